@@ -1,0 +1,141 @@
+// Package scene describes one frame of a match as plain data. The client fills
+// it in; the renderer draws it and the mixer plays it.
+package scene
+
+import (
+	"image/color"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+// Scene is what one player sees and hears at one instant.
+type Scene struct {
+	// Time drives animation, in seconds. It stands still while paused.
+	Time    float64
+	Camera  Camera
+	Gun     Gun
+	Players []Player
+	Rockets []Rocket
+	Pickups []Pickup
+	Flags   []Flag
+	// Ghosts are player origins to outline: where the server has them.
+	Ghosts []geom.Vec
+	// Effects began since the previous frame. Each is reported once.
+	Effects []Effect
+}
+
+// Camera is the eye. Angles are in radians: yaw 0 faces +X and grows towards
+// +Y, and a positive pitch looks up.
+type Camera struct {
+	Pos              geom.Vec
+	Yaw, Pitch, Roll float64
+}
+
+// Gun is the weapon in the viewer's hands.
+type Gun struct {
+	Shown  bool
+	Weapon entities.Weapon
+	// Lowered runs from 1 to 0 while the weapon is drawn.
+	Lowered float64
+	// Speed is the pace over ground in units a second, and 0 in the air.
+	Speed   float64
+	Colour  color.RGBA
+	Powered bool
+}
+
+// Player is a figure to draw. The viewer is one only in the death view.
+type Player struct {
+	ID int
+	// Pos is the origin, 24 units above the feet.
+	Pos, Vel   geom.Vec
+	Yaw, Pitch float64
+	Colour     color.RGBA
+	Team       entities.Team
+	Weapon     entities.Weapon
+	OnGround   bool
+	Dead       bool
+	// Shielded is the protection after a spawn; Powered is the power-up.
+	Shielded, Powered bool
+	// Mate is set for the viewer's team-mates, whose Health is known.
+	Mate   bool
+	Health int
+}
+
+// Rocket is a rocket in flight.
+type Rocket struct{ Pos, Vel geom.Vec }
+
+// Pickup is an item's place. Pos is 24 units above the floor.
+type Pickup struct {
+	Item entities.Item
+	Pos  geom.Vec
+	// Present is false while the item is taken; Regrown then runs from 0 to 1.
+	Present bool
+	Regrown float64
+}
+
+// Flag is a team's flag. Pos is 24 units above the floor, or its carrier's origin.
+type Flag struct {
+	Team    entities.Team
+	Pos     geom.Vec
+	Carried bool
+	// Mine is set while the viewer carries it.
+	Mine bool
+}
+
+// EffectKind says what happened.
+type EffectKind uint8
+
+// Effects at a place in the arena.
+const (
+	// Fire is one pull of the trigger of Weapon, by Player, whose eye is at Pos.
+	Fire EffectKind = iota
+	// Tracer is one bullet, pellet or beam of Weapon from Pos to End. Normal
+	// is that of the wall it struck, or zero.
+	Tracer
+	// Wound is a player being hit at Pos.
+	Wound
+	Explosion
+	Death
+	Spawn
+	Teleport
+	JumpPad
+	Jump
+	Land
+	Step
+	// Take is Item being picked up.
+	Take
+)
+
+// Effects that only the viewer gets. They have no place.
+const (
+	// HitConfirmed is the viewer's shot doing Amount of damage.
+	HitConfirmed EffectKind = iota + Take + 1
+	KillConfirmed
+	// Hurt is the viewer taking Amount of damage that came from Pos.
+	Hurt
+	DryFire
+	Switch
+	Chat
+	Countdown
+	MatchStart
+	MatchWon
+	MatchLost
+	// FlagTaken, FlagReturned and FlagCaptured set Own when the viewer's team did it.
+	FlagTaken
+	FlagReturned
+	FlagCaptured
+)
+
+// Effect is something to show or play once.
+type Effect struct {
+	Kind             EffectKind
+	Pos, End, Normal geom.Vec
+	// Player is who did it, and Own is set when that is the viewer.
+	Player int
+	Own    bool
+	Weapon entities.Weapon
+	Item   entities.Item
+	Amount int
+	Colour color.RGBA
+}
