@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Dirs are one user's folders. None needs to exist yet. A folder is "" when
+// the system names no home for the user, and then nothing is kept in it.
+type Dirs struct {
+	// Config holds settings.json.
+	Config string
+	// Arenas holds the user's own .map files.
+	Arenas string
+	// Cache holds what can be fetched or computed again.
+	Cache string
+	// Crashes holds crash logs.
+	Crashes string
+}
+
+// UserDirs are the folders of whoever runs the program.
+func UserDirs() Dirs {
+	var d Dirs
+	if base, err := os.UserConfigDir(); err == nil {
+		d.Config = filepath.Join(base, "lanfall")
+		d.Arenas = filepath.Join(d.Config, "arenas")
+		d.Crashes = filepath.Join(d.Config, "crashes")
+	}
+	if base, err := os.UserCacheDir(); err == nil {
+		d.Cache = filepath.Join(base, "lanfall")
+	}
+	return d
+}
+
+// WriteFile replaces the file at path in one step, so that a crash or a full
+// disk leaves the old content whole. It makes the folder if need be.
+func WriteFile(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	tmp, err := os.CreateTemp(filepath.Dir(path), ".writing-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(tmp.Name())
+	defer tmp.Close()
+	if _, err := tmp.Write(data); err != nil {
+		return err
+	}
+	if err := tmp.Sync(); err != nil {
+		return err
+	}
+	if err := tmp.Close(); err != nil {
+		return err
+	}
+	return os.Rename(tmp.Name(), path)
+}

@@ -1,0 +1,91 @@
+// Package settings keeps what belongs to one user between runs: the choices
+// made in the menus, the player's secret, and the folders for arenas, cached
+// downloads and crash logs.
+package settings
+
+import (
+	"crypto/rand"
+	"math"
+	"os/user"
+	"strings"
+)
+
+// version is the format that this build writes. Formats only ever gain fields.
+const version = 1
+
+// SecretSize is the length of a player's secret, in bytes.
+const SecretSize = 32
+
+// The ranges of the numeric settings.
+const (
+	MinSensitivity, MaxSensitivity = 0.1, 10
+	MinFieldOfView, MaxFieldOfView = 70, 130
+	MinRenderScale, MaxRenderScale = 25, 100
+)
+
+// Settings are the choices made in the menus.
+type Settings struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	// Colour is an index into the players' paints.
+	Colour int `json:"colour"`
+	// Secret lets a server recognise this player on their return.
+	Secret []byte `json:"secret"`
+
+	Sensitivity      float64 `json:"sensitivity"`
+	StickSensitivity float64 `json:"stick_sensitivity"`
+	Invert           bool    `json:"invert"`
+	// Keys holds the controls of each action that the player has bound anew.
+	Keys map[string][]string `json:"keys"`
+
+	// FieldOfView is horizontal, in degrees, on a 16:9 screen.
+	FieldOfView int  `json:"field_of_view"`
+	Fullscreen  bool `json:"fullscreen"`
+	// RenderScale is the arena's resolution in percent, or 0 for automatic.
+	RenderScale int  `json:"render_scale"`
+	ShowFPS     bool `json:"show_fps"`
+	// Volume is in percent.
+	Volume int `json:"volume"`
+
+	// LastAddress is what was last joined by address.
+	LastAddress string `json:"last_address"`
+}
+
+// Defaults are the settings of a first start, with a new secret.
+func Defaults() Settings {
+	s := Settings{
+		Version: version, Name: loginName(), Secret: newSecret(),
+		Sensitivity: 2.5, StickSensitivity: 2.5, FieldOfView: 100, Volume: 70,
+	}
+	// Friends who never open the settings should still look different.
+	s.Colour = int(s.Secret[0] % 8)
+	return s
+}
+
+func newSecret() []byte {
+	secret := make([]byte, SecretSize)
+	_, _ = rand.Read(secret) // documented never to fail
+	return secret
+}
+
+// loginName is the account's name without its Windows domain.
+func loginName() string {
+	u, err := user.Current()
+	if err != nil || u.Username == "" || u.Username == "root" {
+		return "Player"
+	}
+	return u.Username[strings.LastIndexByte(u.Username, '\\')+1:]
+}
+
+// clamp brings values that were edited by hand into their ranges.
+func (s *Settings) clamp() {
+	s.Version = max(s.Version, version)
+	s.Colour = min(max(s.Colour, 0), math.MaxUint8)
+	s.Sensitivity = min(max(s.Sensitivity, MinSensitivity), MaxSensitivity)
+	s.StickSensitivity = min(max(s.StickSensitivity, MinSensitivity), MaxSensitivity)
+	s.FieldOfView = min(max(s.FieldOfView, MinFieldOfView), MaxFieldOfView)
+	s.Volume = min(max(s.Volume, 0), 100)
+	if s.RenderScale != 0 {
+		s.RenderScale = min(max(s.RenderScale, MinRenderScale), MaxRenderScale)
+	}
+}
