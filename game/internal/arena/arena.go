@@ -1,0 +1,172 @@
+// Package arena turns Quake .map files into places to play: convex brushes to
+// collide with, and the spawns, pickups, pads and lights among them.
+//
+// Server and clients each load the same text, so all that the simulation
+// touches is computed to the same bits on every processor: see package geom.
+package arena
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+// Limits beyond those of package mapfile.
+const (
+	// MaxExtent is how far from the origin an arena may reach on each axis.
+	MaxExtent = 32768
+	// MaxPacked bounds the result of [Arena.Pack], so that it fits one message.
+	MaxPacked = 8<<20 - 1<<10
+	// MaxPickups is how many items are kept; the rest are left out with a warning.
+	MaxPickups = 256
+
+	maxSpawns   = 1024
+	maxTriggers = 1024 // each of pads, teleporters and hazards
+	maxLights   = 8192
+	maxTitle    = 48
+	gravity     = 800
+)
+
+// PlayerBox is a player's body around the origin.
+var PlayerBox = geom.Box{Min: geom.V(-16, -16, -24), Max: geom.V(16, 16, 32)}
+
+// Arena is a loaded map. It never changes, and is safe for concurrent use.
+type Arena struct {
+	// Name is the file's name without folder or extension; Title is for players.
+	Name, Title string
+	// Source is the file, and Hash its SHA-256.
+	Source []byte
+	Hash   [32]byte
+	// Bounds holds every brush. Below it there is nothing to land on.
+	Bounds geom.Box
+	// Brushes are those that can be seen or touched. FileBrushes counts all in
+	// the file, with triggers and those left out.
+	Brushes     []Brush
+	FileBrushes int
+
+	Spawns      []Spawn
+	Pickups     []Pickup
+	Flags       []Flag // none, or Orange then Blue
+	Pads        []Pad
+	Teleporters []Teleporter
+	Hazards     []Hazard
+
+	Lights []Light
+	Sky    Sky
+	// Views are the mapper's chosen places to look at the arena from.
+	Views []View
+
+	Warnings []string
+
+	body, shot, sight, liquid tree
+	packOnce                  sync.Once
+	packed                    []byte
+}
+
+// Spawn is where a player may start. Pos is a free origin.
+type Spawn struct {
+	Pos  geom.Vec
+	Yaw  uint16
+	Team entities.Team
+}
+
+// Pickup is an item's place, 24 units above the floor.
+type Pickup struct {
+	Pos  geom.Vec
+	Item entities.Item
+}
+
+// Flag is the home of a team's flag, 24 units above the floor.
+type Flag struct {
+	Pos  geom.Vec
+	Team entities.Team
+}
+
+// Pad sets the velocity of a player who touches Box.
+type Pad struct {
+	Box      geom.Box
+	Velocity geom.Vec
+	// Landing is the origin that the pad throws a player to, where Aimed is set.
+	Landing geom.Vec
+	Aimed   bool
+}
+
+// Teleporter moves a player who touches Box to the free origin To.
+type Teleporter struct {
+	Box geom.Box
+	To  geom.Vec
+	Yaw uint16
+}
+
+// Hazard hurts a player who touches Box.
+type Hazard struct {
+	Box             geom.Box
+	DamagePerSecond int
+}
+
+// View is a camera's place.
+type View struct {
+	Pos   geom.Vec
+	Yaw   uint16
+	Pitch int16
+}
+
+// Parse loads the map src. The name, which may be a path, goes into errors and
+// names the arena. The arena keeps src, which must not change afterwards.
+func Parse(name string, src []byte) (*Arena, error) {
+	a := &Arena{Name: nameOf(name), Source: src}
+	blocks, err := mapfile.Parse(src)
+	if err == nil {
+		err = load(a, blocks)
+	}
+	if fault, ok := errors.AsType[*mapfile.Error](err); ok {
+		if fault.Line == 0 {
+			return nil, fmt.Errorf("%s: %s", name, fault.Cause)
+		}
+		return nil, fmt.Errorf("%s:%d: %s", name, fault.Line, fault.Cause)
+	}
+	if len(src) > MaxPacked/2 && len(a.Pack()) > MaxPacked {
+		return nil, fmt.Errorf("%s: even compressed, the file is past the limit of 8 MiB that can be sent to players", name)
+	}
+	a.Hash = sha256.Sum256(src)
+	return a, nil
+}
+
+// nameOf is the arena's name for a file.
+func nameOf(path string) string {
+	name := filepath.Base(path)
+	if ext := filepath.Ext(name); strings.EqualFold(ext, extension) {
+		name = strings.TrimSuffix(name, ext)
+	}
+	return printable(name)
+}
+
+// Supports returns the reason why the arena cannot carry a mode, or nil.
+func (a *Arena) Supports(m entities.Mode) error {
+	if m == entities.CaptureTheFlag && len(a.Flags) == 0 {
+		return fmt.Errorf("%s cannot carry capture the flag: it needs an item_flag_team1 and an item_flag_team2; choose dm or tdm", a.Name)
+	}
+	return nil
+}
+
+// Pack is the source, compressed for [Library.Keep]. Callers share the result.
+func (a *Arena) Pack() []byte {
+	a.packOnce.Do(func() {
+		var buf bytes.Buffer
+		w := gzip.NewWriter(&buf)
+		// Writing to memory cannot fail.
+		_, _ = w.Write(a.Source)
+		_ = w.Close()
+		a.packed = buf.Bytes()
+	})
+	return a.packed
+}

@@ -1,0 +1,265 @@
+package arena
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+const (
+	maxWarnings     = 40
+	notInDeathmatch = 2048 // a spawnflag
+)
+
+// loader gives the blocks of a file their meaning.
+type loader struct {
+	*Arena
+	// named finds an entity by its targetname.
+	named   map[string]*entity
+	ignored map[string]int
+	lifts   []lift
+	fault   error
+	unsaid  int
+}
+
+// entity is a block of the file, with ways to read its keys.
+type entity struct {
+	mapfile.Entity
+	class string
+}
+
+func load(a *Arena, blocks []mapfile.Entity) error {
+	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}}
+	all := l.collect(blocks)
+	a.Title, a.Sky = a.Name, defaultSky
+	var points []*entity
+	for _, e := range all {
+		if !l.build(e) {
+			points = append(points, e)
+		}
+	}
+	if l.fault != nil {
+		return l.fault
+	}
+	if !slices.ContainsFunc(a.Brushes, func(b Brush) bool { return b.Content <= Clip }) {
+		return &mapfile.Error{Cause: "the map has no solid brush to stand on"}
+	}
+	a.Bounds = a.Brushes[0].Bounds
+	for _, b := range a.Brushes {
+		a.Bounds = a.Bounds.Union(b.Bounds)
+	}
+	a.body = newTree(a.Brushes, bodyHull, func(c Content) bool { return c <= Clip })
+	a.shot = newTree(a.Brushes, pointHull, func(c Content) bool { return c <= Fence })
+	a.sight = newTree(a.Brushes, pointHull, func(c Content) bool { return c == Solid })
+	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
+	l.populate(points)
+	l.sumUp()
+	return l.fault
+}
+
+// collect drops the blocks that are not part of a match, and indexes the rest.
+func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
+	omitted := map[string]bool{}
+	for _, b := range blocks {
+		l.FileBrushes += len(b.Brushes)
+		// A layer comes before its groups, and a group before its members.
+		if b.Keys["_tb_layer_omit_from_export"] == "1" || omitted[b.Keys["_tb_layer"]] || omitted[b.Keys["_tb_group"]] {
+			if id := b.Keys["_tb_id"]; id != "" {
+				omitted[id] = true
+			}
+			if !strings.EqualFold(b.Keys["classname"], "worldspawn") {
+				continue
+			}
+			b.Brushes = nil
+		}
+		e := &entity{b, strings.ToLower(b.Keys["classname"])}
+		if e.class != "worldspawn" && l.flag(e, notInDeathmatch) {
+			continue
+		}
+		if name := strings.ToLower(e.Keys["targetname"]); name != "" && l.named[name] == nil && e.Keys["origin"] != "" {
+			l.named[name] = e
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// build adds e's brushes to the arena, and reports false if e is not scenery.
+func (l *loader) build(e *entity) bool {
+	switch {
+	case e.class == "worldspawn":
+		l.Title = cmp.Or(printable(e.Keys["message"]), l.Name)
+		l.readSky(e)
+		l.add(l.brushes(e, geom.Vec{}))
+	case len(e.Brushes) == 0:
+		return e.class == "func_group"
+	case strings.HasPrefix(e.class, "trigger_"):
+		return false
+	case e.class == "func_plat":
+		l.addPlat(e)
+	case e.class == "func_door":
+		l.addDoor(e)
+	case strings.Contains(e.class, "door"):
+		// Secret and swinging doors are open by being absent.
+	case slices.Contains([]string{"func_areaportal", "func_episodegate", "func_bossgate", "func_ladder", "func_breakable", "func_explosive"}, e.class):
+		l.ignored[e.class]++
+	default:
+		brushes := l.brushes(e, geom.Vec{})
+		for i, b := range brushes {
+			if strings.Contains(e.class, "illusionary") && b.Content <= Clip {
+				brushes[i].Content = Decor
+			}
+		}
+		l.add(brushes)
+		if !strings.HasPrefix(e.class, "func_detail") && !slices.Contains([]string{"func_group", "func_wall", "func_illusionary", "func_static", "func_water"}, e.class) {
+			l.ignored["the action of "+cmp.Or(e.class, "nameless entities")]++
+		}
+	}
+	return true
+}
+
+// brushes makes e's brushes, moved by shift, and warns of those that are broken.
+func (l *loader) brushes(e *entity, shift geom.Vec) (made []Brush) {
+	for _, src := range e.Brushes {
+		b, err := makeBrush(src, shift)
+		far := slices.ContainsFunc(src.Faces, func(f mapfile.Face) bool { return !inExtent(f.Points[1]) })
+		switch {
+		case err == nil && inExtent(b.Bounds.Min) && inExtent(b.Bounds.Max):
+			made = append(made, b)
+		case err == nil || far:
+			l.failf(src.Line, "this brush reaches past the limit of %d units from the origin", MaxExtent)
+			return nil
+		default:
+			l.warnf(src.Line, "skipped a degenerate brush: %v", err)
+		}
+	}
+	return made
+}
+
+func inExtent(p geom.Vec) bool { return max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) <= MaxExtent }
+
+func (l *loader) add(brushes []Brush) {
+	for _, b := range brushes {
+		if b.Content != nothing {
+			l.Brushes = append(l.Brushes, b)
+		}
+	}
+}
+
+func (l *loader) failf(line int, format string, args ...any) {
+	if l.fault == nil {
+		l.fault = &mapfile.Error{Line: line, Cause: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (l *loader) warnf(line int, format string, args ...any) {
+	text := fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)
+	switch {
+	case slices.Contains(l.Warnings, text):
+	case len(l.Warnings) < maxWarnings:
+		l.Warnings = append(l.Warnings, text)
+	default:
+		l.unsaid++
+	}
+}
+
+// sumUp ends the warnings with what was left out.
+func (l *loader) sumUp() {
+	if l.unsaid > 0 {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("%d more warnings are not shown", l.unsaid))
+	}
+	var parts []string
+	for _, what := range slices.Sorted(maps.Keys(l.ignored)) {
+		parts = append(parts, fmt.Sprintf("%s (%d)", printable(what), l.ignored[what]))
+	}
+	if len(parts) > maxWarnings {
+		parts = append(parts[:maxWarnings], fmt.Sprintf("and %d more kinds", len(parts)-maxWarnings))
+	}
+	if len(parts) > 0 {
+		l.Warnings = append(l.Warnings, "ignored: "+strings.Join(parts, ", "))
+	}
+	if len(l.Pickups) == 0 {
+		l.Warnings = append(l.Warnings, "the map has no weapons or items: players will have only what they spawn with")
+	}
+}
+
+// numbers reads a key that holds from least to four numbers. It returns nil
+// if the key is absent and, with a warning, if it holds anything else.
+func (l *loader) numbers(e *entity, key string, least int) []float64 {
+	words := strings.Fields(e.Keys[key])
+	if len(words) == 0 {
+		return nil
+	}
+	var values []float64
+	for _, word := range words[:min(len(words), 5)] {
+		if n, ok := mapfile.Number(word); ok {
+			values = append(values, n)
+		}
+	}
+	if len(values) != len(words) || len(values) < least || len(values) > 4 {
+		l.warnf(e.Line, "ignored %q %.32q: it should be %s", key, e.Keys[key], [...]string{1: "a number", 3: "three numbers"}[least])
+		return nil
+	}
+	return values
+}
+
+func (l *loader) number(e *entity, key string, otherwise float64) float64 {
+	if n := l.numbers(e, key, 1); n != nil {
+		return max(min(n[0], 1e7), -1e7)
+	}
+	return otherwise
+}
+
+func (l *loader) vector(e *entity, key string) (v geom.Vec, ok bool) {
+	if n := l.numbers(e, key, 3); n != nil {
+		return geom.V(n[0], n[1], n[2]), true
+	}
+	return v, false
+}
+
+func (l *loader) flag(e *entity, bit int) bool { return int(l.number(e, "spawnflags", 0))&bit != 0 }
+
+// facing is e's yaw and pitch, from any of the keys that Quake has for them.
+func (l *loader) facing(e *entity) (yaw uint16, pitch int16) {
+	for _, key := range []string{"mangle", "angles"} {
+		if v, ok := l.vector(e, key); ok {
+			return degrees(v.Y), -int16(degrees(v.X))
+		}
+	}
+	switch angle := l.number(e, "angle", 0); angle {
+	case -1:
+		return 0, geom.Turn / 4
+	case -2:
+		return 0, -geom.Turn / 4
+	default:
+		return degrees(angle), 0
+	}
+}
+
+func degrees(d float64) uint16 { return uint16(int64(math.Round(d * geom.Turn / 360))) }
+
+// printable makes a short line that is safe to show out of a file's text.
+func printable(text string) string {
+	text = text[:min(len(text), 1024)]
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text)
+	}
+	text = strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, strings.ReplaceAll(text, `\n`, " "))
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	return string(runes[:min(len(runes), maxTitle)])
+}

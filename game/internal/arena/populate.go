@@ -1,0 +1,222 @@
+package arena
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+var spawnClasses = map[string]entities.Team{
+	"info_player_deathmatch": entities.Free,
+	"info_player_team1":      entities.Orange,
+	"team_ctf_redspawn":      entities.Orange,
+	"team_ctf_redplayer":     entities.Orange,
+	"info_player_team2":      entities.Blue,
+	"team_ctf_bluespawn":     entities.Blue,
+	"team_ctf_blueplayer":    entities.Blue,
+}
+
+var flagClasses = map[string]entities.Team{
+	"item_flag_team1": entities.Orange, "team_ctf_redflag": entities.Orange,
+	"item_flag_team2": entities.Blue, "team_ctf_blueflag": entities.Blue,
+}
+
+// itemClasses lists each item's own class, then those of the Quake games.
+var itemClasses = [...]string{
+	entities.GunRapid:    "weapon_repeater weapon_nailgun weapon_supernailgun weapon_machinegun weapon_chaingun weapon_hyperblaster weapon_plasmagun",
+	entities.GunSpread:   "weapon_scattergun weapon_supershotgun weapon_shotgun",
+	entities.GunRocket:   "weapon_launcher weapon_rocketlauncher weapon_grenadelauncher weapon_bfg",
+	entities.GunPrecise:  "weapon_lance weapon_lightning weapon_railgun",
+	entities.AmmoRapid:   "ammo_repeater item_spikes ammo_bullets",
+	entities.AmmoSpread:  "ammo_scattergun item_shells ammo_shells item_weapon",
+	entities.AmmoRocket:  "ammo_launcher item_rockets ammo_rockets ammo_grenades",
+	entities.AmmoPrecise: "ammo_lance item_cells ammo_cells ammo_slugs ammo_lightning",
+	entities.Health:      "item_medkit item_health item_health_small item_health_large",
+	entities.MegaHealth:  "item_megahealth item_health_mega",
+	entities.Armour:      "item_armour item_armor1 item_armor_jacket item_armor_combat",
+	entities.HeavyArmour: "item_heavy_armour item_armor2 item_armorinv item_armor_body",
+	entities.Overdrive:   "item_overdrive item_artifact_super_damage item_artifact_invulnerability item_artifact_invisibility item_quad",
+}
+
+var items = func() map[string]entities.Item {
+	byClass := map[string]entities.Item{}
+	for item, classes := range itemClasses {
+		for class := range strings.FieldsSeq(classes) {
+			byClass[class] = entities.Item(item)
+		}
+	}
+	return byClass
+}()
+
+// cornered are Quake's boxes, whose origin is at a corner instead of the middle.
+var cornered = []string{"item_health", "item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"}
+
+// markers only give other entities something to point at.
+var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "info_landing", "target_position", "info_notnull", "info_null"}
+
+// populate places everything that needs the brushes to be there first.
+func (l *loader) populate(all []*entity) {
+	l.addLiquidHazards()
+	var starts []*entity
+	for _, e := range all {
+		team, isSpawn := spawnClasses[e.class]
+		item, isItem := items[e.class]
+		switch {
+		case isSpawn:
+			l.addSpawn(e, team)
+		case isItem:
+			l.addPickup(e, item)
+		case flagClasses[e.class] != entities.Free:
+			l.addFlag(e, flagClasses[e.class])
+		case e.class == "info_player_start" || e.class == "info_player_coop" || e.class == "info_player_start2":
+			starts = append(starts, e)
+		case e.class == "light" || strings.HasPrefix(e.class, "light_"):
+			l.addLight(e)
+		case e.class == "info_intermission" || e.class == "info_player_intermission":
+			if pos, ok := l.origin(e); ok {
+				yaw, pitch := l.facing(e)
+				l.Views = append(l.Views, View{pos, yaw, pitch})
+			}
+		case e.class == "trigger_teleport":
+			l.addTeleporter(e)
+		case e.class == "trigger_push":
+			l.addPush(e)
+		case e.class == "trigger_hurt":
+			l.addHurt(e)
+		case !slices.Contains(markers, e.class):
+			l.ignored[cmp.Or(e.class, "entities with no classname")]++
+		}
+	}
+	for _, lift := range l.lifts {
+		l.Pads = appendUpTo(l, l.Pads, l.liftPad(lift), maxTriggers, "pads")
+	}
+	if len(l.Spawns) == 0 {
+		for _, e := range starts {
+			l.addSpawn(e, entities.Free)
+		}
+	}
+	if len(l.Spawns) == 0 && l.fault == nil {
+		l.fault = &mapfile.Error{Cause: "the map has nowhere to spawn: add an info_player_deathmatch or an info_player_start in open space"}
+	}
+	if len(l.Flags) == 1 {
+		l.ignored["a flag without the other team's"]++
+		l.Flags = nil
+	}
+	slices.SortFunc(l.Flags, func(a, b Flag) int { return cmp.Compare(a.Team, b.Team) })
+}
+
+// appendUpTo appends to a list that is below its limit, and notes the loss otherwise.
+func appendUpTo[T any](l *loader, list []T, value T, limit int, what string) []T {
+	if len(list) >= limit {
+		l.ignored[what+" past the limit"]++
+		return list
+	}
+	return append(list, value)
+}
+
+func (l *loader) origin(e *entity) (geom.Vec, bool) {
+	pos, ok := l.vector(e, "origin")
+	if !ok || !inExtent(pos) {
+		l.warnf(e.Line, "skipped %s: it has no origin within the arena's limits", printable(e.class))
+		return pos, false
+	}
+	return pos, true
+}
+
+func (l *loader) addSpawn(e *entity, team entities.Team) {
+	pos, ok := l.origin(e)
+	if !ok {
+		return
+	}
+	if pos, ok = l.free(pos); !ok {
+		l.warnf(e.Line, "skipped %s: a player does not fit there", e.class)
+		return
+	}
+	switch drop := l.Sweep(pos, pos.Up(-2*MaxExtent)); {
+	case drop.Fraction == 1:
+		l.warnf(e.Line, "%s has no floor below it", e.class)
+	case pos.Z-drop.End.Z < 32:
+		pos = drop.End
+	}
+	yaw, _ := l.facing(e)
+	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team}, maxSpawns, "spawns")
+}
+
+func (l *loader) addPickup(e *entity, item entities.Item) {
+	switch {
+	case e.class == "item_health" && l.flag(e, 2):
+		item = entities.MegaHealth
+	case e.class == "item_weapon" && l.flag(e, 2):
+		item = entities.AmmoRocket
+	case e.class == "item_weapon" && l.flag(e, 4):
+		item = entities.AmmoRapid
+	}
+	if len(l.Pickups) == MaxPickups {
+		l.ignored["items past the limit"]++
+	} else if pos, ok := l.onFloor(e); ok {
+		l.Pickups = append(l.Pickups, Pickup{pos, item})
+	}
+}
+
+func (l *loader) addFlag(e *entity, team entities.Team) {
+	if slices.ContainsFunc(l.Flags, func(f Flag) bool { return f.Team == team }) {
+		l.warnf(e.Line, "skipped %s: that team has a flag already", e.class)
+	} else if pos, ok := l.onFloor(e); ok {
+		l.Flags = append(l.Flags, Flag{pos, team})
+	}
+}
+
+// onFloor is where a player would stand to be at e.
+func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
+	pos, ok := l.origin(e)
+	if !ok {
+		return pos, false
+	}
+	if slices.Contains(cornered, e.class) {
+		pos = pos.Add(geom.V(16, 16, 0))
+	}
+	var drop Trace
+	if stand, fits := l.free(pos.Up(8)); fits {
+		drop = l.Sweep(stand, stand.Up(-2*MaxExtent))
+	} else {
+		// A niche too low to stand in can still be reached into.
+		drop = l.Ray(pos.Up(1), pos.Up(-2*MaxExtent))
+		drop.End.Z -= PlayerBox.Min.Z
+	}
+	if drop.StartSolid || drop.Fraction == 1 {
+		l.warnf(e.Line, "skipped %s: it is inside a wall or has no floor below it", e.class)
+		return pos, false
+	}
+	return drop.End, true
+}
+
+// nudges are the moves that free tries, the likeliest first.
+var nudges = func() (all []geom.Vec) {
+	steps := []float64{0, 4, -4, 9, -9, 17, -17, 32, -32}
+	for _, z := range []float64{0, 1, 9, 17, 25, 41, -9, -17} {
+		for _, y := range steps {
+			for _, x := range steps {
+				all = append(all, geom.V(x, y, z))
+			}
+		}
+	}
+	cost := func(v geom.Vec) float64 { return geom.Mul(v.Flat().Len(), 8) + max(v.Z, geom.Mul(v.Z, -4)) }
+	slices.SortStableFunc(all, func(a, b geom.Vec) int { return cmp.Compare(cost(a), cost(b)) })
+	return all
+}()
+
+// free finds an origin near pos at which a player touches nothing.
+func (l *loader) free(pos geom.Vec) (geom.Vec, bool) {
+	buried := l.Blocked(pos, pos, nil)
+	for _, nudge := range nudges {
+		p := pos.Add(nudge)
+		if l.body.first(p, p) < 0 && (buried || !l.Blocked(pos, p, nil)) {
+			return p, true
+		}
+	}
+	return pos, false
+}

@@ -1,0 +1,85 @@
+// Package store keeps files on disk under a hash, up to a total size.
+package store
+
+import (
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// maxFiles bounds a store of tiny files.
+const maxFiles = 256
+
+// Store is the files in Dir that end in Ext. With no Dir it keeps nothing.
+// Several processes may share one.
+type Store struct {
+	Dir, Ext string
+	// Limit is the total size in bytes past which the least recently used go.
+	Limit int64
+}
+
+func (s Store) path(hash [32]byte) string {
+	return filepath.Join(s.Dir, hex.EncodeToString(hash[:])+s.Ext)
+}
+
+// Get reads what was put under hash. The caller checks that it is undamaged.
+func (s Store) Get(hash [32]byte) ([]byte, bool) {
+	path := s.path(hash)
+	if info, err := os.Stat(path); s.Dir == "" || err != nil || info.Size() > s.Limit {
+		return nil, false
+	}
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // only the order of eviction depends on it
+	data, err := os.ReadFile(path)
+	return data, err == nil
+}
+
+// Put writes data under hash, and evicts what no longer fits.
+func (s Store) Put(hash [32]byte, data []byte) error {
+	if s.Dir == "" {
+		return nil
+	}
+	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
+		return err
+	}
+	if err := Write(s.path(hash), data); err != nil {
+		return err
+	}
+	return s.evict(filepath.Base(s.path(hash)), int64(len(data)))
+}
+
+// evict makes room beside the file called newest, whose size is total.
+func (s Store) evict(newest string, total int64) error {
+	entries, err := os.ReadDir(s.Dir)
+	var files []fs.FileInfo
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && e.Name() != newest && len(e.Name()) == len(newest) && strings.HasSuffix(e.Name(), s.Ext) {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for i, f := range files {
+		if total += f.Size(); total > s.Limit || i+1 >= maxFiles {
+			err = errors.Join(err, os.Remove(filepath.Join(s.Dir, f.Name())))
+		}
+	}
+	return err
+}
+
+// Write makes a file appear whole or not at all.
+func Write(path string, data []byte) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
