@@ -52,7 +52,7 @@ func TestEveryEffectIsHeardAndEnds(t *testing.T) {
 	for kind := range scene.FlagCaptured + 1 {
 		m := hearing(scene.Effect{Kind: kind, Normal: geom.V(0, 0, 1)})
 		assert.Greater(t, listen(t, m, 2.5).peak, 0.02, "effect %d", kind)
-		assert.Empty(t, m.voices, "effect %d", kind)
+		assert.Zero(t, len(m.voices), "effect %d", kind)
 	}
 }
 
@@ -105,7 +105,7 @@ func TestABattleNeitherClipsNorPilesUp(t *testing.T) {
 	for range 100 {
 		m.Hear(&scene.Scene{Effects: []scene.Effect{blast(10, 0), blast(0, 10), blast(5, 5)}})
 	}
-	assert.Len(t, m.voices, maxVoices)
+	assert.Equal(t, maxVoices, len(m.voices))
 	assert.LessOrEqual(t, listen(t, m, 0.3).peak, 1.0)
 }
 

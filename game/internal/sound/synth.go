@@ -47,7 +47,7 @@ func tune(w wave, step, gain float64, notes ...float64) []layer {
 		pitch := 440 * math.Exp2(n/12)
 		layers[i] = tone(w, pitch, pitch, 3*step, gain).after(float64(i) * step)
 	}
-	layers[len(layers)-1].length *= 2.5
+	layers[len(layers)-1].length *= 1.7
 	return layers
 }
 

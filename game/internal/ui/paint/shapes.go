@@ -1,0 +1,122 @@
+package paint
+
+import "math"
+
+// Lean is how far the game's slanted shapes and letters go right for each unit up.
+const Lean = 0.22
+
+// solid is a place in the atlas that is wholly opaque.
+var solid = Point{solidSide / 2, solidSide / 2}
+
+// Fill paints a rectangle, at least one pixel wide and high if it has any area.
+func (c *Canvas) Fill(r Rect, tint Colour) { c.shade(r, tint, tint, tint, tint) }
+
+// FadeAcross paints a rectangle whose colour changes from left to right.
+func (c *Canvas) FadeAcross(r Rect, left, right Colour) { c.shade(r, left, right, right, left) }
+
+// FadeDown paints a rectangle whose colour changes from top to bottom.
+func (c *Canvas) FadeDown(r Rect, top, bottom Colour) { c.shade(r, top, top, bottom, bottom) }
+
+func (c *Canvas) shade(r Rect, topLeft, topRight, bottomRight, bottomLeft Colour) {
+	if r.W <= 0 || r.H <= 0 {
+		return
+	}
+	x0, y0 := c.snap(r.X), c.snap(r.Y)
+	x1, y1 := max(c.snap(r.Right()), x0+1), max(c.snap(r.Bottom()), y0+1)
+	c.quad(c.vertex(Point{x0, y0}, solid, topLeft), c.vertex(Point{x1, y0}, solid, topRight),
+		c.vertex(Point{x1, y1}, solid, bottomRight), c.vertex(Point{x0, y1}, solid, bottomLeft))
+}
+
+// Polygon paints a convex shape. A fringe one pixel wide smooths its edges.
+func (c *Canvas) Polygon(tint Colour, corners ...Point) {
+	n := len(corners)
+	var area float64
+	for i, p := range corners {
+		q := corners[(i+1)%n]
+		area += p.X*q.Y - q.X*p.Y
+	}
+	half := math.Copysign(0.5, area)
+	first := uint32(len(c.vertices))
+	for i, p := range corners {
+		out := mitre(corners[(i+n-1)%n], p, corners[(i+1)%n], 3)
+		p = Point{p.X * c.Scale, p.Y * c.Scale}
+		inner := c.vertex(p.Plus(-out.X*half, -out.Y*half), solid, tint)
+		outer := c.vertex(p.Plus(out.X*half, out.Y*half), solid, Colour{})
+		next := first + uint32((i+1)%n*2)
+		c.quad(inner, outer, next+1, next)
+		if i >= 2 {
+			c.indices = append(c.indices, first, inner-2, inner)
+		}
+	}
+}
+
+// normal is the unit vector to the left of the way from p to q.
+func normal(p, q Point) Point {
+	length := max(math.Hypot(q.X-p.X, q.Y-p.Y), 1e-9)
+	return Point{(q.Y - p.Y) / length, (p.X - q.X) / length}
+}
+
+// mitre is the way from a path's corner to the same corner of a path one unit
+// to its left. It is no longer than limit.
+func mitre(before, corner, after Point, limit float64) Point {
+	a, b := normal(before, corner), normal(corner, after)
+	k := 1 / max(1+a.X*b.X+a.Y*b.Y, 2/(limit*limit))
+	return Point{(a.X + b.X) * k, (a.Y + b.Y) * k}
+}
+
+// crisp is r with its edges on pixel boundaries.
+func (c *Canvas) crisp(r Rect) Rect {
+	x, y := c.snap(r.X)/c.Scale, c.snap(r.Y)/c.Scale
+	return Rect{x, y, c.snap(r.Right())/c.Scale - x, max(c.snap(r.Bottom())/c.Scale-y, 1/c.Scale)}
+}
+
+// Slab paints r leaning to the right.
+func (c *Canvas) Slab(r Rect, tint Colour) {
+	if r = c.crisp(r); r.W <= 0 {
+		return
+	}
+	d := r.H * Lean / 2
+	c.Polygon(tint, Point{r.X + d, r.Y}, Point{r.Right() + d, r.Y}, Point{r.Right() - d, r.Bottom()}, Point{r.X - d, r.Bottom()})
+}
+
+// Plate paints r with two opposite corners cut off.
+func (c *Canvas) Plate(r Rect, cut float64, tint Colour) {
+	r = c.crisp(r)
+	c.Polygon(tint, Point{r.X + cut, r.Y}, Point{r.Right(), r.Y}, Point{r.Right(), r.Bottom() - cut},
+		Point{r.Right() - cut, r.Bottom()}, Point{r.X, r.Bottom()}, Point{r.X, r.Y + cut})
+}
+
+// Line paints a stroke from p to q.
+func (c *Canvas) Line(p, q Point, width float64, tint Colour) {
+	n, half := normal(p, q), max(width, 1/c.Scale)/2
+	x, y := n.X*half, n.Y*half
+	c.Polygon(tint, p.Plus(x, y), q.Plus(x, y), q.Plus(-x, -y), p.Plus(-x, -y))
+}
+
+// Arc paints part of a ring that fades towards both ends. Angles are in
+// radians, clockwise from the top.
+func (c *Canvas) Arc(centre Point, radius, width, from, to float64, tint Colour) {
+	const steps = 12
+	centre = Point{centre.X * c.Scale, centre.Y * c.Scale}
+	inner, outer := radius*c.Scale, (radius+width)*c.Scale
+	rings := [...]float64{inner - 1, inner, outer, outer + 1}
+	for step := range steps + 1 {
+		t := float64(step) / steps
+		sin, cos := math.Sincos(from + (to-from)*t)
+		for i, r := range rings {
+			var shade Colour
+			if i == 1 || i == 2 {
+				shade = tint.Fade(1.5 * math.Sin(t*math.Pi))
+			}
+			if v := c.vertex(centre.Plus(sin*r, -cos*r), solid, shade); step > 0 && i > 0 {
+				c.quad(v, v-1, v-1-uint32(len(rings)), v-uint32(len(rings)))
+			}
+		}
+	}
+}
+
+// Cover dims all that has been drawn, which from then on counts as hidden.
+func (c *Canvas) Cover(opacity float64) {
+	c.Fill(c.Screen, Ink.Fade(opacity))
+	c.Labels = c.Labels[:0]
+}
