@@ -67,6 +67,7 @@ const (
 var (
 	Shift = []Control{Key(ebiten.KeyShiftLeft), Key(ebiten.KeyShiftRight)}
 	Alt   = []Control{Key(ebiten.KeyAltLeft), Key(ebiten.KeyAltRight)}
+	Ctrl  = []Control{Key(ebiten.KeyControlLeft), Key(ebiten.KeyControlRight)}
 )
 
 var buttonNames = [...]string{

@@ -1,0 +1,210 @@
+// Package kit has the menus' widgets, which answer to mouse, keyboard and
+// gamepad alike. A screen calls them anew in every frame; each draws itself and
+// reports what the player did with it.
+package kit
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/sound"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// UI is a canvas that knows the player's input and which widget has the focus.
+type UI struct {
+	paint.Canvas
+	// In is this frame's input.
+	In *input.State
+	// Now is the time in seconds.
+	Now float64
+	// Play makes the widgets' sounds.
+	Play func(sound.Cue)
+
+	cursor paint.Point
+	// stroke is the key for moving or editing that acts in this frame, until a widget takes it.
+	stroke input.Control
+	repeat repeater
+
+	page string
+	// focus is the focused widget of each page, so that going back finds it again.
+	focus   map[string]string
+	widgets []widget
+	// typing is set while the focus is in a text field.
+	typing bool
+	caret  int
+	// dragging is the slider that the mouse holds.
+	dragging string
+	hint     string
+}
+
+type widget struct {
+	id   string
+	area paint.Rect
+}
+
+// Begin starts a frame.
+func (u *UI) Begin(size image.Point, in *input.State, now float64) {
+	u.Canvas.Begin(size)
+	u.In, u.Now = in, now
+	u.cursor = paint.Pt(in.CursorX/u.Scale, in.CursorY/u.Scale)
+	u.stroke = u.repeat.next(in, now)
+	u.widgets, u.hint = u.widgets[:0], ""
+	if !in.Holds(input.MouseLeft) {
+		u.dragging = ""
+	}
+}
+
+// Page names the screen that the widgets after it belong to, and the widget
+// that has the focus when the screen is first shown.
+func (u *UI) Page(name, firstFocus string) {
+	if u.focus == nil {
+		u.focus = map[string]string{}
+	}
+	if u.page != name {
+		u.page, u.typing, u.caret = name, false, math.MaxInt
+	}
+	if u.focus[name] == "" {
+		u.focus[name] = firstFocus
+	}
+}
+
+// Forget makes a page start from its first focus when it is next shown.
+func (u *UI) Forget(page string) { delete(u.focus, page) }
+
+// End moves the focus by the key that no widget took.
+func (u *UI) End() {
+	if len(u.widgets) == 0 || u.focus[u.page] == "" {
+		return
+	}
+	at := slices.IndexFunc(u.widgets, func(w widget) bool { return w.id == u.focus[u.page] })
+	if at < 0 {
+		u.setFocus(u.widgets[0].id)
+		return
+	}
+	if to := u.neighbour(at); to != at {
+		u.setFocus(u.widgets[to].id)
+		u.Play(sound.MenuMove)
+	}
+}
+
+func (u *UI) setFocus(id string) {
+	if u.focus[u.page] != id {
+		u.focus[u.page], u.typing, u.caret = id, false, math.MaxInt
+	}
+}
+
+// neighbour is the widget that this frame's stroke leads to.
+func (u *UI) neighbour(from int) int {
+	n := len(u.widgets)
+	if u.stroke == input.Tab && u.In.Holds(input.Shift...) {
+		return (from + n - 1) % n
+	}
+	if u.stroke == input.Tab {
+		return (from + 1) % n
+	}
+	way, ok := ways[u.stroke]
+	if !ok {
+		return from
+	}
+	best, bestCost := from, math.Inf(1)
+	here := u.widgets[from].area
+	for i, w := range u.widgets {
+		ahead := (w.area.Centre().X-here.Centre().X)*way.X + (w.area.Centre().Y-here.Centre().Y)*way.Y
+		gapX := max(w.area.X-here.Right(), here.X-w.area.Right())
+		gapY := max(w.area.Y-here.Bottom(), here.Y-w.area.Bottom())
+		along, aside := gapY, gapX
+		if way.X != 0 {
+			along, aside = gapX, gapY
+		}
+		if along < -1 {
+			continue
+		}
+		if ahead < 0 {
+			if way.X != 0 {
+				continue
+			}
+			// Past the last row comes the first.
+			along = 1e6 - along
+		}
+		if cost := along + 3*max(aside, 0); cost < bestCost {
+			best, bestCost = i, cost
+		}
+	}
+	return best
+}
+
+var ways = map[input.Control]paint.Point{input.Up: {Y: -1}, input.Down: {Y: 1}, input.Left: {X: -1}, input.Right: {X: 1}}
+
+// touch is how the player is dealing with one widget.
+type touch struct {
+	focused, hovered, clicked bool
+	// accepted is Enter or the gamepad's A, with the focus on the widget.
+	accepted bool
+}
+
+func (t touch) lit() bool { return t.focused || t.hovered }
+
+// add makes an area a widget. The mouse draws the focus along, but only a click
+// takes it into or out of a text field.
+func (u *UI) add(id string, area paint.Rect, isField bool) touch {
+	u.widgets = append(u.widgets, widget{id, area})
+	over := area.Holds(u.cursor)
+	t := touch{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
+	moved := u.In.MovedX != 0 || u.In.MovedY != 0
+	if t.clicked {
+		u.setFocus(id)
+	} else if over && moved && !t.hovered && u.dragging == "" && u.focus[u.page] != id {
+		u.setFocus(id)
+		u.Play(sound.MenuMove)
+	}
+	if t.focused = u.focus[u.page] == id; t.focused {
+		u.typing = isField
+		t.accepted = u.In.Presses(input.Enter, input.NumEnter, input.PadA) || !isField && u.In.Presses(input.Space)
+	}
+	return t
+}
+
+// take reports whether this frame's stroke is key, and if so uses it up.
+func (u *UI) take(key input.Control) bool {
+	if u.stroke != key {
+		return false
+	}
+	u.stroke = none
+	return true
+}
+
+// sideways takes a stroke to the left or right, as -1 or 1, for a focused widget.
+func (u *UI) sideways(t touch) int {
+	switch {
+	case t.focused && u.take(input.Left):
+		return -1
+	case t.focused && u.take(input.Right):
+		return 1
+	}
+	return 0
+}
+
+// Back reports whether the player asked to leave the page.
+func (u *UI) Back() bool {
+	back := u.In.Presses(input.Escape, input.PadB)
+	if back {
+		u.Play(sound.MenuBack)
+	}
+	return back
+}
+
+// Explain gives the widget just drawn a line of help, which Help shows while it has the focus.
+func (u *UI) Explain(text string) {
+	if n := len(u.widgets); n > 0 && u.widgets[n-1].id == u.focus[u.page] {
+		u.hint = text
+	}
+}
+
+// Help shows the focused widget's explanation. It comes after the widgets.
+func (u *UI) Help(box paint.Rect) {
+	box = box.Inset(0, max(box.H-u.Height(Note, u.hint, box.W), 0)/2)
+	u.Paragraph(&box, Note, u.hint)
+}
