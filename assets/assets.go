@@ -4,6 +4,8 @@ package assets
 
 import "embed"
 
+//go:generate go run ./internal/plans
+
 //go:embed arenas/*.map
 var files embed.FS
 
