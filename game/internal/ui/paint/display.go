@@ -31,7 +31,7 @@ var capitals = map[rune]string{
 const (
 	// pen is half a stroke's width, and tracking the space between letters, in grid steps.
 	pen      = 0.68
-	tracking = 0.85
+	tracking = 1
 	gridRows = 6 + 2*pen
 )
 
