@@ -1,0 +1,51 @@
+package bot
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+// Other is a living player.
+type Other struct {
+	Slot     int
+	Team     entities.Team
+	Pos, Vel geom.Vec
+	Shielded bool
+}
+
+// View is all that a Bot is told. A server fills it from its world, and a
+// network client from its snapshots.
+type View struct {
+	Tick int64
+	Mode entities.Mode
+	Slot int
+	Team entities.Team
+	Self *entities.Player
+	// Others may hold the bot itself and players behind walls: the bot works out
+	// whom it can see. It is fastest with the list in the order of slots.
+	Others []Other
+	// Regrows and Flags are as in [sim.World].
+	Regrows []int64
+	Flags   [2]sim.Flag
+}
+
+// Read fills in what all bots of a world share. Call it once a tick.
+func (v *View) Read(w *sim.World) {
+	v.Tick, v.Mode, v.Regrows, v.Flags = w.Tick, w.Rules.Mode, w.Regrows, w.Flags
+	v.Others = v.Others[:0]
+	for slot := range w.Seats {
+		if s := &w.Seats[slot]; s.Player.Status == entities.Alive {
+			v.Others = append(v.Others, Other{slot, s.Team, sim.Position(&s.Player), sim.Velocity(&s.Player), s.Player.Shielded()})
+		}
+	}
+}
+
+// Sit makes the view that of the player in slot.
+func (v *View) Sit(w *sim.World, slot int) {
+	v.Slot, v.Team, v.Self = slot, w.Seats[slot].Team, &w.Seats[slot].Player
+}
+
+func (v *View) hostile(o *Other) bool {
+	return o.Slot != v.Slot && (!v.Mode.HasTeams() || o.Team != v.Team)
+}
