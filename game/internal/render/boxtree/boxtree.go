@@ -1,0 +1,84 @@
+// Package boxtree finds which of many boxes overlap another.
+package boxtree
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+const leafSize = 6
+
+// Tree indexes a list of boxes. It never changes.
+type Tree struct {
+	items []item
+	nodes []node
+}
+
+type item struct {
+	box   geom.Box
+	index int
+}
+
+// node is followed by its descendants, which end before skip. Only a leaf has items.
+type node struct {
+	box   geom.Box
+	skip  int
+	items []item
+}
+
+// New indexes the box of each of a list's values.
+func New[T any](list []T, box func(*T) geom.Box) *Tree {
+	t := &Tree{items: make([]item, len(list))}
+	for i := range list {
+		t.items[i] = item{box(&list[i]), i}
+	}
+	if len(list) > 0 {
+		t.grow(t.items)
+	}
+	return t
+}
+
+func (t *Tree) grow(items []item) {
+	box := items[0].box
+	for _, it := range items {
+		box = box.Union(it.box)
+	}
+	at := len(t.nodes)
+	t.nodes = append(t.nodes, node{box: box})
+	if len(items) <= leafSize {
+		t.nodes[at].items = items
+	} else {
+		axis, size := geom.V(0, 0, 1), box.Max.Sub(box.Min)
+		if size.X >= max(size.Y, size.Z) {
+			axis = geom.V(1, 0, 0)
+		} else if size.Y >= size.Z {
+			axis = geom.V(0, 1, 0)
+		}
+		slices.SortFunc(items, func(a, b item) int {
+			return cmp.Compare(a.box.Min.Add(a.box.Max).Dot(axis), b.box.Min.Add(b.box.Max).Dot(axis))
+		})
+		t.grow(items[:len(items)/2])
+		t.grow(items[len(items)/2:])
+	}
+	t.nodes[at].skip = len(t.nodes)
+}
+
+// Touching appends to found the indices of the boxes that share a point with box.
+func (t *Tree) Touching(found []int, box geom.Box) []int {
+	for at := 0; at < len(t.nodes); {
+		n := &t.nodes[at]
+		if !n.box.Overlaps(box) {
+			at = n.skip
+			continue
+		}
+		for i := range n.items {
+			if n.items[i].box.Overlaps(box) {
+				found = append(found, n.items[i].index)
+			}
+		}
+		at++
+	}
+	return found
+}

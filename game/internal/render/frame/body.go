@@ -1,0 +1,167 @@
+package frame
+
+import (
+	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/level"
+)
+
+// overlay is the slot in front of the whole level.
+const overlay = -1
+
+// body is the polygons of one model or sprite. Cutting them only ever appends.
+type body struct {
+	points []Point
+	skins  []skin
+	// pieces is the body itself; lists are the shares of it on the way down a tree.
+	pieces, lists, behind []piece
+}
+
+// skin is what the pieces of one polygon share.
+type skin struct {
+	paint Paint
+	plane convex.Plane
+}
+
+type piece struct{ first, end, skin int32 }
+
+// Sees reports whether anything within a sphere could be seen.
+func (f *Frame) Sees(centre geom.Vec, radius float64) bool {
+	return f.inFrustum(centre, radius) && f.reaches(0, centre, radius)
+}
+
+func (f *Frame) reaches(at int32, centre geom.Vec, radius float64) bool {
+	if at = f.descend(at, centre, radius); at == level.None {
+		return false
+	}
+	n := &f.world.level.Nodes[at]
+	return n.Leaf || f.reaches(n.Children[0], centre, radius) || f.reaches(n.Children[1], centre, radius)
+}
+
+// descend finds the deepest node that holds a whole sphere, or None if that is hidden.
+func (f *Frame) descend(at int32, centre geom.Vec, radius float64) int32 {
+	for at != level.None && f.nodeSlot[at] != 0 {
+		n := &f.world.level.Nodes[at]
+		switch height := n.Plane.Height(centre); {
+		case n.Leaf || height <= radius && height >= -radius:
+			return at
+		case height > 0:
+			at = n.Children[0]
+		default:
+			at = n.Children[1]
+		}
+	}
+	return level.None
+}
+
+// Open begins a body.
+func (f *Frame) Open() {
+	f.points, f.skins, f.pieces, f.lists = f.points[:0], f.skins[:0], f.pieces[:0], f.lists[:0]
+}
+
+// Add gives the body a convex polygon, to be painted over those before it.
+// Only Untangle needs its normal, which must then face the eye.
+func (f *Frame) Add(paint Paint, normal geom.Vec, points ...Point) {
+	first := int32(len(f.points))
+	f.points = append(f.points, points...)
+	f.pieces = append(f.pieces, piece{first, int32(len(f.points)), int32(len(f.skins))})
+	f.skins = append(f.skins, skin{paint, convex.Plane{Normal: normal, Dist: normal.Dot(points[0].Pos)}})
+}
+
+// Untangle puts the body's polygons in exactly the right order, by cutting
+// them along each other. It is for bodies that are seen from close by.
+func (f *Frame) Untangle() {
+	f.lists = append(f.lists[:0], f.pieces...)
+	f.pieces = f.pieces[:0]
+	f.untangle(f.lists)
+	f.lists = f.lists[:0]
+}
+
+func (f *Frame) untangle(pieces []piece) {
+	for len(pieces) > 1 {
+		mid := len(pieces) / 2
+		pieces[0], pieces[mid] = pieces[mid], pieces[0]
+		front, back := f.divide(pieces[1:], f.skins[pieces[0].skin].plane)
+		f.untangle(back)
+		f.pieces = append(f.pieces, pieces[0])
+		pieces = front
+	}
+	f.pieces = append(f.pieces, pieces...)
+}
+
+// divide shares pieces out to the sides of a plane, in their order. Those on it go in front.
+func (b *body) divide(pieces []piece, plane convex.Plane) (front, back []piece) {
+	const thickness = 1.0 / 64
+	start := len(b.lists)
+	b.behind = b.behind[:0]
+	for _, p := range pieces {
+		points := b.points[p.first:p.end]
+		side := convex.On
+		for i := range points {
+			if height := plane.Height(points[i].Pos); height > thickness {
+				side |= convex.Front
+			} else if height < -thickness {
+				side |= convex.Back
+			}
+		}
+		switch side {
+		case convex.Across:
+			b.lists, b.behind = append(b.lists, b.cut(p, plane)), append(b.behind, b.cut(p, plane.Flip()))
+		case convex.Back:
+			b.behind = append(b.behind, p)
+		default:
+			b.lists = append(b.lists, p)
+		}
+	}
+	mid := len(b.lists)
+	b.lists = append(b.lists, b.behind...)
+	return b.lists[start:mid], b.lists[mid:]
+}
+
+// cut is the part of a piece in front of a plane.
+func (b *body) cut(p piece, plane convex.Plane) piece {
+	first := int32(len(b.points))
+	b.points = keep(b.points, b.points[p.first:p.end], plane.Normal, plane.Dist)
+	return piece{first, int32(len(b.points)), p.skin}
+}
+
+// Place ends a body that lies within a sphere, and puts it among the level's faces.
+func (f *Frame) Place(centre geom.Vec, radius float64) { f.place(0, f.pieces, centre, radius) }
+
+func (f *Frame) place(at int32, pieces []piece, centre geom.Vec, radius float64) {
+	if len(pieces) == 0 {
+		return
+	}
+	if at = f.descend(at, centre, radius); at == level.None {
+		return
+	}
+	n := &f.world.level.Nodes[at]
+	if n.Leaf {
+		f.emit(f.nodeSlot[at]-1, float32(centre.Dist(f.Eye)), pieces)
+		return
+	}
+	front, back := f.divide(pieces, n.Plane)
+	f.place(n.Children[0], front, centre, radius)
+	f.place(n.Children[1], back, centre, radius)
+}
+
+// Hold ends a body that the viewer holds: it is painted over the level and
+// over what was held before, and keeps its own field of view.
+func (f *Frame) Hold(fovDegrees float64) {
+	view := f.View
+	f.zoom(fovDegrees)
+	f.emit(overlay, 0, f.pieces)
+	f.View = view
+}
+
+func (f *Frame) emit(slot int32, distance float32, pieces []piece) {
+	first := int32(len(f.loose))
+	for _, p := range pieces {
+		if polygon := f.project(f.points[p.first:p.end], &f.skins[p.skin].paint, 0); polygon.Count > 0 {
+			f.loose = append(f.loose, polygon)
+		}
+	}
+	if end := int32(len(f.loose)); end > first {
+		f.runs = append(f.runs, run{slot, first, end, distance})
+	}
+}

@@ -1,0 +1,172 @@
+package frame
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/level"
+	"github.com/lanfall-game/lanfall/game/internal/render/light"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
+)
+
+// worthCropping is how many hidden pixels of a face repay cutting them off.
+const worthCropping = 2000
+
+// World is a level with its textures and light attached. It never changes.
+type World struct {
+	level *level.Level
+	faces []face
+}
+
+type face struct {
+	points      []Point
+	paint       Paint
+	flow        float32
+	opaque, sky bool
+	bounds      geom.Box
+}
+
+// NewWorld works out each corner's place in the atlas and the lightmap.
+func NewWorld(l *level.Level, atlas *material.Atlas, lights *light.Map) *World {
+	w := &World{level: l, faces: make([]face, len(l.Faces))}
+	total := 0
+	for _, f := range l.Faces {
+		total += len(f.Polygon)
+	}
+	points := make([]Point, 0, total)
+	for i, f := range l.Faces {
+		s := &l.Surfaces[f.Surface]
+		m := material.Get(s.Material)
+		// Small coordinates keep their precision when divided by the depth.
+		u0, v0 := math.Floor(s.Texels[0].Height(f.Polygon[0])), math.Floor(s.Texels[1].Height(f.Polygon[0]))
+		first := len(points)
+		for _, p := range f.Polygon {
+			x, y := lights.Place(f.Surface, p)
+			points = append(points, Point{p, float32(s.Texels[0].Height(p) - u0), float32(s.Texels[1].Height(p) - v0), float32(x - light.Unlit), float32(y - light.Unlit)})
+		}
+		alpha := float32(1 - m.Clarity)
+		w.faces[i] = face{
+			points: points[first:], paint: Paint{float32(atlas.Cell(s.Material)), alpha, alpha, alpha, alpha}, flow: float32(m.Flow),
+			opaque: m.Clarity == 0 && !m.Cutout, sky: s.Sky, bounds: f.Polygon.Bounds(),
+		}
+	}
+	return w
+}
+
+// walk gives a slot to all that may be seen of a node, nearest first.
+func (f *Frame) walk(at int32) {
+	for at != level.None {
+		n := &f.world.level.Nodes[at]
+		if r, ok := f.footprint(&n.Bounds); !ok || f.cover.hides(r) {
+			return
+		}
+		f.nodeSlot[at] = int32(len(f.slots)) + 1
+		if n.Leaf {
+			f.slots = append(f.slots, Polygon{})
+			return
+		}
+		side := f.sideOfEye(n)
+		f.walk(n.Children[side])
+		for i := n.First[side]; i < n.First[side+1]; i++ {
+			f.show(i)
+		}
+		at = n.Children[1-side]
+	}
+}
+
+func (f *Frame) sideOfEye(n *level.Node) int {
+	if n.Plane.Height(f.Eye) < 0 {
+		return 1
+	}
+	return 0
+}
+
+// show gives a face a slot if any of its pixels are free.
+func (f *Frame) show(index int32) {
+	face := &f.world.faces[index]
+	// Two copies across and one down bring a drifting texture back to where it began.
+	drift := float64(face.flow) * f.time
+	p := f.project(face.points, &face.paint, float32(drift-2*math.Floor(drift/2)))
+	if p.Count == 0 {
+		return
+	}
+	var free rect
+	whole := f.cover.bounds(f.Vertices[p.First:])
+	if whole.area() > 0 && !f.cover.hides(whole) {
+		free = f.cover.take(f.Vertices[p.First:], whole, face.opaque)
+	}
+	if free.area() == 0 {
+		f.Vertices = f.Vertices[:p.First]
+		return
+	}
+	if whole.area()-free.area() > worthCropping {
+		p = f.crop(p, rect{free.left - 1, free.top - 1, free.right + 1, free.bottom + 1})
+	}
+	if p.Sky = face.sky; p.Sky {
+		f.aimAtSky(f.Vertices[p.First:])
+	}
+	f.slots = append(f.slots, p)
+	f.faceSlot[index] = int32(len(f.slots))
+}
+
+func (r rect) area() int { return max(r.right-r.left, 0) * max(r.bottom-r.top, 0) }
+
+// Decal paints a square picture on the walls that lie within reach of a point
+// and face roughly along normal.
+func (f *Frame) Decal(centre, normal geom.Vec, radius, reach float64, paint Paint) {
+	if f.inFrustum(centre, radius*1.5+reach) {
+		f.decal(0, &decal{centre, normal, radius, reach, paint})
+	}
+}
+
+type decal struct {
+	centre, normal geom.Vec
+	radius, reach  float64
+	paint          Paint
+}
+
+func (f *Frame) decal(at int32, d *decal) {
+	for at != level.None && f.nodeSlot[at] != 0 && !f.world.level.Nodes[at].Leaf {
+		n := &f.world.level.Nodes[at]
+		height := n.Plane.Height(d.centre)
+		if side := f.sideOfEye(n); math.Abs(height) <= d.reach && n.Plane.Normal.Dot(d.normal)*float64(1-2*side) > 0.6 {
+			for i := n.First[side]; i < n.First[side+1]; i++ {
+				f.stamp(i, n, d)
+			}
+		}
+		switch span := d.radius + d.reach; {
+		case height > span:
+			at = n.Children[0]
+		case height < -span:
+			at = n.Children[1]
+		default:
+			f.decal(n.Children[0], d)
+			at = n.Children[1]
+		}
+	}
+}
+
+// stamp paints a decal's share of one face.
+func (f *Frame) stamp(index int32, n *level.Node, d *decal) {
+	face := &f.world.faces[index]
+	if f.faceSlot[index] == 0 || face.sky || !face.opaque || face.bounds.Nearest(d.centre).Dist(d.centre) > d.radius+d.reach {
+		return
+	}
+	u, v := n.Plane.Tangents()
+	f.Open()
+	f.points = append(f.points, face.points...)
+	first := 0
+	for _, inward := range [...]geom.Vec{u, v, u.Scale(-1), v.Scale(-1)} {
+		end := len(f.points)
+		f.points, first = keep(f.points, f.points[first:], inward, inward.Dot(d.centre)-d.radius), end
+	}
+	points := f.points[first:]
+	for i, p := range points {
+		offset := p.Pos.Sub(d.centre).Scale(0.5 / d.radius)
+		points[i] = Point{Pos: p.Pos, U: float32(offset.Dot(u) + 0.5), V: float32(offset.Dot(v) + 0.5)}
+	}
+	if p := f.project(points, &d.paint, 0); p.Count > 0 {
+		f.runs = append(f.runs, run{slot: f.faceSlot[index] - 1, first: int32(len(f.loose)), end: int32(len(f.loose)) + 1})
+		f.loose = append(f.loose, p)
+	}
+}

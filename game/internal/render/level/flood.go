@@ -1,0 +1,153 @@
+package level
+
+import (
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+// flood marks the leaves that connect to a start, and drops the faces that look into no such leaf.
+func (t *tree) flood(solid func(geom.Vec) bool, starts []geom.Vec) {
+	t.root.each(func(n *cell) {
+		if n.leaf() {
+			n.solid = n.solid || solid(n.centre)
+			return
+		}
+		n.children[0].leaves(n.section, func(front *cell, opening convex.Polygon) {
+			if front.solid {
+				return
+			}
+			n.children[1].leaves(opening, func(back *cell, opening convex.Polygon) {
+				if !back.solid && opening.Area() > 1 {
+					front.neighbours, back.neighbours = append(front.neighbours, back), append(back.neighbours, front)
+				}
+			})
+		})
+	})
+	var queue []*cell
+	for _, p := range starts {
+		queue = append(queue, t.leafAt(p))
+	}
+	for len(queue) > 0 {
+		n := queue[0]
+		if queue = queue[1:]; !n.reached && !n.solid {
+			n.reached = true
+			queue = append(queue, n.neighbours...)
+		}
+	}
+	t.root.each(func(n *cell) {
+		n.faces = slices.DeleteFunc(n.faces, func(f Face) bool {
+			seen := false
+			n.children[t.sideOf(n, f)].leaves(f.Polygon, func(leaf *cell, _ convex.Polygon) { seen = seen || leaf.reached })
+			return !seen
+		})
+	})
+}
+
+// sideOf is the index of the child that a face of n looks into.
+func (t *tree) sideOf(n *cell, f Face) int {
+	if t.surfaces[f.Surface].Plane.Normal.Dot(n.plane.Normal) > 0 {
+		return 0
+	}
+	return 1
+}
+
+// seen is the surfaces that still have a face.
+func (t *tree) seen() (surfaces []Surface) {
+	has := make([]bool, len(t.surfaces))
+	t.root.each(func(n *cell) {
+		for _, f := range n.faces {
+			has[f.Surface] = true
+		}
+	})
+	for i, s := range t.surfaces {
+		if has[i] {
+			surfaces = append(surfaces, s)
+		}
+	}
+	return surfaces
+}
+
+// level flattens the reached part of the tree.
+func (t *tree) level() *Level {
+	f := flattener{tree: t, Level: &Level{}, index: make([]int32, len(t.surfaces))}
+	for _, s := range t.seen() {
+		if !s.Sky && !s.hidden {
+			f.walls = append(f.walls, s.Polygon.Bounds())
+		}
+	}
+	if f.add(t.root) == None {
+		f.Nodes = []Node{{Leaf: true}}
+	}
+	return f.Level
+}
+
+type flattener struct {
+	*Level
+	tree *tree
+	// index is one more than each of the tree's surfaces' place in the level.
+	index []int32
+	walls []geom.Box
+}
+
+// add appends n and its descendants, unless nothing in them can be seen.
+func (f *flattener) add(n *cell) int32 {
+	at := int32(len(f.Nodes))
+	if n.leaf() {
+		if !n.reached {
+			return None
+		}
+		f.Nodes = append(f.Nodes, Node{Bounds: n.bounds, Leaf: true})
+		return at
+	}
+	f.Nodes = append(f.Nodes, Node{})
+	node := Node{Plane: n.plane}
+	node.First[0] = int32(len(f.Faces))
+	for side := range 2 {
+		for _, face := range n.faces {
+			if f.tree.sideOf(n, face) == side && f.drawn(&f.tree.surfaces[face.Surface]) {
+				f.Faces = append(f.Faces, Face{f.surface(face.Surface), face.Polygon})
+			}
+		}
+		node.First[side+1] = int32(len(f.Faces))
+	}
+	var boxes []geom.Box
+	for _, face := range f.Faces[node.First[0]:] {
+		boxes = append(boxes, face.Polygon.Bounds())
+	}
+	for side, child := range n.children {
+		if node.Children[side] = f.add(child); node.Children[side] != None {
+			boxes = append(boxes, f.Nodes[node.Children[side]].Bounds)
+		}
+	}
+	if len(boxes) == 0 {
+		f.Nodes = f.Nodes[:at]
+		return None
+	}
+	node.Bounds = boxes[0]
+	for _, b := range boxes[1:] {
+		node.Bounds = node.Bounds.Union(b)
+	}
+	f.Nodes[at] = node
+	return at
+}
+
+// drawn reports whether s must be drawn. The sky is behind everything anyway,
+// so a face of it matters only where it has a wall to hide.
+func (f *flattener) drawn(s *Surface) bool {
+	if !s.Sky {
+		return !s.hidden
+	}
+	return slices.ContainsFunc(f.walls, func(b geom.Box) bool {
+		return s.Plane.Height(b.Nearest(s.Plane.Normal.Scale(-1e12))) < -1
+	})
+}
+
+func (f *flattener) surface(i int32) int32 {
+	if f.index[i] == 0 {
+		f.Surfaces = append(f.Surfaces, f.tree.surfaces[i])
+		f.index[i] = int32(len(f.Surfaces))
+	}
+	return f.index[i] - 1
+}

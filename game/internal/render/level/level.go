@@ -1,0 +1,137 @@
+// Package level compiles an arena's brushes into what can be drawn without a
+// depth buffer: the faces that can be seen, in a tree of planes that gives
+// their order from any point.
+package level
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
+)
+
+// maxPieces bounds the polygons that cutting may make of a map's faces.
+const maxPieces = 2 << 20
+
+// None stands for a child that is solid or that no player can reach.
+const None = -1
+
+// Level is a compiled arena. It never changes.
+type Level struct {
+	Surfaces []Surface
+	// Nodes begins with the root.
+	Nodes []Node
+	Faces []Face
+}
+
+// Surface is a convex piece of wall with one look.
+type Surface struct {
+	Look
+	Polygon convex.Polygon
+}
+
+// Look is what two surfaces must share to be joined.
+type Look struct {
+	Plane    convex.Plane
+	Material material.ID
+	// Texels gives a point's place in the texture, in copies of it.
+	Texels [2]convex.Plane
+	Sky    bool
+	// hidden surfaces only seal the arena.
+	hidden bool
+}
+
+// Node is a convex cell of space. Unless it is a leaf, a plane divides it.
+type Node struct {
+	Bounds geom.Box
+	Leaf   bool
+	Plane  convex.Plane
+	// Children are the cells before and behind the plane.
+	Children [2]int32
+	// Faces[First[0]:First[1]] of the level lie in the plane and look to its
+	// front; those from there up to First[2] look to its back.
+	First [3]int32
+}
+
+// Face is the part of a surface that lies in one node.
+type Face struct {
+	Surface int32
+	Polygon convex.Polygon
+}
+
+// compiler holds what the steps of compiling share.
+type compiler struct {
+	ctx     context.Context
+	arena   *arena.Arena
+	brushes *boxtree.Tree
+	pieces  int
+}
+
+// stopped reports whether to give up.
+func (c *compiler) stopped() bool { return c.pieces > maxPieces || c.ctx.Err() != nil }
+
+// Compile builds the level of an arena.
+func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
+	c := &compiler{ctx: ctx, arena: a, brushes: boxtree.New(a.Brushes, func(b *arena.Brush) geom.Box { return b.Bounds })}
+	surfaces := join(c.exposed())
+	t := c.partition(surfaces)
+	t.flood(c.solid, starts(a))
+	// The outsides of an indoor map's walls have cut up the inside for nothing.
+	if seen := t.seen(); len(seen) < len(surfaces)*7/8 {
+		first := t
+		t = c.partition(seen)
+		t.flood(func(p geom.Vec) bool { return !first.leafAt(p).reached }, starts(a))
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if c.stopped() {
+		return nil, fmt.Errorf("%s is too intricate to draw: its brushes cut each other into more than %d pieces", a.Name, maxPieces)
+	}
+	l := t.level()
+	mend(l.Faces)
+	return l, nil
+}
+
+// starts are points in every space that players or cameras get to.
+func starts(a *arena.Arena) (points []geom.Vec) {
+	for _, s := range a.Spawns {
+		points = append(points, s.Pos)
+	}
+	for _, t := range a.Teleporters {
+		points = append(points, t.To)
+	}
+	for _, v := range a.Views {
+		points = append(points, v.Pos)
+	}
+	return points
+}
+
+// solid reports whether p is inside a wall or the sky.
+func (c *compiler) solid(p geom.Vec) bool {
+	var room [16]int
+	for _, i := range c.brushes.Touching(room[:0], geom.Box{Min: p, Max: p}) {
+		b := &c.arena.Brushes[i]
+		if seals(b.Content) && !slices.ContainsFunc(b.Faces, func(f arena.Face) bool { return f.Plane.Height(p) > 1e-6 }) {
+			return true
+		}
+	}
+	return false
+}
+
+func seals(c arena.Content) bool { return c == arena.Solid || c == arena.Heaven }
+
+// Materials lists those that the level uses.
+func (l *Level) Materials() (ids []material.ID) {
+	for _, s := range l.Surfaces {
+		if !s.Sky && !slices.Contains(ids, s.Material) {
+			ids = append(ids, s.Material)
+		}
+	}
+	return ids
+}

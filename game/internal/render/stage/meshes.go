@@ -1,0 +1,143 @@
+package stage
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
+	"github.com/lanfall-game/lanfall/game/internal/render/light"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
+	"github.com/lanfall-game/lanfall/game/internal/render/model"
+)
+
+const (
+	// Parts less than this share of the picture's height across are left out.
+	smallestPart = 2.4 / 720
+	// Bodies whose radius is more than this share of it are ordered exactly.
+	closeBody = 0.11
+)
+
+// placedPart is a part of the body that is being put together.
+type placedPart struct {
+	*model.Part
+	pose     model.Pose
+	tint     geom.Vec
+	distance float64
+}
+
+// scale is the share of the picture's height that one unit covers at p.
+func (s *Stage) scale(p geom.Vec) float64 { return s.Focal / s.Height / max(s.Depth(p), 1) }
+
+// put adds a mesh to the body.
+func (s *Stage) put(mesh model.Mesh, pose model.Pose, tint geom.Vec) {
+	least := smallestPart / s.scale(pose.Origin) / pose.X.Len()
+	for i := range mesh {
+		// A mesh's first part always stays, so that no limb goes missing.
+		if part := &mesh[i]; i == 0 || part.Size > least {
+			offset := pose.Point(part.Centre).Sub(s.Eye)
+			s.parts = append(s.parts, placedPart{part, pose, tint, offset.Dot(offset)})
+		}
+	}
+}
+
+// finish lights the body and places it in the level.
+func (s *Stage) finish(centre geom.Vec, radius float64, l light.Probe) {
+	s.assemble(l)
+	if radius*s.scale(centre) > closeBody {
+		s.Untangle()
+	}
+	s.Place(centre, radius)
+}
+
+// assemble opens a body with the faces of the parts that look at the eye, the furthest part first.
+func (s *Stage) assemble(l light.Probe) {
+	var room [64]uint8
+	order := room[:0]
+	for i := range s.parts {
+		order = append(order, uint8(i))
+	}
+	slices.SortFunc(order, func(a, b uint8) int { return cmp.Compare(s.parts[b].distance, s.parts[a].distance) })
+	s.Open()
+	var corners [model.MaxCorners]geom.Vec
+	var points [model.MaxCorners / 2]frame.Point
+	for _, i := range order {
+		p := &s.parts[i]
+		for k, c := range p.Corners {
+			corners[k] = p.pose.Point(c)
+		}
+		colour := p.Colour
+		if p.Tinted {
+			colour = times(colour, p.tint)
+		}
+		eye, shrink := p.pose.Local(s.Eye), 1/p.pose.X.Len()
+		for k := range p.Faces {
+			face := &p.Faces[k]
+			if face.Plane.Height(eye) <= 0 {
+				continue
+			}
+			for n, c := range face.Corners {
+				points[n] = frame.Point{Pos: corners[c.Index], U: c.U, V: c.V}
+			}
+			normal := p.pose.Dir(face.Plane.Normal).Scale(shrink)
+			lit := colour.Scale(0.92 + 0.1*normal.Dot(s.Up.Sub(s.Forward)))
+			if !p.Glows {
+				lit = times(colour, s.shade(&l, normal))
+			}
+			s.Add(paint(p.Material, lit, 1), normal, points[:len(face.Corners)]...)
+		}
+	}
+	s.parts = s.parts[:0]
+}
+
+// shade is the light on a face. Some comes from beside the eye, so that no body is a flat shadow.
+func (s *Stage) shade(l *light.Probe, normal geom.Vec) geom.Vec {
+	soft := 0.88 + 0.3*normal.Z - 0.22*normal.Dot(s.Forward) - 0.1*normal.Dot(s.Right)
+	if sun := normal.Dot(s.arena.Sky.ToSun); sun > 0 {
+		return l.Soft.Scale(soft).Along(l.Sun, 0.6*sun)
+	}
+	return l.Soft.Scale(soft)
+}
+
+// probe is the light that was last measured in a cube of space.
+type probe struct {
+	cube [3]int32
+	set  bool
+	light.Probe
+}
+
+// lightAt is the light on a body: paler than the level's and never dark, so
+// that players and their colours can always be made out.
+func (s *Stage) lightAt(p geom.Vec) light.Probe {
+	const side = 24
+	cube := [3]int32{int32(math.Floor(p.X / side)), int32(math.Floor(p.Y / side)), int32(math.Floor(p.Z / side))}
+	slot := &s.probes[uint32(cube[0]*73+cube[1]*1931+cube[2]*283)%uint32(len(s.probes))]
+	if !slot.set || slot.cube != cube {
+		l := s.light.Probe(p)
+		level := (l.Soft.X + l.Soft.Y + l.Soft.Z) / 3
+		l.Soft = l.Soft.Lerp(white.Scale(level), 0.5).Scale((0.62 + 0.36*min(level, 1.2)) / max(level, 0.01))
+		*slot = probe{cube, true, l}
+	}
+	return slot.Probe
+}
+
+// follow eases a moving body's light towards that at its place.
+func (s *Stage) follow(l *light.Probe, p geom.Vec) {
+	goal, share := s.lightAt(p), s.ease(12)
+	if *l == (light.Probe{}) {
+		share = 1
+	}
+	l.Soft, l.Sun = l.Soft.Lerp(goal.Soft, share), l.Sun.Lerp(goal.Sun, share)
+}
+
+// shadow darkens the floor below a point.
+func (s *Stage) shadow(p geom.Vec, radius float64) {
+	const reach = 200
+	if radius*s.scale(p) < 2*smallestPart {
+		return
+	}
+	if t := s.arena.Ray(p, p.Up(-reach)); t.Fraction < 1 {
+		s.Decal(t.End, upward, radius, 1, paint(material.Disc, geom.Vec{}, 0.5*(1-t.Fraction)))
+	}
+}

@@ -1,0 +1,135 @@
+package stage
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
+)
+
+const (
+	// spriteBudget is how many times over sprites may cover the picture. Without
+	// a graphics card each layer costs as much as the whole level does.
+	spriteBudget = 0.6
+	// largestSprite is the greatest radius, as a share of the picture's height.
+	largestSprite = 0.3
+)
+
+// sprite is a round picture that faces the eye.
+type sprite struct {
+	pos            geom.Vec
+	radius, pixels float64
+	roll           uint16
+	paint          frame.Paint
+}
+
+// addSprite queues a sprite. One that the eye is almost inside fades away.
+func (s *Stage) addSprite(pos geom.Vec, radius float64, roll uint16, p frame.Paint) {
+	depth := s.Depth(pos)
+	if depth < 6 || radius*s.Focal < 0.5*depth || !s.Sees(pos, radius) {
+		return
+	}
+	if fade := float32((depth - 6) / (radius + 8)); fade < 1 {
+		p = frame.Paint{Cell: p.Cell, R: p.R * fade, G: p.G * fade, B: p.B * fade, A: p.A * fade}
+	}
+	s.sprites = append(s.sprites, sprite{pos, radius, radius * s.Focal / depth, roll, p})
+}
+
+// addHalo queues a sprite a little nearer than pos, clear of the wall or body there.
+func (s *Stage) addHalo(pos geom.Vec, radius float64, p frame.Paint) {
+	toEye := s.Eye.Sub(pos)
+	share := min(0.6*radius/(toEye.Len()+1), 0.5)
+	s.addSprite(pos.Along(toEye, share), radius*(1-share), 0, p)
+}
+
+// drawSprites shrinks the largest sprites until all fit the budget, and places them.
+func (s *Stage) drawSprites() {
+	limit := largestSprite * s.Height
+	for ; limit > 4; limit *= 0.94 {
+		area := 0.0
+		for i := range s.sprites {
+			r := s.sprites[i].pixels
+			if r > limit {
+				r = limit
+			}
+			area += math.Pi * r * r
+		}
+		if area <= spriteBudget*s.Width*s.Height {
+			break
+		}
+	}
+	for i := range s.sprites {
+		sp := &s.sprites[i]
+		radius := sp.radius * min(1, limit/sp.pixels)
+		s.Open()
+		s.disc(sp.pos, s.Right, s.Up, radius, sp.roll, sp.paint)
+		s.Place(sp.pos, radius*math.Sqrt2)
+	}
+}
+
+// outlines go round a sprite's picture: a square, and an octagon that saves a fifth of its pixels.
+var outlines = [2][][2]float64{
+	{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}},
+	{{-0.4, -0.96}, {0.4, -0.96}, {0.96, -0.4}, {0.96, 0.4}, {0.4, 0.96}, {-0.4, 0.96}, {-0.96, 0.4}, {-0.96, -0.4}},
+}
+
+// disc adds a round picture in the plane of two directions to the open body.
+func (s *Stage) disc(pos, across, up geom.Vec, radius float64, roll uint16, p frame.Paint) {
+	outline := outlines[0]
+	if radius*s.scale(pos) > 0.03 {
+		outline = outlines[1]
+	}
+	sin, cos := radius*geom.Sin(roll), radius*geom.Cos(roll)
+	across, up = across.Scale(cos).Along(up, sin), up.Scale(cos).Along(across, -sin)
+	var points [8]frame.Point
+	for i, c := range outline {
+		points[i] = frame.Point{Pos: pos.Along(across, c[0]).Along(up, c[1]), U: float32(c[0]+1) / 2, V: float32(c[1]+1) / 2}
+	}
+	s.Add(p, geom.Vec{}, points[:len(outline)]...)
+}
+
+// hoop places a level disc.
+func (s *Stage) hoop(pos geom.Vec, radius float64, p frame.Paint) {
+	s.Open()
+	s.disc(pos, geom.V(1, 0, 0), geom.V(0, 1, 0), radius, 0, p)
+	s.Place(pos, radius*math.Sqrt2)
+}
+
+// ribbon places a strip between two points that turns its face to the eye. At
+// each end it is at least a pixel wide, and never broad.
+func (s *Stage) ribbon(from, to geom.Vec, width float64, p frame.Paint) {
+	centre, radius := from.Lerp(to, 0.5), from.Dist(to)/2+4*width
+	if !s.Sees(centre, radius) {
+		return
+	}
+	across := to.Sub(from).Cross(s.Eye.Sub(from)).Unit()
+	side := func(p geom.Vec) geom.Vec {
+		pixel := p.Dist(s.Eye) / s.Focal
+		return across.Scale(min(max(width, 1.2*pixel), 0.03*s.Height*pixel))
+	}
+	a, b := side(from), side(to)
+	s.Open()
+	s.Add(p, geom.Vec{}, frame.Point{Pos: from.Sub(a), U: 0.15}, frame.Point{Pos: to.Sub(b), U: 0.85},
+		frame.Point{Pos: to.Add(b), U: 0.85, V: 1}, frame.Point{Pos: from.Add(a), U: 0.15, V: 1})
+	s.Place(centre, radius)
+}
+
+// Flare is a moving light. It casts no shadows.
+type Flare struct {
+	Pos, Colour geom.Vec
+	Radius      float64
+	weight      float64
+}
+
+// addFlare keeps a light if it is among those that matter most to the picture.
+func (s *Stage) addFlare(pos, colour geom.Vec, radius float64) {
+	f := Flare{pos, colour, radius, colour.Len() * radius / (radius + pos.Dist(s.Eye))}
+	if f.weight <= s.Flares[len(s.Flares)-1].weight || !s.Sees(pos, radius/2) {
+		return
+	}
+	for i := range s.Flares {
+		if f.weight > s.Flares[i].weight {
+			s.Flares[i], f = f, s.Flares[i]
+		}
+	}
+}
