@@ -1,65 +1,94 @@
-// Package bot plays Lanfall: it yields the same commands as a player does.
+// Package bot plays Lanfall. A [Bot] is told what a player could know, and
+// answers with the same commands as a player's hands would give.
+//
+// A [Map] holds all that is slow to work out, so that a bot's tick is a few
+// look-ups and at most a few traces, however many players there are.
 package bot
 
 import (
 	"math/rand/v2"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// Map is what bots know of an arena. It is safe for concurrent use.
-type Map struct{ arena *arena.Arena }
-
-// NewMap studies an arena.
-func NewMap(a *arena.Arena) *Map { return &Map{a} }
-
-// Skill is how well a bot plays.
-type Skill uint8
-
-// The skills.
-const (
-	Easy Skill = iota
-	Normal
-	Hard
-)
-
-// String is the skill's word in settings: easy, normal or hard.
-func (s Skill) String() string { return [...]string{"easy", "normal", "hard"}[min(s, Hard)] }
-
-// Bot is one computer player.
+// Bot is one computer player, in one arena. It is not safe for concurrent use.
 type Bot struct {
-	m       *Map
-	skill   Skill
-	chance  *rand.Rand
-	heading uint16
-	cmd     entities.Command
+	talent
+	m      *Map
+	chance *rand.Rand
+	// now counts the calls of Think. Every timer is set against it.
+	now int
+	cmd entities.Command
+
+	// These are the player's state in the current tick.
+	self     *entities.Player
+	pos, vel geom.Vec
+	// visited holds when the bot was last near each beacon, and shunned until
+	// when it will not try for each pickup.
+	visited, shunned []int
+
+	life
+}
+
+// life is what a bot forgets when it dies.
+type life struct {
+	number uint8
+	began  int
+	senses
+	plan
+	legs
+	arms
+	yawHand, pitchHand hand
 }
 
 // New returns a bot whose choices follow from the seed.
 func New(m *Map, skill Skill, seed uint64) *Bot {
-	return &Bot{m: m, skill: skill, chance: rand.New(rand.NewPCG(seed, 0))}
+	return &Bot{
+		talent: talents[min(skill, Hard)], m: m, chance: rand.New(rand.NewPCG(seed, 0)),
+		visited: make([]int, len(m.beacons)), shunned: make([]int, len(m.pickups)),
+	}
 }
 
-// Think returns the bot's command for one tick.
+// Think returns the bot's command. Call it once a tick. Command.Seen is left
+// for a network client to fill in.
 func (b *Bot) Think(v *View) entities.Command {
-	eye := sim.Eye(v.Self)
-	if b.m.arena.Sweep(eye, eye.Along(geom.Facing(b.heading, 0), 96)).Fraction < 1 {
-		b.heading = uint16(b.chance.Uint32())
+	b.now++
+	b.self, b.pos, b.vel = v.Self, sim.Position(v.Self), sim.Velocity(v.Self)
+	if b.began == 0 || b.number != b.self.Life {
+		b.beginLife()
 	}
-	yaw, pitch := b.heading, int16(0)
-	b.cmd.Forward, b.cmd.Fire = entities.FullMove, v.Self.Status == entities.Dead
-	for i := range v.Others {
-		if o := &v.Others[i]; v.hostile(o) && o.Pos.Dist(eye) < 800 && !b.m.arena.Blocked(eye, o.Pos, nil) {
-			yaw, pitch = geom.Aim(o.Pos.Sub(eye))
-			b.cmd.Fire = v.Self.CanFire(entities.Rapid)
-			break
-		}
+	if b.self.Status != entities.Alive {
+		b.cmd = entities.Command{Yaw: b.cmd.Yaw, Pitch: b.cmd.Pitch, Weapon: b.self.Weapon}
+		b.cmd.Jump = b.self.Status == entities.Dead && b.now-b.began >= sim.RespawnTicks+b.reaction
+		return b.cmd
 	}
-	ease := 8 - 2*int16(min(b.skill, Hard))
-	b.cmd.Yaw += uint16(int16(yaw-v.Self.Turn-b.cmd.Yaw) / ease)
-	b.cmd.Pitch += (pitch - b.cmd.Pitch) / ease
+	b.orient()
+	b.watch(v)
+	b.decide(v)
+	step := b.travel()
+	b.arm()
+	if b.engaged() && !b.diving() {
+		b.attack()
+	} else {
+		b.cmd.Fire = false
+		b.look(b.gaze(), b.handLag+2)
+	}
+	b.press(step)
 	return b.cmd
 }
+
+func (b *Bot) beginLife() {
+	b.life = life{number: b.self.Life, began: b.now}
+	b.foe.slot, b.node, b.route.node, b.pickup = sim.Nobody, nowhere, nowhere, noPickup
+	b.temper = b.chance.Float64()
+	b.cmd.Weapon = b.self.Weapon
+}
+
+// after is a time that is between some ticks and twice as many from now.
+func (b *Bot) after(ticks int) int { return b.now + ticks + b.chance.IntN(ticks) }
+
+func (b *Bot) happens(share float64) bool { return b.chance.Float64() < share }
+
+func (b *Bot) anyDirection() geom.Vec { return geom.Facing(uint16(b.chance.Uint32()), 0) }

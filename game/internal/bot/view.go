@@ -23,7 +23,7 @@ type View struct {
 	Team entities.Team
 	Self *entities.Player
 	// Others may hold the bot itself and players behind walls: the bot works out
-	// whom it can see. It is fastest with the list in the order of slots.
+	// whom it can see.
 	Others []Other
 	// Regrows and Flags are as in [sim.World].
 	Regrows []int64

@@ -1,0 +1,244 @@
+package bot
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+const (
+	// maxBeacons and maxCosts bound the tables of costs, at two bytes an entry.
+	maxBeacons = 100
+	maxCosts   = 3_000_000
+	// beaconSpacing is the least cost between two beacons, and beaconRange the
+	// most from one to any node, while there are beacons to spare.
+	beaconSpacing = costSecond / 3
+	beaconRange   = 2 * costSecond
+	maxLinkCost   = 1023
+)
+
+// A beacon is a node that every other knows the way to. The way to any node
+// leads through its beacon, so no bot ever has to search.
+type beacon struct {
+	node nodeID
+	// costs holds what it costs to get here from each node.
+	costs []uint16
+}
+
+// chart works out the ways through a surveyed map.
+func (m *Map) chart() {
+	m.nodes, m.links, m.leaps = slices.Clone(m.nodes), slices.Clone(m.links), slices.Clone(m.leaps)
+	m.measureRoom()
+	m.weighLinks()
+	m.pickups = make([]nodeID, len(m.arena.Pickups))
+	for i, pickup := range m.arena.Pickups {
+		m.pickups[i] = m.reaching(pickup.Pos)
+	}
+	m.placeBeacons()
+	m.markMainland()
+}
+
+// reaching is the node from which a player can touch a thing at pos.
+func (m *Map) reaching(pos geom.Vec) nodeID {
+	id := m.locate(pos)
+	if id == nowhere {
+		return nowhere
+	}
+	const touch = 32
+	from := m.nodes[id].pos
+	if off := m.arena.Sweep(from, geom.V(pos.X, pos.Y, from.Z)).End.Sub(pos); m.cell == fineCell && max(math.Abs(off.X), math.Abs(off.Y), math.Abs(off.Z)-stairRun) > touch {
+		return nowhere
+	}
+	return id
+}
+
+func (m *Map) measureRoom() {
+	var queue []nodeID
+	for id := range m.nodes {
+		if m.nodes[id].room == 0 {
+			queue = append(queue, nodeID(id))
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		room := int(m.nodes[queue[i]].room) + 1
+		for _, l := range m.linksOf(queue[i]) {
+			if next := &m.nodes[l.to]; l.leap == onFoot && int(next.room) > room {
+				next.room = uint8(room)
+				queue = append(queue, nodeID(l.to))
+			}
+		}
+	}
+}
+
+// weighLinks makes the ways keep clear of walls, and well clear of edges.
+func (m *Map) weighLinks() {
+	for i := range m.links {
+		l := &m.links[i]
+		if l.leap != onFoot {
+			continue
+		}
+		weight := 1.0
+		switch to := &m.nodes[l.to]; {
+		case to.marks&stinging != 0:
+			weight = 8
+		case to.marks&brink != 0:
+			weight = 3
+		case to.marks&wet != 0:
+			weight = 2
+		case to.room == 0:
+			weight = 1.6
+		case to.room == 1:
+			weight = 1.15
+		}
+		l.cost = uint16(min(float64(l.cost)*weight+0.5, maxLinkCost))
+	}
+}
+
+// placeBeacons puts them at the flags, the best items and the spawns, and then
+// wherever is furthest from any so far.
+func (m *Map) placeBeacons() {
+	if len(m.nodes) == 0 {
+		return
+	}
+	var wanted []nodeID
+	for _, flag := range m.arena.Flags {
+		wanted = append(wanted, m.locate(flag.Pos))
+	}
+	order := make([]int, len(m.pickups))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		return cmp.Compare(itemWorth[m.arena.Pickups[j].Item], itemWorth[m.arena.Pickups[i].Item])
+	})
+	for _, i := range order {
+		wanted = append(wanted, m.pickups[i])
+	}
+	for _, spawn := range m.arena.Spawns {
+		wanted = append(wanted, m.locate(spawn.Pos))
+	}
+
+	limit, search := min(maxBeacons, maxCosts/len(m.nodes)), newSearch(m)
+	for _, id := range wanted {
+		if id != nowhere && len(m.beacons) < limit*2/3 && m.nodes[id].depth > beaconSpacing {
+			search.addBeacon(id)
+		}
+	}
+	for len(m.beacons) < limit {
+		furthest := 0
+		for id := range m.nodes {
+			if m.nodes[id].depth > m.nodes[furthest].depth {
+				furthest = id
+			}
+		}
+		if m.nodes[furthest].depth <= beaconRange {
+			return
+		}
+		search.addBeacon(nodeID(furthest))
+	}
+}
+
+// markMainland marks the nodes from which the best connected beacon can be
+// reached. The rest are traps, which no item is worth.
+func (m *Map) markMainland() {
+	var best []uint16
+	most := 0
+	for _, hub := range m.beacons {
+		mutual := 0
+		for _, other := range m.beacons {
+			if hub.costs[other.node] != unreachable && other.costs[hub.node] != unreachable {
+				mutual++
+			}
+		}
+		if mutual > most {
+			best, most = hub.costs, mutual
+		}
+	}
+	for id, cost := range best {
+		if cost != unreachable {
+			m.nodes[id].marks |= mainland
+		}
+	}
+}
+
+// A search runs Dijkstra's algorithm with a bucket for each cost, which is
+// several times as fast as a heap.
+type search struct {
+	*Map
+	// The links that arrive at node i are arrivals[firstArrival[i]:firstArrival[i+1]].
+	firstArrival []int32
+	arrivals     []arrival
+	buckets      [maxLinkCost + 1][]uint16
+	waiting      int
+}
+
+type arrival struct{ from, cost uint16 }
+
+func newSearch(m *Map) *search {
+	s := &search{Map: m, firstArrival: make([]int32, len(m.nodes)+1), arrivals: make([]arrival, len(m.links))}
+	for _, l := range m.links {
+		s.firstArrival[l.to]++
+	}
+	for i := range m.nodes {
+		s.firstArrival[i+1] += s.firstArrival[i]
+	}
+	for id := range m.nodes {
+		for _, l := range m.linksOf(nodeID(id)) {
+			s.firstArrival[l.to]--
+			s.arrivals[s.firstArrival[l.to]] = arrival{uint16(id), l.cost}
+		}
+	}
+	return s
+}
+
+func (s *search) push(id uint16, cost int) {
+	bucket := &s.buckets[cost%len(s.buckets)]
+	*bucket = append(*bucket, id)
+	s.waiting++
+}
+
+// spread visits the nodes that are pushed, the cheapest first.
+func (s *search) spread(start nodeID, visit func(id uint16, cost int)) {
+	s.push(uint16(start), 0)
+	for cost := 0; s.waiting > 0; cost++ {
+		bucket := &s.buckets[cost%len(s.buckets)]
+		for _, id := range *bucket {
+			visit(id, cost)
+		}
+		s.waiting -= len(*bucket)
+		*bucket = (*bucket)[:0]
+	}
+}
+
+func (s *search) addBeacon(at nodeID) {
+	costs := slices.Repeat([]uint16{unreachable}, len(s.nodes))
+	costs[at] = 0
+	s.spread(at, func(id uint16, cost int) {
+		if int(costs[id]) < cost {
+			return
+		}
+		for _, a := range s.arrivals[s.firstArrival[id]:s.firstArrival[id+1]] {
+			if total := cost + int(a.cost); total < int(costs[a.from]) {
+				costs[a.from] = uint16(total)
+				s.push(a.from, total)
+			}
+		}
+	})
+
+	index := uint8(len(s.beacons))
+	s.beacons = append(s.beacons, beacon{at, costs})
+	s.nodes[at].depth, s.nodes[at].parent, s.nodes[at].beacon = 0, nowhere, index
+	s.spread(at, func(id uint16, cost int) {
+		if int(s.nodes[id].depth) < cost {
+			return
+		}
+		for _, l := range s.linksOf(nodeID(id)) {
+			if next, total := &s.nodes[l.to], cost+int(l.cost); total < int(next.depth) {
+				next.depth, next.parent, next.beacon = uint16(total), nodeID(id), index
+				s.push(l.to, total)
+			}
+		}
+	})
+}

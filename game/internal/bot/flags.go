@@ -1,0 +1,121 @@
+package bot
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+const (
+	// guardShare is the part of a team that stays at home.
+	guardShare = 0.25
+	// guardReach is how many seconds from its flag a guard strays.
+	guardReach = 3.5
+)
+
+// playFlags picks a goal in capture the flag, or reports that none is in reach.
+func (b *Bot) playFlags(v *View) bool {
+	side := sim.Side(v.Team)
+	own, theirs := &v.Flags[side], &v.Flags[1-side]
+	home, away := b.m.arena.Flags[side].Pos, b.m.arena.Flags[1-side].Pos
+	carrying, mates := v.carries(v.Slot), v.mates(2)
+	guard := mates == 2 && b.temper > 1-guardShare
+	near := func(pos geom.Vec, seconds float64) bool { return b.m.seconds(b.node, b.m.locate(pos)) < seconds }
+
+	switch {
+	case own.State == entities.FlagDropped && (guard || carrying || near(own.Pos, 8)) && b.fetch(v, own.Pos, 0):
+		return true
+	case carrying && own.State == entities.FlagHome:
+		return b.fetch(v, home, 0.06)
+	case carrying && mates > 0:
+		return b.guard(v, home)
+	case theirs.State == entities.FlagDropped && (!guard || near(theirs.Pos, 6)) && b.fetch(v, theirs.Pos, 0):
+		return true
+	case own.State == entities.FlagCarried && b.foe.slot == own.Carrier && b.follow(b.foe.pos):
+		b.duelling = b.foe.pos.Dist(b.pos) < bestRange[entities.Rapid]
+		return true
+	case own.State == entities.FlagCarried && theirs.State != entities.FlagHome:
+		// The thief cannot score, so it will be waiting at its base.
+		return b.guard(v, away)
+	case own.State == entities.FlagCarried:
+		return b.fetch(v, away, 0.1)
+	case guard:
+		return b.guard(v, home)
+	case theirs.State == entities.FlagCarried:
+		return b.escort(v, theirs.Carrier)
+	}
+	return b.equip(v) || b.flank(v, b.m.locate(away)) || b.fetch(v, away, 0.3)
+}
+
+// equip fetches a weapon at the start of a life, if one is not far.
+func (b *Bot) equip(v *View) bool {
+	const preparation = 10 * sim.Second
+	return !armed(b.self) && b.now-b.began < preparation && b.shop(v, func(worth, seconds float64, _ nodeID) float64 {
+		return worth*(1-b.temper/2) - seconds - 1
+	})
+}
+
+// mates counts the bot's living team-mates, up to a limit.
+func (v *View) mates(limit int) (n int) {
+	for i := 0; i < len(v.Others) && n < limit; i++ {
+		if o := &v.Others[i]; o.Team == v.Team && o.Slot != v.Slot {
+			n++
+		}
+	}
+	return n
+}
+
+// fetch makes for pos, and takes items on the way as grab does.
+func (b *Bot) fetch(v *View, pos geom.Vec, greed float64) bool {
+	to := b.m.locate(pos)
+	return b.m.sensible(b.node, to) && (greed > 0 && b.grab(v, to, greed) || b.head(to, pos))
+}
+
+// guard patrols around a flag's home, and fights whoever comes.
+func (b *Bot) guard(v *View, base geom.Vec) bool {
+	post := b.m.locate(base)
+	if b.foe.slot != sim.Nobody && !v.carries(v.Slot) && b.m.seconds(b.node, post) < guardReach && b.follow(b.foe.pos) {
+		b.duelling = true
+		return true
+	}
+	return b.shop(v, func(worth, seconds float64, at nodeID) float64 {
+		return (worth/2 + guardReach/2 - b.m.seconds(at, post)) / (seconds + 1)
+	}) || b.roam(post, guardReach)
+}
+
+// escort stays with a team-mate, whom players see through walls too.
+func (b *Bot) escort(v *View, slot int) bool {
+	const company = 250
+	index := slot
+	mate := v.find(slot, &index)
+	if mate == nil {
+		return false
+	}
+	if mate.Pos.Dist(b.pos) < company && b.foe.slot != sim.Nobody {
+		return b.hunt(v)
+	}
+	return b.follow(mate.Pos)
+}
+
+// flank sends an attacker by way of some place halfway to the goal, so that a
+// team does not run in single file.
+func (b *Bot) flank(v *View, goal nodeID) bool {
+	direct := b.m.seconds(b.node, goal)
+	fits := func(at nodeID) bool {
+		rest := b.m.seconds(at, goal)
+		return b.m.sensible(b.node, at) && rest < direct-1 && b.m.seconds(b.node, at)+rest < direct*1.5
+	}
+	if !b.flanked {
+		b.flanked, b.flankNode = true, nowhere
+		for range 12 {
+			if at := b.m.beacons[b.chance.IntN(len(b.m.beacons))].node; fits(at) && b.m.seconds(at, goal) < direct*0.6 {
+				b.flankNode = at
+			}
+		}
+	}
+	if b.flankNode == nowhere || b.m.seconds(b.node, b.flankNode) < 1 || b.m.seconds(b.flankNode, goal) > direct {
+		b.flankNode = nowhere
+		return false
+	}
+	return b.fetch(v, b.m.nodes[b.flankNode].pos, 0.3)
+}

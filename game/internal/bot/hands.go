@@ -1,0 +1,75 @@
+package bot
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+const radian = geom.Turn / (2 * math.Pi)
+
+// A hand moves the view along one axis as a mouse would: it speeds up, slows
+// down, and rests when there is nothing to correct.
+type hand struct{ speed float64 }
+
+// turn is this tick's part of closing a gap. Angles are those of commands.
+func (h *hand) turn(gap int16, lag, radiansPerSecond float64) int16 {
+	limit := radiansPerSecond * radian / sim.Second
+	want := min(max(float64(gap)/lag, -limit), limit)
+	h.speed += (want - h.speed) * min(3/lag, 1)
+	return int16(h.speed)
+}
+
+// look turns the view towards a direction.
+func (b *Bot) look(dir geom.Vec, lag float64) {
+	if dir == (geom.Vec{}) {
+		return
+	}
+	yaw, pitch := geom.Aim(dir)
+	b.cmd.Yaw += uint16(b.yawHand.turn(int16(yaw-b.yaw()), lag, b.handSpeed))
+	b.cmd.Pitch += b.pitchHand.turn(pitch/2-b.cmd.Pitch/2, lag, b.handSpeed/2) * 2
+	b.cmd.Pitch = min(max(b.cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
+}
+
+// yaw is the heading of the view, which spawns and teleporters turn too.
+func (b *Bot) yaw() uint16 { return b.cmd.Yaw + b.self.Turn }
+
+// relative splits a push into its parts ahead and to the right.
+func relative(push geom.Vec, yaw uint16) (ahead, right float64) {
+	forward := geom.Facing(yaw, 0)
+	return push.Dot(forward), -push.Dot(left(forward))
+}
+
+// stick is the position of a gamepad's stick that comes nearest to a push.
+func stick(push geom.Vec, yaw uint16) (forward, side int8) {
+	ahead, right := relative(push, yaw)
+	scale := float64(entities.FullMove)
+	if push.Len() > 0.9 {
+		scale /= max(math.Abs(ahead), math.Abs(right))
+	}
+	return int8(math.Round(ahead * scale)), int8(math.Round(right * scale))
+}
+
+// press works the movement keys. They stay as they are while they are roughly right.
+func (b *Bot) press(m move) {
+	const roughly, halfway = 0.87, 0.383 // the cosine of 30° and the sine of 22.5°
+	b.cmd.Jump = m.jump
+	if m.exact || m.push == (geom.Vec{}) {
+		b.cmd.Forward, b.cmd.Side = stick(m.push, b.yaw())
+		return
+	}
+	ahead, right := relative(m.push.Unit(), b.yaw())
+	held := geom.V(float64(b.cmd.Forward), float64(b.cmd.Side), 0)
+	if held.Len() >= entities.FullMove && held.Unit().Dot(geom.V(ahead, right, 0)) > roughly {
+		return
+	}
+	key := func(part float64) int8 {
+		if math.Abs(part) < halfway {
+			return 0
+		}
+		return int8(math.Copysign(entities.FullMove, part))
+	}
+	b.cmd.Forward, b.cmd.Side = key(ahead), key(right)
+}

@@ -1,0 +1,227 @@
+package bot
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+const (
+	// A bot that stays within stuckRadius for stuckTicks struggles free, and one
+	// that stays within loiterRadius for loiterTicks goes somewhere else.
+	stuckRadius  = 64
+	stuckTicks   = sim.Second
+	loiterRadius = 200
+	loiterTicks  = 5 * sim.Second / 2
+)
+
+// An anchor tells how long a bot has been in one place.
+type anchor struct {
+	pos   geom.Vec
+	ticks int
+}
+
+// holds counts a tick, and reports each time that the bot has stayed for limit.
+func (a *anchor) holds(pos geom.Vec, radius float64, limit int) bool {
+	if pos.Dist(a.pos) > radius {
+		*a = anchor{pos: pos}
+	}
+	a.ticks++
+	return a.ticks%limit == 0
+}
+
+// legs is the state of a bot's movement.
+type legs struct {
+	// node is where the bot is or last stood; adrift is set when it is off the map.
+	node             nodeID
+	adrift, swimming bool
+	route            route
+	leg              leg
+	// legAt is when the leg is worked out again, even on the same node.
+	legAt  int
+	leaper leaper
+	// rising is the last tick's upward speed.
+	rising float64
+
+	stuck, loitering anchor
+	// The bot blunders along detour until detourUntil, to get free.
+	detour      geom.Vec
+	detourUntil int
+	// sidestep is to the left (1), the right (-1) or neither, until sidestepUntil.
+	sidestep      float64
+	sidestepUntil int
+}
+
+// orient finds the bot on the map.
+func (b *Bot) orient() {
+	b.swimming = !b.self.OnGround && b.m.arena.InLiquid(b.pos)
+	if !b.self.OnGround && !b.swimming && b.vel.Z > max(b.rising, 0)+sim.JumpSpeed+10 && b.leaper.leap == nil {
+		b.ridePad()
+	}
+	b.rising = b.vel.Z
+	id := b.m.locate(b.pos)
+	b.adrift = id == nowhere
+	if b.adrift && (b.self.OnGround || b.swimming) && b.now%8 == 0 {
+		id = b.m.nearest(b.pos, 3, 4*b.m.cell)
+	}
+	if id != nowhere && id != b.node {
+		b.node, b.legAt = id, b.now
+		b.visited[b.m.nodes[id].beacon] = b.now
+	}
+}
+
+// unsteered is the leap of a bot that a pad has caught unawares.
+var unsteered = leap{kind: coast}
+
+func (b *Bot) ridePad() {
+	box := arena.PlayerBox.At(b.pos)
+	for i := range b.m.arena.Pads {
+		if b.m.arena.Pads[i].Box.Grow(1).Overlaps(box) {
+			b.leaper = startLeap(&unsteered, b.self)
+		}
+	}
+}
+
+// travel is this tick's move.
+func (b *Bot) travel() move {
+	b.checkStuck()
+	if b.now < b.detourUntil {
+		return move{push: b.detour, jump: b.swimming || b.detourUntil-b.now > sim.Second/3}
+	}
+	if b.leaper.leap != nil {
+		if m, going := b.leaper.step(b.m.arena, b.self); going {
+			return m
+		}
+		b.leaper.leap, b.legAt = nil, b.now
+	}
+	if b.node == nowhere || b.route.node == nowhere {
+		return b.wander()
+	}
+	if b.adrift {
+		// Make for the last known ground, which gets a bot out of lava.
+		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: b.swimming}
+	}
+	if b.now >= b.legAt {
+		b.leg, b.legAt = b.route.ahead(b.m, b.node, b.pos), b.now+sim.Second/5
+	}
+	if b.leg.leap != nil && (b.self.OnGround || b.swimming) {
+		b.leaper = startLeap(b.leg.leap, b.self)
+		m, _ := b.leaper.step(b.m.arena, b.self)
+		return m
+	}
+	way := b.leg.waypoint.Sub(b.pos)
+	dir := way.Flat().Unit()
+	if b.self.OnGround && b.vel.Dot(dir) < sim.RunSpeed/3 {
+		if along, blocked := b.skirt(dir); blocked {
+			return move{push: along, exact: true}
+		}
+	}
+	switch {
+	case b.swimming:
+		return move{push: dir, jump: way.Z > 8 || way.Z > -8 && b.m.nodes[b.node].room == 0}
+	case !b.self.OnGround && b.leg.narrow:
+		return move{push: glide(b.pos, b.vel, b.leg.waypoint), exact: true}
+	case b.leg.narrow:
+		return move{push: pursue(dir.Scale(sim.RunSpeed), b.vel), exact: true}
+	case b.engaged() || b.now < b.alertUntil:
+		return b.dodge(dir)
+	}
+	return move{push: pursue(dir.Scale(sim.RunSpeed), b.vel)}
+}
+
+// skirt is the way along a wall that the bot has caught on, towards the next node.
+func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
+	const feel = 4
+	raised := b.m.arena.Sweep(b.pos, b.pos.Up(sim.StepHeight)).End
+	wall := b.m.arena.Sweep(raised, raised.Along(dir, feel))
+	if wall.Fraction == 1 {
+		return dir, false
+	}
+	b.leg.waypoint, b.leg.last = b.leg.next, false
+	along = left(wall.Normal.Flat().Unit())
+	shift := b.leg.next.Sub(b.pos).Dot(along)
+	if math.Abs(shift) < 1 {
+		shift = b.m.nodes[b.node].pos.Sub(b.pos).Dot(along)
+	}
+	return along.Scale(math.Copysign(1, shift)).Along(wall.Normal.Flat(), -0.3).Unit(), true
+}
+
+// dodge weaves along the route, or circles the foe when the bot means to fight it out.
+func (b *Bot) dodge(route geom.Vec) (m move) {
+	if b.now >= b.sidestepUntil {
+		b.sidestepUntil, b.sidestep = b.after(sim.Second*2/5), 0
+		if b.happens(b.dodging) {
+			b.sidestep = float64(2*b.chance.IntN(2) - 1)
+			m.jump = b.happens(b.hopping) && b.m.nodes[b.node].room > 3
+		}
+	}
+	push := route.Along(left(route), 0.7*b.sidestep)
+	if to := b.foe.pos.Sub(b.pos).Flat(); b.duelling && b.foe.visible && b.sidestep != 0 {
+		const slack = 150
+		closing := min(max((to.Len()-bestRange[b.cmd.Weapon%entities.Weapons])/slack, -1), 1)
+		push = left(to.Unit()).Scale(b.sidestep).Along(to.Unit(), closing)
+	}
+	if push = push.Unit(); b.sidestep != 0 && !b.m.safeAlong(b.node, push, 2) {
+		push, b.sidestep, b.sidestepUntil = route, 0, min(b.sidestepUntil, b.now+sim.Second/6)
+	}
+	m.push = pursue(push.Scale(sim.RunSpeed), b.vel)
+	return m
+}
+
+// wander is for a bot with nowhere to go.
+func (b *Bot) wander() move {
+	if b.detour == (geom.Vec{}) || b.now%(sim.Second/4) == 0 && !b.canBlunder(b.detour) {
+		b.detour = b.anyDirection()
+	}
+	return move{push: b.detour, jump: b.swimming}
+}
+
+// canBlunder reports whether there is room and a floor some way in a direction.
+func (b *Bot) canBlunder(dir geom.Vec) bool {
+	const reach = 128
+	if b.node != nowhere && !b.adrift {
+		return b.m.safeAlong(b.node, dir, 3)
+	}
+	from := b.pos.Up(sim.StepHeight)
+	ahead := b.m.arena.Sweep(from, from.Along(dir, reach))
+	return ahead.Fraction == 1 && b.m.arena.Sweep(ahead.End, ahead.End.Up(-reach)).Fraction < 1
+}
+
+func (b *Bot) checkStuck() {
+	if b.loitering.holds(b.pos, loiterRadius, loiterTicks) {
+		b.giveUp()
+	}
+	if !b.stuck.holds(b.pos, stuckRadius, stuckTicks) || b.leaper.leap != nil && b.stuck.ticks == stuckTicks {
+		return
+	}
+	b.leaper.leap, b.detourUntil = nil, b.after(sim.Second/4)
+	for range 6 {
+		if b.detour = b.anyDirection(); b.canBlunder(b.detour) {
+			break
+		}
+	}
+	b.giveUp()
+}
+
+// diving reports whether the view is needed for swimming downwards.
+func (b *Bot) diving() bool { return b.swimming && b.leg.waypoint.Z < b.pos.Z-16 }
+
+// gaze is where a bot looks when it has nobody to aim at.
+func (b *Bot) gaze() geom.Vec {
+	to := b.leg.gaze.Sub(b.pos)
+	switch {
+	case b.diving():
+		return b.leg.waypoint.Sub(b.pos)
+	case b.now < b.detourUntil || b.route.node == nowhere:
+		return b.detour
+	case b.leaper.flying && b.leaper.leap != nil, to.Flat().Len() < fineCell:
+		to = b.vel.Flat()
+	}
+	if math.Abs(to.Z) < jumpHeight {
+		return to.Flat()
+	}
+	return to.Up(-to.Z / 2)
+}

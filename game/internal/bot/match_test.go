@@ -1,0 +1,95 @@
+package bot
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+// A match is bots in a world, and a record of what they did.
+type match struct {
+	*sim.World
+	view    View
+	players []*player
+	news    map[sim.NewsKind]int
+}
+
+type player struct {
+	*Bot
+	cmd entities.Command
+	// kills are of others; mishaps are deaths by the arena or the bot's own rockets.
+	kills, mishaps int
+	// stay is the longest time in ticks that the bot spent alive in one spot.
+	stay        int64
+	stayAt      geom.Vec
+	spot        geom.Vec
+	arrived     int64
+	spawnsFound map[int]bool
+}
+
+// newMatch seats a bot of each skill given. Teams alternate.
+func newMatch(m *Map, mode entities.Mode, seed uint64, skills ...Skill) *match {
+	g := &match{World: sim.NewWorld(m.arena, sim.Rules{Mode: mode}, 0, seed), news: map[sim.NewsKind]int{}}
+	for slot, skill := range skills {
+		g.Join(slot, entities.Orange+entities.Team(slot%2))
+		g.players = append(g.players, &player{Bot: New(m, skill, seed<<16+uint64(slot)), spawnsFound: map[int]bool{}})
+	}
+	g.EndTick()
+	return g
+}
+
+func (g *match) tick() {
+	g.view.Read(g.World)
+	for slot, p := range g.players {
+		g.view.Sit(g.World, slot)
+		p.cmd = p.Think(&g.view)
+		g.Run(slot, p.cmd, nil)
+		g.observe(p, &g.Seats[slot].Player)
+	}
+	g.EndTick()
+	for _, n := range g.News {
+		g.news[n.Kind]++
+		switch {
+		case n.Kind != sim.Killed:
+		case n.Slot == sim.Nobody || n.Slot == n.Other:
+			g.players[n.Other].mishaps++
+		default:
+			g.players[n.Slot].kills++
+		}
+	}
+	g.News = g.News[:0]
+}
+
+func (g *match) observe(p *player, state *entities.Player) {
+	const spotRadius, spawnArea = 96, 200
+	pos := sim.Position(state)
+	if state.Status != entities.Alive || pos.Dist(p.spot) > spotRadius {
+		p.spot, p.arrived = pos, g.Tick
+		// Being put at a spawn is not finding it.
+		for i, spawn := range g.Arena.Spawns {
+			if state.Status == entities.Alive && p.now-p.began > 3*sim.Second && spawn.Pos.Dist(pos) < spawnArea && !g.Arena.Blocked(pos, spawn.Pos, nil) {
+				p.spawnsFound[i] = true
+			}
+		}
+	}
+	if g.Tick-p.arrived > p.stay {
+		p.stay, p.stayAt = g.Tick-p.arrived, pos
+	}
+}
+
+func (g *match) play(ticks int) {
+	for range ticks {
+		g.tick()
+	}
+}
+
+// until plays until done says so, and reports whether it did in time.
+func (g *match) until(ticks int, done func() bool) bool {
+	for ; ticks > 0 && !done(); ticks-- {
+		g.tick()
+	}
+	return done()
+}
+
+var _ = arena.Parse

@@ -1,0 +1,235 @@
+package bot
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+const (
+	noPickup = -1
+	// maxShopping is how many pickups are weighed in one decision.
+	maxShopping = 64
+	// patience is how long a bot goes on without getting nearer to its goal.
+	patience  = 8 * sim.Second
+	shunTicks = 15 * sim.Second
+)
+
+// plan is what a bot is trying to do.
+type plan struct {
+	// temper, from 0 to 1, is drawn for each life and decides its role.
+	temper   float64
+	replanAt int
+	// pickup is the item that the route leads to, if any.
+	pickup int
+	// haunt is the beacon that the bot is roaming to, plus one.
+	haunt int
+	// duelling is set while fighting the foe matters more than the route.
+	duelling bool
+	// closest is the least cost to the goal so far, at closestAt.
+	closest, closestAt int
+	// A bot that has given up only roams until sulkUntil.
+	sulkUntil int
+	// An attacker goes by way of flankNode, which is chosen once flanked is set.
+	flanked   bool
+	flankNode nodeID
+}
+
+// itemWorth is the seconds that a bot in need of an item would spend on it.
+var itemWorth = [...]float64{
+	entities.GunRapid: 1.5, entities.GunSpread: 6, entities.GunRocket: 9, entities.GunPrecise: 7,
+	entities.AmmoRapid: 1.5, entities.AmmoSpread: 2, entities.AmmoRocket: 3, entities.AmmoPrecise: 2.5,
+	entities.Health: 4, entities.MegaHealth: 8, entities.Armour: 5, entities.HeavyArmour: 8, entities.Overdrive: 12,
+}
+
+// need is what an item is worth to a player as it is now.
+func need(p *entities.Player, item entities.Item) float64 {
+	lacking := func(have, most uint8) float64 { return max(1-float64(have)/float64(most), 0) }
+	worth := itemWorth[item]
+	switch item {
+	case entities.Health:
+		return worth * 3 * lacking(p.Health, sim.FullHealth-10)
+	case entities.MegaHealth:
+		return worth * 2 * lacking(p.Health, sim.MaxHealth-20)
+	case entities.Armour, entities.HeavyArmour:
+		return worth * lacking(p.Armour, sim.MaxArmour-10)
+	case entities.Overdrive:
+		return worth
+	}
+	weapon := entities.Weapon(item % entities.Weapons)
+	switch isGun := item < entities.AmmoRapid; {
+	case p.Owns(weapon) && (p.CanFire(weapon) || !isGun):
+		return itemWorth[entities.AmmoRapid+entities.Item(weapon)] * 1.5 * lacking(p.Ammo[weapon], 2*sim.Specs[weapon].Load)
+	case !isGun:
+		return 0
+	case armed(p):
+		return worth / 2
+	}
+	return worth
+}
+
+// armed reports whether a player has more than the weapon that all start with.
+func armed(p *entities.Player) bool {
+	return p.CanFire(entities.Spread) || p.CanFire(entities.Rocket) || p.CanFire(entities.Precise)
+}
+
+// decide picks a goal, when the last is reached or gone, and every so often.
+func (b *Bot) decide(v *View) {
+	if b.node == nowhere || b.leaper.leap != nil {
+		return
+	}
+	if b.route.node != nowhere {
+		b.review(v)
+	}
+	if b.now < b.replanAt {
+		return
+	}
+	b.replanAt = b.after(sim.Second / 2)
+	b.duelling = false
+	flags := v.Mode == entities.CaptureTheFlag && len(b.m.arena.Flags) > 0
+	if b.now < b.sulkUntil || (!flags || !b.playFlags(v)) && !b.hunt(v) {
+		b.roam(nowhere, 0)
+	}
+}
+
+func (b *Bot) review(v *View) {
+	const near = 20
+	if b.leg.last && b.pos.Sub(b.leg.waypoint).Flat().Len() < near {
+		b.replanAt, b.leg.last = b.now, false
+		if b.pickup != noPickup {
+			b.shunned[b.pickup] = b.now + 2*sim.Second
+		}
+	}
+	if b.pickup != noPickup && b.pickup < len(v.Regrows) && v.Regrows[b.pickup] > v.Tick+4*sim.Second && b.pos.Dist(b.route.pos) < 2*fineCell {
+		b.replanAt = b.now
+	}
+	if cost := b.m.cost(b.node, b.route.node); cost < b.closest || b.engaged() {
+		b.closest, b.closestAt = cost, b.now
+	} else if b.now-b.closestAt > patience {
+		b.giveUp()
+	}
+}
+
+func (b *Bot) giveUp() {
+	if b.pickup != noPickup {
+		b.shunned[b.pickup] = b.now + shunTicks
+	}
+	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = 0, b.now, b.now, b.now+sim.Second
+}
+
+// head sets out for pos, which is at the node to, if there is a way.
+func (b *Bot) head(to nodeID, pos geom.Vec) bool {
+	if !b.m.sensible(b.node, to) {
+		return false
+	}
+	if to != b.route.node {
+		b.closest, b.closestAt = unreachable, b.now
+	}
+	b.route.lay(b.m, b.node, to, pos)
+	b.pickup, b.legAt, b.leg.last = noPickup, b.now, false
+	return true
+}
+
+// follow sets out for the ground under a player.
+func (b *Bot) follow(pos geom.Vec) bool {
+	to := b.m.nearest(pos.Up(-jumpHeight/2), 1, 2*jumpHeight+b.m.cell)
+	return to != nowhere && to != b.node && b.head(to, b.m.nodes[to].pos)
+}
+
+// hunt goes after the foe while the bot is fit to, and roams in search of one.
+// A bot that is weak goes after items.
+func (b *Bot) hunt(v *View) bool {
+	fit := b.self.Powered() || b.vigour > 45 && (armed(b.self) || b.temper < 0.3)
+	if b.foe.slot != sim.Nobody && fit {
+		if b.grab(v, b.node, 0.15) {
+			return true
+		}
+		if b.duelling = true; b.follow(b.foe.pos) {
+			return true
+		}
+	}
+	if (fit || b.temper > 0.8) && b.vigour > 60 && b.roam(nowhere, 0) {
+		b.grab(v, b.route.node, 0.4)
+		return true
+	}
+	return b.shop(v, func(worth, seconds float64, _ nodeID) float64 { return worth/(seconds+2) - 0.3 })
+}
+
+// grab takes an item on the way to a node, if that wastes at most some share
+// of its worth in seconds.
+func (b *Bot) grab(v *View, goal nodeID, share float64) bool {
+	direct := 0.0
+	if goal != b.node {
+		direct = b.m.seconds(b.node, goal)
+	}
+	return b.shop(v, func(worth, seconds float64, at nodeID) float64 {
+		const within = 4 // seconds
+		if seconds > within {
+			return 0
+		}
+		wasted := seconds
+		if goal != b.node {
+			wasted += b.m.seconds(at, goal) - direct
+		}
+		return (worth*share - wasted) / (seconds + 1)
+	})
+}
+
+// shop sets out for the item with the best score above zero.
+func (b *Bot) shop(v *View, score func(worth, seconds float64, at nodeID) float64) bool {
+	pickups := b.m.arena.Pickups
+	best, most := noPickup, 0.0
+	weigh := func(i int, keenness float64) {
+		worth, at := need(b.self, pickups[i].Item)*keenness, b.m.pickups[i]
+		if worth == 0 || b.now < b.shunned[i] || !b.m.sensible(b.node, at) {
+			return
+		}
+		seconds := b.m.seconds(b.node, at)
+		if i < len(v.Regrows) && v.Regrows[i]-v.Tick > min(int64(seconds*0.8*sim.Second), 2*b.foresight) {
+			return
+		}
+		if s := score(worth, seconds, at); s > most {
+			best, most = i, s
+		}
+	}
+	if b.pickup != noPickup {
+		weigh(b.pickup, 1.4)
+	}
+	first := b.chance.IntN(len(pickups) + 1)
+	for i := range min(len(pickups), maxShopping) {
+		weigh((first+i)%len(pickups), 0.8+0.4*b.chance.Float64())
+	}
+	if best == noPickup || !b.head(b.m.pickups[best], pickups[best].Pos) {
+		return false
+	}
+	b.pickup = best
+	return true
+}
+
+// roam makes for a beacon that the bot has not been to for long: anywhere, or
+// within some seconds of a post.
+func (b *Bot) roam(post nodeID, reach float64) bool {
+	fits := func(at nodeID) bool {
+		return b.m.sensible(b.node, at) && b.m.nodes[at].pos.Dist(b.pos) > 2*fineCell && (post == nowhere || b.m.seconds(at, post) < reach)
+	}
+	if b.haunt == 0 || !fits(b.m.beacons[b.haunt-1].node) {
+		b.haunt = 0
+		most := math.Inf(-1)
+		for i := range b.m.beacons {
+			if at := b.m.beacons[i].node; fits(at) {
+				stale := float64(min(b.now-b.visited[i], 90*sim.Second) + sim.Second)
+				if s := stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {
+					b.haunt, most = i+1, s
+				}
+			}
+		}
+	}
+	if b.haunt == 0 {
+		b.route.node = nowhere
+		return false
+	}
+	at := b.m.beacons[b.haunt-1].node
+	return b.head(at, b.m.nodes[at].pos)
+}
