@@ -41,8 +41,10 @@ type legs struct {
 	route            route
 	leg              leg
 	// legAt is when the leg is worked out again, even on the same node.
-	legAt  int
-	leaper leaper
+	legAt int
+	// After catching on a wall a bot cuts no corners until carefulUntil.
+	carefulUntil int
+	leaper       leaper
 	// rising is the last tick's upward speed.
 	rising float64
 
@@ -66,6 +68,9 @@ func (b *Bot) orient() {
 	b.adrift = id == nowhere
 	if b.adrift && (b.self.OnGround || b.swimming) && b.now%8 == 0 {
 		id = b.m.nearest(b.pos, 3, 4*b.m.cell)
+	}
+	if id != nowhere && id != b.node && b.self.OnGround {
+		id = b.m.confirm(id, b.pos)
 	}
 	if id != nowhere && id != b.node {
 		b.node, b.legAt = id, b.now
@@ -112,6 +117,9 @@ func (b *Bot) travel() move {
 		m, _ := b.leaper.step(b.m.arena, b.self)
 		return m
 	}
+	if b.now < b.carefulUntil {
+		b.leg.waypoint, b.leg.last = b.leg.next, b.leg.last && b.leg.next == b.leg.waypoint
+	}
 	way := b.leg.waypoint.Sub(b.pos)
 	dir := way.Flat().Unit()
 	if b.self.OnGround && b.vel.Dot(dir) < sim.RunSpeed/3 {
@@ -140,7 +148,7 @@ func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
 	if wall.Fraction == 1 {
 		return dir, false
 	}
-	b.leg.waypoint, b.leg.last = b.leg.next, false
+	b.carefulUntil = b.now + sim.Second/2
 	along = left(wall.Normal.Flat().Unit())
 	shift := b.leg.next.Sub(b.pos).Dot(along)
 	if math.Abs(shift) < 1 {

@@ -128,6 +128,20 @@ func (m *Map) locate(p geom.Vec) nodeID {
 	return m.nearest(p, 1, m.cell*2)
 }
 
+// confirm is id, unless that is up some stairs that a player at p is only beside.
+func (m *Map) confirm(id nodeID, p geom.Vec) nodeID {
+	const level = 4
+	if n := &m.nodes[id]; n.room <= 1 && n.pos.Z > p.Z+level {
+		feet := probe{arena: m.arena}
+		if _, how := feet.stride(p, n.pos); how != arrived {
+			if beside := m.nearest(p, 1, level); beside != nowhere {
+				return beside
+			}
+		}
+	}
+	return id
+}
+
 // nearest looks for a node up to some cells to each side and reach up or down.
 // A difference in height counts double, since it may be a ledge.
 func (m *Map) nearest(p geom.Vec, cells int16, reach float64) nodeID {

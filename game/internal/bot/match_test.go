@@ -2,7 +2,6 @@ package bot
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
@@ -91,5 +90,3 @@ func (g *match) until(ticks int, done func() bool) bool {
 	}
 	return done()
 }
-
-var _ = arena.Parse

@@ -1,6 +1,10 @@
 package bot
 
-import "github.com/lanfall-game/lanfall/game/internal/geom"
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
 
 // cost estimates the way between two nodes. It is unreachable or more if there
 // is none.
@@ -131,8 +135,11 @@ func (r *route) ahead(m *Map, from nodeID, pos geom.Vec) leg {
 func roomFor(path []*node, from, to geom.Vec, cell float64) bool {
 	side := left(to.Sub(from).Flat().Unit())
 	for _, n := range path {
-		off := n.pos.Sub(from).Dot(side)
-		if allowed := 6 + float64(n.room)*cell*0.6; off > allowed || off < -allowed || n.marks&wet != 0 {
+		room := float64(n.room)
+		if n.room == 1 && math.Abs(n.pos.Z-from.Z) > 4 {
+			room = 0 // stairs can be stepped onto only here and there from the side
+		}
+		if math.Abs(n.pos.Sub(from).Dot(side)) > 6+room*cell*0.6 || n.marks&wet != 0 {
 			return false
 		}
 	}

@@ -10,15 +10,19 @@ import (
 
 const (
 	// maxWork bounds the sweeps of one survey.
-	maxWork = 4_000_000
+	maxWork = 2_500_000
 	// sameFloor is how far apart two heights in a cell can be and share a node.
 	sameFloor = 20
 	// swimLayer is the height between nodes under water, in cells.
 	swimLayer = 2
+	// squeeze is how much dearer a step is that only just clears a corner.
+	squeeze = 4
 )
 
 // compass lists a cell's neighbours. Those at even places lie along an axis.
 var compass = [8]cellKey{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
+
+func (c cellKey) next(dir int) cellKey { return cellKey{c.x + compass[dir].x, c.y + compass[dir].y} }
 
 func heading(dir int) geom.Vec {
 	return geom.V(float64(compass[dir].x), float64(compass[dir].y), 0).Unit()
@@ -46,7 +50,6 @@ func survey(m *Map) bool {
 		}
 		s.explore(id)
 	}
-	println("work", s.probe.work)
 	return true
 }
 
@@ -74,8 +77,14 @@ func (s *surveyor) place(pos geom.Vec) nodeID {
 // settle is place for a position that is anywhere in its cell.
 func (s *surveyor) settle(pos geom.Vec) nodeID {
 	s.probe.focus(pos, 2*s.cell)
-	if end, how := s.probe.walk(pos, s.centre(s.cellOf(pos), 0)); how == arrived {
-		pos = end
+	c := s.cellOf(pos)
+	if end, how := s.probe.walk(pos, s.centre(c, 0)); how == arrived {
+		return s.place(end)
+	}
+	for _, dir := range [...]int{0, 2, 4, 6, 1, 3, 5, 7} {
+		if end, how := s.probe.walk(pos, s.centre(c.next(dir), 0)); how == arrived {
+			return s.place(end)
+		}
 	}
 	return s.place(pos)
 }
@@ -93,16 +102,24 @@ func (s *surveyor) explore(id nodeID) {
 	pos, swimming := s.nodes[id].pos, s.nodes[id].marks&wet != 0
 	s.probe.focus(pos, 3*s.cell)
 	var ways [len(compass)]obstacle
+	var neighbours [len(compass)]nodeID
 	open := true
 	for dir := range compass {
-		to, way := s.neighbour(pos, dir, swimming)
-		ways[dir], open = way, open && way.how == arrived
-		if way.how > walled {
+		neighbours[dir], ways[dir] = s.neighbour(pos, dir, swimming)
+		open = open && ways[dir].how == arrived
+		if ways[dir].how > walled {
 			s.nodes[id].marks |= brink
 		}
-		if to != nowhere {
-			s.connect(id, to, s.nodes[to].pos.Dist(pos)/costUnit, onFoot)
+	}
+	for dir, to := range neighbours {
+		if to == nowhere {
+			continue
 		}
+		cost := s.nodes[to].pos.Dist(pos) / costUnit
+		if ways[dir].how != arrived || dir%2 == 1 && (ways[dir-1].how != arrived || ways[(dir+1)%8].how != arrived) {
+			cost *= squeeze
+		}
+		s.connect(id, to, cost, onFoot)
 	}
 	if swimming {
 		s.dive(id, 1)
@@ -130,9 +147,7 @@ type obstacle struct {
 
 // neighbour walks or swims to the next cell in a direction.
 func (s *surveyor) neighbour(from geom.Vec, dir int, swimming bool) (nodeID, obstacle) {
-	c := s.cellOf(from)
-	c = cellKey{c.x + compass[dir].x, c.y + compass[dir].y}
-	target := s.centre(c, from.Z)
+	target := s.centre(s.cellOf(from).next(dir), from.Z)
 	if swimming && s.canSwim(from, target) {
 		return s.place(target), obstacle{}
 	}
@@ -245,7 +260,11 @@ func (s *surveyor) climb(id nodeID, wall, forward geom.Vec) {
 	if over.Fraction < 0.75 {
 		return
 	}
-	if aim, ok := s.probe.floor(over.End, height+sim.StepHeight); ok && !s.arena.InLiquid(aim) {
+	aim, ok := s.probe.floor(over.End, height+sim.StepHeight)
+	if !ok || s.arena.InLiquid(aim) {
+		return
+	}
+	if _, how := s.probe.walk(from, aim); how != arrived {
 		s.attempt(id, leap{kind: climb, from: from, via: aim, aim: aim, speed: sim.RunSpeed}, aim.Z-sameFloor)
 	}
 }
