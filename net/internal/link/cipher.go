@@ -1,0 +1,106 @@
+package link
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/binary"
+	"math/bits"
+)
+
+// A cipherPair encrypts each direction under its own key. The nonce is a
+// 64-bit packet counter, of which only the low 16 bits travel.
+type cipherPair struct {
+	send, receive cipher.AEAD
+	counter       uint64 // of the next packet to send
+	seen          replayWindow
+	nonce         [12]byte
+}
+
+func newCipherPair(sendKey, receiveKey [32]byte) cipherPair {
+	return cipherPair{send: newGCM(sendKey), receive: newGCM(receiveKey)}
+}
+
+func newGCM(key [32]byte) cipher.AEAD {
+	block, err := aes.NewCipher(key[:])
+	if err != nil {
+		panic(err) // only for a key of the wrong size
+	}
+	gcm, err := cipher.NewGCM(block)
+	if err != nil {
+		panic(err) // only for a cipher other than AES
+	}
+	return gcm
+}
+
+// seal fills in the clear header of p and encrypts the rest in place.
+func (c *cipherPair) seal(p []byte, id uint16) []byte {
+	binary.BigEndian.PutUint16(p, id)
+	binary.BigEndian.PutUint16(p[2:], uint16(c.counter))
+	binary.BigEndian.PutUint64(c.nonce[4:], c.counter)
+	c.counter++
+	return c.send.Seal(p[:clearSize], c.nonce[:], p[clearSize:], p[:clearSize])
+}
+
+func (c *cipherPair) open(dst, packet []byte) (plain []byte, newest, ok bool) {
+	counter := c.seen.expand(binary.BigEndian.Uint16(packet[2:]))
+	if c.receive == nil || c.seen.has(counter) {
+		return nil, false, false
+	}
+	binary.BigEndian.PutUint64(c.nonce[4:], counter)
+	plain, err := c.receive.Open(dst, c.nonce[:], packet[clearSize:], packet[:clearSize])
+	if err != nil {
+		return nil, false, false
+	}
+	return plain, c.seen.add(counter), true
+}
+
+const (
+	replayBlocks = 16
+	replaySpan   = (replayBlocks - 1) * 64 // how far back a packet may lie
+	lossBlocks   = 5
+)
+
+// A replayWindow remembers which of the latest counters have come.
+type replayWindow struct {
+	next   uint64 // one past the highest counter seen
+	lost   uint64 // counters below next that have not come
+	blocks [replayBlocks]uint64
+}
+
+// expand returns the first counter inside or after the window that ends in low.
+func (w *replayWindow) expand(low uint16) uint64 {
+	oldest := w.next - min(w.next, replaySpan)
+	return oldest + uint64(low-uint16(oldest))
+}
+
+func (w *replayWindow) has(counter uint64) bool {
+	return counter < w.next && w.blocks[counter/64%replayBlocks]&(1<<(counter%64)) != 0
+}
+
+func (w *replayWindow) add(counter uint64) (newest bool) {
+	if newest = counter >= w.next; newest {
+		for block := (w.next + 63) / 64; block <= counter/64; block++ {
+			w.blocks[block%replayBlocks] = 0
+		}
+		w.lost += counter - w.next
+		w.next = counter + 1
+	} else {
+		w.lost--
+	}
+	w.blocks[counter/64%replayBlocks] |= 1 << (counter % 64)
+	return newest
+}
+
+// recentLoss returns the share of the last 257 to 320 packets that have not come.
+func (w *replayWindow) recentLoss() float64 {
+	if w.lost == 0 {
+		return 0
+	}
+	end := (w.next + 63) / 64
+	start := end - min(end, lossBlocks)
+	came := 0
+	for block := start; block < end; block++ {
+		came += bits.OnesCount64(w.blocks[block%replayBlocks])
+	}
+	return 1 - float64(came)/float64(w.next-start*64)
+}

@@ -1,0 +1,218 @@
+// Package link is one end of an established connection: encryption, channels,
+// acknowledgements, congestion control and measurement. It takes times and
+// bytes, and has no socket, clock or goroutine. A packet is
+//
+//	id:2  counter:2 | stamp:2  echo:2  loss:1  frames... | tag:16
+//	     clear      |             encrypted              |
+//
+// and a frame is 5 bits of kind, 11 bits of length, and that many bytes.
+// docs/protocol.md has the details.
+package link
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/transport"
+)
+
+// A Channel is a way of delivering messages. The reliable ones index a Conn's streams.
+type Channel uint8
+
+// The channels.
+const (
+	Reliable Channel = iota
+	Bulk
+	Unreliable
+)
+
+const (
+	clearSize       = 4
+	headerSize      = clearSize + 5
+	tagSize         = 16
+	frameHeaderSize = 2
+	packetRoom      = transport.MaxDatagram - tagSize
+
+	// MaxID is the largest connection id. A first byte with its top bit set marks a handshake.
+	MaxID = 1<<15 - 1
+
+	keepAlive = 100 * time.Millisecond
+)
+
+// Frame kinds. A segment or an acknowledgement adds its channel to its kind.
+const (
+	frameSegment    = 0
+	frameUnreliable = 2
+	frameAck        = 3
+	frameGoodbye    = 5
+)
+
+// The largest message, with its type byte, and the most that may be queued, by channel.
+var (
+	maxMessage = [...]int{Reliable: 256<<10 + 1, Bulk: 8<<20 + 1<<10 + 1, Unreliable: packetRoom - headerSize - frameHeaderSize}
+	maxQueued  = [...]int{Reliable: 1 << 20, Bulk: 17 << 20, Unreliable: 64 << 10}
+)
+
+// Why Send refuses a message.
+var (
+	ErrTooLarge  = errors.New("session: the message is too large for its channel")
+	ErrQueueFull = errors.New("session: the channel's queue is full")
+)
+
+var errMalformed = errors.New("a malformed packet")
+
+// A Conn is one end of a connection. Its times count from any fixed moment and never run backwards.
+type Conn struct {
+	ID uint16
+
+	cipher cipherPair
+	out    [2]outbox
+	in     [2]inbox
+	path   path
+	window window
+	meter  meter
+
+	queued   fifo[byte] // unreliable frames to send
+	unread   []byte     // frames of the last packet, not yet searched for unreliable messages
+	lastSent time.Duration
+
+	// HeardAt is when the last authentic packet was read.
+	HeardAt time.Duration
+	// Goodbye is the other end's last word, once it has closed.
+	Goodbye []byte
+	// Fault is set once the other end has broken the protocol.
+	Fault error
+}
+
+// New returns a Conn that queues messages until Start, and that accepts none over limit bytes.
+func New(limit int) *Conn {
+	c := &Conn{window: newWindow()}
+	for ch := range c.in {
+		c.in[ch].limit = min(limit, maxMessage[ch]-1) + 1
+	}
+	return c
+}
+
+// Start gives c its keys.
+func (c *Conn) Start(now time.Duration, sendKey, receiveKey [32]byte) {
+	c.cipher = newCipherPair(sendKey, receiveKey)
+	c.HeardAt, c.lastSent, c.meter.since = now, now-keepAlive, now
+}
+
+// Send queues msg. It takes spare bytes more than the queue's limit, which
+// leaves the session room for its own notices.
+func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
+	if len(msg) > maxMessage[ch] {
+		return fmt.Errorf("%w: %d bytes, where the limit is %d", ErrTooLarge, len(msg)-1, maxMessage[ch]-1)
+	}
+	queue := &c.queued
+	var buf [binary.MaxVarintLen32]byte
+	prefix := appendFrameHeader(buf[:0], frameUnreliable, len(msg))
+	if ch != Unreliable {
+		queue, prefix = &c.out[ch].data, binary.AppendUvarint(buf[:0], uint64(len(msg)))
+	}
+	if queue.len()+len(msg) > maxQueued[ch]+spare {
+		return ErrQueueFull
+	}
+	queue.push(prefix...)
+	queue.push(msg...)
+	return nil
+}
+
+// PacketID returns the connection id of what may be a data packet.
+func PacketID(packet []byte) (uint16, bool) {
+	if len(packet) < headerSize+tagSize || len(packet) > transport.MaxDatagram {
+		return 0, false
+	}
+	id := binary.BigEndian.Uint16(packet)
+	return id, id <= MaxID
+}
+
+// Receive takes a packet that has passed PacketID and that arrived at the
+// given time. It changes nothing unless the packet is authentic and new. The
+// packet's messages stay in scratch until Next has returned them.
+func (c *Conn) Receive(now, at time.Duration, packet, scratch []byte) (authentic, newest bool) {
+	plain, newest, ok := c.cipher.open(scratch[:0], packet)
+	if !ok {
+		return false, false
+	}
+	c.HeardAt = now
+	c.meter.in.add(len(packet))
+	if rtt, ok := c.path.readHeader(at, plain); ok {
+		c.window.observe(rtt)
+	}
+	c.unread = plain[headerSize-clearSize:]
+	for rest := c.unread; len(rest) > 0 && c.Fault == nil; {
+		var kind int
+		var body []byte
+		kind, body, rest = splitFrame(rest)
+		c.Fault = c.readFrame(now, kind, body)
+	}
+	return true, newest
+}
+
+func (c *Conn) readFrame(now time.Duration, kind int, body []byte) error {
+	switch {
+	case kind == frameUnreliable && len(body) > 0 && len(body) <= c.in[Reliable].limit:
+	case kind == frameGoodbye && len(body) > 0:
+		c.Goodbye = append(c.Goodbye[:0], body...)
+	case (kind == frameSegment || kind == frameSegment+1) && len(body) > 2:
+		return c.in[kind-frameSegment].accept(binary.BigEndian.Uint16(body), body[2:])
+	case (kind == frameAck || kind == frameAck+1) && len(body) >= 2:
+		c.out[kind-frameAck].acknowledge(now, binary.BigEndian.Uint16(body), body[2:], &c.window)
+	default:
+		return errMalformed
+	}
+	return nil
+}
+
+// Next returns the next message that has come on ch, or nil. It is valid until the next call on c.
+func (c *Conn) Next(ch Channel) (msg []byte) {
+	if c.Fault != nil {
+		return nil
+	}
+	if ch != Unreliable {
+		msg, c.Fault = c.in[ch].message()
+		return msg
+	}
+	for len(c.unread) > 0 {
+		var kind int
+		if kind, msg, c.unread = splitFrame(c.unread); kind == frameUnreliable {
+			return msg
+		}
+	}
+	return nil
+}
+
+// Stalled returns how long the other end has left reliable data unacknowledged.
+func (c *Conn) Stalled(now time.Duration) time.Duration {
+	return max(c.out[Reliable].stalled(now), c.out[Bulk].stalled(now))
+}
+
+// Release frees the queues of a connection that will only say goodbye from now on.
+func (c *Conn) Release() {
+	c.out[Bulk], c.queued, c.unread = outbox{}, fifo[byte]{}, nil
+	c.in = [2]inbox{}
+	if c.out[Reliable].data.len() > transport.MaxDatagram {
+		c.out[Reliable] = outbox{}
+	}
+}
+
+func appendFrameHeader(p []byte, kind, size int) []byte {
+	return binary.BigEndian.AppendUint16(p, uint16(kind<<11|size))
+}
+
+// splitFrame returns the first frame in b, with kind -1 if it is cut short.
+func splitFrame(b []byte) (kind int, body, rest []byte) {
+	if len(b) < frameHeaderSize {
+		return -1, nil, nil
+	}
+	header := int(binary.BigEndian.Uint16(b))
+	end := frameHeaderSize + header&(1<<11-1)
+	if end > len(b) {
+		return -1, nil, nil
+	}
+	return header >> 11, b[frameHeaderSize:end], b[end:]
+}

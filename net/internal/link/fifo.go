@@ -1,0 +1,35 @@
+package link
+
+// A fifo is a queue in one slice, so that its contents are contiguous.
+type fifo[T any] struct {
+	items []T
+	head  int
+	used  bool // since the last trim
+}
+
+func (f *fifo[T]) len() int { return len(f.items) - f.head }
+
+func (f *fifo[T]) all() []T { return f.items[f.head:] }
+
+func (f *fifo[T]) push(items ...T) {
+	// Sliding down only once half is spent keeps the cost per item constant.
+	if f.head > 0 && f.head >= f.len() && (f.len() == 0 || len(f.items)+len(items) > cap(f.items)) {
+		f.items, f.head = f.items[:copy(f.items, f.all())], 0
+	}
+	f.items = append(f.items, items...)
+	f.used = true
+}
+
+// pop removes n items, which stay valid until the next push.
+func (f *fifo[T]) pop(n int) []T {
+	f.head += n
+	return f.items[f.head-n : f.head]
+}
+
+// trim frees a large buffer that is mostly empty, if it is huge or has rested since the last trim.
+func (f *fifo[T]) trim() {
+	if size := cap(f.items); size > 4096 && f.len() < size/8 && (!f.used || size > 1<<20) {
+		f.items, f.head = append([]T(nil), f.all()...), 0
+	}
+	f.used = false
+}

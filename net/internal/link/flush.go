@@ -1,0 +1,119 @@
+package link
+
+import "time"
+
+const (
+	// On a lossy link a packet goes this soon, if only to repeat something.
+	lossyKeepAlive = 25 * time.Millisecond
+	// The Reliable channel may have this much in flight whatever the window
+	// says, so that a transfer on Bulk never holds it up.
+	reliableAllowance = 2400
+)
+
+// Flush passes to send each packet that is due, built in buf. After burst
+// packets only what is urgent still goes. It reports whether data is left waiting.
+func (c *Conn) Flush(now time.Duration, burst int, buf []byte, send func([]byte)) (backlog bool) {
+	c.window.advance(now, &c.path)
+	for ch := range c.out {
+		c.out[ch].detectLoss(c.path.horizon(), &c.window)
+	}
+	if c.meter.advance(now) {
+		c.trim()
+	}
+	lossy := c.path.peerLoss > 0 || c.cipher.seen.recentLoss() > 0
+	for sent := 0; ; sent++ {
+		p := c.appendUnreliable(buf[:headerSize])
+		for ch := range c.in {
+			if c.in[ch].acksOwed == ackCopies {
+				p = c.in[ch].appendAck(p, ch)
+			}
+		}
+		for ch := range c.out {
+			p = c.appendSegments(p, now, Channel(ch), sent < burst)
+		}
+		backlog = c.out[Reliable].waiting() || c.out[Bulk].waiting()
+		if len(p) == headerSize && now-c.lastSent < c.silence(lossy) {
+			return backlog
+		}
+		if sent == 0 {
+			p = c.appendRepeats(p, now, lossy)
+		}
+		send(c.seal(now, p))
+	}
+}
+
+// silence returns how long c may go without sending.
+func (c *Conn) silence(lossy bool) time.Duration {
+	if lossy && (c.out[Reliable].repeating > 0 || c.in[Reliable].acksOwed > 0 || c.in[Bulk].acksOwed > 0) {
+		return lossyKeepAlive
+	}
+	return keepAlive
+}
+
+func (c *Conn) appendUnreliable(p []byte) []byte {
+	for c.queued.len() > 0 {
+		_, body, _ := splitFrame(c.queued.all())
+		size := frameHeaderSize + len(body)
+		if len(p)+size > packetRoom {
+			break
+		}
+		p = append(p, c.queued.pop(size)...)
+	}
+	return p
+}
+
+func (c *Conn) appendSegments(p []byte, now time.Duration, ch Channel, withinBurst bool) []byte {
+	out := &c.out[ch]
+	for out.waiting() {
+		urgent := ch == Reliable && out.inFlight < reliableAllowance
+		if !urgent && (!withinBurst || !c.window.allows(c.out[Reliable].inFlight+c.out[Bulk].inFlight)) {
+			break
+		}
+		before := len(p)
+		if p = out.appendNext(p, now, ch); len(p) == before {
+			break
+		}
+		c.window.spend(len(p) - before)
+	}
+	return p
+}
+
+// appendRepeats fills spare room with what was sent before and may have been lost.
+func (c *Conn) appendRepeats(p []byte, now time.Duration, lossy bool) []byte {
+	for ch := range c.in {
+		if in := &c.in[ch]; in.acksOwed > 0 && !in.justAcked {
+			p = in.appendAck(p, ch)
+		}
+	}
+	if out := &c.out[Reliable]; lossy && !out.waiting() {
+		p = out.appendRepeats(p, now)
+	}
+	return p
+}
+
+// Farewell returns a packet that closes the connection for the given reason.
+// It carries the oldest unacknowledged Reliable data too, so that last words
+// are as sure to arrive as the goodbye is.
+func (c *Conn) Farewell(now time.Duration, reason, buf []byte) []byte {
+	p := append(appendFrameHeader(buf[:headerSize], frameGoodbye, len(reason)), reason...)
+	return c.seal(now, c.out[Reliable].appendUnacknowledged(p, now))
+}
+
+func (c *Conn) seal(now time.Duration, p []byte) []byte {
+	c.path.writeHeader(now, p[clearSize:], c.cipher.seen.recentLoss())
+	p = c.cipher.seal(p, c.ID)
+	c.lastSent = now
+	c.in[Reliable].justAcked, c.in[Bulk].justAcked = false, false
+	c.meter.out.add(len(p))
+	return p
+}
+
+// trim gives back the memory of queues that have gone quiet.
+func (c *Conn) trim() {
+	for ch := range c.out {
+		c.out[ch].data.trim()
+		c.out[ch].segments.trim()
+		c.in[ch].trim()
+	}
+	c.queued.trim()
+}

@@ -1,0 +1,125 @@
+package session
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/flynn/noise"
+
+	"github.com/lanfall-game/lanfall/net/internal/protocol"
+)
+
+const (
+	handshakeRepeat = 100 * time.Millisecond
+	// A server that restarts or sees our address change has forgotten our proof.
+	proofPatience = 3 * time.Second
+)
+
+// A dialler is the client's side of the handshake.
+type dialler struct {
+	noise    *noise.HandshakeState
+	token    uint64
+	kind     byte // of the frame being repeated
+	body     []byte
+	sendAt   time.Duration
+	since    time.Duration // of the last step forward
+	deadline time.Duration
+	answered bool
+	sendErr  error
+}
+
+// restart begins a handshake afresh: Noise cannot go on after a bad message.
+func (c *Client) restart() (err error) {
+	var token [8]byte
+	rand.Read(token[:])
+	d := &c.dialler
+	d.token, d.kind, d.sendAt = binary.BigEndian.Uint64(token[:]), kindHello, c.now
+	if d.noise, err = c.newNoise(true); err == nil {
+		d.body, _, _, err = d.noise.WriteMessage(make([]byte, cookieSize), nil)
+	}
+	return err
+}
+
+// hear takes a datagram that is not a data packet. It may come from any
+// address, because a server with several does not always answer from the one dialled.
+func (c *Client) hear(data []byte) {
+	d := &c.dialler
+	f, ok := protocol.Parse(data, c.cfg.Name)
+	switch {
+	case !ok || f.Token != d.token:
+	case f.Kind == kindRefusal && f.Version != c.cfg.Version:
+		c.end(Reason{WrongVersion, fmt.Sprintf("the server runs version %d and this game is version %d: both need the same", f.Version, c.cfg.Version)})
+	case f.Kind == kindRefusal && len(f.Body) == refusalSize:
+		c.end(because(Code(f.Body[0]), ""))
+	case d.kind != kindHello:
+	case f.Kind == kindCookie && len(f.Body) == cookieSize && string(f.Body) != string(d.body[:cookieSize]):
+		copy(d.body, f.Body)
+		d.sendAt = c.now
+		if !d.answered { // a busy server gets the whole timeout for its queue
+			d.answered, d.deadline = true, c.now+c.cfg.Timeout
+		}
+	case f.Kind == kindWelcome && len(f.Body) == welcomeSize:
+		if c.prove(f.Body) != nil {
+			c.startOver()
+		}
+	}
+}
+
+func (c *Client) prove(welcome []byte) error {
+	d := &c.dialler
+	locked, _, _, err := d.noise.ReadMessage(nil, welcome)
+	if err != nil {
+		return err
+	}
+	c.server = PublicKey(d.noise.PeerStatic())
+	switch {
+	case c.cfg.Expect != PublicKey{} && c.cfg.Expect != c.server:
+		c.end(because(WrongServer, ""))
+	case locked[0] > c.lockFlag():
+		c.end(Reason{WrongPassword, "the server needs a password"})
+	case locked[0] < c.lockFlag(): // joining anyway would let anyone pose as the locked server
+		c.end(Reason{WrongPassword, "the server has no password: join without one"})
+	default:
+		proof, toServer, fromServer, err := d.noise.WriteMessage(nil, nil)
+		if err != nil {
+			return err
+		}
+		d.kind, d.body, d.noise, d.sendAt, d.since = kindProof, proof, nil, c.now, c.now
+		c.conn.Start(c.now, toServer.UnsafeKey(), fromServer.UnsafeKey())
+	}
+	return nil
+}
+
+func (c *Client) startOver() {
+	if err := c.restart(); err != nil {
+		c.end(because(NoAnswer, err.Error()))
+	}
+}
+
+// repeatHandshake sends the current frame when it is due.
+func (c *Client) repeatHandshake() {
+	if d := &c.dialler; c.now >= d.sendAt {
+		d.sendAt = c.now + handshakeRepeat
+		d.sendErr = c.sock.Send(c.time, c.frame(d.kind, d.token, d.body), c.addr)
+	}
+}
+
+// checkHandshake gives up on a handshake that takes too long.
+func (c *Client) checkHandshake() {
+	d := &c.dialler
+	if d.deadline == 0 {
+		d.deadline = c.now + c.cfg.Timeout
+	}
+	switch {
+	case c.now <= d.deadline:
+		if c.state == dialling && d.kind == kindProof && c.now-d.since > proofPatience {
+			c.startOver()
+		}
+	case d.sendErr != nil:
+		c.end(Reason{NoAnswer, protocol.Clean(fmt.Sprintf("no answer from %v: check this computer's network (%v)", c.addr, d.sendErr), maxReasonText)})
+	default:
+		c.end(Reason{NoAnswer, fmt.Sprintf("no answer from %v: check the address, that the server is running, and its firewall", c.addr)})
+	}
+}

@@ -1,0 +1,103 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// Types lists a game's messages. The zero value is empty and ready. Register
+// them all before Listen or Dial; after that any number of sessions may share it.
+type Types struct {
+	numbers map[reflect.Type]byte // from 1: the session's own notice is 0
+	makers  []func() wire.Message
+}
+
+// Register adds the message type T. Its place in the order of registration is
+// its number on the wire. It panics on a repeat, and past 255 types.
+func Register[T any, P interface {
+	*T
+	wire.Message
+}](types *Types) {
+	t := reflect.TypeFor[P]()
+	if types.numbers[t] != 0 || len(types.makers) == 255 {
+		panic(fmt.Sprintf("session: cannot register %v: each type once, and at most 255", t))
+	}
+	if types.numbers == nil {
+		types.numbers = map[reflect.Type]byte{}
+	}
+	types.makers = append(types.makers, func() wire.Message { return P(new(T)) })
+	types.numbers[t] = byte(len(types.makers))
+}
+
+// Clone returns a copy, to which a layer above can add messages of its own.
+func (t *Types) Clone() *Types { return &Types{maps.Clone(t.numbers), slices.Clone(t.makers)} }
+
+// A notice is how a server tells a client who is there.
+type notice struct {
+	kind Kind // Joined, OtherJoined or OtherLeft
+	peer Peer
+	code Code
+}
+
+func (n *notice) Wire(c *wire.Codec) {
+	wire.Bits(c, &n.kind, 3)
+	wire.Bits(c, &n.code, 5)
+	wire.Uint(c, &n.peer)
+	if n.kind != Joined && n.kind != OtherJoined && n.kind != OtherLeft {
+		c.Fail(wire.ErrRange)
+	}
+}
+
+// keptScratch is the most memory that a coder holds on to between messages.
+const keptScratch = 64 << 10
+
+// A coder turns one endpoint's messages into bytes and back, reusing its memory.
+type coder struct {
+	types   *Types
+	values  [256]wire.Message
+	codec   wire.Codec
+	scratch []byte
+}
+
+// encode returns bytes that are valid until the next call.
+func (c *coder) encode(msg wire.Message) ([]byte, error) {
+	number, registered := c.types.numbers[reflect.TypeOf(msg)]
+	if _, own := msg.(*notice); !registered && !own {
+		return nil, fmt.Errorf("session: %T is not registered in Config.Types", msg)
+	}
+	b, err := c.codec.Append(append(c.scratch[:0], number), msg)
+	if err != nil {
+		return nil, fmt.Errorf("session: cannot encode %T: %w", msg, err)
+	}
+	if cap(b) <= keptScratch {
+		c.scratch = b
+	} else {
+		c.codec = wire.Codec{}
+	}
+	return b, nil
+}
+
+func (c *coder) decode(b []byte) (wire.Message, error) {
+	number := int(b[0])
+	msg := c.values[number]
+	switch {
+	case msg != nil:
+	case number == 0:
+		msg = new(notice)
+	case number <= len(c.types.makers):
+		msg = c.types.makers[number-1]()
+	default:
+		return nil, fmt.Errorf("type %d is not registered", number)
+	}
+	if c.values[number] = msg; len(b) > keptScratch {
+		c.values[number] = nil
+	}
+	if err := c.codec.Decode(b[1:], msg); err != nil {
+		return nil, fmt.Errorf("%T: %w", msg, err)
+	}
+	return msg, nil
+}

@@ -1,0 +1,85 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/net/internal/sockopt"
+)
+
+// ErrInUse reports a port that something else holds.
+var ErrInUse = errors.New("already in use")
+
+// portsTried is how far ListenUDPFrom looks.
+const portsTried = 64
+
+// ListenUDP opens a UDP socket at "host:port". With no host it serves IPv4 and
+// IPv6 on every interface, and with port 0 the system picks one: a client uses ":0".
+func ListenUDP(address string) (Socket, error) {
+	conn, err := net.ListenPacket("udp", address)
+	if sockopt.InUse(err) {
+		_, port, _ := net.SplitHostPort(address)
+		return nil, fmt.Errorf("UDP port %s is %w: close the program that holds it, or choose another port", port, ErrInUse)
+	}
+	if err != nil {
+		return nil, err
+	}
+	udp := conn.(*net.UDPConn)
+	// macOS refuses a size over its limit, where Linux lowers it.
+	for size := bufferBytes; size > MaxDatagram && errors.Join(udp.SetReadBuffer(size), udp.SetWriteBuffer(size)) != nil; {
+		size /= 2
+	}
+	return adopt(udp)
+}
+
+// ListenUDPFrom listens on every interface at the first free port of the 64
+// from first on. It suits a default port, which the user did not choose.
+func ListenUDPFrom(first uint16) (Socket, error) {
+	last := min(int(first)+portsTried-1, 65535)
+	for port := int(first); port <= last; port++ {
+		if s, err := ListenUDP(":" + strconv.Itoa(port)); !errors.Is(err, ErrInUse) {
+			return s, err
+		}
+	}
+	return nil, fmt.Errorf("UDP ports %d to %d are %w: choose another port", first, last, ErrInUse)
+}
+
+// Resolve turns what a player types into an address: a name or an IPv4 or IPv6
+// address, with or without a port. Of a name's addresses it prefers IPv4.
+func Resolve(ctx context.Context, address string, defaultPort uint16) (netip.AddrPort, error) {
+	address = strings.TrimSpace(address)
+	host, port := strings.TrimSuffix(strings.TrimPrefix(address, "["), "]"), defaultPort
+	if h, p, err := net.SplitHostPort(address); err == nil {
+		n, err := strconv.ParseUint(p, 10, 16)
+		if err != nil || n == 0 {
+			return netip.AddrPort{}, fmt.Errorf("%q has a bad port: use a number from 1 to 65535", address)
+		}
+		host, port = h, uint16(n)
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		if ip.IsUnspecified() {
+			ip = netip.AddrFrom4([4]byte{127, 0, 0, 1}) // as copied from a server's "listening on"
+		}
+		return plain(netip.AddrPortFrom(ip, port)), nil
+	}
+	if strings.Trim(host, "0123456789.") == "" || strings.ContainsAny(host, ":/ ,") {
+		return netip.AddrPort{}, fmt.Errorf("%q is not an address: write it like 192.168.1.20 or 192.168.1.20:%d", address, defaultPort)
+	}
+	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if err != nil {
+		return netip.AddrPort{}, fmt.Errorf("cannot find %q, so check the name or use its IP address: %w", host, err)
+	}
+	best := ips[0]
+	for _, ip := range ips {
+		if ip.Unmap().Is4() {
+			best = ip
+			break
+		}
+	}
+	return plain(netip.AddrPortFrom(best, port)), nil
+}

@@ -1,0 +1,203 @@
+package transport
+
+import (
+	"encoding/binary"
+	"errors"
+	"math/bits"
+	"net"
+	"net/netip"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const readBatch = 16
+
+// A linuxSocket reads in batches, straight from the kernel and with the
+// kernel's arrival times. It stays out of Go's poller, which would wake a thread
+// for each datagram although the game only looks once a tick.
+type linuxSocket struct {
+	arrivals
+	addr netip.AddrPort
+
+	mu sync.RWMutex // keeps Close from freeing fd under a system call
+	fd int          // -1 once closed
+
+	headers     [readBatch]mmsghdr
+	slots       [readBatch]slot
+	next, count int
+	readAt      time.Time
+	to          unix.RawSockaddrInet6
+}
+
+type mmsghdr struct {
+	unix.Msghdr
+	size uint32
+}
+
+type slot struct {
+	iovec   unix.Iovec
+	from    unix.RawSockaddrInet6
+	control struct {
+		unix.Cmsghdr
+		stamp unix.Timespec
+	}
+	data [MaxDatagram]byte
+}
+
+func adopt(conn *net.UDPConn) (Socket, error) {
+	s := &linuxSocket{addr: plain(conn.LocalAddr().(*net.UDPAddr).AddrPort())}
+	raw, err := conn.SyscallConn()
+	if err == nil {
+		err = raw.Control(func(fd uintptr) { s.fd, _ = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
+	}
+	if err != nil || s.fd < 0 {
+		return newPortableSocket(conn), nil
+	}
+	_ = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) // without it, arrival is when we read
+	for i := range s.slots {
+		slot, h := &s.slots[i], &s.headers[i]
+		slot.iovec.Base = &slot.data[0]
+		slot.iovec.SetLen(MaxDatagram)
+		h.Iov, h.Iovlen = &slot.iovec, 1
+		h.Name, h.Control = (*byte)(unsafe.Pointer(&slot.from)), (*byte)(unsafe.Pointer(&slot.control))
+	}
+	s.next, s.count = readBatch, readBatch
+	return s, conn.Close()
+}
+
+func (s *linuxSocket) Addr() netip.AddrPort { return s.addr }
+
+func (s *linuxSocket) Send(_ time.Time, data []byte, to netip.AddrPort) error {
+	if len(data) > MaxDatagram {
+		return errTooLarge
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.fd < 0 {
+		return net.ErrClosed
+	}
+	encodeAddr(&s.to, plain(to))
+	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)),
+		unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(&s.to)), unix.SizeofSockaddrInet6)
+	if errno != 0 {
+		return os.NewSyscallError("sendto", errno)
+	}
+	return nil
+}
+
+func (s *linuxSocket) Receive(now time.Time) (Datagram, error) {
+	for {
+		if s.next == s.count {
+			if err := s.fill(); err != nil {
+				s.emptyAt = now
+				return Datagram{}, err
+			}
+		}
+		slot, h := &s.slots[s.next], &s.headers[s.next]
+		s.next++
+		if h.Flags&unix.MSG_TRUNC != 0 {
+			continue
+		}
+		at := now
+		if h.Controllen > 0 {
+			at = s.clamp(now.Add(time.Duration(slot.control.stamp.Nano()-s.readAt.UnixNano())), now)
+		}
+		return Datagram{slot.data[:h.size], decodeAddr(&slot.from), at}, nil
+	}
+}
+
+func (s *linuxSocket) fill() error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.fd < 0 {
+		return net.ErrClosed
+	}
+	for i := range s.count {
+		s.headers[i].Namelen = unix.SizeofSockaddrInet6
+		s.headers[i].SetControllen(int(unsafe.Sizeof(s.slots[i].control)))
+	}
+	s.next, s.count = 0, 0
+	n, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), readBatch, unix.MSG_DONTWAIT, 0, 0)
+	switch errno {
+	case 0:
+		s.count, s.readAt = int(n), time.Now()
+		return nil
+	case unix.EAGAIN:
+		return ErrEmpty
+	}
+	return os.NewSyscallError("recvmmsg", errno)
+}
+
+func (s *linuxSocket) Wait(timeout time.Duration) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.fd < 0 || s.next < s.count {
+		return
+	}
+	fds := [1]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}
+	limit := unix.NsecToTimespec(int64(max(timeout, 0)))
+	for { // the kernel leaves the rest of the time in limit
+		if _, err := unix.Ppoll(fds[:], &limit, nil); !errors.Is(err, unix.EINTR) {
+			return
+		}
+	}
+}
+
+func (s *linuxSocket) Close() error {
+	s.mu.RLock()
+	_ = unix.Shutdown(s.fd, unix.SHUT_RD) // ends a Wait, though it reports that UDP has no connection
+	s.mu.RUnlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fd := s.fd
+	if s.fd = -1; fd < 0 {
+		return net.ErrClosed
+	}
+	return unix.Close(fd)
+}
+
+// encodeAddr writes an IPv4 address as such, which a dual-stack socket takes too.
+func encodeAddr(raw *unix.RawSockaddrInet6, addr netip.AddrPort) {
+	*raw = unix.RawSockaddrInet6{Family: unix.AF_INET6, Port: networkOrder(addr.Port())}
+	if addr.Addr().Is4() {
+		v4 := (*unix.RawSockaddrInet4)(unsafe.Pointer(raw))
+		v4.Family, v4.Addr = unix.AF_INET, addr.Addr().As4()
+		return
+	}
+	raw.Addr = addr.Addr().As16()
+	if zone := addr.Addr().Zone(); zone != "" {
+		raw.Scope_id = zoneIndex(zone)
+	}
+}
+
+func decodeAddr(raw *unix.RawSockaddrInet6) netip.AddrPort {
+	ip := netip.AddrFrom16(raw.Addr).Unmap()
+	if raw.Family == unix.AF_INET {
+		ip = netip.AddrFrom4((*unix.RawSockaddrInet4)(unsafe.Pointer(raw)).Addr)
+	} else if raw.Scope_id != 0 {
+		ip = ip.WithZone(strconv.Itoa(int(raw.Scope_id)))
+	}
+	return netip.AddrPortFrom(ip, networkOrder(raw.Port))
+}
+
+func zoneIndex(zone string) uint32 {
+	if n, err := strconv.Atoi(zone); err == nil {
+		return uint32(n)
+	}
+	if ifi, err := net.InterfaceByName(zone); err == nil {
+		return uint32(ifi.Index)
+	}
+	return 0
+}
+
+func networkOrder(port uint16) uint16 {
+	if binary.NativeEndian.Uint16([]byte{0, 1}) == 1 {
+		return port
+	}
+	return bits.ReverseBytes16(port)
+}
