@@ -48,7 +48,8 @@ func (b *body) settle(reach float64) bool {
 }
 
 // slideOrClimb slides, and if something is in the way tries the same from one
-// step higher. Whichever gets further stands.
+// step higher. Whichever gets further stands, or else whichever is faster: a tick
+// may end just as the body meets a stair.
 func (b *body) slideOrClimb() {
 	start, raised := b.pos, *b
 	if !b.slide() {
@@ -58,30 +59,38 @@ func (b *body) slideOrClimb() {
 	rise := raised.pos.Z - start.Z
 	raised.slide()
 	const worthwhile = 0.01
-	if raised.settle(rise+groundSkin) && raised.pos.Sub(start).Flat().Len() > b.pos.Sub(start).Flat().Len()+worthwhile {
+	gain := raised.pos.Sub(start).Flat().Len() - b.pos.Sub(start).Flat().Len()
+	better := gain > worthwhile || gain >= 0 && raised.vel.Flat().Len() > b.vel.Flat().Len()+1
+	if better && raised.settle(rise+groundSkin) {
 		*b = raised
 	}
 }
 
 // slide moves the body for one tick, along whatever it meets, and reports
-// whether it met anything.
+// whether anything was in its way.
 func (b *body) slide() (met bool) {
 	var touched [4]geom.Vec
-	intended, left := b.vel, dt
-	for n := range touched {
+	intended, left, n := b.vel, dt, 0
+	for range touched {
 		trace := b.arena.Sweep(b.pos, b.pos.Along(b.vel, left))
 		b.pos = trace.End
 		if trace.Fraction == 1 {
 			return n > 0
 		}
 		left -= geom.Mul(left, trace.Fraction)
+		if b.grounded && trace.Normal.Z >= Walkable {
+			// A runner keeps pace up a ramp.
+			b.vel.Z = geom.Mul(-b.vel.Flat().Dot(trace.Normal), overclip) / trace.Normal.Z
+			continue
+		}
 		touched[n] = trace.Normal
-		if b.grounded && trace.Normal.Z < Walkable && trace.Normal.Flat() != (geom.Vec{}) {
+		if b.grounded && trace.Normal.Flat() != (geom.Vec{}) {
 			// To a runner a steep slope is a wall, not a way up.
 			touched[n] = trace.Normal.Flat().Unit()
 		}
+		n++
 		// Turning back on itself would make a body shiver in a corner.
-		if b.vel = along(b.vel, touched[:n+1]); b.vel.Dot(intended) <= 0 {
+		if b.vel = along(b.vel, touched[:n]); b.vel.Dot(intended) <= 0 {
 			b.vel = geom.Vec{}
 			break
 		}

@@ -107,7 +107,7 @@ func (b *body) swim(cmd entities.Command) {
 	case effort == 0:
 		want.Z = -sinkSpeed
 	}
-	b.slow(swimDrag)
+	b.vel = b.vel.Scale(1 - swimDrag*dt)
 	b.accelerate(want.Unit(), want.Len(), swimAccel)
 	b.grounded = false
 	b.slideOrClimb()

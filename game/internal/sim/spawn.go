@@ -18,6 +18,9 @@ const (
 	spawnAmmo   = 80
 	// spawnDraws is how many spawns are drawn by lot; the safest of them is taken.
 	spawnDraws = 6
+	// safeEnough keeps the furthest spawn from always winning, which would let
+	// an enemy guess it.
+	safeEnough = 900
 )
 
 // spawn begins a life, or a spectator's flight.
@@ -52,7 +55,7 @@ func (w *World) spawn(slot int) {
 
 // chooseSpawn prefers a place that is far from enemies and out of their sight.
 func (w *World) chooseSpawn(slot int) arena.Spawn {
-	var fitting []arena.Spawn
+	fitting := w.lots[:0]
 	if w.Rules.Mode == entities.CaptureTheFlag {
 		for _, spawn := range w.Arena.Spawns {
 			if spawn.Team == w.Seats[slot].Team {
@@ -61,13 +64,16 @@ func (w *World) chooseSpawn(slot int) arena.Spawn {
 		}
 	}
 	if len(fitting) == 0 {
-		fitting = w.Arena.Spawns
+		fitting = append(fitting, w.Arena.Spawns...)
 	}
+	w.lots = fitting
 	best, bestSafety := fitting[0], -1.0
-	for range spawnDraws {
-		spawn := fitting[w.roll(len(fitting))]
-		if safety := w.safety(slot, spawn); safety > bestSafety {
-			best, bestSafety = spawn, safety
+	for i := range min(spawnDraws, len(fitting)) {
+		// No spawn is drawn twice, or the only one drawn might be beside an enemy.
+		drawn := i + w.roll(len(fitting)-i)
+		fitting[i], fitting[drawn] = fitting[drawn], fitting[i]
+		if safety := min(w.safety(slot, fitting[i]), safeEnough); safety > bestSafety {
+			best, bestSafety = fitting[i], safety
 		}
 	}
 	return best

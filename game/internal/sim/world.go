@@ -42,7 +42,9 @@ type World struct {
 
 	// targets lists the living, packed tightly because every shot reads it.
 	targets []target
-	chance  uint64
+	// lots is room for drawing spawns.
+	lots   []arena.Spawn
+	chance uint64
 }
 
 // Seat is one player's place in a World.
