@@ -228,3 +228,6 @@ func (m *Match) layout(c *cursor) {
 		flag(c, b)
 	}
 }
+
+// OwnerOf reads the owner from a Missile's fields without unpacking the rest.
+func OwnerOf(missile []int32) int { return int(missile[0]) }

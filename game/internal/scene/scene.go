@@ -103,6 +103,8 @@ const (
 	Jump
 	Land
 	Step
+	// Gunfire is a shot of Weapon out of sight, near Pos: heard, not drawn.
+	Gunfire
 	// Take is Item being picked up.
 	Take
 )

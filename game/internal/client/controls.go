@@ -1,0 +1,101 @@
+package client
+
+import (
+	"math"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+)
+
+// Controls are what the player is doing in one frame.
+type Controls struct {
+	// Forward and Side (to the right) run from -1 to 1.
+	Forward, Side float64
+	// Jump and Fire are held. A press that lasts one frame is never missed.
+	Jump, Fire bool
+	// Turn (to the left) and Tilt (up) are the radians moved since the last frame.
+	Turn, Tilt float64
+	// Select is a weapon's number from 1, or 0. Cycle steps through the weapons.
+	Select, Cycle int
+}
+
+// staleAfter is how long held keys last without a frame, as when the window
+// is being dragged.
+const staleAfter = 250 * time.Millisecond
+
+const maxPitch = entities.MaxPitch * 2 * math.Pi / geom.Turn
+
+// byPower orders the weapons for automatic switching, best first.
+var byPower = [...]entities.Weapon{entities.Rocket, entities.Precise, entities.Spread, entities.Rapid}
+
+// hands turns frames, which come at any rate, into one command a tick.
+type hands struct {
+	held       Controls
+	heldAt     time.Time
+	jump, fire bool
+	yaw, pitch float64
+	weapon     entities.Weapon
+	// owned and life are the player's as of the last command.
+	owned, life uint8
+}
+
+// Control takes the player's input for one frame.
+func (c *Client) Control(now time.Time, in Controls) {
+	h := &c.hands
+	h.jump, h.fire = h.jump || in.Jump && !h.held.Jump, h.fire || in.Fire && !h.held.Fire
+	h.held, h.heldAt = in, now
+	h.yaw = math.Remainder(h.yaw+in.Turn, 2*math.Pi)
+	h.pitch = min(max(h.pitch+in.Tilt, -maxPitch), maxPitch)
+	if c.game == nil {
+		return
+	}
+	p := c.game.predictor.State()
+	if chosen := entities.Weapon(in.Select - 1); in.Select > 0 && chosen < entities.Weapons {
+		if p.CanFire(chosen) {
+			h.weapon = chosen
+		} else if p.Status == entities.Alive {
+			c.play(scene.Effect{Kind: scene.DryFire, Own: true, Weapon: chosen})
+		}
+	}
+	for step := 1; in.Cycle != 0 && step < entities.Weapons; step++ {
+		next := entities.Weapon(int(h.weapon)+step*min(max(in.Cycle, -1), 1)) % entities.Weapons
+		if p.CanFire(next) {
+			h.weapon = next
+			break
+		}
+	}
+}
+
+// command is the next tick's command for player p.
+func (h *hands) command(now time.Time, p *entities.Player) entities.Command {
+	if now.Sub(h.heldAt) > staleAfter {
+		h.held, h.jump, h.fire = Controls{}, false, false
+	}
+	if p.Life != h.life && p.Status == entities.Alive {
+		h.pitch, h.weapon, h.owned = 0, p.Weapon, p.Owned
+	}
+	gained := p.Owned &^ h.owned
+	for _, w := range byPower {
+		if w == h.weapon && p.CanFire(w) {
+			break
+		}
+		// A better weapon is drawn when found, though not in the middle of a fight.
+		if p.CanFire(w) && (!p.CanFire(h.weapon) || gained&(1<<w) != 0 && !h.held.Fire) {
+			h.weapon = w
+			break
+		}
+	}
+	h.life, h.owned = p.Life, p.Owned
+
+	cmd := entities.Command{
+		Forward: stick(h.held.Forward), Side: stick(h.held.Side),
+		Jump: h.held.Jump || h.jump, Fire: h.held.Fire || h.fire,
+		Weapon: h.weapon, Yaw: geom.Angle(h.yaw), Pitch: int16(geom.Angle(h.pitch)),
+	}
+	h.jump, h.fire = false, false
+	return cmd
+}
+
+func stick(v float64) int8 { return int8(math.Round(min(max(v, -1), 1) * entities.FullMove)) }

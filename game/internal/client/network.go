@@ -1,0 +1,112 @@
+package client
+
+import (
+	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+const (
+	// SampleEvery is the spacing of Network.History, and Samples its greatest length.
+	SampleEvery = 100 * time.Millisecond
+	Samples     = 120
+)
+
+// Sample is the link at one moment. Bytes are UDP payload.
+type Sample struct {
+	RTT, Jitter time.Duration
+	// Loss runs from 0 to 1; Down and Up are bytes a second.
+	Loss, Down, Up float64
+	// Corrections counts those since the sample before.
+	Corrections int
+}
+
+// Network is what the network panel shows.
+type Network struct {
+	// History is oldest first.
+	History []Sample
+	Totals
+	// Silence is how long ago the server was last heard.
+	Silence time.Duration
+	// Interpolation is how far in the past the others are drawn.
+	Interpolation time.Duration
+
+	// The textbook's figures. N is Players, L is UpdateSize (the mean bytes
+	// of this client's packets) and T is UpdatePeriod. A client handles
+	// (N+1)·L/T bytes a second and a server N(N+1)·L/T.
+	Players                        int
+	UpdateSize                     float64
+	UpdatePeriod                   time.Duration
+	TextbookClient, TextbookServer float64
+	// Inconsistency is max(Tu + Ts + R): the UpdatePeriod, the ServerLatency
+	// (a command's wait for its tick and its snapshot) and the WorstRTT of any player.
+	ServerLatency, WorstRTT, Inconsistency time.Duration
+
+	// The server's latency techniques that are switched on.
+	TimeWarp, TimeDelay, Filtering bool
+}
+
+// Totals count from the start of the client.
+type Totals struct{ Snapshots, Corrections int }
+
+// Totals returns the counts so far.
+func (c *Client) Totals() Totals { return Totals{c.meter.snapshots, c.meter.corrections} }
+
+// meter keeps the history of the link.
+type meter struct {
+	snapshots, corrections int
+
+	history []Sample
+	next    time.Time
+	// stats and sampled are as of the latest sample.
+	stats   session.Stats
+	sampled Totals
+	// updateSize and snapshotRate are running means.
+	updateSize, snapshotRate float64
+}
+
+func (m *meter) sample(now time.Time, link Link) {
+	if now.Before(m.next) {
+		return
+	}
+	elapsed := SampleEvery + now.Sub(m.next)
+	m.next = now.Add(SampleEvery)
+	stats := link.Stats()
+	if packets := stats.PacketsOut - m.stats.PacketsOut; packets > 0 && elapsed < time.Second {
+		settle(&m.updateSize, float64(stats.BytesOut-m.stats.BytesOut)/float64(packets))
+		settle(&m.snapshotRate, float64(m.snapshots-m.sampled.Snapshots)/elapsed.Seconds())
+	}
+	if len(m.history) == Samples {
+		m.history = append(m.history[:0], m.history[1:]...)
+	}
+	m.history = append(m.history, Sample{stats.RTT, stats.Jitter, stats.Loss, stats.InRate, stats.OutRate, m.corrections - m.sampled.Corrections})
+	m.stats, m.sampled = stats, Totals{m.snapshots, m.corrections}
+}
+
+// settle moves a running mean towards a value.
+func settle(mean *float64, value float64) {
+	if *mean == 0 {
+		*mean = value
+	}
+	*mean += (value - *mean) / 10
+}
+
+func (c *Client) drawNetwork() {
+	g, m, n := c.game, &c.meter, &c.frame.Network
+	*n = Network{
+		History: append(n.History[:0], m.history...), Totals: c.Totals(), Silence: m.stats.Silence,
+		Players: len(c.frame.Rows), UpdateSize: m.updateSize, UpdatePeriod: sim.Period, WorstRTT: m.stats.RTT,
+		TimeWarp: g.match.TimeWarp, TimeDelay: g.match.TimeDelay, Filtering: g.match.Filtering,
+	}
+	if c.Switches.Interpolation {
+		n.Interpolation = g.clock.Delay()
+	}
+	n.TextbookClient = float64(n.Players+1) * n.UpdateSize / n.UpdatePeriod.Seconds()
+	n.TextbookServer = float64(n.Players) * n.TextbookClient
+	n.ServerLatency = duration(int64(g.self.Backlog)) + time.Duration(float64(time.Second)/min(max(m.snapshotRate, 1), sim.Second))
+	for _, row := range c.frame.Rows {
+		n.WorstRTT = max(n.WorstRTT, row.Ping)
+	}
+	n.Inconsistency = n.UpdatePeriod + n.ServerLatency + n.WorstRTT
+}

@@ -1,0 +1,170 @@
+// Package conf declares the tokens of config.txt and finds the file.
+package conf
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/bot"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/config"
+)
+
+const (
+	// FileName is what the file is called where it is looked for.
+	FileName = "config.txt"
+	// BuiltIn is Config.Source when no file was found.
+	BuiltIn = "built-in"
+	// UsualBots, as a number of bots, leaves it to the way of playing.
+	UsualBots = -1
+	// MaxPassword is in bytes.
+	MaxPassword = 128
+
+	maxPath     = 4096
+	maxRotation = 256
+	maxPoints   = 100000
+)
+
+// Config is the settings in force.
+type Config struct {
+	ProtocolName    string
+	ProtocolVersion uint32
+	Ports
+	Timeout time.Duration
+
+	// Settings are for a match that this program runs.
+	server.Settings
+	Password string
+	// Arena is a name or a file; empty is the default one.
+	Arena     string
+	Migration bool
+
+	// Source is the path of the file that was read, or BuiltIn.
+	Source string
+	// GamePortChosen and StatusPortChosen are set for a port that the user
+	// picked, which is used or fails; a default one moves on when taken.
+	GamePortChosen, StatusPortChosen bool
+}
+
+// Ports are where servers and browsers meet.
+type Ports struct{ Game, ServerBroadcast, ClientBroadcast, Status uint16 }
+
+// Load reads the built-in copy, and over it the file at path or, if path is
+// empty, the one that is found. On an error the Config is the built-in one.
+func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, err error) {
+	var t tokens
+	set := t.declare()
+	if _, err := set.Parse(BuiltIn+" "+FileName, builtIn); err != nil {
+		return Config{}, nil, err
+	}
+	t.Source = BuiltIn
+	defaults := t.resolved()
+	if path == "" {
+		if path, _ = config.Find(FileName); path == "" {
+			return defaults, nil, nil
+		}
+	}
+	if warnings, err = set.Load(path); err != nil {
+		return defaults, warnings, err
+	}
+	cfg = t.resolved()
+	cfg.Source, cfg.GamePortChosen, cfg.StatusPortChosen = path, cfg.Game != defaults.Game, cfg.Status != defaults.Status
+	if err := cfg.CheckPorts(); err != nil {
+		return defaults, warnings, fmt.Errorf("%s: %w", path, err)
+	}
+	return cfg, warnings, nil
+}
+
+// CheckPorts refuses one UDP port for two purposes.
+func (p Ports) CheckPorts() error {
+	if p.Game == p.ServerBroadcast || p.Game == p.ClientBroadcast || p.ServerBroadcast == p.ClientBroadcast {
+		return fmt.Errorf("GAME_PORT (%d), SERVER_BROADCAST_PORT (%d) and CLIENT_BROADCAST_PORT (%d) must differ; change one of them",
+			p.Game, p.ServerBroadcast, p.ClientBroadcast)
+	}
+	return nil
+}
+
+// Tokens yields each token's name and value, as config.Set.All does.
+func (c Config) Tokens() iter.Seq2[string, any] {
+	t := tokens{c, c.Mode.String(), c.Skill.String()}
+	return t.declare().All()
+}
+
+// tokens is a Config with its choices as words.
+type tokens struct {
+	Config
+	mode, skill string
+}
+
+func (t *tokens) declare() *config.Set {
+	s := new(config.Set)
+	s.String(&t.ProtocolName, "APP_PROTOCOL_NAME", 1, 64)
+	config.Int(s, &t.ProtocolVersion, "APP_PROTOCOL_VERSION", 0, math.MaxUint32)
+	config.Int(s, &t.Game, "GAME_PORT", 1, math.MaxUint16)
+	config.Int(s, &t.ServerBroadcast, "SERVER_BROADCAST_PORT", 1, math.MaxUint16)
+	config.Int(s, &t.ClientBroadcast, "CLIENT_BROADCAST_PORT", 1, math.MaxUint16)
+	config.Int(s, &t.Status, "SERVER_ADVERTISEMENT_PORT", 1, math.MaxUint16)
+	s.Duration(&t.Timeout, "TIMEOUT", time.Second, time.Second, 2*time.Minute)
+
+	s.String(&t.Name, "SERVER_NAME", 0, 4*proto.MaxServerName)
+	s.String(&t.Password, "PASSWORD", 0, MaxPassword)
+	s.String(&t.Arena, "ARENA", 0, maxPath)
+	s.List(&t.Rotation, "ARENA_ROTATION", maxRotation)
+	s.Choice(&t.mode, "MODE", words(modes)...)
+	config.Int(s, &t.MaxPlayers, "MAX_PLAYERS", 1, sim.MaxSeats)
+	config.Int(s, &t.Bots, "BOTS", UsualBots, sim.MaxSeats)
+	s.Choice(&t.skill, "BOT_SKILL", words(skills)...)
+	config.Int(s, &t.FragLimit, "FRAG_LIMIT", 0, maxPoints)
+	config.Int(s, &t.TeamFragLimit, "TEAM_FRAG_LIMIT", 0, maxPoints)
+	config.Int(s, &t.CaptureLimit, "CAPTURE_LIMIT", 0, maxPoints)
+	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, 24*time.Hour)
+	s.Duration(&t.WarmUp, "WARM_UP", time.Second, 0, time.Hour)
+	s.Duration(&t.EndPause, "END_PAUSE", time.Second, time.Second, time.Hour)
+	s.Bool(&t.Migration, "HOST_MIGRATION")
+
+	s.Bool(&t.TimeWarp, "TIME_WARP")
+	s.Bool(&t.TimeDelay, "TIME_DELAY")
+	s.Bool(&t.Filtering, "FILTERING")
+	return s
+}
+
+// resolved turns the words, which the Set has checked, into values.
+func (t *tokens) resolved() Config {
+	c := t.Config
+	c.Mode, _ = ParseMode(t.mode)
+	c.Skill, _ = ParseSkill(t.skill)
+	return c
+}
+
+var (
+	modes  = []entities.Mode{entities.Deathmatch, entities.TeamDeathmatch, entities.CaptureTheFlag}
+	skills = []bot.Skill{bot.Easy, bot.Normal, bot.Hard}
+)
+
+// ParseMode reads dm, tdm or ctf.
+func ParseMode(word string) (entities.Mode, error) { return parse("mode", word, modes) }
+
+// ParseSkill reads easy, normal or hard.
+func ParseSkill(word string) (bot.Skill, error) { return parse("skill", word, skills) }
+
+func parse[T fmt.Stringer](what, word string, options []T) (T, error) {
+	for _, option := range options {
+		if strings.EqualFold(word, option.String()) {
+			return option, nil
+		}
+	}
+	return options[0], fmt.Errorf("there is no %s %q; choose from %s", what, word, strings.Join(words(options), ", "))
+}
+
+func words[T fmt.Stringer](options []T) (words []string) {
+	for _, option := range options {
+		words = append(words, option.String())
+	}
+	return words
+}

@@ -1,0 +1,198 @@
+package play
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// Link says how bad a link is made.
+type Link = netsim.Link
+
+// pollEvery bounds how long a snapshot waits unread when no frames are drawn.
+const pollEvery = 4 * time.Millisecond
+
+// Match is one player's part in a match, from connecting to leaving. Its
+// network runs in a goroutine of its own, so a blocked window drops nobody.
+// Its methods may be called from any goroutine, Frame from only one.
+type Match struct {
+	clock  clock
+	solo   bool
+	cancel context.CancelFunc
+	done   chan struct{}
+
+	mu sync.Mutex
+	// client is nil until the way to the server is open; err is why that failed.
+	client *client.Client
+	err    error
+	socket *netsim.Socket
+	hosted *Hosted
+	frame  Frame
+	// handOver is the host's choice on leaving.
+	handOver bool
+}
+
+// Frame is a client's frame, and what surrounds the client.
+type Frame struct {
+	// Err, once the Stage is Ended, is a session.Reason (see errors.As) if the
+	// connection failed, and context.Canceled after Leave.
+	client.Frame
+	Solo, Paused bool
+	// Hosted is the match's server if this program runs it, solo included. It
+	// can become set in mid-match, when the player takes over from a host.
+	Hosted *Hosted
+	// CanHandOver is set for a host whose match could go on without it.
+	CanHandOver bool
+	// Interruption, if not empty, says why play has stopped and what is being
+	// done about it, such as "Host left, moving to Ada".
+	Interruption string
+	// ServerRate is the bytes a second in and out of a hosted server.
+	ServerRate float64
+	Switches   client.Switches
+	Link       Link
+}
+
+// A way opens the connection to a server, which it may start first.
+type way func(ctx context.Context, m *Match) (*session.Client, error)
+
+func begin(opts Options, solo bool, open way) *Match {
+	ctx, cancel := context.WithCancel(context.Background())
+	m := &Match{solo: solo, cancel: cancel, done: make(chan struct{})}
+	go func() {
+		defer close(m.done)
+		link, err := open(ctx, m)
+		if err != nil {
+			m.locked(func() { m.err = err })
+		} else {
+			m.run(ctx, opts, link)
+		}
+		if m.hosted != nil {
+			m.hosted.Stop()
+		}
+	}()
+	return m
+}
+
+func (m *Match) run(ctx context.Context, opts Options, link *session.Client) {
+	c := client.New(link, client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true})
+	m.locked(func() { m.client = c })
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for ended := false; !ended; {
+		select {
+		case <-ctx.Done():
+		case <-timer.C:
+		}
+		m.mu.Lock()
+		if ctx.Err() != nil {
+			c.End(ctx.Err())
+		}
+		now := m.clock.now()
+		c.Update(now)
+		news, wait := c.TakeNews(), c.Next().Sub(now)
+		ended = c.Stage() == client.Ended
+		m.mu.Unlock()
+
+		for _, n := range news {
+			if opts.OnNews != nil {
+				opts.OnNews(n)
+			}
+		}
+		timer.Reset(min(max(wait, time.Millisecond), pollEvery))
+	}
+	// The server has been told, or will time out; nothing more can be done.
+	m.locked(func() { _ = link.Close(m.clock.now()) })
+}
+
+func (m *Match) locked(f func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	f()
+}
+
+// withClient runs f unless there is no client yet.
+func (m *Match) withClient(f func(*client.Client)) {
+	m.locked(func() {
+		if m.client != nil {
+			f(m.client)
+		}
+	})
+}
+
+// Frame takes the player's controls and returns what to show, which is valid
+// until the next call. Call it once a frame, with zero Controls behind a menu.
+func (m *Match) Frame(controls client.Controls) *Frame {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	f := &m.frame
+	f.Solo, f.Paused, f.Hosted = m.solo, m.clock.paused(), m.hosted
+	if m.client == nil {
+		if f.Err = m.err; m.err != nil {
+			f.Stage = client.Ended
+		}
+		return f
+	}
+	now := m.clock.now()
+	m.client.Control(now, controls)
+	m.client.Update(now)
+	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.socket.Link()
+	if f.ServerRate = 0; m.hosted != nil {
+		f.addBandwidth(m.hosted)
+	}
+	return f
+}
+
+func (f *Frame) addBandwidth(h *Hosted) {
+	for _, p := range h.Status().Players {
+		f.ServerRate += p.In + p.Out
+		for i := range f.Rows {
+			if row := &f.Rows[i]; row.Slot == p.Slot {
+				row.In, row.Out = p.In, p.Out
+			}
+		}
+	}
+}
+
+// Prepared says that the window can draw the Frame's arena. The player enters
+// a match only after that.
+func (m *Match) Prepared(a *arena.Arena) { m.withClient(func(c *client.Client) { c.Prepared(a) }) }
+
+// Say sends a line of chat, to everybody or to the team.
+func (m *Match) Say(text string, team bool) {
+	m.withClient(func(c *client.Client) { c.Say(text, team) })
+}
+
+// JoinTeam asks to play for a team, for whichever needs it (Free), or to watch.
+func (m *Match) JoinTeam(team entities.Team) {
+	m.withClient(func(c *client.Client) { c.JoinTeam(team) })
+}
+
+// Vote picks an entry of the Frame's Ballot.
+func (m *Match) Vote(choice int) { m.withClient(func(c *client.Client) { c.Vote(choice) }) }
+
+// SetSwitches turns the client's latency techniques on and off.
+func (m *Match) SetSwitches(to client.Switches) {
+	m.withClient(func(c *client.Client) { c.Switches = to })
+}
+
+// SetLink changes how bad the player's own link is made.
+func (m *Match) SetLink(link Link) { m.withClient(func(*client.Client) { m.socket.SetLink(link) }) }
+
+// Pause stops or resumes a solo match. Other matches go on regardless.
+func (m *Match) Pause(on bool) { m.clock.pause(on && m.solo) }
+
+// Leave ends the player's part, at any stage, and waits until the others have
+// been told. A host either hands the match over or ends it for all. Call it
+// also after the match has Ended by itself.
+func (m *Match) Leave(handOver bool) {
+	m.locked(func() { m.handOver = handOver })
+	m.clock.pause(false)
+	m.cancel()
+	<-m.done
+}

@@ -1,0 +1,61 @@
+package proto
+
+import "github.com/lanfall-game/lanfall/entities"
+
+// NewsKind says what a News is about. It is the "msg" of the JSON output.
+type NewsKind string
+
+// The kinds of news.
+const (
+	Joined NewsKind = "joined"
+	Left   NewsKind = "left"
+	Kill   NewsKind = "kill"
+	Talk   NewsKind = "chat"
+	// Flags is a flag being taken, dropped, returned or captured.
+	Flags NewsKind = "flag"
+	// Began and Ended are a match's.
+	Began NewsKind = "match"
+	Ended NewsKind = "over"
+	// Info is anything else that the server or the client has to say.
+	Info NewsKind = "notice"
+)
+
+// News is one line for a player's feed or a terminal. All its text is clean.
+type News struct {
+	Kind NewsKind
+	// Player did it; for a Kill it is empty if the arena did. Team is theirs.
+	Player string
+	Team   entities.Team
+	// Victim and Weapon belong to a Kill.
+	Victim     string
+	VictimTeam entities.Team
+	Weapon     entities.Weapon
+	// Text is the reason for Left, the words of Talk, and the whole sentence
+	// of the kinds after it.
+	Text     string
+	TeamOnly bool
+}
+
+// String is the news as a sentence.
+func (n News) String() string {
+	switch n.Kind {
+	case Joined:
+		return n.Player + " joined"
+	case Left:
+		return n.Player + " left (" + n.Text + ")"
+	case Kill:
+		switch n.Player {
+		case "":
+			return n.Victim + " fell to the arena"
+		case n.Victim:
+			return n.Victim + " stood too close to a rocket"
+		}
+		return n.Player + " fragged " + n.Victim + " with the " + n.Weapon.String()
+	case Talk:
+		if n.TeamOnly {
+			return n.Player + " (team): " + n.Text
+		}
+		return n.Player + ": " + n.Text
+	}
+	return n.Text
+}
