@@ -43,7 +43,7 @@ func citadel() *draft.Draft {
 	d.Drum(all("glow_white"), 0, 0, 128, 368, 372)
 	d.Drum(style{Top: "tile", Side: "trim", Bottom: "slate"}, 0, 0, 128, 372, 384)
 	d.Place("item_overdrive", 0, 0, 384)
-	d.View(560, -450, 330, 146, 14)
+	d.View(690, -60, 350, 165, 11)
 	return d
 }
 

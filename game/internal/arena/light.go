@@ -33,15 +33,15 @@ type Sky struct {
 var skies = map[string]Sky{
 	"dusk": defaultSky,
 	"day": {
-		ToSun: geom.V(0.12, -0.62, 0.77).Unit(), Sun: geom.V(0.95, 0.80, 0.56),
+		ToSun: geom.V(0.12, -0.62, 0.77).Unit(), Sun: geom.V(0.72, 0.60, 0.38),
 		Zenith: geom.V(0.13, 0.34, 0.70), Horizon: geom.V(0.80, 0.84, 0.86),
-		Shade: geom.V(0.30, 0.38, 0.52), Ambient: geom.V(0.25, 0.22, 0.22),
+		Shade: geom.V(0.30, 0.38, 0.52), Ambient: geom.V(0.32, 0.29, 0.29),
 		Fog: 0.06, FogColour: geom.V(0.72, 0.76, 0.82),
 	},
 	"night": {
 		ToSun: geom.V(-0.3, 0.35, 0.89).Unit(), Sun: geom.V(0.36, 0.48, 0.70),
 		Zenith: geom.V(0.02, 0.03, 0.10), Horizon: geom.V(0.08, 0.20, 0.30),
-		Shade: geom.V(0.16, 0.22, 0.36), Ambient: geom.V(0.24, 0.26, 0.32),
+		Shade: geom.V(0.16, 0.22, 0.36), Ambient: geom.V(0.30, 0.32, 0.38),
 		Fog: 0.10, FogColour: geom.V(0.06, 0.11, 0.15), Stars: 1,
 	},
 }
@@ -49,7 +49,7 @@ var skies = map[string]Sky{
 var defaultSky = Sky{
 	ToSun: geom.V(-0.52, -0.60, 0.61).Unit(), Sun: geom.V(1.10, 0.70, 0.38),
 	Zenith: geom.V(0.15, 0.14, 0.38), Horizon: geom.V(1.00, 0.56, 0.36),
-	Shade: geom.V(0.24, 0.30, 0.52), Ambient: geom.V(0.23, 0.22, 0.27),
+	Shade: geom.V(0.26, 0.36, 0.58), Ambient: geom.V(0.31, 0.30, 0.35),
 	Fog: 0.07, FogColour: geom.V(0.52, 0.36, 0.42), Stars: 0.5,
 }
 

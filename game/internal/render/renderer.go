@@ -1,89 +1,69 @@
 package render
 
 import (
-	_ "embed"
 	"image"
 	"math"
-	"sync"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/stage"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
-var (
-	//go:embed surface.kage
-	surfaceSource []byte
-	//go:embed sky.kage
-	skySource []byte
-
-	surfaceShader, skyShader = compiled(surfaceSource), compiled(skySource)
-)
-
-func compiled(source []byte) func() *ebiten.Shader {
-	return sync.OnceValue(func() *ebiten.Shader {
-		shader, err := ebiten.NewShader(source)
-		if err != nil {
-			panic(err) // the source is embedded, and a test compiles it
-		}
-		return shader
-	})
-}
-
 // Renderer draws scenes in one world, and keeps the particles and animation
 // that carry over between them. Use it from Ebitengine's goroutine.
 type Renderer struct {
-	world *World
-	stage *stage.Stage
-	// uploaded is the lightmap that the graphics card has.
-	uploaded     *image.RGBA
-	surface, sky ebiten.DrawTrianglesShaderOptions
-	// The uniforms that change are written in place, through these.
-	lens, flareAt, flareColour, clouds []float32
+	world   *World
+	stage   *stage.Stage
+	quality quality
+	frames  int
+
+	shaders [programs]*ebiten.Shader
+	// textures is the atlas above the lightmap, of which uploaded is the latest.
+	textures *ebiten.Image
+	uploaded *image.RGBA
+	// rough is the picture before its edges are smoothed.
+	rough   *ebiten.Image
+	options ebiten.DrawTrianglesShaderOptions
+	// The uniforms are written in place, through these.
+	lens, flareAt, flareColour, drift []float32
 
 	corner   image.Point
 	vertices []ebiten.Vertex
 	indices  []uint32
 }
 
+func unmanaged(size image.Point) *ebiten.Image {
+	return ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
+}
+
 // New makes a renderer for a world.
 func New(w *World) *Renderer {
-	sky := &w.arena.Sky
-	cloud := material.Corner(int(material.Cloud))
-	r := &Renderer{
-		world: w, stage: stage.New(w.arena, w.faces, w.light),
-		lens: make([]float32, 3), clouds: []float32{float32(cloud.X), float32(cloud.Y), 0},
-	}
+	r := &Renderer{world: w, stage: stage.New(w.arena, w.faces, w.light), lens: make([]float32, 3), drift: make([]float32, 1)}
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.stage.Flares)), make([]float32, 3*len(r.stage.Flares))
-	r.uploaded = w.light.Image()
-	for i, img := range []*image.RGBA{r.uploaded, w.atlas.Brightness, w.atlas.Hue} {
-		r.surface.Images[i] = ebiten.NewImageWithOptions(img.Rect, &ebiten.NewImageOptions{Unmanaged: true})
-		r.surface.Images[i].WritePixels(img.Pix)
-	}
-	r.surface.Uniforms = map[string]any{
-		"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour,
-		"Fog": append(floats(nil, sky.FogColour), float32(sky.Fog/1000)),
-	}
-	r.sky.Images[0], r.sky.Blend = r.surface.Images[1], ebiten.BlendCopy
-	r.sky.Uniforms = map[string]any{
-		"Zenith": floats(nil, sky.Zenith), "Horizon": floats(nil, sky.Horizon), "FogColour": floats(nil, sky.FogColour),
-		"ToSun": floats(nil, sky.ToSun), "Sun": floats(nil, sky.Sun), "Stars": float32(sky.Stars), "Clouds": r.clouds,
-	}
+	atlas, lightmap := w.atlas.Image.Rect, w.light.Image().Rect
+	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+lightmap.Dy()))
+	r.upload(w.atlas.Image, 0)
+	r.options.Images[0] = r.textures
+	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift}
 	return r
 }
 
-func floats(to []float32, v geom.Vec) []float32 {
-	return append(to, float32(v.X), float32(v.Y), float32(v.Z))
+func (r *Renderer) upload(img *image.RGBA, top int) {
+	r.textures.SubImage(img.Rect.Add(image.Pt(0, top))).(*ebiten.Image).WritePixels(img.Pix)
 }
 
-// Close frees the renderer's textures.
+// Close frees what the renderer holds on the graphics card.
 func (r *Renderer) Close() {
-	for _, img := range r.surface.Images {
-		if img != nil {
-			img.Deallocate()
+	r.textures.Deallocate()
+	if r.rough != nil {
+		r.rough.Deallocate()
+	}
+	for _, shader := range r.shaders {
+		if shader != nil {
+			shader.Deallocate()
 		}
 	}
 }
@@ -96,43 +76,73 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 		return
 	}
 	if img := r.world.light.Image(); img != r.uploaded {
-		r.surface.Images[0].WritePixels(img.Pix)
+		r.upload(img, r.world.atlas.Image.Rect.Dy())
 		r.uploaded = img
 	}
-	s := r.stage
 	r.corner = bounds.Min
-	s.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
+	r.frames++
+	r.quality.frame(time.Now())
+	r.stage.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
 	r.setUniforms(sc.Time)
-	for i, p := range s.Polygons {
+	switch {
+	case r.quality.fine:
+		r.drawFine(dst)
+	// A driver compiles a shader on first use, which had better not be the first shot.
+	case r.stage.Flares[0].Bright() || r.frames == 3:
+		r.paint(dst, flared)
+	default:
+		r.paint(dst, plain)
+	}
+}
+
+func (r *Renderer) drawFine(dst *ebiten.Image) {
+	size := dst.Bounds().Size()
+	if r.rough == nil || r.rough.Bounds().Size() != size {
+		if r.rough != nil {
+			r.rough.Deallocate()
+		}
+		r.rough = unmanaged(size)
+	}
+	r.paint(r.rough, fine)
+	options := ebiten.DrawRectShaderOptions{Images: [4]*ebiten.Image{r.rough}, Blend: ebiten.BlendCopy}
+	options.GeoM.Translate(float64(r.corner.X), float64(r.corner.Y))
+	dst.DrawRectShader(size.X, size.Y, r.shader(smooth), &options)
+}
+
+// paint draws the frame's polygons, in one call for each stretch of sky or surfaces.
+func (r *Renderer) paint(dst *ebiten.Image, surfaces program) {
+	polygons, corner := r.stage.Polygons, dst.Bounds().Min
+	for i, p := range polygons {
 		first := uint32(len(r.vertices))
-		for k, v := range s.Vertices[p.First:][:p.Count] {
-			v.DstX, v.DstY = v.DstX+float32(r.corner.X), v.DstY+float32(r.corner.Y)
+		for k, v := range r.stage.Vertices[p.First:][:p.Count] {
+			v.DstX, v.DstY = v.DstX+float32(corner.X), v.DstY+float32(corner.Y)
 			r.vertices = append(r.vertices, ebiten.Vertex(v))
 			if k >= 2 {
 				r.indices = append(r.indices, first, first+uint32(k)-1, first+uint32(k))
 			}
 		}
-		if i+1 < len(s.Polygons) && s.Polygons[i+1].Sky == p.Sky {
+		if i+1 < len(polygons) && polygons[i+1].Sky == p.Sky {
 			continue
 		}
+		use := surfaces
 		if p.Sky {
-			dst.DrawTrianglesShader32(r.vertices, r.indices, skyShader(), &r.sky)
-		} else {
-			dst.DrawTrianglesShader32(r.vertices, r.indices, surfaceShader(), &r.surface)
+			use = sky
 		}
+		dst.DrawTrianglesShader32(r.vertices, r.indices, r.shader(use), &r.options)
 		r.vertices, r.indices = r.vertices[:0], r.indices[:0]
 	}
 }
 
 func (r *Renderer) setUniforms(seconds float64) {
+	set := func(to []float32, v geom.Vec) { to[0], to[1], to[2] = float32(v.X), float32(v.Y), float32(v.Z) }
 	s := r.stage
-	floats(r.lens[:0], geom.V(s.Width/2, s.Height/2, 1/s.Focal))
-	r.clouds[2] = float32(math.Mod(seconds/500, 1))
+	set(r.lens, geom.V(s.Width/2, s.Height/2, 1/s.Focal))
+	r.drift[0] = float32(math.Mod(seconds/500, 1))
 	for i, f := range s.Flares {
 		offset := f.Pos.Sub(s.Eye)
-		floats(r.flareAt[4*i:4*i], geom.V(offset.Dot(s.Right), -offset.Dot(s.Up), offset.Dot(s.Forward)))
+		set(r.flareAt[4*i:], geom.V(offset.Dot(s.Right), -offset.Dot(s.Up), offset.Dot(s.Forward)))
 		r.flareAt[4*i+3] = float32(1 / max(f.Radius*f.Radius, 1))
-		floats(r.flareColour[3*i:3*i], f.Colour)
+		set(r.flareColour[3*i:], f.Colour)
 	}
 }
 

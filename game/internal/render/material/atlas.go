@@ -9,22 +9,25 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
-// The atlas's layout, which the shaders repeat. A cell holds a texture on its
-// left, and the ever smaller copies of it down its right.
+// Side is the width and height of a texture, in texels.
+const Side = 256
+
 const (
-	Side      = 256
-	cellWidth = Side * 3 / 2
-	columns   = 4
-	levels    = 7
+	// cellHeight is the rows of the atlas that a texture and its smaller copies take.
+	cellHeight = Side * 3 / 8
+	levels     = 7
+	painters   = 4
 )
 
 // Atlas holds textures in a form that a shader can filter cheaply, although it
-// can fetch only the nearest texel. One texel of Brightness has the four
-// values that bilinear filtering needs. Hue, which the eye resolves less
-// finely, is not filtered; its alpha is set where brightness is also coverage.
+// can fetch only the nearest pixel. Each texel takes two pixels. The first has
+// the four brightnesses that bilinear filtering needs. The second has the hue,
+// which the eye resolves less finely, and in its alpha whether brightness is
+// also coverage. Four rows of texels share a row of pixels, so that a processor
+// that stands in for a graphics card finds neighbours in its cache.
 type Atlas struct {
-	Brightness, Hue *image.RGBA
-	cells           []ID
+	Image *image.RGBA
+	cells []ID
 }
 
 // NewAtlas paints the materials of models and effects, and the given surfaces.
@@ -34,30 +37,31 @@ func NewAtlas(surfaces []ID) *Atlas {
 		a.cells = append(a.cells, id)
 	}
 	a.cells = append(a.cells, surfaces...)
-	size := image.Rect(0, 0, columns*cellWidth, (len(a.cells)+columns-1)/columns*Side)
-	a.Brightness, a.Hue = image.NewRGBA(size), image.NewRGBA(size)
-	var rows sync.WaitGroup
-	for column := range columns {
-		rows.Go(func() {
+	a.Image = image.NewRGBA(image.Rect(0, 0, 8*Side, len(a.cells)*cellHeight))
+	var all sync.WaitGroup
+	for first := range painters {
+		all.Go(func() {
 			var c canvas
-			for cell := column; cell < len(a.cells); cell += columns {
+			for cell := first; cell < len(a.cells); cell += painters {
 				a.fill(cell, &c)
 			}
 		})
 	}
-	rows.Wait()
+	all.Wait()
 	return a
 }
 
 // Cell is where in the atlas a material is.
 func (a *Atlas) Cell(id ID) int { return slices.Index(a.cells, id) }
 
-func corner(cell, level int) image.Point {
-	p := image.Pt(cell%columns*cellWidth, cell/columns*Side)
-	if level > 0 {
-		p = p.Add(image.Pt(Side, Side-2*Side>>level))
+// pixel is the first of a texel's two, in the copy of a texture that has a
+// given side. The shaders repeat this.
+func pixel(cell, side, x, y int) (int, int) {
+	left, top := 0, cell*cellHeight
+	if side < Side {
+		left, top = 8*Side-16*side, top+Side/4
 	}
-	return p
+	return left + 8*x + 2*(y&3), top + y>>2
 }
 
 // canvas is room to paint one texture in.
@@ -92,21 +96,21 @@ func (a *Atlas) fill(cell int, c *canvas) {
 	}
 	bright := make([]uint8, Side*Side)
 	for level := range levels {
-		side, at := Side>>level, corner(cell, level)
+		side := Side >> level
 		for i, colour := range c.colours[:side*side] {
-			most := max(colour.X, colour.Y, colour.Z)
-			hue := color.RGBA{255, 255, 255, cutout}
-			if most > 1e-3 {
-				hue = toRGBA(colour.Scale(1/most), cutout)
-			}
-			bright[i] = toByte(most)
-			a.Hue.SetRGBA(at.X+i&(side-1), at.Y+i/side, hue)
+			bright[i] = toByte(max(colour.X, colour.Y, colour.Z))
 		}
 		for y := range side {
 			row, below := bright[y*side:], bright[(y+1)%side*side:]
 			for x := range side {
+				hue := color.RGBA{255, 255, 255, cutout}
+				if row[x] > 0 {
+					hue = toRGBA(c.colours[y*side+x].Scale(255/float64(row[x])), cutout)
+				}
 				right := (x + 1) & (side - 1)
-				a.Brightness.SetRGBA(at.X+x, at.Y+y, color.RGBA{row[x], row[right], below[x], below[right]})
+				px, py := pixel(cell, side, x, y)
+				a.Image.SetRGBA(px, py, color.RGBA{row[x], row[right], below[x], below[right]})
+				a.Image.SetRGBA(px+1, py, hue)
 			}
 		}
 		for i := range side * side / 4 {
@@ -130,10 +134,7 @@ func (a *Atlas) Sample(cell int, u, v, span float64) (colour geom.Vec, coverage 
 		level++
 	}
 	side := Side >> level
-	at := corner(cell, level).Add(image.Pt(int(fract(u)*float64(side))%side, int(fract(v)*float64(side))%side))
-	hue, bright := a.Hue.RGBAAt(at.X, at.Y), float64(a.Brightness.RGBAAt(at.X, at.Y).R)/255
+	x, y := pixel(cell, side, int(fract(u)*float64(side))%side, int(fract(v)*float64(side))%side)
+	hue, bright := a.Image.RGBAAt(x+1, y), float64(a.Image.RGBAAt(x, y).R)/255
 	return rgb(float64(hue.R), float64(hue.G), float64(hue.B)).Scale(bright / 255), mix(1, bright, float64(hue.A)/255)
 }
-
-// Corner is where a cell's full-sized texture begins.
-func Corner(cell int) image.Point { return corner(cell, 0) }

@@ -24,7 +24,7 @@ var catalogue = []Material{
 	Cloud:  {paint: func(u, v float64) texel { return texel{colour: rgb(1, 1, 1).Scale(0.5 + 0.5*broad(u, v))} }},
 
 	{Name: "stone", Size: 128, paint: masonry(2, 4, 0.5, rgb(0.72, 0.68, 0.63), rgb(0.62, 0.61, 0.61))},
-	{Name: "slate", Size: 128, paint: masonry(2, 4, 0.5, rgb(0.36, 0.38, 0.45), rgb(0.30, 0.31, 0.36))},
+	{Name: "slate", Size: 128, paint: masonry(2, 4, 0.5, rgb(0.45, 0.47, 0.54), rgb(0.38, 0.39, 0.45))},
 	{Name: "brick", Size: 128, paint: masonry(4, 10, 0.5, rgb(0.68, 0.42, 0.33), rgb(0.53, 0.36, 0.31))},
 	{Name: "sandstone", Size: 128, paint: masonry(2, 3, 1.0/3, rgb(0.82, 0.70, 0.52), rgb(0.76, 0.61, 0.45))},
 	{Name: "tile", Size: 128, paint: tile},

@@ -85,7 +85,7 @@ func plate(u, v float64) texel {
 
 func ribs(u, v float64) texel {
 	rib := smooth(1, 5, seam(v, 8)) * smooth(1, 5, seam(u, 1))
-	return texel{rgb(0.30, 0.31, 0.35).Scale(mix(0.65, 1, rib) * (1 + 0.1*broad(u, v) + 0.04*fine(0, v))), 3 * rib}
+	return texel{rgb(0.36, 0.37, 0.41).Scale(mix(0.65, 1, rib) * (1 + 0.1*broad(u, v) + 0.04*fine(0, v))), 3 * rib}
 }
 
 func hazard(u, v float64) texel {

@@ -44,6 +44,6 @@ var (
 	// Hand is the viewer's own, in the space of a weapon.
 	Hand = Mesh{
 		bar(dark, v(-2.6, -0.3, -4.6), v(2.6, -0.1, -4), 2.1, 2, 0.7),
-		loft(painted, end{v(-2.6, -0.5, -4.8), 2, 2.1, 0.8}, end{v(-16, -4, -9), 3.2, 3.2, 1.2}),
+		loft(painted, end{v(-2.6, -0.5, -4.8), 2, 2.1, 0.8}, end{v(-20, -5, -9), 3.2, 3.2, 1.2}),
 	}
 )

@@ -12,10 +12,10 @@ import (
 )
 
 // gunFOV keeps the weapon in view the same size at any field of view.
-const gunFOV = 80
+const gunFOV = 70
 
 // gunRest is where the weapon is held: ahead, to the left and up.
-var gunRest = geom.V(21, -8.6, -8.2)
+var gunRest = geom.V(31, -11.5, -10.4)
 
 // gun is the state of the weapon in view.
 type gun struct {

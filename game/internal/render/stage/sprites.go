@@ -133,3 +133,6 @@ func (s *Stage) addFlare(pos, colour geom.Vec, radius float64) {
 		}
 	}
 }
+
+// Bright reports whether the light would be missed if it were left out.
+func (f Flare) Bright() bool { return f.weight > 0.3 }

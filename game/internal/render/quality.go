@@ -1,0 +1,42 @@
+package render
+
+import "time"
+
+const (
+	// A spell is how many frames are judged together.
+	spell = 40
+	// Frames that take less than brisk leave room for fine drawing; more than sluggish ends it.
+	brisk, sluggish = 18 * time.Millisecond, 21 * time.Millisecond
+)
+
+// quality decides whether the machine can afford fine drawing. It starts
+// without, tries it once frames come briskly, and gives it up for good if they
+// then slow down, so that the picture does not flicker between the two.
+type quality struct {
+	fine, tried  bool
+	last         time.Time
+	frames, slow int
+}
+
+// frame notes that a frame begins.
+func (q *quality) frame(now time.Time) {
+	limit := brisk
+	if q.fine {
+		limit = sluggish
+	}
+	if now.Sub(q.last) > limit {
+		q.slow++
+	}
+	q.last = now
+	q.frames++
+	// Counting slow frames, not their time, forgives a stall.
+	switch {
+	case q.slow > spell/2:
+		q.fine = false
+	case q.frames < spell:
+		return
+	case !q.tried && q.slow < spell/4:
+		q.fine, q.tried = true, true
+	}
+	q.frames, q.slow = 0, 0
+}

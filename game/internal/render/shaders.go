@@ -1,0 +1,69 @@
+package render
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
+)
+
+var (
+	//go:embed surface.kage
+	surfaceSource string
+	//go:embed sky.kage
+	skySource string
+	//go:embed smooth.kage
+	smoothSource string
+)
+
+// program names a shader.
+type program int
+
+const (
+	// plain and flared draw surfaces on slow machines: without a moving light, and with one.
+	plain program = iota
+	flared
+	// fine draws surfaces with sharper textures and every moving light.
+	fine
+	sky
+	smooth
+	programs
+)
+
+// source is a shader's text for a world. What never changes is written into
+// it: without a graphics card, each number read from a uniform costs about a
+// fiftieth of the frame. For the same reason the shaders ask for no origin,
+// which is zero in an unmanaged image.
+func (w *World) source(p program) []byte {
+	var text strings.Builder
+	text.WriteString([programs]string{surfaceSource, surfaceSource, surfaceSource, skySource, smoothSource}[p])
+	weather := &w.arena.Sky
+	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
+	fmt.Fprintf(&text, "const lightTop, cloudCell = %d, %d\n", w.atlas.Image.Rect.Dy(), material.Cloud)
+	fmt.Fprintf(&text, "const fog, stars = %.8f, %.8f\n", weather.Fog/1000, weather.Stars)
+	vector := func(name string, v geom.Vec) {
+		fmt.Fprintf(&text, "func %s() vec3 { return vec3(%f, %f, %f) }\n", name, v.X, v.Y, v.Z)
+	}
+	vector("fogColour", weather.FogColour)
+	vector("zenith", weather.Zenith)
+	vector("horizon", weather.Horizon)
+	vector("sun", weather.Sun)
+	vector("toSun", weather.ToSun)
+	return []byte(text.String())
+}
+
+// shader compiles a program when it is first needed.
+func (r *Renderer) shader(p program) *ebiten.Shader {
+	if r.shaders[p] == nil {
+		shader, err := ebiten.NewShader(r.world.source(p))
+		if err != nil {
+			panic(err) // a map gives the text nothing but finite numbers, and a test compiles it
+		}
+		r.shaders[p] = shader
+	}
+	return r.shaders[p]
+}
