@@ -96,11 +96,12 @@ func (h *hull) meets(from, to geom.Vec) bool {
 // every plane. A box may touch a wall; a ray may not slip along a seam.
 func (t *tree) trace(from, to geom.Vec, skin float64) Trace {
 	result := Trace{Fraction: 1, End: to}
+	touch := math.Inf(1)
 	var w walk
 	w.start(from, to)
-	for i := w.next(t.nodes, 1); i >= 0; i = w.next(t.nodes, result.Fraction) {
+	for i := w.next(t.nodes, 1); i >= 0; i = w.next(t.nodes, min(touch, 1)) {
 		h := &t.hulls[i]
-		c := crossing{span: span{math.Inf(-1), 1}, skin: skin}
+		c := crossing{span: span{math.Inf(-1), 1}, touch: math.Inf(-1), skin: skin}
 		switch {
 		case !c.hull(h, from, to):
 		case !c.startsOutside:
@@ -108,8 +109,9 @@ func (t *tree) trace(from, to geom.Vec, skin float64) Trace {
 			if c.leave == 1 {
 				return Trace{End: from, StartSolid: true, Sky: h.sky}
 			}
-		case c.enter < c.leave && max(c.enter, 0) < result.Fraction:
-			result.Fraction, result.Normal, result.Sky = max(c.enter, 0), h.normal(c.plane), h.sky
+		case c.enter < c.leave && c.touch < touch:
+			touch = c.touch
+			result.Fraction, result.Normal, result.Sky = max(c.stop, 0), h.normal(c.plane), h.sky
 		}
 	}
 	if result.Fraction < 1 {
@@ -121,8 +123,12 @@ func (t *tree) trace(from, to geom.Vec, skin float64) Trace {
 // crossing is a span that keeps the margin and remembers the plane entered by.
 type crossing struct {
 	span
-	skin          float64
+	skin float64
+	// The move would touch the plane at the fraction touch, and comes within the
+	// margin of it at stop. Choosing by touch keeps a bevel that is buried in the
+	// next brush from catching a player who slides along a seam.
 	plane         int
+	touch, stop   float64
 	startsOutside bool
 }
 
@@ -158,8 +164,9 @@ func (c *crossing) cross(plane int, start, end float64) bool {
 			return false
 		}
 		c.startsOutside = true
-		if f := (start - margin) / (start - end); f > c.enter {
-			c.enter, c.plane = f, plane
+		touch, stop := start/(start-end), (start-margin)/(start-end)
+		if c.enter = max(c.enter, stop); touch > c.touch {
+			c.plane, c.touch, c.stop = plane, touch, stop
 		}
 	case end > c.skin:
 		c.leave = min(c.leave, (start-c.skin)/(start-end))
