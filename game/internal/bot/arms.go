@@ -16,7 +16,8 @@ type arms struct {
 	// willing is whether the bot fires in this spell.
 	willing bool
 	// offset leads from the foe to the place to send a rocket.
-	offset geom.Vec
+	offset   geom.Vec
+	offsetAt int
 }
 
 // bestRange is the distance at which a bot likes to fight with each weapon.
@@ -74,8 +75,8 @@ func (b *Bot) attack() {
 	weapon, eye := b.cmd.Weapon, b.pos.Up(sim.EyeHeight)
 	target := b.foe.pos.Up(6)
 	if weapon == entities.Rocket {
-		if b.now%4 == 0 {
-			b.offset = b.intercept(eye).Sub(target)
+		if b.now >= b.offsetAt {
+			b.offset, b.offsetAt = b.intercept(eye).Sub(target), b.now+sightTicks
 		}
 		target = target.Add(b.offset)
 	}
@@ -85,7 +86,7 @@ func (b *Bot) attack() {
 	b.look(to.Along(b.foe.vel.Sub(b.vel), (b.handLag-1)/sim.Second), b.handLag)
 
 	facing := geom.Facing(b.yaw(), b.cmd.Pitch)
-	tolerance := [...]float64{entities.Rapid: 48, entities.Spread: 30, entities.Rocket: 40, entities.Precise: 16}[weapon%entities.Weapons]
+	tolerance := [...]float64{entities.Rapid: 48, entities.Spread: 30, entities.Rocket: 14, entities.Precise: 16}[weapon%entities.Weapons]
 	if b.cmd.Fire && weapon == entities.Rapid {
 		tolerance *= 2
 	}
@@ -107,7 +108,7 @@ func (b *Bot) intercept(eye geom.Vec) geom.Vec {
 	}
 	meet = a.Sweep(f.pos.Up(sim.StepHeight), meet.Up(sim.StepHeight)).End
 	floor := a.Ray(meet, meet.Up(arena.PlayerBox.Min.Z-sim.StepHeight-2*jumpHeight))
-	if feet := floor.End.Up(4); floor.Fraction < 1 && feet.Z < eye.Z-sim.EyeHeight && !a.Blocked(eye, feet, nil) {
+	if feet := floor.End.Up(2); floor.Fraction < 1 && feet.Z < eye.Z-sim.EyeHeight && !a.Blocked(eye, feet, nil) {
 		return feet
 	}
 	return meet.Up(-sim.StepHeight)

@@ -28,6 +28,9 @@ type Bot struct {
 	// visited holds when the bot was last near each beacon, and shunned until
 	// when it will not try for each pickup.
 	visited, shunned []int
+	// haunt is the beacon that the bot is roaming to. It outlasts a death, or the
+	// far corners of a busy arena would never be reached.
+	haunt int
 
 	life
 }
@@ -47,7 +50,7 @@ type life struct {
 func New(m *Map, skill Skill, seed uint64) *Bot {
 	return &Bot{
 		talent: talents[min(skill, Hard)], m: m, chance: rand.New(rand.NewPCG(seed, 0)),
-		visited: make([]int, len(m.beacons)), shunned: make([]int, len(m.pickups)),
+		visited: make([]int, len(m.beacons)), shunned: make([]int, len(m.pickups)), haunt: noBeacon,
 	}
 }
 
@@ -81,8 +84,8 @@ func (b *Bot) Think(v *View) entities.Command {
 
 func (b *Bot) beginLife() {
 	b.life = life{number: b.self.Life, began: b.now}
-	b.foe.slot, b.node, b.route.node, b.pickup = sim.Nobody, nowhere, nowhere, noPickup
-	b.temper = b.chance.Float64()
+	b.foe.slot, b.pickup = sim.Nobody, noPickup
+	b.node, b.route.node, b.flankGoal = nowhere, nowhere, nowhere
 	b.cmd.Weapon = b.self.Weapon
 }
 

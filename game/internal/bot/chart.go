@@ -235,7 +235,12 @@ func (s *search) addBeacon(at nodeID) {
 			return
 		}
 		for _, l := range s.linksOf(nodeID(id)) {
-			if next, total := &s.nodes[l.to], cost+int(l.cost); total < int(next.depth) {
+			total := cost + int(l.cost)
+			if l.leap != onFoot && s.leaps[l.leap].kind <= ride {
+				// A ride may end off the trail, so its far side had better have a beacon.
+				total = cost + maxLinkCost
+			}
+			if next := &s.nodes[l.to]; total < int(next.depth) {
 				next.depth, next.parent, next.beacon = uint16(total), nodeID(id), index
 				s.push(l.to, total)
 			}

@@ -19,14 +19,14 @@ func (b *Bot) playFlags(v *View) bool {
 	own, theirs := &v.Flags[side], &v.Flags[1-side]
 	home, away := b.m.arena.Flags[side].Pos, b.m.arena.Flags[1-side].Pos
 	carrying, mates := v.carries(v.Slot), v.mates(2)
-	guard := mates == 2 && b.temper > 1-guardShare
+	guard := mates == 2 && b.temper > 1-guardShare && b.pos.Dist(home) < b.pos.Dist(away)
 	near := func(pos geom.Vec, seconds float64) bool { return b.m.seconds(b.node, b.m.locate(pos)) < seconds }
 
 	switch {
 	case own.State == entities.FlagDropped && (guard || carrying || near(own.Pos, 8)) && b.fetch(v, own.Pos, 0):
 		return true
 	case carrying && own.State == entities.FlagHome:
-		return b.fetch(v, home, 0.06)
+		return b.temper < 0.5 && b.flank(v, b.m.locate(home)) || b.fetch(v, home, 0.15)
 	case carrying && mates > 0:
 		return b.guard(v, home)
 	case theirs.State == entities.FlagDropped && (!guard || near(theirs.Pos, 6)) && b.fetch(v, theirs.Pos, 0):
@@ -97,16 +97,16 @@ func (b *Bot) escort(v *View, slot int) bool {
 	return b.follow(mate.Pos)
 }
 
-// flank sends an attacker by way of some place halfway to the goal, so that a
-// team does not run in single file.
+// flank sends a bot by way of some place halfway to the goal, so that a
+// team does not run in single file, nor a carrier straight into it.
 func (b *Bot) flank(v *View, goal nodeID) bool {
 	direct := b.m.seconds(b.node, goal)
 	fits := func(at nodeID) bool {
 		rest := b.m.seconds(at, goal)
 		return b.m.sensible(b.node, at) && rest < direct-1 && b.m.seconds(b.node, at)+rest < direct*1.5
 	}
-	if !b.flanked {
-		b.flanked, b.flankNode = true, nowhere
+	if b.flankGoal != goal {
+		b.flankGoal, b.flankNode = goal, nowhere
 		for range 12 {
 			if at := b.m.beacons[b.chance.IntN(len(b.m.beacons))].node; fits(at) && b.m.seconds(at, goal) < direct*0.6 {
 				b.flankNode = at

@@ -51,7 +51,7 @@ type leaper struct {
 }
 
 func startLeap(l *leap, p *entities.Player) leaper {
-	return leaper{leap: l, linedUp: l.kind != vault, coasting: l.kind == coast, warps: p.Warps}
+	return leaper{leap: l, coasting: l.kind == coast, warps: p.Warps}
 }
 
 // A move is what the legs are asked for. The length of push is at most 1.
@@ -79,6 +79,10 @@ func (l *leaper) step(a *arena.Arena, p *entities.Player) (move, bool) {
 	}
 	if l.flying || l.ticks > maxRunUp || p.Warps != l.warps {
 		return move{}, false
+	}
+	if back := l.from.Sub(pos).Flat(); l.kind == climb && !swimming && back.Dot(l.via.Sub(l.from).Unit()) < -stairRun/2 {
+		// Pressed against the wall, a jump is too slow to get over its top.
+		return move{push: pursue(approach(back), vel), exact: true}, true
 	}
 	if l.kind != vault {
 		return move{push: pursue(l.via.Sub(pos).Flat().Unit().Scale(l.speed), vel), jump: l.kind == climb, exact: true}, true

@@ -55,6 +55,10 @@ type legs struct {
 	// sidestep is to the left (1), the right (-1) or neither, until sidestepUntil.
 	sidestep      float64
 	sidestepUntil int
+	// clockwise is the way to circle a foe. With no room for that, a bot keeps to
+	// its route until hemmedUntil.
+	clockwise   bool
+	hemmedUntil int
 }
 
 // orient finds the bot on the map.
@@ -74,7 +78,9 @@ func (b *Bot) orient() {
 	}
 	if id != nowhere && id != b.node {
 		b.node, b.legAt = id, b.now
-		b.visited[b.m.nodes[id].beacon] = b.now
+		if n := &b.m.nodes[id]; n.depth < costSecond/2 {
+			b.visited[n.beacon] = b.now
+		}
 	}
 }
 
@@ -105,9 +111,14 @@ func (b *Bot) travel() move {
 	if b.node == nowhere || b.route.node == nowhere {
 		return b.wander()
 	}
+	if b.self.OnGround && b.m.nodes[b.node].pos.Z-b.pos.Z > jumpHeight+stairRun {
+		// The nearest known ground is out of reach; there may be a way up further on.
+		b.adrift = true
+		return b.wander()
+	}
 	if b.adrift {
 		// Make for the last known ground, which gets a bot out of lava.
-		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: b.swimming}
+		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: b.swimming || b.sunk()}
 	}
 	if b.now >= b.legAt {
 		b.leg, b.legAt = b.route.ahead(b.m, b.node, b.pos), b.now+sim.Second/5
@@ -124,12 +135,15 @@ func (b *Bot) travel() move {
 	dir := way.Flat().Unit()
 	if b.self.OnGround && b.vel.Dot(dir) < sim.RunSpeed/3 {
 		if along, blocked := b.skirt(dir); blocked {
-			return move{push: along, exact: true}
+			return move{push: along, jump: b.sunk(), exact: true}
 		}
 	}
 	switch {
+	case b.diving():
+		return move{push: geom.Facing(b.yaw(), 0)}
 	case b.swimming:
-		return move{push: dir, jump: way.Z > 8 || way.Z > -8 && b.m.nodes[b.node].room == 0}
+		// At the surface a jump leaves the water.
+		return move{push: dir, jump: way.Z > 4 && (b.m.arena.InLiquid(b.pos.Up(sim.EyeHeight)) || !b.m.arena.InLiquid(b.leg.waypoint))}
 	case !b.self.OnGround && b.leg.narrow:
 		return move{push: glide(b.pos, b.vel, b.leg.waypoint), exact: true}
 	case b.leg.narrow:
@@ -139,6 +153,9 @@ func (b *Bot) travel() move {
 	}
 	return move{push: pursue(dir.Scale(sim.RunSpeed), b.vel)}
 }
+
+// sunk reports whether the bot stands more than a stair below its node.
+func (b *Bot) sunk() bool { return b.m.nodes[b.node].pos.Z-b.pos.Z > sim.StepHeight }
 
 // skirt is the way along a wall that the bot has caught on, towards the next node.
 func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
@@ -159,24 +176,35 @@ func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
 
 // dodge weaves along the route, or circles the foe when the bot means to fight it out.
 func (b *Bot) dodge(route geom.Vec) (m move) {
+	const reversal, slack = 0.7, 150
 	if b.now >= b.sidestepUntil {
 		b.sidestepUntil, b.sidestep = b.after(sim.Second*2/5), 0
 		if b.happens(b.dodging) {
-			b.sidestep = float64(2*b.chance.IntN(2) - 1)
+			b.clockwise = b.clockwise != b.happens(reversal)
+			b.sidestep = b.side()
 			m.jump = b.happens(b.hopping) && b.m.nodes[b.node].room > 3
 		}
 	}
 	push := route.Along(left(route), 0.7*b.sidestep)
-	if to := b.foe.pos.Sub(b.pos).Flat(); b.duelling && b.foe.visible && b.sidestep != 0 {
-		const slack = 150
-		closing := min(max((to.Len()-bestRange[b.cmd.Weapon%entities.Weapons])/slack, -1), 1)
-		push = left(to.Unit()).Scale(b.sidestep).Along(to.Unit(), closing)
+	to := b.foe.pos.Sub(b.pos).Flat()
+	if excess := (to.Len() - bestRange[b.cmd.Weapon%entities.Weapons]) / slack; b.duelling && b.foe.visible && excess < 1 {
+		push = left(to.Unit()).Scale(b.side()).Along(to.Unit(), max(excess, -1))
 	}
-	if push = push.Unit(); b.sidestep != 0 && !b.m.safeAlong(b.node, push, 2) {
-		push, b.sidestep, b.sidestepUntil = route, 0, min(b.sidestepUntil, b.now+sim.Second/6)
+	if push = push.Unit(); b.now < b.hemmedUntil {
+		push = route
+	} else if !b.m.safeAlong(b.node, push, 2) {
+		push, b.clockwise, b.hemmedUntil = route, !b.clockwise, b.now+sim.Second/4
+		b.sidestep = -b.sidestep
 	}
 	m.push = pursue(push.Scale(sim.RunSpeed), b.vel)
 	return m
+}
+
+func (b *Bot) side() float64 {
+	if b.clockwise {
+		return 1
+	}
+	return -1
 }
 
 // wander is for a bot with nowhere to go.

@@ -11,6 +11,8 @@ type match struct {
 	*sim.World
 	view    View
 	players []*player
+	// dummies are seated after the players.
+	dummies []*entities.Command
 	news    map[sim.NewsKind]int
 }
 
@@ -46,14 +48,17 @@ func (g *match) tick() {
 		g.Run(slot, p.cmd, nil)
 		g.observe(p, &g.Seats[slot].Player)
 	}
+	for i, cmd := range g.dummies {
+		g.Run(len(g.players)+i, *cmd, nil)
+	}
 	g.EndTick()
 	for _, n := range g.News {
 		g.news[n.Kind]++
-		switch {
+		switch mishap := n.Slot == sim.Nobody || n.Slot == n.Other; {
 		case n.Kind != sim.Killed:
-		case n.Slot == sim.Nobody || n.Slot == n.Other:
+		case mishap && n.Other < len(g.players):
 			g.players[n.Other].mishaps++
-		default:
+		case !mishap && n.Slot < len(g.players):
 			g.players[n.Slot].kills++
 		}
 	}
@@ -89,4 +94,22 @@ func (g *match) until(ticks int, done func() bool) bool {
 		g.tick()
 	}
 	return done()
+}
+
+func (g *match) position(slot int) geom.Vec { return sim.Position(&g.Seats[slot].Player) }
+
+// put stands a player on the floor at a point.
+func (g *match) put(slot int, floor geom.Vec) {
+	p := &g.Seats[slot].Player
+	p.Pos, p.Vel, p.ShieldedUntil = sim.Fix(floor.Up(24.125), entities.PosScale), entities.Fixed{}, 0
+}
+
+// addDummy seats a player who is no bot, and keeps to the command that it returns.
+func (g *match) addDummy(team entities.Team, floor geom.Vec) (slot int, cmd *entities.Command) {
+	slot, cmd = len(g.Seats), new(entities.Command)
+	g.Join(slot, team)
+	g.put(slot, floor)
+	g.Run(slot, *cmd, nil)
+	g.dummies = append(g.dummies, cmd)
+	return slot, cmd
 }

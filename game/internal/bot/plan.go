@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	noPickup = -1
+	noPickup, noBeacon = -1, -1
 	// maxShopping is how many pickups are weighed in one decision.
 	maxShopping = 64
 	// patience is how long a bot goes on without getting nearer to its goal.
@@ -19,22 +19,21 @@ const (
 
 // plan is what a bot is trying to do.
 type plan struct {
-	// temper, from 0 to 1, is drawn for each life and decides its role.
+	// temper, from 0 to 1, decides the bot's role. It is drawn for each life and
+	// again at temperAt, or in the end all would be guards, who live longest.
 	temper   float64
+	temperAt int
 	replanAt int
 	// pickup is the item that the route leads to, if any.
 	pickup int
-	// haunt is the beacon that the bot is roaming to, plus one.
-	haunt int
 	// duelling is set while fighting the foe matters more than the route.
 	duelling bool
 	// closest is the least cost to the goal so far, at closestAt.
 	closest, closestAt int
 	// A bot that has given up only roams until sulkUntil.
 	sulkUntil int
-	// An attacker goes by way of flankNode, which is chosen once flanked is set.
-	flanked   bool
-	flankNode nodeID
+	// The way to the node flankGoal leads by flankNode; see Bot.flank.
+	flankGoal, flankNode nodeID
 }
 
 // itemWorth is the seconds that a bot in need of an item would spend on it.
@@ -87,6 +86,9 @@ func (b *Bot) decide(v *View) {
 		return
 	}
 	b.replanAt = b.after(sim.Second / 2)
+	if b.now >= b.temperAt {
+		b.temper, b.temperAt = b.chance.Float64(), b.after(20*sim.Second)
+	}
 	b.duelling = false
 	flags := v.Mode == entities.CaptureTheFlag && len(b.m.arena.Flags) > 0
 	if b.now < b.sulkUntil || (!flags || !b.playFlags(v)) && !b.hunt(v) {
@@ -116,7 +118,7 @@ func (b *Bot) giveUp() {
 	if b.pickup != noPickup {
 		b.shunned[b.pickup] = b.now + shunTicks
 	}
-	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = 0, b.now, b.now, b.now+sim.Second
+	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = noBeacon, b.now, b.now, b.now+sim.Second
 }
 
 // head sets out for pos, which is at the node to, if there is a way.
@@ -138,11 +140,13 @@ func (b *Bot) follow(pos geom.Vec) bool {
 	return to != nowhere && to != b.node && b.head(to, b.m.nodes[to].pos)
 }
 
-// hunt goes after the foe while the bot is fit to, and roams in search of one.
-// A bot that is weak goes after items.
+// hunt goes after the foe while the bot is fit to, and otherwise after items.
+// The better off it is, the sooner it roams in search of a fight instead.
 func (b *Bot) hunt(v *View) bool {
 	fit := b.self.Powered() || b.vigour > 45 && (armed(b.self) || b.temper < 0.3)
-	if b.foe.slot != sim.Nobody && fit {
+	// Some spells are spent on the move, which carries the fight to every corner.
+	rover := b.temper > 0.8 && armed(b.self)
+	if b.foe.slot != sim.Nobody && fit && !rover {
 		if b.grab(v, b.node, 0.15) {
 			return true
 		}
@@ -150,11 +154,20 @@ func (b *Bot) hunt(v *View) bool {
 			return true
 		}
 	}
-	if (fit || b.temper > 0.8) && b.vigour > 60 && b.roam(nowhere, 0) {
-		b.grab(v, b.route.node, 0.4)
+	choosiness := 0.3
+	if rover {
+		choosiness = 2
+	} else if armed(b.self) && b.vigour > 60 {
+		choosiness = 0.8 + b.temper/2
+	}
+	if b.shop(v, func(worth, seconds float64, _ nodeID) float64 { return worth/(seconds+2) - choosiness }) {
 		return true
 	}
-	return b.shop(v, func(worth, seconds float64, _ nodeID) float64 { return worth/(seconds+2) - 0.3 })
+	if !b.roam(nowhere, 0) {
+		return false
+	}
+	b.grab(v, b.route.node, 0.3)
+	return true
 }
 
 // grab takes an item on the way to a node, if that wastes at most some share
@@ -212,24 +225,25 @@ func (b *Bot) shop(v *View, score func(worth, seconds float64, at nodeID) float6
 // within some seconds of a post.
 func (b *Bot) roam(post nodeID, reach float64) bool {
 	fits := func(at nodeID) bool {
-		return b.m.sensible(b.node, at) && b.m.nodes[at].pos.Dist(b.pos) > 2*fineCell && (post == nowhere || b.m.seconds(at, post) < reach)
+		n := &b.m.nodes[at]
+		return b.m.sensible(b.node, at) && n.marks&stinging == 0 && n.pos.Dist(b.pos) > 2*fineCell && (post == nowhere || b.m.seconds(at, post) < reach)
 	}
-	if b.haunt == 0 || !fits(b.m.beacons[b.haunt-1].node) {
-		b.haunt = 0
+	if b.haunt == noBeacon || !fits(b.m.beacons[b.haunt].node) {
+		b.haunt = noBeacon
 		most := math.Inf(-1)
 		for i := range b.m.beacons {
 			if at := b.m.beacons[i].node; fits(at) {
-				stale := float64(min(b.now-b.visited[i], 90*sim.Second) + sim.Second)
-				if s := stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {
-					b.haunt, most = i+1, s
+				stale := float64(min(b.now-b.visited[i], 240*sim.Second) + sim.Second)
+				if s := stale * stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {
+					b.haunt, most = i, s
 				}
 			}
 		}
 	}
-	if b.haunt == 0 {
+	if b.haunt == noBeacon {
 		b.route.node = nowhere
 		return false
 	}
-	at := b.m.beacons[b.haunt-1].node
+	at := b.m.beacons[b.haunt].node
 	return b.head(at, b.m.nodes[at].pos)
 }

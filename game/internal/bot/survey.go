@@ -106,8 +106,9 @@ func (s *surveyor) explore(id nodeID) {
 	open := true
 	for dir := range compass {
 		neighbours[dir], ways[dir] = s.neighbour(pos, dir, swimming)
-		open = open && ways[dir].how == arrived
-		if ways[dir].how > walled {
+		stings := neighbours[dir] != nowhere && s.nodes[neighbours[dir]].marks&stinging != 0
+		open = open && ways[dir].how == arrived && !stings
+		if ways[dir].how > walled || stings {
 			s.nodes[id].marks |= brink
 		}
 	}
@@ -179,10 +180,15 @@ func (s *surveyor) sidestep(from, target, forward geom.Vec) (geom.Vec, outcome) 
 		if how != arrived {
 			continue
 		}
-		if end, how := s.probe.walk(start, goal); how == arrived {
-			if _, beyond := s.probe.walk(end, target.Along(side, math.Copysign(s.cell, shift))); beyond != arrived {
-				return end, arrived
-			}
+		end, how := s.probe.walk(start, goal)
+		if how != arrived {
+			continue
+		}
+		if _, beyond := s.probe.walk(end, target.Along(side, math.Copysign(s.cell, shift))); beyond != arrived {
+			return end, arrived
+		}
+		if exit, how := s.probe.walk(end, target); how == arrived && start.Dist(from) < 1 {
+			return exit, arrived
 		}
 	}
 	return from, walled
@@ -311,8 +317,28 @@ func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
 	if l.kind == vault {
 		cost += costSecond / 2
 	}
+	if l.kind > ride && !s.forgiving(l, end) {
+		cost += 4 * costSecond
+	}
 	s.leaps = append(s.leaps, l)
 	s.connect(id, s.settle(end), cost, int32(len(s.leaps)-1))
+	return true
+}
+
+// forgiving reports whether a leap ends in much the same place when it is begun
+// a little to either side, as it will be by a bot that comes running.
+func (s *surveyor) forgiving(l leap, end geom.Vec) bool {
+	const aside, astray = 12, 3 * fineCell
+	from, side := l.from, left(l.via.Sub(l.from).Flat().Unit())
+	for _, shift := range [...]float64{aside, -aside} {
+		var how outcome
+		if l.from, how = s.probe.stride(from, from.Along(side, shift)); how != arrived {
+			continue
+		}
+		if other, _, ok := s.rehearse(&l); !ok || other.Dist(end) > astray || other.Z < end.Z-sameFloor {
+			return false
+		}
+	}
 	return true
 }
 

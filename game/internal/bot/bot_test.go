@@ -1,0 +1,196 @@
+package bot
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+// builtIn is the maps of the built-in arenas, the default first.
+var builtIn = sync.OnceValue(func() (maps []*Map) {
+	library := arena.Library{}
+	for _, name := range library.Names() {
+		a, err := library.Open(name)
+		if err != nil {
+			panic(err)
+		}
+		maps = append(maps, NewMap(a))
+	}
+	return maps
+})
+
+// mixed gives each team one bot of each skill, and a second normal one.
+var mixed = []Skill{Easy, Easy, Normal, Normal, Normal, Normal, Hard, Hard}
+
+func TestEverythingInTheArenasCanBeReached(t *testing.T) {
+	for _, m := range builtIn() {
+		start := m.locate(m.arena.Spawns[0].Pos)
+		for i, pickup := range m.arena.Pickups {
+			assert.True(t, m.sensible(start, m.pickups[i]), "%s: %v at %v", m.arena.Name, pickup.Item, pickup.Pos)
+		}
+		for _, spawn := range m.arena.Spawns {
+			assert.True(t, m.sensible(start, m.locate(spawn.Pos)), "%s: spawn at %v", m.arena.Name, spawn.Pos)
+		}
+		for _, n := range m.nodes {
+			require.NotZero(t, n.marks&mainland, "%s has a trap at %v", m.arena.Name, n.pos)
+		}
+	}
+}
+
+func TestTenMinutesInEachArenaAndMode(t *testing.T) {
+	for i, m := range builtIn() {
+		for mode := range entities.Mode(entities.Modes) {
+			if m.arena.Supports(mode) != nil || testing.Short() && (i > 0 || mode != entities.CaptureTheFlag) {
+				continue
+			}
+			t.Run(m.arena.Name+" "+mode.String(), func(t *testing.T) {
+				t.Parallel()
+				g := newMatch(m, mode, 1, mixed...)
+				g.play(600 * sim.Second)
+				var kills [Hard + 1]int
+				mishaps, stay, found := 0, int64(0), map[int]bool{}
+				for slot, p := range g.players {
+					assert.Less(t, p.stay, int64(5*sim.Second), "slot %d is stuck at %v", slot, p.stayAt)
+					assert.Positive(t, g.Seats[slot].Points, "slot %d", slot)
+					kills[mixed[slot]] += p.kills
+					mishaps, stay = mishaps+p.mishaps, max(stay, p.stay)
+					for spawn := range p.spawnsFound {
+						found[spawn] = true
+					}
+				}
+				t.Logf("frags a bot: easy %d, normal %d, hard %d; %d mishaps; %d captures; longest stay %.1f s",
+					kills[Easy]/2, kills[Normal]/4, kills[Hard]/2, mishaps, g.news[sim.FlagCaptured], float64(stay)/sim.Second)
+				assert.Greater(t, kills[Hard], 2*kills[Easy])
+				assert.Less(t, mishaps, g.news[sim.Killed]/10)
+				if mode == entities.CaptureTheFlag {
+					assert.Greater(t, g.news[sim.FlagCaptured], 1)
+				} else {
+					assert.GreaterOrEqual(t, len(found), len(m.arena.Spawns)*9/10, "spawns that bots came by")
+				}
+			})
+		}
+	}
+}
+
+func TestTheBetterTeamWins(t *testing.T) {
+	for _, weaker := range []Skill{Easy, Normal} {
+		for _, mode := range []entities.Mode{entities.TeamDeathmatch, entities.CaptureTheFlag} {
+			g := newMatch(builtIn()[0], mode, 1, slices.Repeat([]Skill{weaker, Hard}, 3)...)
+			g.play(240 * sim.Second)
+			assert.Greater(t, g.TeamPoints[1], g.TeamPoints[0], "hard against %v in %v", weaker, mode)
+		}
+	}
+}
+
+func TestCommandsAreAPlayers(t *testing.T) {
+	const seconds = 60
+	g := newMatch(builtIn()[0], entities.Deathmatch, 1, mixed...)
+	changes := 0
+	for range seconds * sim.Second {
+		g.view.Read(g.World)
+		for slot, p := range g.players {
+			g.view.Sit(g.World, slot)
+			before, cmd, self := p.cmd, p.Think(&g.view), g.view.Self
+			if turn := geom.Radians(cmd.Yaw - before.Yaw); math.Abs(turn)*sim.Second > talents[Hard].handSpeed+0.1 ||
+				max(cmd.Forward, -cmd.Forward, cmd.Side, -cmd.Side) > entities.FullMove || max(cmd.Pitch, -cmd.Pitch) > entities.MaxPitch ||
+				(cmd.Fire || cmd.Weapon != self.Weapon) && !self.CanFire(cmd.Weapon) {
+				require.Failf(t, "no player would", "%+v after %+v", cmd, before)
+			}
+			if cmd.Forward != before.Forward || cmd.Side != before.Side || cmd.Jump != before.Jump || cmd.Fire != before.Fire {
+				changes++
+			}
+			p.cmd = cmd
+			g.Run(slot, cmd, nil)
+		}
+		g.EndTick()
+	}
+	assert.Less(t, changes/seconds/len(mixed), 10, "changes of keys a second")
+}
+
+func TestTheDeadAskToRespawn(t *testing.T) {
+	self := armedWith()
+	self.Status = entities.Dead
+	cmds := stare(New(builtIn()[0], Easy, 1), self, 3*sim.Second)
+	assert.Zero(t, cmds[0])
+	assert.True(t, cmds[len(cmds)-1].Jump)
+}
+
+func TestBotsShareAMapAndFollowTheirSeeds(t *testing.T) {
+	var ends [3]geom.Vec
+	var wg sync.WaitGroup
+	for i, seed := range []uint64{1, 1, 2} {
+		wg.Go(func() {
+			g := newMatch(builtIn()[0], entities.CaptureTheFlag, seed, mixed...)
+			g.play(20 * sim.Second)
+			ends[i] = g.position(0)
+		})
+	}
+	wg.Wait()
+	assert.Equal(t, ends[0], ends[1])
+	assert.NotEqual(t, ends[0], ends[2])
+}
+
+func TestNames(t *testing.T) {
+	seen := map[string]bool{}
+	for i := -100; i < 2000; i++ {
+		seen[Name(i)] = true
+	}
+	assert.Len(t, seen, 2100)
+	assert.Equal(t, "Cogbot-01", Name(0))
+	assert.Equal(t, "easy normal hard", fmt.Sprint(Easy, Normal, Hard))
+}
+
+func BenchmarkNewMap(b *testing.B) {
+	for _, m := range builtIn() {
+		b.Run(m.arena.Name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				NewMap(m.arena)
+			}
+		})
+	}
+}
+
+// BenchmarkThink times one bot's tick in a running match, without the match.
+func BenchmarkThink(b *testing.B) {
+	for _, players := range []int{8, 64, 256} {
+		for _, mode := range []entities.Mode{entities.Deathmatch, entities.CaptureTheFlag} {
+			b.Run(fmt.Sprint(mode, players), func(b *testing.B) {
+				g := newMatch(builtIn()[0], mode, 1, slices.Repeat(mixed, players/len(mixed))...)
+				g.play(10 * sim.Second)
+				times := make([]time.Duration, 0, b.N+players)
+				b.ReportAllocs()
+				b.ResetTimer()
+				var sum time.Duration
+				for len(times) < b.N {
+					g.view.Read(g.World)
+					for slot, p := range g.players {
+						g.view.Sit(g.World, slot)
+						start := time.Now()
+						cmd := p.Think(&g.view)
+						took := time.Since(start)
+						times, sum = append(times, took), sum+took
+						g.Run(slot, cmd, nil)
+					}
+					g.EndTick()
+					g.News = g.News[:0]
+				}
+				b.StopTimer()
+				slices.Sort(times)
+				b.ReportMetric(float64(sum)/float64(len(times)), "ns/op")
+				b.ReportMetric(float64(times[len(times)*999/1000]), "p99.9-ns")
+			})
+		}
+	}
+}
