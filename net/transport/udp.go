@@ -13,21 +13,14 @@ import (
 )
 
 // ErrInUse reports a port that something else holds.
-var ErrInUse = errors.New("already in use")
-
-// portsTried is how far ListenUDPFrom looks.
-const portsTried = 64
+var ErrInUse = sockopt.ErrInUse
 
 // ListenUDP opens a UDP socket at "host:port". With no host it serves IPv4 and
 // IPv6 on every interface, and with port 0 the system picks one: a client uses ":0".
 func ListenUDP(address string) (Socket, error) {
 	conn, err := net.ListenPacket("udp", address)
-	if sockopt.InUse(err) {
-		_, port, _ := net.SplitHostPort(address)
-		return nil, fmt.Errorf("UDP port %s is %w: close the program that holds it, or choose another port", port, ErrInUse)
-	}
 	if err != nil {
-		return nil, err
+		return nil, sockopt.Explain(err, "UDP", address)
 	}
 	udp := conn.(*net.UDPConn)
 	// macOS refuses a size over its limit, where Linux lowers it.
@@ -39,15 +32,7 @@ func ListenUDP(address string) (Socket, error) {
 
 // ListenUDPFrom listens on every interface at the first free port of the 64
 // from first on. It suits a default port, which the user did not choose.
-func ListenUDPFrom(first uint16) (Socket, error) {
-	last := min(int(first)+portsTried-1, 65535)
-	for port := int(first); port <= last; port++ {
-		if s, err := ListenUDP(":" + strconv.Itoa(port)); !errors.Is(err, ErrInUse) {
-			return s, err
-		}
-	}
-	return nil, fmt.Errorf("UDP ports %d to %d are %w: choose another port", first, last, ErrInUse)
-}
+func ListenUDPFrom(first uint16) (Socket, error) { return sockopt.FirstFree("UDP", first, ListenUDP) }
 
 // Resolve turns what a player types into an address: a name or an IPv4 or IPv6
 // address, with or without a port. Of a name's addresses it prefers IPv4.

@@ -1,0 +1,166 @@
+package discover
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"sync"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/lanfall-game/lanfall/net/internal/protocol"
+	"github.com/lanfall-game/lanfall/net/internal/sockopt"
+)
+
+const (
+	statusConnections = 64
+	statusTimeout     = 2 * time.Second
+	statusFreshness   = 250 * time.Millisecond
+	maxStatusBytes    = 1 << 20
+	maxStatusPlayers  = 4096
+)
+
+// Status is the document at /status. It has no place for a player's address.
+type Status struct {
+	Name       string   `json:"name"`
+	Map        string   `json:"map"`
+	Mode       string   `json:"mode"`
+	MaxPlayers int      `json:"max_players"`
+	Locked     bool     `json:"locked"` // which leaves out the players' names
+	Players    []Player `json:"players"`
+}
+
+// A Player is one line of a Status.
+type Player struct {
+	Name       string  `json:"name,omitempty"`
+	Team       string  `json:"team,omitempty"`
+	Bot        bool    `json:"bot"`
+	Score      int     `json:"score"`
+	PingMillis float64 `json:"ping_ms"`
+	InRate     float64 `json:"in_bytes_per_s"` // from the player to the server
+	OutRate    float64 `json:"out_bytes_per_s"`
+}
+
+// clean returns a copy of s that is safe to publish and to print.
+func (s Status) clean() Status {
+	s.Name, s.Map, s.Mode = protocol.Clean(s.Name, maxText), protocol.Clean(s.Map, maxText), protocol.Clean(s.Mode, maxText)
+	s.Players = append([]Player{}, s.Players[:min(len(s.Players), maxStatusPlayers)]...)
+	for i := range s.Players {
+		p := &s.Players[i]
+		if p.Name, p.Team = protocol.Clean(p.Name, maxText), protocol.Clean(p.Team, maxText); s.Locked {
+			p.Name = ""
+		}
+	}
+	return s
+}
+
+// A StatusServer answers GET /status, on at most 64 connections of 2 s each.
+type StatusServer struct {
+	http    http.Server
+	port    uint16
+	serving sync.WaitGroup
+
+	mu     sync.Mutex
+	source func() Status
+	body   []byte
+	bodyAt time.Time
+}
+
+// ServeStatus publishes what source returns, at TCP "host:port". source is
+// called from other goroutines, one at a time and at most four times a second.
+// A port that is taken gives transport.ErrInUse.
+func ServeStatus(address string, source func() Status) (*StatusServer, error) {
+	ln, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, sockopt.Explain(err, "TCP", address)
+	}
+	s := &StatusServer{source: source, port: ln.Addr().(*net.TCPAddr).AddrPort().Port()}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /status", s.answer)
+	s.http = http.Server{
+		Handler: mux, ReadTimeout: statusTimeout, WriteTimeout: statusTimeout, MaxHeaderBytes: 8 << 10,
+		ErrorLog: log.New(io.Discard, "", 0), // strangers must not be able to fill a log
+	}
+	s.http.SetKeepAlivesEnabled(false)
+	s.serving.Go(func() { _ = s.http.Serve(netutil.LimitListener(ln, statusConnections)) }) // it ends with Close
+	return s, nil
+}
+
+// ServeStatusFrom is ServeStatus on every interface, at the first free port of
+// the 64 from first on. It suits a default port, which the user did not choose.
+func ServeStatusFrom(first uint16, source func() Status) (*StatusServer, error) {
+	return sockopt.FirstFree("TCP", first, func(address string) (*StatusServer, error) { return ServeStatus(address, source) })
+}
+
+// Port returns the number for [Info].
+func (s *StatusServer) Port() uint16 { return s.port }
+
+// Close stops the server and ends its connections.
+func (s *StatusServer) Close() error {
+	defer s.serving.Wait()
+	return s.http.Close()
+}
+
+func (s *StatusServer) answer(w http.ResponseWriter, _ *http.Request) {
+	body, err := s.document()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	_, _ = w.Write(body) // the asker has gone
+}
+
+func (s *StatusServer) document() ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.bodyAt) > statusFreshness {
+		body, err := json.Marshal(s.source().clean())
+		if err != nil {
+			return nil, err
+		}
+		s.body, s.bodyAt = append(body, '\n'), time.Now()
+	}
+	return s.body, nil
+}
+
+// statusClient goes to the address given and nowhere else: no proxy, no redirect.
+var statusClient = http.Client{
+	Timeout:       statusTimeout,
+	Transport:     &http.Transport{DisableKeepAlives: true, DisableCompression: true, MaxResponseHeaderBytes: 8 << 10},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// FetchStatus asks a server for its Status. It waits at most 2 s, and reads at most 1 MiB.
+func FetchStatus(ctx context.Context, addr netip.AddrPort) (Status, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, (&url.URL{Scheme: "http", Host: addr.String(), Path: "/status"}).String(), nil)
+	if err != nil {
+		return Status{}, err
+	}
+	resp, err := statusClient.Do(req)
+	if err != nil {
+		return Status{}, fmt.Errorf("no details from %v, whose firewall may block TCP port %d: %w", addr.Addr(), addr.Port(), err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return Status{}, fmt.Errorf("no details from %v: it answered with HTTP status %d", addr, resp.StatusCode)
+	}
+	return readStatus(resp.Body)
+}
+
+func readStatus(r io.Reader) (Status, error) {
+	var s Status
+	if err := json.NewDecoder(io.LimitReader(r, maxStatusBytes)).Decode(&s); err != nil {
+		return Status{}, fmt.Errorf("the server's details are unreadable or over 1 MiB: %w", err)
+	}
+	return s.clean(), nil
+}
