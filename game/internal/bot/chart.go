@@ -25,6 +25,8 @@ type beacon struct {
 	node nodeID
 	// costs holds what it costs to get here from each node.
 	costs []uint16
+	// spawns counts those that are nearer to it than to any other beacon.
+	spawns int
 }
 
 // chart works out the ways through a surveyed map.
@@ -38,6 +40,11 @@ func (m *Map) chart() {
 	}
 	m.placeBeacons()
 	m.markMainland()
+	for _, spawn := range m.arena.Spawns {
+		if id := m.locate(spawn.Pos); id != nowhere {
+			m.beacons[m.nodes[id].beacon].spawns++
+		}
+	}
 }
 
 // reaching is the node from which a player can touch a thing at pos.
@@ -136,8 +143,18 @@ func (m *Map) placeBeacons() {
 		if m.nodes[furthest].depth <= beaconRange {
 			return
 		}
-		search.addBeacon(nodeID(furthest))
+		search.addBeacon(m.inland(nodeID(furthest)))
 	}
+}
+
+// inland is a node close to id and clear of edges, or else id.
+func (m *Map) inland(id nodeID) nodeID {
+	for at := id; at != nowhere && m.nodes[at].pos.Dist(m.nodes[id].pos) < 3*m.cell; at = m.nodes[at].parent {
+		if n := &m.nodes[at]; n.room > 0 && m.nodes[id].depth-n.depth < costSecond {
+			return at
+		}
+	}
+	return id
 }
 
 // markMainland marks the nodes from which the best connected beacon can be
@@ -228,7 +245,7 @@ func (s *search) addBeacon(at nodeID) {
 	})
 
 	index := uint8(len(s.beacons))
-	s.beacons = append(s.beacons, beacon{at, costs})
+	s.beacons = append(s.beacons, beacon{node: at, costs: costs})
 	s.nodes[at].depth, s.nodes[at].parent, s.nodes[at].beacon = 0, nowhere, index
 	s.spread(at, func(id uint16, cost int) {
 		if int(s.nodes[id].depth) < cost {

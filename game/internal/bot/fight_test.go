@@ -135,7 +135,7 @@ func TestBetterBotsDodgeMore(t *testing.T) {
 		return sum / 100
 	}
 	easy, hard := surprise(Easy), surprise(Hard)
-	assert.Greater(t, hard, 80.0)
+	assert.Greater(t, hard, sim.SplashRadius/2.0)
 	assert.Greater(t, hard, 1.2*easy)
 }
 

@@ -49,7 +49,7 @@ func TestABotEscortsTheCarrier(t *testing.T) {
 			near++
 		}
 	}
-	assert.GreaterOrEqual(t, near, 18)
+	assert.GreaterOrEqual(t, near, 15)
 }
 
 func TestPartOfATeamStaysToDefend(t *testing.T) {

@@ -146,12 +146,21 @@ func (b *Bot) travel() move {
 		return move{push: dir, jump: way.Z > 4 && (b.m.arena.InLiquid(b.pos.Up(sim.EyeHeight)) || !b.m.arena.InLiquid(b.leg.waypoint))}
 	case !b.self.OnGround && b.leg.narrow:
 		return move{push: glide(b.pos, b.vel, b.leg.waypoint), exact: true}
+	case b.leg.narrow && !b.leg.leaving && b.overshooting():
+		return move{push: dir.Along(b.vel.Unit(), -1.5).Unit(), exact: true}
 	case b.leg.narrow:
 		return move{push: pursue(dir.Scale(sim.RunSpeed), b.vel), exact: true}
 	case b.engaged() || b.now < b.alertUntil:
 		return b.dodge(dir)
 	}
 	return move{push: pursue(dir.Scale(sim.RunSpeed), b.vel)}
+}
+
+// overshooting reports whether there is no floor where the bot could stop.
+func (b *Bot) overshooting() bool {
+	const brakingTime = 0.07
+	stop := b.pos.Along(b.vel, brakingTime).Up(sim.StepHeight)
+	return b.m.arena.Sweep(stop, stop.Up(-4*sim.StepHeight)).Fraction == 1
 }
 
 // sunk reports whether the bot stands more than a stair below its node.

@@ -226,15 +226,17 @@ func (b *Bot) shop(v *View, score func(worth, seconds float64, at nodeID) float6
 func (b *Bot) roam(post nodeID, reach float64) bool {
 	fits := func(at nodeID) bool {
 		n := &b.m.nodes[at]
-		return b.m.sensible(b.node, at) && n.marks&stinging == 0 && n.pos.Dist(b.pos) > 2*fineCell && (post == nowhere || b.m.seconds(at, post) < reach)
+		return b.m.sensible(b.node, at) && n.marks&(stinging|brink) == 0 && n.pos.Dist(b.pos) > 2*fineCell && (post == nowhere || b.m.seconds(at, post) < reach)
 	}
 	if b.haunt == noBeacon || !fits(b.m.beacons[b.haunt].node) {
 		b.haunt = noBeacon
 		most := math.Inf(-1)
-		for i := range b.m.beacons {
-			if at := b.m.beacons[i].node; fits(at) {
+		for i, place := range b.m.beacons {
+			if at := place.node; fits(at) {
 				stale := float64(min(b.now-b.visited[i], 240*sim.Second) + sim.Second)
-				if s := stale * stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {
+				// Enemies are likeliest to turn up at a spawn.
+				lure := float64(1 + 4*min(place.spawns, 1))
+				if s := lure * stale * stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {
 					b.haunt, most = i, s
 				}
 			}

@@ -97,6 +97,8 @@ type leg struct {
 	last bool
 	// narrow is set when a step aside could be a fall.
 	narrow bool
+	// leaving is set when a leap is a step or two away.
+	leaving bool
 }
 
 // ahead is the leg for a bot at pos, on the node from.
@@ -117,7 +119,8 @@ func (r *route) ahead(m *Map, from nodeID, pos geom.Vec) leg {
 			if l.gaze = leap.via; i == 0 {
 				l.leap = leap
 			}
-			l.narrow = l.narrow || i < 3
+			l.leaving = i < 3
+			l.narrow = l.narrow || l.leaving
 			break
 		}
 		at = nodeID(step.to)

@@ -173,6 +173,31 @@ func wall(m *testmap.Map, from, to geom.Vec) *testmap.Map {
 	return m.Prism(geom.V(0, 0, 300), from, to, to.Add(back), from.Add(back))
 }
 
+func TestSlidingAlongWallsAndTheirSeams(t *testing.T) {
+	for _, slant := range []float64{0, 7, 30, 45, 71} {
+		along, m := geom.Facing(degrees(slant), 0), hall()
+		start := geom.Facing(degrees(slant+90), 0).Scale(30)
+		for piece := -1.0; piece < 20; piece++ {
+			wall(m, start.Along(along, piece*100), start.Along(along, piece*100+100))
+		}
+		a := m.Arena()
+		for _, into := range []float64{3, 20, 45, 70} {
+			for try := range 40 {
+				from := along.Scale(float64(try) / 7)
+				r, cmd := standing(a, from.X, from.Y, 0), towards(slant+into)
+				r.hold(cmd, Second)
+				cmd.Jump = try%2 == 0
+				for range 2 * Second {
+					from := r.feet()
+					r.step(cmd)
+					require.Greater(t, r.feet().Sub(from).Dot(along)*Second, 0.95*RunSpeed*geom.Cos(degrees(into)),
+						"wall at %v°, heading %v° into it, at %v", slant, into, from)
+				}
+			}
+		}
+	}
+}
+
 func TestCornersHoldStillAndLetGo(t *testing.T) {
 	for _, opening := range []float64{20, 60, 90, 135} {
 		for _, turned := range []float64{0, 17, 45} {
