@@ -2,9 +2,7 @@ package session
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -32,9 +30,6 @@ func Register[T any, P interface {
 	types.makers = append(types.makers, func() wire.Message { return P(new(T)) })
 	types.numbers[t] = byte(len(types.makers))
 }
-
-// Clone returns a copy, to which a layer above can add messages of its own.
-func (t *Types) Clone() *Types { return &Types{maps.Clone(t.numbers), slices.Clone(t.makers)} }
 
 // A notice is how a server tells a client who is there.
 type notice struct {

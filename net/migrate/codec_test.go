@@ -1,0 +1,76 @@
+package migrate
+
+import (
+	"bytes"
+	"net/netip"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+func TestPatchTurnsOldIntoNext(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		runs := rapid.SliceOfN(rapid.SliceOfN(rapid.ByteRange(0, 3), 0, 40), 1, 8).Draw(t, "runs")
+		old, next := slices.Concat(runs...), slices.Concat(rapid.SliceOf(rapid.SampledFrom(runs)).Draw(t, "next")...)
+		got, ok := apply(old, diff(old, next))
+		require.True(t, ok && bytes.Equal(next, got))
+	})
+}
+
+func TestLargestWillAndAnswerFit(t *testing.T) {
+	addr, name := netip.MustParseAddrPort("[2001:db8::1]:1"), strings.Repeat("x", maxName)
+	b, err := wire.Marshal(&will{
+		heirs: slices.Repeat([]heir{{addr: addr, name: name}}, maxHeirs), absent: slices.Repeat([]netip.AddrPort{addr}, maxAbsent),
+		seen: make([]edition, maxSeen), bans: slices.Repeat([]session.Ban{{Addr: addr.Addr()}}, maxBans), state: make([]byte, MaxState),
+	})
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(b), maxWill)
+	b, err = wire.Marshal(&standing{host: addr, name: name})
+	require.NoError(t, err)
+	assert.LessOrEqual(t, len(b), probePadding)
+}
+
+func TestPlayerOnTheHostsMachineIsFoundAtTheHostsAddress(t *testing.T) {
+	at := netip.MustParseAddrPort
+	assert.Equal(t, at("10.0.0.1:5000"), seenFromHere(at("127.0.0.1:5000"), at("10.0.0.1:6172")))
+	assert.Equal(t, at("10.0.0.2:5000"), seenFromHere(at("10.0.0.2:5000"), at("127.0.0.1:6172")))
+}
+
+func TestForgedAndStaleAnswersAreNotSeen(t *testing.T) {
+	var memory transport.Memory
+	l, now, secret := line{board: newBoard(memory.Open())}, time.Now(), [32]byte{1}
+	l.exchange(now, secret, standing{node: 1})
+	body, _ := wire.Marshal(&standing{node: 2, role: hosting})
+	seen := func(secret [32]byte, after time.Duration) int {
+		l.hear(now.Add(after), transport.Datagram{Data: seal(&secret, kindAnswer, l.token(now), body)})
+		return len(l.exchange(now, l.secret, l.standing))
+	}
+	assert.Equal(t, []int{1, 0, 0}, []int{seen(secret, 0), seen([32]byte{2}, 0), seen(secret, answerLife)})
+}
+
+func FuzzDecoders(f *testing.F) {
+	w, _ := wire.Marshal(&will{heirs: []heir{{name: "a"}}, state: []byte("state")})
+	n, _ := wire.Marshal(&note{kind: amend, patch: diff(w, append(w[:20:20], w...))})
+	f.Add(w)
+	f.Add(n)
+	f.Fuzz(func(t *testing.T, b []byte) {
+		unseal(new([32]byte), b)
+		_ = wire.Unmarshal(b, new(standing))
+		if decoded := new(will); wire.Unmarshal(b, decoded) == nil {
+			require.LessOrEqual(t, len(decoded.heirs), maxHeirs)
+		}
+		if n := new(note); wire.Unmarshal(b, n) == nil {
+			next, _ := apply(w, n.patch)
+			require.LessOrEqual(t, len(next), maxWill)
+		}
+	})
+}

@@ -1,0 +1,260 @@
+package migrate
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/internal/protocol"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// maxOrphans is how many earlier hosts' wills a Node keeps until a host has taken account of them.
+const maxOrphans = 4
+
+// A Node is one player's place in a match, whoever hosts it. It belongs to one goroutine at a time.
+type Node struct {
+	cfg      Config
+	id       uint64
+	identity session.PublicKey
+	line     line
+	memory   transport.Memory // between the player and a Host of their own
+
+	client *session.Client // nil between attempts
+	sock   transport.Socket
+	addr   netip.AddrPort // that client dials
+	joined bool
+	search *search // nil unless the match is lost
+	events []Event
+	ended  bool
+	closed bool
+
+	will     *will // the latest; nil until a Host has sent one
+	willFrom netip.AddrPort
+	encoded  []byte // the latest on this connection
+	orphans  []*will
+	referral netip.AddrPort
+}
+
+// Join begins to join the match at addr. sock becomes the match's socket if
+// this player takes over, and Close closes it. If this first attempt fails,
+// Poll yields Left with the reason.
+func Join(cfg Config, sock transport.Socket, addr netip.AddrPort) (*Node, error) {
+	n, err := newNode(cfg, sock)
+	if err == nil {
+		err = n.dial(addr, cfg.Session.Expect)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+// Open starts a match on sock, and returns its Host and the host's own player,
+// who joins through memory. The socket is closed once both of them are.
+func Open(cfg Config, sock transport.Socket) (*Host, *Node, error) {
+	n, err := newNode(cfg, sock)
+	if err != nil {
+		return nil, nil, err
+	}
+	host, err := n.host(time.Time{}, &will{secret: session.NewIdentity(), maxPeers: cfg.Session.MaxPeers}, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	return host, n, nil
+}
+
+func newNode(cfg Config, sock transport.Socket) (*Node, error) {
+	if sock == nil {
+		return nil, errors.New("migrate: a player needs a socket")
+	}
+	cfg.Name, cfg.Patience = protocol.Clean(cfg.Name, maxName), cmp.Or(cfg.Patience, 5*time.Minute)
+	cfg.Session.Identity = cmp.Or(cfg.Session.Identity, session.NewIdentity())
+	return &Node{cfg: cfg, id: rand.Uint64(), identity: cfg.Session.Identity.Public(), line: line{board: newBoard(sock)}}, nil
+}
+
+// dial begins a connection to addr, which may be home.
+func (n *Node) dial(addr netip.AddrPort, expect session.PublicKey) (err error) {
+	n.sock, n.addr, n.encoded = n.line, addr, nil
+	if addr == home {
+		if n.sock, err = n.memory.Listen(playerAddr); err != nil {
+			return err
+		}
+	}
+	if n.cfg.Wrap != nil {
+		n.sock = n.cfg.Wrap(n.sock)
+	}
+	cfg := n.cfg.Session
+	cfg.MaxMessage, cfg.Expect = 0, expect
+	if n.client, err = session.Dial(cfg, n.sock, addr); err != nil {
+		return err
+	}
+	return n.client.Send(session.Reliable, &note{kind: enlist, node: n.id, name: n.cfg.Name, canHost: !n.cfg.NeverHost})
+}
+
+// Where a Host and its own player are, in their Node's memory.
+var (
+	home       = netip.MustParseAddrPort("[100::ffff:0:0:1]:1")
+	playerAddr = netip.MustParseAddrPort("[100::ffff:0:0:2]:1")
+)
+
+// host makes this player the host, as heir to from, and begins to join.
+func (n *Node) host(now time.Time, from *will, others []netip.AddrPort) (*Host, error) {
+	inside, err := n.memory.Listen(home)
+	if err != nil {
+		return nil, err
+	}
+	cfg := n.cfg.Session
+	if cfg.MaxPeers = from.maxPeers; cfg.MaxMessage != 0 {
+		cfg.MaxMessage = max(cfg.MaxMessage, 256<<10)
+	}
+	h := &Host{line: line{n.line.board, true}, parent: *from}
+	if h.Server, err = session.Listen(cfg, inside, h.line); err != nil {
+		return nil, err
+	}
+	h.SetBans(from.bans)
+	h.parent.state = nil
+	h.will = will{edition: edition{reign: rand.Uint64()}, secret: from.secret, generation: from.generation + 1, maxPeers: from.maxPeers, state: slices.Clone(from.state)}
+	h.will.absorb(from)
+	h.standing = standing{role: hosting, node: n.id, generation: h.will.generation, people: 1, identity: n.identity, name: n.cfg.Name}
+	for _, addr := range others {
+		h.suspect(now, addr)
+	}
+	if err := n.dial(home, n.identity); err != nil {
+		return nil, err
+	}
+	return h, n.line.setHosting(true)
+}
+
+// Poll is [session.Client.Poll], and also yields [Lost], [Moving] and [Promoted].
+func (n *Node) Poll(now time.Time) iter.Seq[Event] {
+	return func(yield func(Event) bool) { n.poll(now, yield) }
+}
+
+func (n *Node) poll(now time.Time, yield func(Event) bool) {
+	if !drain(&n.events, yield) || n.ended {
+		return
+	}
+	if n.client == nil {
+		n.idle(now)
+	} else {
+		for ev := range n.client.Poll(now) {
+			if n.handle(now, ev) && !yield(Event{Event: ev}) {
+				return
+			}
+		}
+	}
+	if !n.ended {
+		n.look(now)
+	}
+	drain(&n.events, yield)
+}
+
+// idle reads the socket while no connection does, so that probes are heard.
+func (n *Node) idle(now time.Time) {
+	for range maxSkipped {
+		if _, err := n.line.Receive(now); errors.Is(err, transport.ErrEmpty) {
+			return
+		}
+	}
+}
+
+// handle reports whether ev is for the game as it stands.
+func (n *Node) handle(now time.Time, ev session.Event) bool {
+	switch msg, ours := ev.Message.(*note); {
+	case ours && msg.kind == amend:
+		n.amend(msg.patch)
+	case ours && msg.kind == refer && n.addr == home:
+		n.referral = msg.addr
+	case ours && msg.kind == refer:
+		n.referral = seenFromHere(msg.addr, n.addr)
+	case ours:
+	case ev.Kind == session.Left:
+		n.lose(now, ev)
+	case ev.Kind == session.Joined:
+		n.joined, n.search, n.referral = true, nil, netip.AddrPort{}
+		return true
+	default:
+		return true
+	}
+	return false
+}
+
+func (n *Node) amend(patch []piece) {
+	first, next := n.encoded == nil, new(will)
+	encoded, ok := apply(n.encoded, patch)
+	if !ok || wire.Unmarshal(encoded, next) != nil {
+		return
+	}
+	if first && n.will != nil {
+		n.orphans = append(n.orphans[max(len(n.orphans)+1-maxOrphans, 0):], n.will)
+	}
+	n.encoded, n.will, n.willFrom = encoded, next, n.addr
+	n.orphans = slices.DeleteFunc(n.orphans, func(w *will) bool { return w.secret != next.secret || next.covers(w.edition) })
+	for _, w := range n.orphans {
+		if b, err := wire.Marshal(w); first && err == nil {
+			_ = n.client.Send(session.Reliable, &note{kind: offer, will: b}) // failing that, the next host is offered it
+		}
+	}
+}
+
+func (n *Node) hangUp(now time.Time) {
+	if n.client != nil {
+		_ = n.client.Close(now) // it closes only a view of the socket
+	}
+	n.client, n.joined = nil, false
+}
+
+func (n *Node) end(ev session.Event) {
+	n.ended, n.search = true, nil
+	n.events = append(n.events, Event{Event: ev})
+}
+
+// Send is [session.Client.Send]. Between Lost and Joined it returns
+// [session.ErrNotConnected]. What a lost connection had not delivered is lost with it.
+func (n *Node) Send(ch session.Channel, msg wire.Message) error {
+	if n.client == nil || n.search != nil {
+		return session.ErrNotConnected
+	}
+	return n.client.Send(ch, msg)
+}
+
+// Flush is [session.Client.Flush].
+func (n *Node) Flush(now time.Time) {
+	if n.client != nil {
+		n.client.Flush(now)
+	}
+}
+
+// Wait sleeps until a datagram may be waiting, for at most timeout of real time.
+func (n *Node) Wait(timeout time.Duration) {
+	if n.client != nil {
+		n.sock.Wait(timeout)
+	} else {
+		time.Sleep(timeout)
+	}
+}
+
+// Stats measures the present connection. It is zero while there is none.
+func (n *Node) Stats() session.Stats {
+	if n.client == nil {
+		return session.Stats{}
+	}
+	return n.client.Stats()
+}
+
+// Close leaves the match. It does not stop a Host, which has its own Close.
+func (n *Node) Close(now time.Time) error {
+	if n.closed {
+		return nil
+	}
+	n.hangUp(now)
+	n.ended, n.closed, n.events = true, true, nil
+	return n.line.retire()
+}
