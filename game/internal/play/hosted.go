@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/netip"
+	"os"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
@@ -21,9 +22,10 @@ const maxRequest = 4 << 10
 // Hosted is a server running in its own goroutine.
 type Hosted struct {
 	*server.Server
-	// Port is the match's UDP port, or 0 for a solo match.
-	Port uint16
+	// Port is the match's, and StatusPort that of /status. A solo match has neither.
+	Port, StatusPort uint16
 
+	advert *advert
 	library arena.Library
 	cancel  context.CancelFunc
 	done    chan struct{}
@@ -32,6 +34,12 @@ type Hosted struct {
 // Serve starts a dedicated server.
 func Serve(opts Options) (*Hosted, error) {
 	opts.Bots = max(opts.Bots, 0)
+	if proto.Clean(opts.Name, proto.MaxServerName) == "" {
+		opts.Name = "Lanfall server"
+		if machine, err := os.Hostname(); err == nil {
+			opts.Name = "Lanfall on " + machine
+		}
+	}
 	first, err := opts.firstArena()
 	if err != nil {
 		return nil, err
@@ -84,11 +92,22 @@ func host(opts Options, cfg session.Config, first *arena.Arena, clock func() tim
 	h.Server = server.New(link, server.Options{
 		Settings: opts.Settings, Arena: first, Library: opts.Library, Seed: rand.Uint64(), OnNews: opts.OnNews,
 	})
+	if udp != nil {
+		if h.advert, err = advertise(opts, h.Server, h.Port); err != nil {
+			return nil, errors.Join(err, link.Close(clock()))
+		}
+		h.StatusPort = h.advert.info.StatusPort
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	h.cancel = cancel
 	go func() {
 		defer close(h.done)
-		h.Run(ctx, clock, nil)
+		if h.advert == nil {
+			h.Run(ctx, clock, nil)
+		} else {
+			h.Run(ctx, clock, func(now time.Time) { h.advert.refresh(now, h.Server) })
+			h.advert.close()
+		}
 		// The clients have been told, or will time out; nothing more can be done.
 		_ = link.Close(clock())
 	}()
@@ -113,6 +132,3 @@ func (h *Hosted) Change(arenaName string, mode entities.Mode) error {
 	}
 	return h.Restart(a, mode)
 }
-
-// Addresses lists where others on the LAN can join.
-func (h *Hosted) Addresses() []netip.AddrPort { return nil }

@@ -2,7 +2,6 @@ package play
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"time"
 
@@ -70,14 +69,6 @@ func Join(opts Options, address string) *Match {
 		}
 		return m.dial(opts, opts.SessionConfig(), udp, to)
 	})
-}
-
-// Locate turns "host[:port]" into an address. Given none, it looks for a server.
-func (o *Options) Locate(ctx context.Context, address string) (netip.AddrPort, error) {
-	if address == "" {
-		return netip.AddrPort{}, errors.New("no address was given")
-	}
-	return transport.Resolve(ctx, address, o.Game)
 }
 
 func (m *Match) dial(opts Options, cfg session.Config, sock transport.Socket, to netip.AddrPort) (*session.Client, error) {
