@@ -81,6 +81,8 @@ type Client struct {
 	stage   Stage
 	err     error
 	now     time.Time
+	// interruption says why play has stopped, until it goes on.
+	interruption string
 	// born and framedAt are the times of the first frame and the latest.
 	born, framedAt time.Time
 
@@ -164,6 +166,7 @@ func (c *Client) handle(ev session.Event) error {
 		c.stage, c.game, c.loaded, c.roster = Connecting, nil, nil, roster{me: sim.Nobody}
 		c.send(&proto.Hello{Name: proto.CleanName(c.options.Name), Colour: c.options.Colour})
 	case session.Left:
+		c.reportParting(ev.Reason)
 		return ev.Reason
 	case session.Message:
 		if err := c.receive(ev.Message); err != nil {

@@ -23,6 +23,9 @@ type Frame struct {
 	// Err is why the match has Ended. Progress is the download's, from 0 to 1.
 	Err      error
 	Progress float64
+	// Interruption, if not empty, says why play has stopped and what is being
+	// done about it, such as "Host left, moving to Ada".
+	Interruption string
 	// Arena is nil until it is loaded, which is before the Stage is Playing.
 	Arena                 *arena.Arena
 	ServerName, ArenaName string
@@ -98,7 +101,7 @@ type Choice struct {
 func (c *Client) Frame(now time.Time) *Frame {
 	f := &c.frame
 	f.Stage, f.Err, f.Arena, f.Progress = c.stage, c.err, c.arena, 0
-	f.ServerName, f.ArenaName = c.setup.Server, c.setup.Arena
+	f.ServerName, f.ArenaName, f.Interruption = c.setup.Server, c.setup.Arena, c.interruption
 	if c.stage == Downloading {
 		stats := c.link.Stats()
 		f.Progress = float64(stats.BulkReceived) / float64(max(stats.BulkSize, 1))

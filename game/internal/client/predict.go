@@ -148,7 +148,7 @@ func (c *Client) readSnapshot(data []byte) error {
 	if c.stage == Playing {
 		c.confirmedEffects(&self, &match)
 	} else {
-		c.stage = Playing
+		c.stage, c.interruption = Playing, ""
 		c.survey()
 	}
 	return nil

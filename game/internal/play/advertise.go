@@ -14,7 +14,7 @@ import (
 // refreshEvery is how often the beacon is told of the match.
 const refreshEvery = 100 * time.Millisecond
 
-// advert makes a server known on the LAN.
+// advert makes a server known on the LAN. A solo match has a nil one.
 type advert struct {
 	// beacon is nil if its port could not be had; trouble then says why.
 	beacon    *discover.Beacon
@@ -30,9 +30,9 @@ func (o *Options) discovery() discover.Config {
 
 // advertise fails only over a port that the user chose. Without the rest, a
 // match can still be joined by its address.
-func advertise(opts Options, srv *server.Server, port uint16) (*advert, error) {
+func (h *Hosted) advertise(opts Options, port uint16) error {
 	a := &advert{info: discover.Info{Port: port, Locked: opts.Password != ""}}
-	source := func() discover.Status { return document(srv.Status(), opts.Password != "") }
+	source := func() discover.Status { return document(h.Status(), opts.Password != "") }
 	var err error
 	if opts.StatusPortChosen {
 		a.status, err = discover.ServeStatus(fmt.Sprintf(":%d", opts.Status), source)
@@ -43,15 +43,16 @@ func advertise(opts Options, srv *server.Server, port uint16) (*advert, error) {
 	case err == nil:
 		a.info.StatusPort = a.status.Port()
 	case opts.StatusPortChosen && errors.Is(err, transport.ErrInUse):
-		return nil, fmt.Errorf("TCP port %d is %w; stop what holds it, or choose another SERVER_ADVERTISEMENT_PORT", opts.Status, transport.ErrInUse)
+		return fmt.Errorf("TCP port %d is %w; stop what holds it, or choose another SERVER_ADVERTISEMENT_PORT", opts.Status, transport.ErrInUse)
 	case opts.StatusPortChosen:
-		return nil, err
+		return err
 	}
-	a.describe(srv.Status())
+	a.describe(h.Status())
 	if a.beacon, err = discover.Announce(opts.discovery(), a.info); err != nil {
 		a.trouble = fmt.Sprintf("The match cannot be listed (%v). Players can still join by address.", err)
 	}
-	return a, nil
+	h.advert, h.Port, h.StatusPort = a, port, a.info.StatusPort
+	return nil
 }
 
 func (a *advert) describe(s server.Status) {
@@ -67,7 +68,7 @@ func (a *advert) describe(s server.Status) {
 }
 
 func (a *advert) refresh(now time.Time, srv *server.Server) {
-	if a.beacon != nil && now.Sub(a.refreshed) >= refreshEvery {
+	if a != nil && a.beacon != nil && now.Sub(a.refreshed) >= refreshEvery {
 		a.refreshed = now
 		a.describe(srv.Status())
 		a.beacon.Update(a.info)
@@ -76,6 +77,9 @@ func (a *advert) refresh(now time.Time, srv *server.Server) {
 
 // close withdraws the server. If that fails, browsers forget it in a few seconds.
 func (a *advert) close() {
+	if a == nil {
+		return
+	}
 	if a.beacon != nil {
 		_ = a.beacon.Close()
 	}

@@ -4,20 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/succession"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
-// maxRequest is the largest message that a server takes from a client.
-const maxRequest = 4 << 10
+const (
+	// maxRequest is the largest message that a server takes from a client.
+	maxRequest = 4 << 10
+	// portsTried is how far a default port moves on.
+	portsTried = 64
+)
 
 // Hosted is a server running in its own goroutine.
 type Hosted struct {
@@ -25,11 +32,17 @@ type Hosted struct {
 	// Port is the match's, and StatusPort that of /status. A solo match has neither.
 	Port, StatusPort uint16
 
-	advert *advert
+	link    closer
+	clock   func() time.Time
+	advert  *advert
 	library arena.Library
 	cancel  context.CancelFunc
 	done    chan struct{}
+
+	hasHeir, handOver atomic.Bool
 }
+
+type closer interface{ Close(now time.Time) error }
 
 // Serve starts a dedicated server.
 func Serve(opts Options) (*Hosted, error) {
@@ -44,14 +57,25 @@ func Serve(opts Options) (*Hosted, error) {
 	if err != nil {
 		return nil, err
 	}
-	udp, err := opts.listen()
+	sock, err := opts.listen()
 	if err != nil {
 		return nil, err
 	}
 	if opts.Link != (Link{}) {
-		udp = opts.impair(udp)
+		sock = impair(sock, opts.Link)
 	}
-	return host(opts, opts.SessionConfig(), first, time.Now, udp, nil)
+	cfg := opts.SessionConfig()
+	cfg.MaxPeers, cfg.MaxMessage = opts.MaxPlayers, maxRequest
+	link, err := session.Listen(cfg, sock)
+	if err != nil {
+		return nil, errors.Join(err, sock.Close())
+	}
+	h := newHosted(opts, server.New(link, opts.serverOptions(first)), link, time.Now)
+	if err := h.advertise(opts, sock.Addr().Port()); err != nil {
+		return nil, errors.Join(err, link.Close(time.Now()))
+	}
+	h.start(nil)
+	return h, nil
 }
 
 func (o *Options) firstArena() (*arena.Arena, error) {
@@ -62,60 +86,75 @@ func (o *Options) firstArena() (*arena.Arena, error) {
 	return a, a.Supports(o.Mode)
 }
 
-// listen opens the match's port.
-func (o *Options) listen() (transport.Socket, error) {
-	if !o.GamePortChosen {
-		return transport.ListenUDPFrom(o.Game)
-	}
-	sock, err := transport.ListenUDP(fmt.Sprintf(":%d", o.Game))
-	if errors.Is(err, transport.ErrInUse) {
-		return nil, fmt.Errorf("UDP port %d is %w; stop what holds it, or choose another with -port or GAME_PORT", o.Game, transport.ErrInUse)
-	}
-	return sock, err
+func (o *Options) serverOptions(first *arena.Arena) server.Options {
+	return server.Options{Settings: o.Settings, Arena: first, Library: o.Library, Seed: rand.Uint64(), OnNews: o.OnNews}
 }
 
-// host runs a server on a UDP socket, a socket in memory, or both.
-func host(opts Options, cfg session.Config, first *arena.Arena, clock func() time.Time, udp, memory transport.Socket) (*Hosted, error) {
-	h := &Hosted{library: opts.Library, done: make(chan struct{})}
-	var socks []transport.Socket
-	if memory != nil {
-		socks = append(socks, memory)
-	}
-	if udp != nil {
-		socks, h.Port = append(socks, udp), udp.Addr().Port()
-	}
-	cfg.MaxPeers, cfg.MaxMessage, cfg.Identity = opts.MaxPlayers, maxRequest, session.Identity{}
-	link, err := session.Listen(cfg, socks...)
-	if err != nil {
-		return nil, err
-	}
-	h.Server = server.New(link, server.Options{
-		Settings: opts.Settings, Arena: first, Library: opts.Library, Seed: rand.Uint64(), OnNews: opts.OnNews,
-	})
-	if udp != nil {
-		if h.advert, err = advertise(opts, h.Server, h.Port); err != nil {
-			return nil, errors.Join(err, link.Close(clock()))
+// listen opens the match's port. A default one that is taken moves on, past
+// the ports of discovery.
+func (o *Options) listen() (transport.Socket, error) {
+	for port := o.Game; ; port++ {
+		if port == o.ServerBroadcast || port == o.ClientBroadcast {
+			continue
 		}
-		h.StatusPort = h.advert.info.StatusPort
+		sock, err := listenAt(port)
+		if !errors.Is(err, transport.ErrInUse) {
+			return sock, err
+		}
+		if o.GamePortChosen || port-o.Game >= portsTried || port == math.MaxUint16 {
+			return nil, fmt.Errorf("UDP port %d is %w; stop what holds it, or choose another with -port or GAME_PORT", o.Game, transport.ErrInUse)
+		}
 	}
+}
+
+func listenAt(port uint16) (transport.Socket, error) {
+	return transport.ListenUDP(fmt.Sprintf(":%d", port))
+}
+
+func newHosted(opts Options, srv *server.Server, link closer, clock func() time.Time) *Hosted {
+	return &Hosted{Server: srv, link: link, clock: clock, library: opts.Library, done: make(chan struct{})}
+}
+
+// start runs the server. heirs is its link if the match can outlive it, or else nil.
+func (h *Hosted) start(heirs *succession.Host) {
 	ctx, cancel := context.WithCancel(context.Background())
 	h.cancel = cancel
 	go func() {
 		defer close(h.done)
-		if h.advert == nil {
-			h.Run(ctx, clock, nil)
-		} else {
-			h.Run(ctx, clock, func(now time.Time) { h.advert.refresh(now, h.Server) })
-			h.advert.close()
-		}
+		h.Run(ctx, h.clock, func(now time.Time) {
+			h.advert.refresh(now, h.Server)
+			if heirs == nil {
+				return
+			}
+			_, hasHeir := heirs.Heir()
+			if h.hasHeir.Store(hasHeir); heirs.Deposed {
+				cancel()
+			}
+		})
+		h.advert.close()
 		// The clients have been told, or will time out; nothing more can be done.
-		_ = link.Close(clock())
+		if heirs != nil && h.handOver.Load() {
+			_ = heirs.HandOver(h.clock())
+		} else {
+			_ = h.link.Close(h.clock())
+		}
 	}()
-	return h, nil
+}
+
+func (h *Hosted) running() bool {
+	select {
+	case <-h.done:
+		return false
+	default:
+		return true
+	}
 }
 
 // Stop tells the clients and ends the server.
-func (h *Hosted) Stop() {
+func (h *Hosted) Stop() { h.stop(false) }
+
+func (h *Hosted) stop(handOver bool) {
+	h.handOver.Store(handOver)
 	h.cancel()
 	<-h.done
 }

@@ -8,8 +8,10 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/succession"
+	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/session"
 )
 
 // Link says how bad a link is made.
@@ -22,8 +24,10 @@ const pollEvery = 4 * time.Millisecond
 // network runs in a goroutine of its own, so a blocked window drops nobody.
 // Its methods may be called from any goroutine, Frame from only one.
 type Match struct {
-	clock  clock
-	solo   bool
+	clock clock
+	solo  bool
+	// port is that of the socket on which this player hosts, or would.
+	port   uint16
 	cancel context.CancelFunc
 	done   chan struct{}
 
@@ -31,7 +35,9 @@ type Match struct {
 	// client is nil until the way to the server is open; err is why that failed.
 	client *client.Client
 	err    error
+	// socket is the present connection's, behind link.
 	socket *netsim.Socket
+	link   Link
 	hosted *Hosted
 	frame  Frame
 	// handOver is the host's choice on leaving.
@@ -49,9 +55,6 @@ type Frame struct {
 	Hosted *Hosted
 	// CanHandOver is set for a host whose match could go on without it.
 	CanHandOver bool
-	// Interruption, if not empty, says why play has stopped and what is being
-	// done about it, such as "Host left, moving to Ada".
-	Interruption string
 	// ServerRate is the bytes a second in and out of a hosted server.
 	ServerRate float64
 	Switches   client.Switches
@@ -59,28 +62,35 @@ type Frame struct {
 }
 
 // A way opens the connection to a server, which it may start first.
-type way func(ctx context.Context, m *Match) (*session.Client, error)
+type way func(ctx context.Context, m *Match) (*migrate.Node, error)
 
 func begin(opts Options, solo bool, open way) *Match {
 	ctx, cancel := context.WithCancel(context.Background())
-	m := &Match{solo: solo, cancel: cancel, done: make(chan struct{})}
+	m := &Match{solo: solo, link: opts.Link, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(m.done)
-		link, err := open(ctx, m)
+		node, err := open(ctx, m)
 		if err != nil {
 			m.locked(func() { m.err = err })
-		} else {
-			m.run(ctx, opts, link)
+			return
 		}
-		if m.hosted != nil {
-			m.hosted.Stop()
+		guest := succession.Follow(node, client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true})
+		guest.OnPromoted = func(promotion migrate.Event) { m.takeOver(opts, promotion) }
+		m.run(ctx, guest.Client, opts.OnNews)
+
+		// An ended client takes over no more, so hosted is settled. Its server
+		// goes first, so that the others hear of one departure and not two.
+		var handOver bool
+		if m.locked(func() { handOver = m.handOver }); m.hosted != nil {
+			m.hosted.stop(handOver)
 		}
+		// The server has been told, or will time out; nothing more can be done.
+		m.locked(func() { _ = guest.Close(m.clock.now()) })
 	}()
 	return m
 }
 
-func (m *Match) run(ctx context.Context, opts Options, link *session.Client) {
-	c := client.New(link, client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true})
+func (m *Match) run(ctx context.Context, c *client.Client, onNews func(proto.News)) {
 	m.locked(func() { m.client = c })
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -100,14 +110,12 @@ func (m *Match) run(ctx context.Context, opts Options, link *session.Client) {
 		m.mu.Unlock()
 
 		for _, n := range news {
-			if opts.OnNews != nil {
-				opts.OnNews(n)
+			if onNews != nil {
+				onNews(n)
 			}
 		}
 		timer.Reset(min(max(wait, time.Millisecond), pollEvery))
 	}
-	// The server has been told, or will time out; nothing more can be done.
-	m.locked(func() { _ = link.Close(m.clock.now()) })
 }
 
 func (m *Match) locked(f func()) {
@@ -131,7 +139,7 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	f := &m.frame
-	f.Solo, f.Paused, f.Hosted = m.solo, m.clock.paused(), m.hosted
+	f.Solo, f.Paused, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, m.clock.paused(), nil, false, 0
 	if m.client == nil {
 		if f.Err = m.err; m.err != nil {
 			f.Stage = client.Ended
@@ -141,8 +149,9 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	now := m.clock.now()
 	m.client.Control(now, controls)
 	m.client.Update(now)
-	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.socket.Link()
-	if f.ServerRate = 0; m.hosted != nil {
+	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.link
+	if m.hosted != nil && m.hosted.running() {
+		f.Hosted, f.CanHandOver = m.hosted, m.hosted.hasHeir.Load()
 		f.addBandwidth(m.hosted)
 	}
 	return f
@@ -182,7 +191,12 @@ func (m *Match) SetSwitches(to client.Switches) {
 }
 
 // SetLink changes how bad the player's own link is made.
-func (m *Match) SetLink(link Link) { m.withClient(func(*client.Client) { m.socket.SetLink(link) }) }
+func (m *Match) SetLink(link Link) {
+	m.withClient(func(*client.Client) {
+		m.link = link
+		m.socket.SetLink(link)
+	})
+}
 
 // Pause stops or resumes a solo match. Other matches go on regardless.
 func (m *Match) Pause(on bool) { m.clock.pause(on && m.solo) }

@@ -59,6 +59,6 @@ func (o *Options) identity() session.Identity {
 	return sha256.Sum256(append([]byte(proto.CleanName(o.Player)+"\x00"), o.Secret...))
 }
 
-func (o *Options) impair(sock transport.Socket) *netsim.Socket {
-	return netsim.Wrap(sock, o.Link, rand.Uint64())
+func impair(sock transport.Socket, link Link) *netsim.Socket {
+	return netsim.Wrap(sock, link, rand.Uint64())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
@@ -35,6 +36,7 @@ func Types() *session.Types {
 	session.Register[JoinTeam](t)
 	session.Register[Ballot](t)
 	session.Register[Vote](t)
+	migrate.Register(t)
 	return t
 }
 
@@ -97,7 +99,8 @@ func (m *Hello) Wire(c *wire.Codec) {
 type Member struct {
 	Slot int
 	Hello
-	Bot bool
+	// Host marks the person whose program runs the server.
+	Bot, Host bool
 }
 
 // Roster adds members. The first one that a client gets lists everybody, and
@@ -110,6 +113,7 @@ func (m *Roster) Wire(c *wire.Codec) {
 		wireSlot(c, &member.Slot)
 		member.Hello.Wire(c)
 		c.Bool(&member.Bot)
+		c.Bool(&member.Host)
 	})
 }
 

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"strings"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -14,7 +16,16 @@ func (w *world) fillWithBots() {
 		w.removeBot()
 	}
 	for ; have < want; have++ {
-		w.addBot(bot.Name(have), standing{})
+		w.addBot(w.freeBotName(), standing{})
+	}
+}
+
+func (w *world) freeBotName() string {
+	taken := w.names()
+	for i := 0; ; i++ {
+		if name := bot.Name(i); !taken[strings.ToLower(name)] {
+			return name
+		}
 	}
 }
 

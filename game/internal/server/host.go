@@ -68,6 +68,8 @@ func (s *Server) Kick(who string, ban bool) (name string, err error) {
 	switch {
 	case m == nil:
 		return "", fmt.Errorf("nobody here is called %q; give a name or a number from the list of players", who)
+	case m.Host:
+		return "", errors.New("the host cannot be sent away; leave the match instead")
 	case m.Bot && ban:
 		return "", errors.New("a bot cannot be banned; kick it to have one bot fewer")
 	}

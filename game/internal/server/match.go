@@ -30,13 +30,13 @@ func (w *world) beginMatch(a *arena.Arena, tick int64) {
 		w.venue = &venue{Arena: a}
 	}
 	w.epoch++
-	w.poll = nil
+	w.poll, w.matchID = nil, w.seed+uint64(w.epoch)
 	// The stage is a tick ahead of the match until the match ends the tick.
 	stageTick := tick
 	if w.match != nil {
 		stageTick = w.stage.Tick()
 	}
-	w.match = sim.NewWorld(w.venue.Arena, w.settings.rules(), tick, w.seed+uint64(w.epoch))
+	w.match = sim.NewWorld(w.venue.Arena, w.settings.rules(), tick, w.matchID)
 	w.setStage(stageTick)
 	for _, m := range w.members {
 		switch {

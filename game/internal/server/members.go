@@ -95,7 +95,7 @@ func (w *world) admit(peer session.Peer, hello proto.Hello) {
 		return
 	}
 
-	m := &member{Member: proto.Member{Hello: hello}, person: &person{
+	m := &member{Member: proto.Member{Hello: hello, Host: w.isHost != nil && w.isHost(peer)}, person: &person{
 		peer: peer, who: who,
 		talk:  rate.NewLimiter(1, 5),
 		teams: rate.NewLimiter(rate.Every(3*time.Second), 2),
@@ -128,15 +128,20 @@ func (w *world) add(m *member) {
 	w.members[m.Slot] = m
 }
 
-// distinct numbers a name that somebody has already.
-func (w *world) distinct(name string) string {
+// names returns the names in use, in lower case.
+func (w *world) names() map[string]bool {
 	taken := map[string]bool{strings.ToLower(proto.ServerVoice): true}
 	for _, m := range w.members {
 		if m != nil {
 			taken[strings.ToLower(m.Name)] = true
 		}
 	}
-	candidate := name
+	return taken
+}
+
+// distinct numbers a name that somebody has already.
+func (w *world) distinct(name string) string {
+	taken, candidate := w.names(), name
 	for n := 2; taken[strings.ToLower(candidate)]; n++ {
 		suffix := fmt.Sprintf(" (%d)", n)
 		candidate = proto.Clean(name, proto.MaxName-len(suffix)) + suffix

@@ -67,6 +67,8 @@ type Options struct {
 	Seed    uint64
 	// FirstTick is where the count of ticks starts.
 	FirstTick int64
+	// IsHost, if set, tells the host's own player from the others.
+	IsHost func(session.Peer) bool
 	// OnNews, if set, is called by Tick with the mutex free. It must not block.
 	OnNews func(proto.News)
 	// Background runs slow work, such as loading an arena. If nil, that
@@ -130,8 +132,9 @@ func (s *Server) Run(ctx context.Context, clock func() time.Time, after func(now
 	}
 }
 
-// Tick reads the network, steps the world once and writes the network.
-func (s *Server) Tick(clock func() time.Time) {
+// Tick reads the network, steps the world once and writes the network. It
+// returns how long, by clock, the snapshots took to choose, encode and send.
+func (s *Server) Tick(clock func() time.Time) (snapshots time.Duration) {
 	now := clock()
 	s.locked(func(w *world) {
 		w.beginTick(now)
@@ -145,12 +148,17 @@ func (s *Server) Tick(clock func() time.Time) {
 	}
 	var news []proto.News
 	var jobs []job
+	var stepped time.Time
 	s.locked(func(w *world) {
 		w.step()
+		stepped = clock()
+		w.replicate()
+		w.followMatch()
 		news, w.news = w.news, nil
 		jobs, w.jobs = w.jobs, nil
 	})
 	s.link.Flush(clock())
+	snapshots = clock().Sub(stepped)
 
 	for _, work := range jobs {
 		s.background(func() { s.order(work()) })
@@ -160,6 +168,7 @@ func (s *Server) Tick(clock func() time.Time) {
 			s.onNews(n)
 		}
 	}
+	return snapshots
 }
 
 // A job is slow work for the background. It returns what to do with its result.

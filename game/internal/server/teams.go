@@ -57,7 +57,7 @@ func (w *world) largerTeam() (entities.Team, int) {
 // one, or else a person who is dead anyway.
 func (w *world) balanceTeams() {
 	larger, lead := w.largerTeam()
-	if lead < 2 || w.match.Phase == entities.Over {
+	if lead < 2 || w.match.Phase == entities.Over || w.match.Tick < w.regroupUntil {
 		return
 	}
 	var chosen *member

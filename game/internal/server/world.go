@@ -17,6 +17,7 @@ type world struct {
 	link     Link
 	settings Settings
 	library  arena.Library
+	isHost   func(session.Peer) bool
 	seed     uint64
 	now      time.Time
 
@@ -28,12 +29,16 @@ type world struct {
 	absent    []absence
 	botsMade  int
 
-	epoch proto.Epoch
-	venue *venue
-	match *sim.World
-	poll  *poll
-	stage stage
-	view  bot.View
+	// matchID stays with a match from host to host; epoch is this server's own count.
+	matchID uint64
+	epoch   proto.Epoch
+	// regroupUntil is the tick up to which teams are not evened.
+	regroupUntil int64
+	venue        *venue
+	match        *sim.World
+	poll         *poll
+	stage        stage
+	view         bot.View
 
 	// These leave with the tick, to be dealt with outside the mutex.
 	news []proto.News
@@ -42,7 +47,7 @@ type world struct {
 
 func (w *world) init(link Link, opts Options) {
 	*w = world{
-		link: link, settings: opts.Settings, library: opts.Library, seed: opts.Seed,
+		link: link, settings: opts.Settings, library: opts.Library, isHost: opts.IsHost, seed: opts.Seed,
 		people: map[session.Peer]*member{}, strangers: map[session.Peer]time.Time{},
 	}
 	w.settings.Name = proto.Clean(w.settings.Name, proto.MaxServerName)
@@ -55,7 +60,7 @@ func (w *world) beginTick(now time.Time) {
 	w.stage.Advance()
 }
 
-// step is the body of a tick.
+// step advances the match by one tick.
 func (w *world) step() {
 	w.keepHouse()
 	w.runBots()
@@ -63,10 +68,13 @@ func (w *world) step() {
 	phase := w.match.Phase
 	w.match.EndTick()
 	w.report(phase)
+}
+
+// replicate queues the clients' snapshots of this tick.
+func (w *world) replicate() {
 	w.publish()
 	w.reviewSight()
 	w.sendSnapshots()
-	w.followMatch()
 }
 
 // keepHouse does the chores that need not happen every tick.

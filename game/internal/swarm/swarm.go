@@ -13,6 +13,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/succession"
+	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
@@ -40,22 +42,31 @@ type Report struct {
 // flyer is one client and its measurements.
 type flyer struct {
 	*client.Client
-	link *session.Client
-	// first and last are readings from when it began to play and last did.
-	first, last reading
-	kills       int
+	link *succession.Guest
+	// last is from the latest update, and zero if the client was not playing.
+	last   reading
+	played bool
+	// These add up while it plays, over all its connections.
+	seconds, snapshots, down, up float64
+	rtt                          time.Duration
+	kills                        int
 }
 
 type reading struct {
-	at    time.Time
-	stats session.Stats
+	at time.Time
+	session.Stats
 	client.Totals
 }
 
 // Run plays as n clients of the server at addr until ctx ends or none is left.
 // opts.OnNews hears what the first client does.
 func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Report, error) {
-	cfg, atlas := opts.SessionConfig(), &Atlas{Arenas: opts.Library}
+	cfg := migrate.Config{Session: opts.SessionConfig(), NeverHost: true, Patience: 3 * max(opts.Timeout, 5*time.Second)}
+	impaired := opts.Link != play.Link{}
+	if impaired {
+		cfg.Wrap = func(sock transport.Socket) transport.Socket { return netsim.Wrap(sock, opts.Link, rand.Uint64()) }
+	}
+	atlas := &Atlas{Arenas: opts.Library}
 	var flyers []*flyer
 	defer func() {
 		for _, f := range flyers {
@@ -68,10 +79,7 @@ func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Re
 		if err != nil {
 			return Report{}, err
 		}
-		if opts.Link != (play.Link{}) {
-			sock = netsim.Wrap(sock, opts.Link, rand.Uint64())
-		}
-		link, err := session.Dial(cfg, sock, addr)
+		node, err := migrate.Join(cfg, sock, addr)
 		if err != nil {
 			return Report{}, err
 		}
@@ -79,17 +87,16 @@ func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Re
 		if name == "" {
 			name = bot.Name(i)
 		}
-		flyers = append(flyers, &flyer{link: link, Client: client.New(link, client.Options{
-			Name: name, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64()),
-		})})
+		guest := succession.Follow(node, client.Options{Name: name, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64())})
+		guest.Impatient = true
+		flyers = append(flyers, &flyer{link: guest, Client: guest.Client})
 	}
 
 	// A simulated link delivers only when asked, so it is asked often.
-	eager := opts.Link != play.Link{}
 	for flying := true; flying && ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		flying = false
 		for i, f := range flyers {
-			if now := time.Now(); eager || !now.Before(f.Next()) {
+			if now := time.Now(); impaired || !now.Before(f.Next()) {
 				f.fly(now, i == 0, opts.OnNews)
 			}
 			flying = flying || f.Stage() != client.Ended
@@ -108,10 +115,16 @@ func (f *flyer) fly(now time.Time, leads bool, onNews func(proto.News)) {
 			onNews(n)
 		}
 	}
-	if f.Stage() == client.Playing {
-		if f.last = (reading{now, f.link.Stats(), f.Totals()}); f.first.at.IsZero() {
-			f.first = f.last
-		}
+	last := f.last
+	if f.last = (reading{}); f.Stage() != client.Playing {
+		return
+	}
+	f.last, f.played = reading{now, f.link.Stats(), f.Totals()}, true
+	if f.rtt = f.last.RTT; !last.at.IsZero() {
+		f.seconds += now.Sub(last.at).Seconds()
+		f.snapshots += float64(f.last.Snapshots - last.Snapshots)
+		f.down += float64(f.last.BytesIn - last.BytesIn)
+		f.up += float64(f.last.BytesOut - last.BytesOut)
 	}
 }
 
@@ -119,7 +132,7 @@ func report(flyers []*flyer) Report {
 	r := Report{Reasons: map[string]int{}}
 	measured := 0.0
 	for _, f := range flyers {
-		played, err := !f.first.at.IsZero(), f.Err()
+		played, err := f.played, f.Err()
 		if !played && err == nil {
 			err = errors.New("still connecting when the time was up")
 		}
@@ -134,12 +147,12 @@ func report(flyers []*flyer) Report {
 			}
 		}
 		r.Corrections, r.Kills = r.Corrections+f.Totals().Corrections, r.Kills+f.kills
-		if seconds := f.last.at.Sub(f.first.at).Seconds(); seconds > 0 {
+		if f.seconds > 0 {
 			measured++
-			r.RTT += f.last.stats.RTT.Seconds() * 1000
-			r.Snapshots += float64(f.last.Snapshots-f.first.Snapshots) / seconds
-			r.Down += float64(f.last.stats.BytesIn-f.first.stats.BytesIn) / seconds
-			r.Up += float64(f.last.stats.BytesOut-f.first.stats.BytesOut) / seconds
+			r.RTT += f.rtt.Seconds() * 1000
+			r.Snapshots += f.snapshots / f.seconds
+			r.Down += f.down / f.seconds
+			r.Up += f.up / f.seconds
 		}
 	}
 	for _, sum := range []*float64{&r.RTT, &r.Snapshots, &r.Down, &r.Up} {

@@ -1,0 +1,90 @@
+package lab
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// LookAt is the Controls that turn a camera exactly towards a point.
+func LookAt(camera scene.Camera, point geom.Vec) client.Controls {
+	to := point.Sub(camera.Pos)
+	return client.Controls{
+		Turn: math.Remainder(math.Atan2(to.Y, to.X)-camera.Yaw, 2*math.Pi),
+		Tilt: math.Atan2(to.Z, to.Flat().Len()) - camera.Pitch,
+	}
+}
+
+// Frames lets time pass, and calls each at a frame rate.
+func (l *Lab) Frames(d time.Duration, fps int, each func()) {
+	next := l.Now
+	l.Run(d, func() {
+		for ; !l.Now.Before(next); next = next.Add(time.Second / time.Duration(fps)) {
+			each()
+		}
+	})
+}
+
+// HitRate has a shooter behind a link aim, at 60 frames a second, at the middle
+// of a target as it is drawn, and fire the precise weapon at least so many
+// times. The target strafes at full speed and reverses at random.
+func HitRate(link netsim.Link, timeWarp bool, atLeast int) (hits, shots int) {
+	settings := Settings()
+	// The warm-up gives everybody all weapons.
+	settings.WarmUp, settings.TimeWarp = 24*time.Hour, timeWarp
+	hall := testmap.Room(testmap.Box(-4000, -4000, 0, 4000, 4000, 300)).Spawn(-300, 0, 0).Spawn(300, 0, 0).Arena()
+	l := New(server.Options{Settings: settings, Arena: hall})
+	shooter := l.Join(client.Options{Name: "Shooter"}, link, session.Identity{})
+
+	chance, side := rand.New(rand.NewPCG(1, 2)), int8(entities.FullMove)
+	l.Join(client.Options{Name: "Target", Pilot: func(c *client.Client) entities.Command {
+		const meanRun = 45
+		if chance.IntN(meanRun) == 0 {
+			side = -side
+		}
+		self, other := c.Self(), shooter.Self()
+		yaw, _ := geom.Aim(sim.Position(&other).Sub(sim.Position(&self)))
+		return entities.Command{Side: side, Yaw: yaw - self.Turn, Jump: self.Status == entities.Dead}
+	}}, netsim.Link{}, session.Identity{})
+
+	play := func(d time.Duration, fire bool) {
+		l.Frames(d, 60, func() {
+			f := shooter.Frame(shooter.Now)
+			for _, effect := range f.Scene.Effects {
+				if effect.Kind == scene.HitConfirmed {
+					hits++
+				} else if effect.Kind == scene.Fire && effect.Own {
+					shots++
+				}
+			}
+			var controls client.Controls
+			for _, target := range f.Scene.Players {
+				controls = LookAt(f.Scene.Camera, target.Pos)
+				controls.Fire = fire && !target.Dead && !target.Shielded && f.Me.Weapon == entities.Precise
+			}
+			if f.Me.CanFire(entities.Precise) {
+				controls.Select = int(entities.Precise) + 1
+			}
+			shooter.Control(shooter.Now, controls)
+		})
+	}
+	const mostRounds = 1000
+	for round := 0; shots < atLeast && round < mostRounds && l.Settle(); round++ {
+		play(30*time.Second, true)
+		play(time.Second, false)
+		// A new match refills the ammunition.
+		must(0, l.Server.Restart(nil, entities.Deathmatch))
+		l.Run(time.Second, nil)
+	}
+	return hits, shots
+}
