@@ -5,6 +5,7 @@ package assets
 import "embed"
 
 //go:generate go run ./internal/plans
+//go:generate go run ../game/internal/render/swatches
 
 //go:embed arenas/*.map
 var files embed.FS

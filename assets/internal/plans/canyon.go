@@ -79,7 +79,6 @@ func canyonCliffs(d *draft.Draft) {
 	mesa(1880, 1060, 168, 360)
 	mesa(1880, -1060, 168, 440)
 	mesa(680, -400, 88, 112)
-	mesa(-40, 760, 80, 96)
 }
 
 func canyonGorge(d *draft.Draft) {
@@ -165,7 +164,7 @@ func canyonTemple(d *draft.Draft) {
 			d.Column(all("sandstone"), coping, x, side*208, 28, 256, 480)
 		}
 		d.Pad(point{2336, side * 976, 0}, point{2336, side * 640, 256}, 96)
-		d.Teleporter(box(2512, side*768, 0, 2608, side*736, 112), draft.Heading(180+side*90), point{1320, side * 1040, 192}, west)
+		d.Teleporter(box(2512, side*768, 0, 2608, side*736, 112), draft.Heading(180+side*90), point{1300, side * 1160, 192}, draft.Heading(180+side*90))
 	}
 	d.Block(style{Top: "tile", Side: "brick", Bottom: "wood"}, box(2440, -264, 480, 2840, 264, 504))
 	d.Cone(all("roof_orange"), 2640, 0, 184, 152, 504, 600)
@@ -201,7 +200,7 @@ func canyonStock(d *draft.Draft) {
 		} {
 			d.Spawns("info_player_team1", spot{s[0], side * s[1], s[2], 360 + side*s[3]})
 		}
-		for _, s := range []spot{{1100, 1500, 0, 200}, {1110, 400, 0, 100}, {420, 1250, 0, 250}, {400, 560, 0, 180}, {180, 940, -144, 250}, {700, 1500, 0, 200}} {
+		for _, s := range []spot{{1120, 1350, 0, 190}, {1110, 400, 0, 100}, {420, 1250, 0, 250}, {400, 560, 0, 180}, {180, 940, -144, 250}, {700, 1500, 0, 200}} {
 			d.Spawns("info_player_deathmatch", spot{s[0], side * s[1], s[2], 360 + side*s[3]})
 		}
 	}

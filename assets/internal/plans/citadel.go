@@ -183,11 +183,12 @@ func citadelTerraces(d *draft.Draft) {
 	d.Crate(448, -1000, 192)
 	d.Crate(880, 480, 192)
 
-	for _, y := range []int{-1120, 1120} {
-		d.Drum(all("stone"), 1472, y*29/30, 96, 0, 560)
-		d.Drum(all("glow_orange"), 1472, y*29/30, 98, 500, 508)
-		d.Cone(slate, 1472, y*29/30, 96, 120, 560, 592)
-		d.Cone(all("roof_orange"), 1472, y*29/30, 128, 0, 592, 832)
+	for _, foot := range []point{{1440, -1056, 192}, {1440, 1056, 0}} {
+		x, y := foot[0], foot[1]
+		d.Drum(all("stone"), x, y, 96, foot[2], 560)
+		d.Drum(all("glow_orange"), x, y, 98, 500, 508)
+		d.Cone(slate, x, y, 96, 120, 560, 592)
+		d.Cone(all("roof_orange"), x, y, 128, 0, 592, 832)
 	}
 	for x := -1280; x <= 1280; x += 160 {
 		d.Block(all("stone"), box(x-40, 1120, 336, x+40, 1152, 376))
@@ -222,7 +223,7 @@ func citadelStock(d *draft.Draft) {
 	}
 	d.Spawns("info_player_team1",
 		spot{1376, 200, 0, 180}, spot{1376, -200, 0, 180}, spot{1000, 320, 192, 315}, spot{1380, -320, 192, 150},
-		spot{1420, 900, 0, 180}, spot{800, 920, 0, 315}, spot{1300, -1020, 0, 135}, spot{780, -830, 0, 0},
+		spot{1420, 880, 0, 180}, spot{800, 920, 0, 315}, spot{1300, -1020, 0, 170}, spot{780, -830, 0, 0},
 		spot{1420, -720, 192, 200}, spot{780, -1040, 192, 45}, spot{1100, 510, 192, 180}, spot{930, -230, 0, 20})
 	d.Spawns("info_player_deathmatch",
 		spot{560, -460, 0, 150}, spot{-450, 624, 0, 0}, spot{320, 1060, 0, 240}, spot{560, 960, 192, 270},

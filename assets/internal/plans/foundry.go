@@ -42,7 +42,7 @@ func foundry() *draft.Draft {
 		d.Light((way.Min[0]+way.Max[0])/2, (way.Min[1]+way.Max[1])/2, way.Max[2]-40, 150, warmWhite)
 	}
 	d.Spawns("info_player_deathmatch",
-		spot{-330, 260, 0, 300}, spot{330, 260, 0, 240}, spot{-336, -270, 160, 45}, spot{-840, -270, 0, 20},
+		spot{-210, 270, 0, 315}, spot{210, 270, 0, 225}, spot{-336, -270, 160, 45}, spot{-840, -270, 0, 20},
 		spot{-570, 130, 0, 220}, spot{-840, 260, 160, 340}, spot{-460, 640, 160, 340}, spot{700, 640, 160, 190},
 		spot{580, 260, 0, 290}, spot{840, 260, 160, 200}, spot{-580, -520, -64, 0}, spot{400, -500, -64, 180})
 	d.View(-340, -280, 270, 42, 16)

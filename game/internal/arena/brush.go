@@ -135,8 +135,7 @@ const (
 	q2Sky, q2NoDraw, q2Hint, q2Skip            = 4, 1 << 7, 1 << 8, 1 << 9
 )
 
-// contentOf is what a face says of its brush. Invisible faces of brushes that
-// are solid nonetheless come back as Fence when alone: see brushContent.
+// contentOf is what a face says of its brush.
 func contentOf(texture string, f mapfile.Face) Content {
 	starred := strings.HasPrefix(texture, "*") || strings.HasPrefix(texture, "!") || strings.HasPrefix(texture, "#")
 	liquid := func(word string) bool { return texture == word || starred && strings.Contains(texture, word) }
@@ -153,7 +152,7 @@ func contentOf(texture string, f mapfile.Face) Content {
 		return Lava
 	case liquid("slime"), f.Contents&q2Slime != 0:
 		return Slime
-	case liquid("tele"), is("portal"):
+	case liquid("tele"), is("teleport"):
 		return Portal
 	case starred, is("water"), f.Contents&q2Water != 0:
 		return Water
@@ -161,7 +160,7 @@ func contentOf(texture string, f mapfile.Face) Content {
 		return Clip
 	case f.Contents&q2Mist != 0:
 		return Decor
-	case strings.HasPrefix(texture, "{"), f.Contents&q2Window != 0:
+	case strings.HasPrefix(texture, "{"), is("grille"), f.Contents&q2Window != 0:
 		return Fence
 	}
 	return Solid
@@ -173,7 +172,7 @@ func isSkip(texture string) bool {
 }
 
 // brushContent settles what a brush is when its faces disagree: anything that
-// can be seen outweighs what cannot, and a wall outweighs the rest.
+// can be seen outweighs what cannot. One with only skipped faces is an unseen wall.
 func brushContent(faces []Face) Content {
 	var has [nothing + 1]bool
 	skipped := true

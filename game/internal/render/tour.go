@@ -31,20 +31,21 @@ func viewpoint(a *arena.Arena) (best arena.View) {
 	if len(a.Views) > 0 {
 		return a.Views[0]
 	}
-	const sight = 2048
+	const sight, tries = 8192, 24
 	widest := -1.0
 	for _, spawn := range a.Spawns[:min(len(a.Spawns), 8)] {
 		eye := a.Ray(spawn.Pos, spawn.Pos.Up(48)).End.Up(-8)
-		for eighth := range uint16(8) {
-			yaw, open := spawn.Yaw+eighth*(geom.Turn/8), 0.0
+		for try := range uint16(tries) {
+			// Looking further down is for a spawn high above the ground.
+			view, open := arena.View{Pos: eye, Yaw: spawn.Yaw + try*(geom.Turn/8), Pitch: -1200 - 3000*int16(try/8)}, 0.0
 			for _, off := range [...]int{-5000, 0, 5000} {
 				// Empty air is no view either.
-				if t := a.Ray(eye, eye.Along(geom.Facing(yaw+uint16(off), -1500), sight)); t.Fraction < 1 && !t.Sky {
+				if t := a.Ray(eye, eye.Along(geom.Facing(view.Yaw+uint16(off), view.Pitch), sight)); t.Fraction < 1 && !t.Sky {
 					open += math.Sqrt(t.Fraction)
 				}
 			}
 			if open > widest {
-				widest, best = open, arena.View{Pos: eye, Yaw: yaw, Pitch: -1200}
+				widest, best = open, view
 			}
 		}
 	}

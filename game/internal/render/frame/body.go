@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"math"
+
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
@@ -27,23 +29,25 @@ type piece struct{ first, end, skin int32 }
 
 // Sees reports whether anything within a sphere could be seen.
 func (f *Frame) Sees(centre geom.Vec, radius float64) bool {
-	return f.inFrustum(centre, radius) && f.reaches(0, centre, radius)
+	return f.inFrustum(centre, radius) && f.reaches(0, centre, geom.V(radius, radius, radius))
 }
 
-func (f *Frame) reaches(at int32, centre geom.Vec, radius float64) bool {
-	if at = f.descend(at, centre, radius); at == level.None {
+func (f *Frame) reaches(at int32, centre, half geom.Vec) bool {
+	if at = f.descend(at, centre, half); at == level.None {
 		return false
 	}
 	n := &f.world.level.Nodes[at]
-	return n.Leaf || f.reaches(n.Children[0], centre, radius) || f.reaches(n.Children[1], centre, radius)
+	return n.Leaf || f.reaches(n.Children[0], centre, half) || f.reaches(n.Children[1], centre, half)
 }
 
-// descend finds the deepest node that holds a whole sphere, or None if that is hidden.
-func (f *Frame) descend(at int32, centre geom.Vec, radius float64) int32 {
+// descend finds the deepest node that holds a whole box, or None if that is hidden.
+func (f *Frame) descend(at int32, centre, half geom.Vec) int32 {
 	for at != level.None && f.nodeSlot[at] != 0 {
 		n := &f.world.level.Nodes[at]
+		normal := n.Plane.Normal
+		reach := half.Dot(geom.Vec{X: math.Abs(normal.X), Y: math.Abs(normal.Y), Z: math.Abs(normal.Z)})
 		switch height := n.Plane.Height(centre); {
-		case n.Leaf || height <= radius && height >= -radius:
+		case n.Leaf || math.Abs(height) < reach:
 			return at
 		case height > 0:
 			at = n.Children[0]
@@ -125,24 +129,48 @@ func (b *body) cut(p piece, plane convex.Plane) piece {
 	return piece{first, int32(len(b.points)), p.skin}
 }
 
-// Place ends a body that lies within a sphere, and puts it among the level's faces.
-func (f *Frame) Place(centre geom.Vec, radius float64) { f.place(0, f.pieces, centre, radius) }
+// Place ends a body, and puts it among the level's faces. Where bodies share a
+// leaf, the distances of their centres decide their order.
+func (f *Frame) Place(centre geom.Vec) {
+	if len(f.points) == 0 {
+		return
+	}
+	lo, hi := f.points[0].Pos, f.points[0].Pos
+	for i := range f.points {
+		p := &f.points[i].Pos
+		lo.X, hi.X = widen(lo.X, hi.X, p.X)
+		lo.Y, hi.Y = widen(lo.Y, hi.Y, p.Y)
+		lo.Z, hi.Z = widen(lo.Z, hi.Z, p.Z)
+	}
+	f.place(0, f.pieces, lo.Lerp(hi, 0.5), hi.Sub(lo).Scale(0.5), float32(centre.Dist(f.Eye)))
+}
 
-func (f *Frame) place(at int32, pieces []piece, centre geom.Vec, radius float64) {
+// widen is quicker than min and max, which must mind NaN.
+func widen(lo, hi, x float64) (float64, float64) {
+	switch {
+	case x < lo:
+		return x, hi
+	case x > hi:
+		return lo, x
+	}
+	return lo, hi
+}
+
+func (f *Frame) place(at int32, pieces []piece, centre, half geom.Vec, distance float32) {
 	if len(pieces) == 0 {
 		return
 	}
-	if at = f.descend(at, centre, radius); at == level.None {
+	if at = f.descend(at, centre, half); at == level.None {
 		return
 	}
 	n := &f.world.level.Nodes[at]
 	if n.Leaf {
-		f.emit(f.nodeSlot[at]-1, float32(centre.Dist(f.Eye)), pieces)
+		f.emit(f.nodeSlot[at]-1, distance, pieces)
 		return
 	}
 	front, back := f.divide(pieces, n.Plane)
-	f.place(n.Children[0], front, centre, radius)
-	f.place(n.Children[1], back, centre, radius)
+	f.place(n.Children[0], front, centre, half, distance)
+	f.place(n.Children[1], back, centre, half, distance)
 }
 
 // Hold ends a body that the viewer holds: it is painted over the level and

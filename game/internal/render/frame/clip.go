@@ -1,7 +1,7 @@
 package frame
 
 import (
-	"math"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
@@ -15,9 +15,11 @@ type Point struct {
 	s, t float32
 }
 
-func (a *Point) lerp(b *Point, share float64) Point {
+// between sets p in place: copying whole points about is most of what cutting would cost.
+func (p *Point) between(a, b *Point, share float64) {
 	k := float32(share)
-	return Point{a.Pos.Lerp(b.Pos, share), a.U + (b.U-a.U)*k, a.V + (b.V-a.V)*k, a.s + (b.s-a.s)*k, a.t + (b.t-a.t)*k}
+	p.Pos = a.Pos.Lerp(b.Pos, share)
+	p.U, p.V, p.s, p.t = a.U+(b.U-a.U)*k, a.V+(b.V-a.V)*k, a.s+(b.s-a.s)*k, a.t+(b.t-a.t)*k
 }
 
 // Paint is a material's cell in the atlas, and a premultiplied colour to multiply it by.
@@ -29,31 +31,39 @@ func keep(out, polygon []Point, normal geom.Vec, dist float64) []Point {
 	if len(polygon) == 0 {
 		return out
 	}
+	n := len(out)
+	out = slices.Grow(out, 2*len(polygon))[:n+2*len(polygon)]
 	a := &polygon[len(polygon)-1]
 	ha := a.Pos.Dot(normal) - dist
 	for i := range polygon {
 		b := &polygon[i]
 		hb := b.Pos.Dot(normal) - dist
-		if ha > 0 && hb < 0 {
-			out = append(out, a.lerp(b, ha/(ha-hb)))
-		} else if ha < 0 && hb > 0 {
-			out = append(out, b.lerp(a, hb/(hb-ha)))
+		if ha*hb < 0 {
+			if ha > 0 {
+				out[n].between(a, b, ha/(ha-hb))
+			} else {
+				out[n].between(b, a, hb/(hb-ha))
+			}
+			n++
 		}
 		if hb >= 0 {
-			out = append(out, *b)
+			out[n] = *b
+			n++
 		}
 		a, ha = b, hb
 	}
-	return out
+	return out[:n]
 }
 
 // project clips a polygon to the picture and appends its vertices. The result may be empty.
 func (f *Frame) project(polygon []Point, paint *Paint, drift float32) Polygon {
 	all, some := uint8(0xff), uint8(0)
-	points := append(f.clipped[:0], polygon...)
-	for i := range points {
-		points[i].Pos = f.clipSpace(points[i].Pos.Sub(f.Eye))
-		code := outcode(points[i].Pos)
+	points := slices.Grow(f.clipped[:0], len(polygon))[:len(polygon)]
+	for i := range polygon {
+		from, to := &polygon[i], &points[i]
+		pos := f.clipSpace(from.Pos.Sub(f.Eye))
+		to.Pos, to.U, to.V, to.s, to.t = pos, from.U+drift, from.V+drift/2, from.s+light.Unlit, from.t+light.Unlit
+		code := outcode(pos)
 		all, some = all&code, some|code
 	}
 	for i := 0; all == 0 && some != 0; i, some = i+1, some>>1 {
@@ -70,21 +80,21 @@ func (f *Frame) project(polygon []Point, paint *Paint, drift float32) Polygon {
 		return Polygon{}
 	}
 	first := len(f.Vertices)
+	f.Vertices = slices.Grow(f.Vertices, len(points))[:first+len(points)]
+	vertices, halfWidth, halfHeight := f.Vertices[first:], f.Width/2, f.Height/2
 	for i := range points {
-		p := &points[i]
+		p, v := &points[i], &vertices[i]
 		inverse := 1 / p.Pos.Z
 		w := float32(inverse)
-		f.Vertices = append(f.Vertices, Vertex{
-			snap((p.Pos.X*inverse + 1) * f.Width / 2), snap((p.Pos.Y*inverse + 1) * f.Height / 2), (p.s + light.Unlit) * w, (p.t + light.Unlit) * w,
-			paint.R, paint.G, paint.B, paint.A,
-			(p.U + drift) * w, (p.V + drift/2) * w, w, paint.Cell,
-		})
+		v.DstX, v.DstY, v.SrcX, v.SrcY = snap((p.Pos.X*inverse+1)*halfWidth), snap((p.Pos.Y*inverse+1)*halfHeight), p.s*w, p.t*w
+		v.ColorR, v.ColorG, v.ColorB, v.ColorA = paint.R, paint.G, paint.B, paint.A
+		v.Custom0, v.Custom1, v.Custom2, v.Custom3 = p.U*w, p.V*w, w, paint.Cell
 	}
 	return Polygon{First: int32(first), Count: int32(len(points))}
 }
 
 // snap rounds a coordinate to the grid of graphics cards, so that they draw the edges that coverage expects.
-func snap(x float64) float32 { return float32(math.RoundToEven(x*256) / 256) }
+func snap(x float64) float32 { return float32(int32(x*256+0.5)) / 256 }
 
 // crop cuts the newest polygon down to r. All of a vertex's values are linear on the screen.
 func (f *Frame) crop(p Polygon, r rect) Polygon {

@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -54,8 +53,8 @@ func (c *coverage) hides(r rect) bool {
 	return true
 }
 
-// firstPixel is the first pixel whose middle is at x or past it.
-func firstPixel(x float32) int { return int(math.Ceil(float64(x) - 0.5)) }
+// firstPixel is the first pixel whose middle is at x or past it, for a snapped x.
+func firstPixel(x float32) int { return (int(x*256) + 127) >> 8 }
 
 // bounds is the pixels whose middles a polygon may hold.
 func (c *coverage) bounds(polygon []Vertex) rect {

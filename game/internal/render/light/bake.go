@@ -75,8 +75,11 @@ func (b *baker) finish(c *chart) {
 	for i, s := range b.hard.samples {
 		b.sunny[i] = s.used && sun != geom.Vec{} && b.open(s.pos, b.arena.Sky.ToSun)
 	}
+	b.hard.each(func(_, _ int, s *sample) { s.light = b.lamplight(b.lamps, s.pos, c.plane.Normal) })
 	b.hard.each(func(x, y int, s *sample) {
-		light := b.soft.blend(b.hard.point(x, y), 2).Add(b.lamplight(b.lamps, s.pos, c.plane.Normal)).Along(sun, b.sunshare(c, x, y))
+		// Blending takes the steps out of the lamps' shadows.
+		p := b.hard.point(x, y)
+		light := b.soft.blend(p, 2).Add(b.hard.blend(p, 2)).Along(sun, b.sunshare(c, x, y))
 		b.put(c, x, y, light.Scale(weathering(s.pos)))
 	})
 }

@@ -27,7 +27,7 @@ const (
 	// Unlit is both coordinates of a luxel that has that value.
 	Unlit = 1
 	// edition changes whenever baking would give another result, to retire cached light.
-	edition    = 1
+	edition    = 2
 	cacheBytes = 64 << 20
 )
 

@@ -45,7 +45,7 @@ var catalogue = []Material{
 	{Name: "roof_blue", Size: 96, paint: masonry(6, 8, 0.5, rgb(0.22, 0.40, 0.76), rgb(0.18, 0.30, 0.60))},
 	{Name: "banner_orange", Size: 128, paint: banner(orange)},
 	{Name: "banner_blue", Size: 128, paint: banner(blue)},
-	{Name: "{grille", Size: 64, Cutout: true, paint: grille},
+	{Name: "grille", Size: 64, Cutout: true, paint: grille},
 	{Name: "lamp", Size: 32, Shine: rgb(0.5, 0.46, 0.38), paint: lamp},
 	neon("glow_white", rgb(1, 0.92, 0.78)),
 	neon("glow_orange", orange),

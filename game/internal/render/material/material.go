@@ -77,7 +77,7 @@ var hints = []struct{ words, walls, floors string }{
 	{"brick", "brick sandstone", "paving"},
 	{"met tech comp door plat", "metal concrete trim metal slate", "plate concrete"},
 	{"floor tile flr", "concrete", "tile paving"},
-	{"", "stone sandstone stone concrete brick", "tile paving"},
+	{"", "stone sandstone slate stone brick", "tile paving"},
 }
 
 // For picks a face's material. A name that is not ours gets the same one every
@@ -93,7 +93,7 @@ func For(f *arena.Face) (id ID, own bool) {
 	case arena.Portal:
 		return byName["*teleport"], false
 	case arena.Fence:
-		return byName["{grille"], false
+		return byName["grille"], false
 	}
 	if id, own = byName[f.Texture]; own {
 		return id, true

@@ -22,6 +22,9 @@ type Part struct {
 	Faces   []Face
 	// Size is about how wide the part looks, which says from how far it matters.
 	Size float64
+	// Coarse is the part without its chamfers, which are Chamfer wide, if it has any.
+	Coarse  *Part
+	Chamfer float64
 }
 
 // MaxCorners is the most corners that a part has.
@@ -31,6 +34,7 @@ const MaxCorners = 16
 type Face struct {
 	Plane   convex.Plane
 	Corners []Corner
+	Area    float64
 }
 
 // Corner is an index into a part's corners, and a place in its texture.
@@ -72,6 +76,9 @@ type end struct {
 	width, height, chamfer float64
 }
 
+// squared is an end of about the same bulk with no chamfers.
+func (e end) squared() end { return end{e.at, e.width - e.chamfer/5, e.height - e.chamfer/5, 0} }
+
 // ring is an end's corners.
 func (e end) ring(across, up geom.Vec) (corners []geom.Vec) {
 	w, h, c := e.width, e.height, e.chamfer
@@ -111,6 +118,10 @@ func loft(finish Finish, from, to end) Part {
 	sides := []float64{from.at.Dist(to.at), 2 * max(from.width, to.width), 2 * max(from.height, to.height)}
 	slices.Sort(sides)
 	p.Size = math.Sqrt(sides[1] * sides[2])
+	if p.Chamfer = max(from.chamfer, to.chamfer); p.Chamfer > 0 {
+		coarse := loft(finish, from.squared(), to.squared())
+		p.Coarse = &coarse
+	}
 	return p
 }
 
@@ -124,7 +135,11 @@ func (p *Part) addFace(corners []Corner) {
 	if plane.Height(p.Centre) > 0 {
 		plane = plane.Flip()
 	}
-	p.Faces = append(p.Faces, Face{plane, corners})
+	var outline convex.Polygon
+	for i := range corners {
+		outline = append(outline, at(i))
+	}
+	p.Faces = append(p.Faces, Face{plane, corners, outline.Area()})
 }
 
 // box is given by its middle and half its size.

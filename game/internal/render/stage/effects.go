@@ -201,7 +201,7 @@ func (s *Stage) drawMarks() {
 	for i := range s.marks.items {
 		m := &s.marks.items[i]
 		// A mark that would fill the picture is not worth its pixels.
-		if spent, ok := m.spent(s.now); ok && m.radius*s.scale(m.pos) > smallestPart/2 && (m.radius < 16 || s.recent(i) || m.radius*s.scale(m.pos) < 0.1) {
+		if spent, ok := m.spent(s.now); ok && m.radius*s.scale(m.pos) > smallestPart/4 && (m.radius < 16 || s.recent(i) || m.radius*s.scale(m.pos) < 0.1) {
 			s.Decal(m.pos, m.normal, m.radius, 1+m.radius/8, paint(material.Scorch, geom.Vec{}, 0.8*clamp(4*(1-spent))))
 		}
 	}

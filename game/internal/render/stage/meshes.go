@@ -14,9 +14,13 @@ import (
 
 const (
 	// Parts less than this share of the picture's height across are left out.
-	smallestPart = 2.4 / 720
+	smallestPart = 4.0 / 720
+	// So are faces of fewer pixels than this, and those that look away.
+	smallestFace = 1
 	// Bodies whose radius is more than this share of it are ordered exactly.
-	closeBody = 0.11
+	closeBody = 0.26
+	// exactBodies bounds that work in a crush.
+	exactBodies = 2
 )
 
 // placedPart is a part of the body that is being put together.
@@ -32,10 +36,13 @@ func (s *Stage) scale(p geom.Vec) float64 { return s.Focal / s.Height / max(s.De
 
 // put adds a mesh to the body.
 func (s *Stage) put(mesh model.Mesh, pose model.Pose, tint geom.Vec) {
-	least := smallestPart / s.scale(pose.Origin) / pose.X.Len()
+	least := smallestPart * s.coarseness / s.scale(pose.Origin) / pose.X.Len()
 	for i := range mesh {
 		// A mesh's first part always stays, so that no limb goes missing.
 		if part := &mesh[i]; i == 0 || part.Size > least {
+			if part.Coarse != nil && part.Chamfer < least*0.7 {
+				part = part.Coarse
+			}
 			offset := pose.Point(part.Centre).Sub(s.Eye)
 			s.parts = append(s.parts, placedPart{part, pose, tint, offset.Dot(offset)})
 		}
@@ -45,10 +52,11 @@ func (s *Stage) put(mesh model.Mesh, pose model.Pose, tint geom.Vec) {
 // finish lights the body and places it in the level.
 func (s *Stage) finish(centre geom.Vec, radius float64, l light.Probe) {
 	s.assemble(l)
-	if radius*s.scale(centre) > closeBody {
+	if radius*s.scale(centre) > closeBody && s.untangled < exactBodies {
+		s.untangled++
 		s.Untangle()
 	}
-	s.Place(centre, radius)
+	s.Place(centre)
 }
 
 // assemble opens a body with the faces of the parts that look at the eye, the furthest part first.
@@ -72,13 +80,17 @@ func (s *Stage) assemble(l light.Probe) {
 			colour = times(colour, p.tint)
 		}
 		eye, shrink := p.pose.Local(s.Eye), 1/p.pose.X.Len()
+		// A face's pixels are its area, times the eye's height above it, times this.
+		distance := eye.Dist(p.Centre)
+		pixels := s.Focal * s.Focal / (distance * distance * distance)
 		for k := range p.Faces {
 			face := &p.Faces[k]
-			if face.Plane.Height(eye) <= 0 {
+			if face.Plane.Height(eye)*face.Area*pixels < smallestFace {
 				continue
 			}
 			for n, c := range face.Corners {
-				points[n] = frame.Point{Pos: corners[c.Index], U: c.U, V: c.V}
+				point := &points[n]
+				point.Pos, point.U, point.V = corners[c.Index], c.U, c.V
 			}
 			normal := p.pose.Dir(face.Plane.Normal).Scale(shrink)
 			lit := colour.Scale(0.92 + 0.1*normal.Dot(s.Up.Sub(s.Forward)))
@@ -134,7 +146,7 @@ func (s *Stage) follow(l *light.Probe, p geom.Vec) {
 // shadow darkens the floor below a point.
 func (s *Stage) shadow(p geom.Vec, radius float64) {
 	const reach = 200
-	if radius*s.scale(p) < 2*smallestPart {
+	if radius*s.scale(p) < smallestPart {
 		return
 	}
 	if t := s.arena.Ray(p, p.Up(-reach)); t.Fraction < 1 {

@@ -91,6 +91,7 @@ func (s *Stage) drawPlayer(p *scene.Player) {
 	if size == 0 || !s.Sees(p.Pos, bodyRadius) || !p.Dead && p.Pos.Up(16).Dist(s.Eye) < 20 {
 		return
 	}
+	s.figures++
 	s.follow(&a.light, p.Pos)
 	colour := vec(p.Colour)
 	if spent, ok := a.hurt.spent(s.now); ok {
@@ -138,7 +139,7 @@ func (s *Stage) putLegs(a *actor, hips model.Pose, run, fall float64, colour geo
 // putWeapon adds a weapon at rest, in as much detail as its distance deserves.
 func (s *Stage) putWeapon(w entities.Weapon, pose model.Pose) {
 	m, tint := &model.Weapons[w%entities.Weapons], vec(scene.WeaponColour(w))
-	if s.scale(pose.Origin)*pose.X.Len() < 0.0022 {
+	if s.scale(pose.Origin)*pose.X.Len() < 0.0035*s.coarseness {
 		s.put(m.Outline, pose, tint)
 		return
 	}

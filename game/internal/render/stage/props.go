@@ -115,7 +115,7 @@ func (s *Stage) drawCloth(pole model.Pose, colour geom.Vec) {
 		u0, u1 := float64(i)/strips, float64(i+1)/strips
 		s.Open()
 		s.Add(paint(material.Cloth, colour.Lerp(white, 0.08).Scale(1.4+0.06*(ripple(u1)-ripple(u0))), 1), geom.Vec{}, point(u0, 0), point(u1, 0), point(u1, 1), point(u0, 1))
-		s.Place(point((u0+u1)/2, 0.5).Pos, 20)
+		s.Place(point((u0+u1)/2, 0.5).Pos)
 	}
 }
 

@@ -63,7 +63,7 @@ func (s *Stage) drawSprites() {
 		radius := sp.radius * min(1, limit/sp.pixels)
 		s.Open()
 		s.disc(sp.pos, s.Right, s.Up, radius, sp.roll, sp.paint)
-		s.Place(sp.pos, radius*math.Sqrt2)
+		s.Place(sp.pos)
 	}
 }
 
@@ -92,7 +92,7 @@ func (s *Stage) disc(pos, across, up geom.Vec, radius float64, roll uint16, p fr
 func (s *Stage) hoop(pos geom.Vec, radius float64, p frame.Paint) {
 	s.Open()
 	s.disc(pos, geom.V(1, 0, 0), geom.V(0, 1, 0), radius, 0, p)
-	s.Place(pos, radius*math.Sqrt2)
+	s.Place(pos)
 }
 
 // ribbon places a strip between two points that turns its face to the eye. At
@@ -111,7 +111,7 @@ func (s *Stage) ribbon(from, to geom.Vec, width float64, p frame.Paint) {
 	s.Open()
 	s.Add(p, geom.Vec{}, frame.Point{Pos: from.Sub(a), U: 0.15}, frame.Point{Pos: to.Sub(b), U: 0.85},
 		frame.Point{Pos: to.Add(b), U: 0.85, V: 1}, frame.Point{Pos: from.Add(a), U: 0.15, V: 1})
-	s.Place(centre, radius)
+	s.Place(centre)
 }
 
 // Flare is a moving light. It casts no shadows.

@@ -38,12 +38,16 @@ type Stage struct {
 	probes  [512]probe
 	parts   []placedPart
 	sprites []sprite
+	// figures and untangled count this frame's players and exactly ordered bodies.
+	figures, untangled int
+	// coarseness is 1, or more to spare detail while a crowd is in sight.
+	coarseness float64
 }
 
 // New prepares a stage.
 func New(a *arena.Arena, w *frame.World, l *light.Map) *Stage {
 	return &Stage{
-		Frame: frame.New(w), arena: a, light: l, random: rand.New(rand.NewPCG(1, 2)), actors: map[int]*actor{},
+		Frame: frame.New(w), arena: a, light: l, coarseness: 1, random: rand.New(rand.NewPCG(1, 2)), actors: map[int]*actor{},
 		particles: newRing[particle](1024), beams: newRing[beam](192), marks: newRing[mark](64), bursts: newRing[burst](32),
 	}
 }
@@ -52,7 +56,8 @@ func New(a *arena.Arena, w *frame.World, l *light.Map) *Stage {
 func (s *Stage) Compose(sc *scene.Scene, fovDegrees float64, width, height int) {
 	s.advance(sc.Time)
 	s.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
-	s.Flares, s.sprites = [len(s.Flares)]Flare{}, s.sprites[:0]
+	s.coarseness += (max(1, math.Sqrt(float64(s.figures)/16)) - s.coarseness) / 8
+	s.Flares, s.sprites, s.figures, s.untangled = [len(s.Flares)]Flare{}, s.sprites[:0], 0, 0
 	for i := range sc.Effects {
 		s.start(&sc.Effects[i])
 	}

@@ -1,0 +1,156 @@
+package arena_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+)
+
+func TestWhatEachKindOfBrushStops(t *testing.T) {
+	for _, c := range []struct{ class, face, does string }{
+		{"func_group", stone, "body shot sight"},
+		{"func_detail", stone, "body shot sight"},
+		{"func_wall", stone, "body shot sight"},
+		{"func_detail_illusionary", stone, ""},
+		{"func_door_secret", stone, ""},
+		{"trigger_once", stone, ""},
+		{"func_group", "clip 0 0 0 1 1", "body"},
+		{"func_group", "common/clip 0 0 0 1 1", "body"},
+		{"func_group", "skip 0 0 0 1 1", "body shot"},
+		{"func_group", "{fence 0 0 0 1 1", "body shot"},
+		{"func_group", "hint 0 0 0 1 1", ""},
+		{"func_group", "SKY4 0 0 0 1 1", "body shot sky"},
+		{"func_group", "*water0 0 0 0 1 1", "liquid"},
+		{"func_group", "*teleport 0 0 0 1 1", ""},
+		{"func_group", "*LAVA1 0 0 0 1 1", "liquid hurt"},
+		{"func_group", "lanfall/slime 0 0 0 1 1", "liquid hurt"},
+		{"func_group", "e1u1/brlava 0 0 0 1 1 8 9 100", "liquid hurt"},
+		{"func_group", "e1u1/wall 0 0 0 1 1 65536 128 0", "body"},
+		{"trigger_hurt", stone, "hurt"},
+	} {
+		a := parse(t, plain+thing(c.class, block(pillar, c.face)))
+		from, to := geom.V(0, 0, 64), geom.V(200, 0, 64)
+		var does []string
+		for i, yes := range []bool{a.Sweep(from, to).Fraction < 1, a.Ray(from, to).Fraction < 1, a.Blocked(from, to, nil), a.Ray(from, to).Sky, a.InLiquid(pillar.Centre()), inHazard(a, pillar.Centre())} {
+			if yes {
+				does = append(does, strings.Fields("body shot sight sky liquid hurt")[i])
+			}
+		}
+		assert.Equal(t, c.does, strings.Join(does, " "), "%s of %s", c.class, c.face)
+	}
+}
+
+func TestOmittedLayersAndSinglePlayerThingsAreLeftOut(t *testing.T) {
+	brush := block(pillar, stone)
+	a := parse(t, plain+
+		thing("func_group", brush, "_tb_type", "_tb_layer", "_tb_id", "1", "_tb_layer_omit_from_export", "1")+
+		thing("func_group", brush, "_tb_type", "_tb_group", "_tb_id", "2", "_tb_layer", "1")+
+		thing("func_detail", brush, "_tb_group", "2")+
+		thing("func_wall", brush, "spawnflags", "2048")+
+		thing("func_group", brush, "_tb_type", "_tb_layer", "_tb_id", "3"))
+	assert.Len(t, a.Brushes, 2)
+	assert.Equal(t, 6, a.FileBrushes)
+}
+
+func TestQuakeItemsBecomeOursAndDropToTheFloor(t *testing.T) {
+	a := parse(t, plain+
+		thing("weapon_lightning", "", "origin", "100 0 200")+
+		thing("item_health", "", "origin", "200 0 0", "spawnflags", "2")+
+		thing("item_weapon", "", "origin", "300 0 64", "spawnflags", "2")+
+		thing("item_armorInv", "", "origin", "400 0 64")+
+		thing("item_cells", "", "origin", "900 0 64")+
+		thing("monster_ogre", "")+thing("monster_ogre", ""))
+	var got []string
+	for _, p := range a.Pickups {
+		got = append(got, fmt.Sprintf("%v %.0f", p.Item, p.Pos))
+	}
+	assert.Equal(t, []string{"Lance {100 0 24}", "Mega health {216 16 24}", "Launcher ammo {316 16 24}", "Heavy armour {400 0 24}"}, got)
+	assert.Equal(t, []string{"line 35: skipped item_cells: it is inside a wall or has no floor below it", "ignored: monster_ogre (2)"}, a.Warnings)
+}
+
+func TestSpawnsAreNudgedOutOfWalls(t *testing.T) {
+	a := parse(t, plain+thing("func_wall", block(pillar, stone))+
+		thing("info_player_deathmatch", "", "origin", "52 0 10", "angle", "90")+
+		thing("info_player_team2", "", "origin", "-200 0 30"))
+	require.Len(t, a.Spawns, 2, "the single-player start is not needed")
+	assert.False(t, a.Sweep(a.Spawns[0].Pos, a.Spawns[0].Pos).StartSolid)
+	assert.Less(t, a.Spawns[0].Pos.Dist(geom.V(48, 0, 24)), 8.0)
+	assert.EqualValues(t, geom.Turn/4, a.Spawns[0].Yaw)
+	assert.Equal(t, entities.Blue, a.Spawns[1].Team)
+}
+
+func TestFlagsNeedBothTeams(t *testing.T) {
+	blue, orange := thing("item_flag_team2", "", "origin", "100 0 24"), thing("team_CTF_redflag", "", "origin", "-100 0 24")
+	one := parse(t, plain+blue)
+	assert.NoError(t, one.Supports(entities.TeamDeathmatch))
+	assert.ErrorContains(t, one.Supports(entities.CaptureTheFlag), "needs an item_flag_team1 and an item_flag_team2")
+	both := parse(t, plain+blue+orange)
+	assert.NoError(t, both.Supports(entities.CaptureTheFlag))
+	assert.Equal(t, []entities.Team{entities.Orange, entities.Blue}, []entities.Team{both.Flags[0].Team, both.Flags[1].Team})
+}
+
+func TestTriggers(t *testing.T) {
+	brush := block(pillar, "trigger 0 0 0 1 1")
+	a := parse(t, plain+
+		thing("trigger_teleport", brush, "target", "t1")+
+		thing("info_teleport_destination", "", "targetname", "T1", "origin", "-100 0 0", "angle", "180")+
+		thing("trigger_push", brush, "angle", "-1", "speed", "50")+
+		thing("trigger_push", brush, "target", "top")+
+		thing("target_position", "", "targetname", "top", "origin", "396 0 424")+
+		thing("trigger_hurt", brush, "dmg", "40")+
+		thing("trigger_teleport", brush, "target", "gone"))
+	assert.Equal(t, []arena.Teleporter{{Box: pillar, To: geom.V(-100, 0, 27), Yaw: geom.Turn / 2}}, a.Teleporters)
+	assert.Equal(t, []arena.Pad{{Box: pillar, Velocity: geom.V(0, 0, 500)}, {Box: pillar, Velocity: geom.V(300, 0, 800)}}, a.Pads)
+	assert.Equal(t, []arena.Hazard{{Box: pillar, DamagePerSecond: 40}}, a.Hazards)
+	assert.Contains(t, a.Warnings[0], `no point entity has its target "gone"`)
+}
+
+func TestDoorsAreOpen(t *testing.T) {
+	for _, angle := range []string{"-1", "-2", "90"} {
+		a := parse(t, plain+thing("func_door", block(box(64, -64, 0, 80, 64, 128), stone), "angle", angle))
+		p := standing(a.Spawns[0].Pos)
+		for range sim.Second {
+			sim.Step(a, &p, entities.Command{Forward: entities.FullMove})
+		}
+		assert.Greater(t, sim.Position(&p).X, 200.0, "angle %s", angle)
+	}
+}
+
+func TestLiftsGetAPlayerUp(t *testing.T) {
+	for _, height := range []float64{64, 160, 512} {
+		for name, lift := range map[string]string{
+			"platform":      thing("func_plat", block(box(64, -48, height-16, 160, 48, height), stone), "height", fmt.Sprint(height-8)),
+			"piston":        thing("func_plat", block(box(64, -48, 0, 160, 48, height), stone)),
+			"rising door":   thing("func_door", block(box(64, -48, 8-height, 160, 48, 8), stone), "angle", "-1"),
+			"lowering door": thing("func_door", block(box(64, -48, 0, 160, 48, height), stone), "angle", "-2"),
+		} {
+			a := parse(t, plain+lift+thing("func_wall", block(box(160, -256, 0, 512, 256, height), stone)))
+			p := standing(a.Spawns[0].Pos)
+			for tick := 0; tick < 4*sim.Second && (!p.OnGround || sim.Position(&p).Z < height); tick++ {
+				sim.Step(a, &p, entities.Command{Forward: entities.FullMove})
+			}
+			assert.InDelta(t, height+24, sim.Position(&p).Z, 1, "%s of %v", name, height)
+		}
+	}
+}
+
+func TestLightsAndWeather(t *testing.T) {
+	a := parse(t, thing("worldspawn", block(floorBox, stone), "_weather", "Night", "_sun_mangle", "0 -90 0")+start+
+		thing("light", "", "origin", "1 2 3", "_color", "255 0 51")+
+		thing("light_torch_small_walltorch", "", "origin", "1 2 3", "light", "75")+
+		thing("light", "", "origin", "1 2 3", "light", "bright"))
+	require.Len(t, a.Lights, 3)
+	assert.InDelta(t, 0, a.Lights[0].Colour.Dist(geom.V(1, 0, 0.2)), 1e-9)
+	assert.Equal(t, []any{true, 0.5}, []any{a.Lights[1].Flame, a.Lights[1].Strength})
+	assert.Contains(t, a.Warnings[0], `ignored "light" "bright": it should be a number`)
+	assert.Equal(t, 1.0, a.Sky.Stars)
+	assert.Equal(t, 1.0, a.Sky.ToSun.Z)
+}

@@ -1,0 +1,104 @@
+package arena_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+)
+
+func library(t *testing.T) arena.Library {
+	return arena.Library{Folder: filepath.Join(t.TempDir(), "arenas"), Cache: filepath.Join(t.TempDir(), "cache")}
+}
+
+func TestEveryListedNameOpensItsOwnArena(t *testing.T) {
+	lib := arena.Library{Folder: t.TempDir()}
+	for _, file := range []string{"Yard.MAP", "citadel.map", "notes.txt", "._Yard.map"} {
+		require.NoError(t, os.WriteFile(filepath.Join(lib.Folder, file), []byte(plain), 0o644))
+	}
+	require.Equal(t, []string{"citadel", "foundry", "canyon", "Yard", "citadel.map"}, lib.Names())
+	for name, title := range map[string]string{
+		"": "Citadel", "FOUNDRY": "Foundry", "citadel": "Citadel", "citadel.map": "Café", "yard": "Café", filepath.Join(lib.Folder, "Yard.MAP"): "Café",
+	} {
+		a, err := lib.Open(name)
+		require.NoError(t, err)
+		assert.Equal(t, title, a.Title)
+	}
+	_, err := lib.Open("moat")
+	assert.ErrorContains(t, err, "one of citadel, foundry, canyon, Yard")
+	_, err = lib.Open(lib.Folder)
+	assert.ErrorContains(t, err, "is a folder")
+}
+
+func TestAddNeverOverwrites(t *testing.T) {
+	lib := library(t)
+	for _, c := range []struct{ file, src, want string }{
+		{"yard.map", plain, "yard"},
+		{"elsewhere/yard.map", plain, "yard"},
+		{"Yard.map", plain + "\n", "Yard-2"},
+		{"citadel.map", plain, "citadel-2"},
+		{"a:b?.map", plain, "a_b_"},
+		{"...map", plain, "arena"},
+	} {
+		a, err := lib.Add(c.file, []byte(c.src))
+		require.NoError(t, err)
+		assert.Equal(t, c.want, a.Name)
+		opened, err := lib.Open(a.Name)
+		require.NoError(t, err)
+		assert.Equal(t, c.src, string(opened.Source))
+	}
+	_, err := lib.Add("broken.map", []byte("{"))
+	assert.ErrorContains(t, err, "broken.map:1:")
+	assert.Len(t, lib.Names(), 3+5)
+}
+
+func TestADownloadIsCachedUnderItsHash(t *testing.T) {
+	lib, sent := library(t), parse(t, plain)
+	_, found := lib.Find(sent.Hash)
+	require.False(t, found)
+	_, err := lib.Keep("../../escape", sent.Hash, sent.Pack())
+	require.NoError(t, err)
+	files, _ := filepath.Glob(filepath.Join(lib.Cache, "*"))
+	require.Equal(t, []string{filepath.Join(lib.Cache, fmt.Sprintf("%x.map.gz", sent.Hash))}, files)
+	a, found := lib.Find(sent.Hash)
+	require.True(t, found)
+	assert.Equal(t, sent.Source, a.Source)
+
+	require.NoError(t, os.WriteFile(files[0], parse(t, plain+"\n").Pack(), 0o644))
+	_, found = lib.Find(sent.Hash)
+	assert.False(t, found, "the cached file was changed")
+	_, err = lib.Add("yard.map", sent.Source)
+	require.NoError(t, err)
+	_, found = lib.Find(sent.Hash)
+	assert.True(t, found, "in the folder")
+	_, found = lib.Find(builtIn(t, "foundry").Hash)
+	assert.True(t, found, "in the executable")
+}
+
+func TestBadDownloadsAreRefusedAndNotKept(t *testing.T) {
+	lib, sent := library(t), parse(t, plain)
+	huge := make([]byte, 2*mapfile.MaxBytes)
+	var bomb bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&bomb, gzip.BestSpeed)
+	_, _ = w.Write(huge)
+	require.NoError(t, w.Close())
+	for want, packed := range map[string][]byte{
+		"arrived damaged":         sent.Pack()[:40],
+		"does not match its hash": sent.Pack(),
+		"limit of 32 MiB":         bomb.Bytes(),
+		"limit of 8 MiB":          huge,
+	} {
+		_, err := lib.Keep("yard", sha256.Sum256(nil), packed)
+		assert.ErrorContains(t, err, want)
+	}
+	assert.NoDirExists(t, lib.Cache)
+}

@@ -1,0 +1,165 @@
+package render
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
+	"github.com/lanfall-game/lanfall/game/internal/render/raster"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+)
+
+const depthWidth, depthHeight = 320, 180
+
+// depths holds one over each pixel's depth: 0 for the sky, and -1 where nothing was drawn.
+type depths [depthWidth * depthHeight]float32
+
+// painted is what is left when a frame's opaque polygons are drawn in their
+// order, and nearest what a z-buffer makes of the same polygons.
+func painted(f *frame.Frame) (last, nearest *depths) {
+	last, nearest = new(depths), new(depths)
+	for i := range last {
+		last[i] = -1
+	}
+	for _, p := range f.Polygons {
+		polygon := f.Vertices[p.First:][:p.Count]
+		if p.Sky || p.Count > 0 && polygon[0].ColorA == 1 {
+			raster.Scan(polygon, depthWidth, depthHeight, func(x, y int, here, _ *frame.Vertex) {
+				i := y*depthWidth + x
+				if last[i] = here.Custom2; p.Sky {
+					last[i] = 0
+				}
+				nearest[i] = max(nearest[i], last[i])
+			})
+		}
+	}
+	return last, nearest
+}
+
+// buffer draws a polygon into a z-buffer, with none of the frame's machinery but its camera.
+func (d *depths) buffer(view *frame.View, p convex.Polygon) {
+	for _, inward := range []geom.Vec{view.Forward.Add(view.Right.Scale(0.7)), view.Forward.Sub(view.Right.Scale(0.7)), view.Forward.Add(view.Up), view.Forward.Sub(view.Up), view.Forward} {
+		p, _ = p.Split(convex.Plane{Normal: inward, Dist: inward.Dot(view.Eye) + 1.01})
+	}
+	var polygon []frame.Vertex
+	for _, corner := range p {
+		x, y, _ := view.Project(corner)
+		polygon = append(polygon, frame.Vertex{DstX: float32(x), DstY: float32(y), Custom2: float32(1 / view.Depth(corner))})
+	}
+	raster.Scan(polygon, depthWidth, depthHeight, func(x, y int, here, _ *frame.Vertex) {
+		d[y*depthWidth+x] = max(d[y*depthWidth+x], here.Custom2)
+	})
+}
+
+// differing counts the pixels whose depths are more than a unit apart, or a five-hundredth further off.
+func (d *depths) differing(other *depths) (count int) {
+	for i, w := range d {
+		if v := other[i]; w != v && (w <= 0 || v <= 0 || math.Abs(float64(1/w-1/v)) > max(1, 0.002/float64(w))) {
+			count++
+		}
+	}
+	return count
+}
+
+// addCube gives the frame a turned cube, and the z-buffer the same.
+func addCube(f *frame.Frame, want *depths, centre geom.Vec, random *rand.Rand) {
+	const half = 20
+	x := geom.Facing(uint16(random.Uint32()), int16(random.Uint32()))
+	y, z := convex.Plane{Normal: x}.Tangents()
+	f.Open()
+	for _, axes := range [][3]geom.Vec{{x, y, z}, {y, z, x}, {z, x, y}} {
+		normal := axes[0].Scale(math.Copysign(1, f.Eye.Sub(centre).Dot(axes[0])))
+		if f.Eye.Sub(centre).Dot(normal) <= half {
+			continue
+		}
+		var side convex.Polygon
+		var points []frame.Point
+		for _, c := range [][2]float64{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
+			p := centre.Along(normal, half).Along(axes[1], half*c[0]).Along(axes[2], half*c[1])
+			side, points = append(side, p), append(points, frame.Point{Pos: p})
+		}
+		f.Add(frame.Paint{A: 1}, normal, points...)
+		want.buffer(&f.View, side)
+	}
+	f.Place(centre)
+}
+
+// The reference draws every face of every brush, so this covers compiling,
+// culling and ordering alike. Cubes cut into walls and floors stand in for models.
+func TestFramesMatchAZBuffer(t *testing.T) {
+	cameras := 34
+	if testing.Short() {
+		cameras = 4
+	}
+	for _, name := range builtIns {
+		w := builtIn(t, name)
+		a, f, random, wrong := w.arena, frame.New(w.faces), rand.New(rand.NewPCG(5, 5)), 0
+		for range cameras {
+			from := a.Spawns[random.IntN(len(a.Spawns))].Pos
+			eye := a.Sweep(from, from.Along(geom.Facing(uint16(random.Uint32()), int16(random.IntN(9000))), 400*random.Float64())).End
+			f.Begin(scene.Camera{Pos: eye, Yaw: 7 * random.Float64(), Pitch: random.Float64() - 0.6, Roll: random.Float64() - 0.5}, 100, depthWidth, depthHeight, 0)
+			want, sky := new(depths), new(depths)
+			for _, b := range a.Brushes {
+				for _, face := range b.Faces {
+					switch {
+					case !face.Drawn() || b.Content == arena.Water || face.Plane.Height(eye) <= 0:
+					case b.Content == arena.Heaven:
+						sky.buffer(&f.View, face.Polygon)
+					default:
+						want.buffer(&f.View, face.Polygon)
+					}
+				}
+			}
+			// One cube to a sixth of the picture keeps them from cutting into each other.
+			for i := range 6 {
+				ray := f.Through(float64(i%3*120+40), float64(i/3*110+35)).Unit()
+				if hit := a.Sweep(eye, eye.Along(ray, 4000)); hit.End.Dist(eye) > 150 && hit.End.Z < 440 {
+					addCube(f, want, hit.End.Along(ray, 20), random)
+				}
+			}
+			f.End()
+			for i := range want {
+				if sky[i] > want[i]*1.0001 {
+					want[i] = 0
+				}
+			}
+			got, _ := painted(f)
+			wrong += want.differing(got)
+		}
+		t.Logf("%s: %.2f wrong pixels a frame", name, float64(wrong)/float64(cameras))
+		assert.Less(t, wrong, 2*cameras+8, name)
+	}
+}
+
+// Distant models order only their parts, so a few of their pixels may be wrong.
+func TestCrowdsAreNearlyInDepthOrder(t *testing.T) {
+	w := builtIn(t, "citadel")
+	s, views, wrong := w.stage(), crowds(w.arena), 0
+	for _, sc := range views {
+		sc.Gun.Shown = false
+		s.Compose(sc, 100, depthWidth, depthHeight)
+		last, nearest := painted(s.Frame)
+		wrong += last.differing(nearest)
+	}
+	t.Logf("%d wrong pixels a frame", wrong/len(views))
+	assert.Less(t, wrong/len(views), depthWidth*depthHeight/250)
+}
+
+func TestTheWeaponInViewIsInExactOrder(t *testing.T) {
+	w := builtIn(t, "citadel")
+	s := w.stage()
+	for spawn := range 4 {
+		sc := quiet(w.arena, spawn)
+		sc.Camera.Pitch = 1.5
+		s.Compose(sc, 100, depthWidth, depthHeight)
+		last, nearest := painted(s.Frame)
+		assert.Greater(t, last[len(last)-depthWidth/4], float32(1.0/50), "the weapon is at the lower right")
+		assert.LessOrEqual(t, last.differing(nearest), 2)
+	}
+}
