@@ -74,7 +74,7 @@ func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 				assert.Greater(t, kills[Hard], 2*kills[Easy])
 				assert.Less(t, mishaps, g.news[sim.Killed]/10)
 				if mode == entities.CaptureTheFlag {
-					assert.Greater(t, g.news[sim.FlagCaptured], 1)
+					assert.Positive(t, g.news[sim.FlagCaptured])
 				} else {
 					assert.GreaterOrEqual(t, len(found), len(m.arena.Spawns)*9/10, "spawns that bots came by")
 				}

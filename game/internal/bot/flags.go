@@ -9,6 +9,9 @@ import (
 const (
 	// guardShare is the part of a team that stays at home.
 	guardShare = 0.25
+	// escortShare is the part, guards included, that protects its own carrier
+	// rather than hunt the other team's.
+	escortShare = 0.55
 	// guardReach is how many seconds from its flag a guard strays.
 	guardReach = 3.5
 )
@@ -23,17 +26,22 @@ func (b *Bot) playFlags(v *View) bool {
 	near := func(pos geom.Vec, seconds float64) bool { return b.m.seconds(b.node, b.m.locate(pos)) < seconds }
 
 	switch {
-	case own.State == entities.FlagDropped && (guard || carrying || near(own.Pos, 8)) && b.fetch(v, own.Pos, 0):
+	case own.State == entities.FlagDropped && (guard || mates == 0 || near(own.Pos, 4) || !carrying && near(own.Pos, 8)) && b.fetch(v, own.Pos, 0):
 		return true
 	case carrying && own.State == entities.FlagHome:
 		return b.temper < 0.5 && b.flank(v, b.m.locate(home)) || b.fetch(v, home, 0.15)
-	case carrying && mates > 0:
-		return b.guard(v, home)
+	case carrying && (mates > 0 || b.temper < 0.5):
+		// Two lone carriers who both went looking would only change places.
+		return b.linger(v, home)
 	case theirs.State == entities.FlagDropped && (!guard || near(theirs.Pos, 6)) && b.fetch(v, theirs.Pos, 0):
 		return true
 	case own.State == entities.FlagCarried && b.foe.slot == own.Carrier && b.follow(b.foe.pos):
 		b.duelling = b.foe.pos.Dist(b.pos) < bestRange[entities.Rapid]
 		return true
+	case theirs.State == entities.FlagCarried && !carrying && mates == 2 && b.temper > 1-escortShare && !guard:
+		return b.escort(v, theirs.Carrier)
+	case guard && theirs.State == entities.FlagCarried:
+		return b.guard(v, home)
 	case own.State == entities.FlagCarried && theirs.State != entities.FlagHome:
 		// The thief cannot score, so it will be waiting at its base.
 		return b.guard(v, away)
@@ -74,13 +82,24 @@ func (b *Bot) fetch(v *View, pos geom.Vec, greed float64) bool {
 // guard patrols around a flag's home, and fights whoever comes.
 func (b *Bot) guard(v *View, base geom.Vec) bool {
 	post := b.m.locate(base)
-	if b.foe.slot != sim.Nobody && !v.carries(v.Slot) && b.m.seconds(b.node, post) < guardReach && b.follow(b.foe.pos) {
+	if b.foe.slot != sim.Nobody && b.m.seconds(b.node, post) < guardReach && b.follow(b.foe.pos) {
 		b.duelling = true
 		return true
 	}
 	return b.shop(v, func(worth, seconds float64, at nodeID) float64 {
 		return (worth/2 + guardReach/2 - b.m.seconds(at, post)) / (seconds + 1)
 	}) || b.roam(post, guardReach)
+}
+
+// linger keeps a carrier moving, close enough to home to score the moment that
+// its own flag is back.
+func (b *Bot) linger(v *View, home geom.Vec) bool {
+	const reach = 1.5 // seconds
+	post := b.m.locate(home)
+	if b.m.seconds(b.node, post) > reach {
+		return b.fetch(v, home, 0.15)
+	}
+	return b.follow(home.Along(b.anyDirection(), sim.RunSpeed*reach/2)) || b.guard(v, home)
 }
 
 // escort stays with a team-mate, whom players see through walls too.
@@ -103,7 +122,7 @@ func (b *Bot) flank(v *View, goal nodeID) bool {
 	direct := b.m.seconds(b.node, goal)
 	fits := func(at nodeID) bool {
 		rest := b.m.seconds(at, goal)
-		return b.m.sensible(b.node, at) && rest < direct-1 && b.m.seconds(b.node, at)+rest < direct*1.5
+		return b.m.sensible(b.node, at) && rest < direct-1 && b.m.seconds(b.node, at)+rest < direct*(1.3+b.temper)
 	}
 	if b.flankGoal != goal {
 		b.flankGoal, b.flankNode = goal, nowhere

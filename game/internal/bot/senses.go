@@ -98,6 +98,9 @@ func (b *Bot) track(v *View) {
 func (b *Bot) scan(v *View) {
 	facing, least, best := geom.Facing(b.yaw(), b.cmd.Pitch), 1e18, sim.Nobody
 	if b.foe.visible {
+		if b.now < b.foe.readyAt+sim.Second {
+			return // or in a crowd it would never get to shoot
+		}
 		const loyalty = 0.5
 		least = loyalty * b.remoteness(v, &v.Others[b.foe.index])
 	}
@@ -112,7 +115,11 @@ func (b *Bot) scan(v *View) {
 		}
 	}
 	if best != sim.Nobody && b.canSee(v.Others[best].Pos, nil) {
-		b.notice(&v.Others[best], best, b.reaction)
+		reaction := b.reaction
+		if b.engaged() {
+			reaction /= 2
+		}
+		b.notice(&v.Others[best], best, reaction)
 	}
 }
 

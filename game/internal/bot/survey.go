@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxWork bounds the sweeps of one survey.
-	maxWork = 2_500_000
+	maxWork = 3_500_000
 	// sameFloor is how far apart two heights in a cell can be and share a node.
 	sameFloor = 20
 	// swimLayer is the height between nodes under water, in cells.
@@ -317,7 +317,7 @@ func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
 	if l.kind == vault {
 		cost += costSecond / 2
 	}
-	if l.kind > ride && !s.forgiving(l, end) {
+	if l.kind > ride && s.cell == fineCell && !s.forgiving(l, end) {
 		cost += 4 * costSecond
 	}
 	s.leaps = append(s.leaps, l)

@@ -154,7 +154,7 @@ func TestStairsAndRampsCostNoSpeed(t *testing.T) {
 func TestSlopes(t *testing.T) {
 	r := standing(hall().Ramp(box(100, -200, 0, 400, 200, 250)).Arena(), 250, 0, 140)
 	r.hold(idle, Second)
-	rest := r.Player.Pos
+	rest := r.Pos
 	r.hold(idle, 5*Second)
 	assert.Equal(t, rest, r.Pos, "nobody creeps down a ramp")
 

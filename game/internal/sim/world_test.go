@@ -19,7 +19,8 @@ func TestGive(t *testing.T) {
 	assert.True(t, Give(&p, entities.MegaHealth))
 	assert.EqualValues(t, 200, p.Health)
 
-	assert.True(t, Give(&p, entities.HeavyArmour) && Give(&p, entities.HeavyArmour))
+	p.Armour = 100
+	assert.True(t, Give(&p, entities.HeavyArmour))
 	assert.EqualValues(t, 150, p.Armour)
 	assert.False(t, Give(&p, entities.Armour))
 
