@@ -16,6 +16,7 @@ const latency = 30 * time.Millisecond
 // It goes to oto directly because Ebitengine's audio package ends the game
 // when it finds no device.
 func (m *Mixer) Run(ctx context.Context) {
+	quietDriver()
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
 		BufferSize: latency, ApplicationName: "Lanfall",

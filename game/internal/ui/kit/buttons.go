@@ -87,3 +87,14 @@ func (u *UI) Tabs(area paint.Rect, labels []string, current *int) {
 }
 
 func wrap(i, n int) int { return (i%n + n) % n }
+
+// Value is a button that shows a setting, or warns that it is empty.
+func (u *UI) Value(area paint.Rect, label, value, empty string) bool {
+	lit, pressed := u.Area(label, area)
+	style := Strong.At(paint.End).Elided()
+	if value == "" {
+		value, style = empty, style.In(paint.Red)
+	}
+	u.Text(u.labelled(area, label, lit), style, value)
+	return pressed
+}

@@ -29,25 +29,26 @@ func (u *UI) Edit(area paint.Rect, f Field, text *string) bool {
 
 // Prompt is Edit with no frame, for the one field of a page.
 func (u *UI) Prompt(area paint.Rect, f Field, text *string) bool {
-	u.setFocus(f.Label)
+	u.Focus(f.Label)
 	t := u.add(f.Label, area, true)
 	u.line(area, f, text, t)
 	return t.accepted
 }
 
 func (u *UI) line(room paint.Rect, f Field, text *string, t touch) {
+	if t.focused {
+		*text = string(u.edit([]rune(*text), f.Limit))
+	}
 	if *text == "" {
-		u.Text(room.Inset(3, 0), Text.In(paint.Mist.Fade(0.6)), f.Empty)
+		u.Text(room.Inset(3, 0), Text.In(paint.Mist.Fade(0.6)).Elided(), f.Empty)
 	}
 	if !t.focused {
 		u.Text(room, Strong.Elided(), *text)
 		return
 	}
-	runes := u.edit([]rune(*text), f.Limit)
-	*text = string(runes)
 
 	// Scroll so that the caret is in view.
-	first := 0
+	runes, first := []rune(*text), 0
 	for first < u.caret && u.Width(Strong, string(runes[first:u.caret])) > room.W-4 {
 		first++
 	}

@@ -41,8 +41,8 @@ func (u *UI) Rows(id string, area paint.Rect, l *List, count int, draw func(i in
 	} else if area.Holds(u.cursor) {
 		l.top -= 3 * u.In.Wheel
 	}
-	if count > fit {
-		u.scrollBar(id, area.CutRight(10), l, count, fit)
+	if room := ScrollRoom(area, count); room > 0 {
+		u.scrollBar(id, area.CutRight(room), l, count, fit)
 	}
 	l.top = max(min(l.top, count-fit), 0)
 
@@ -81,4 +81,12 @@ func (u *UI) scrollBar(id string, bar paint.Rect, l *List, count, fit int) {
 	}
 	top := max(min(l.top, count-fit), 0)
 	u.Fill(paint.Box(bar.X+4, bar.Y+float64(top)*perRow, 4, float64(fit)*perRow), paint.Mist.Fade(0.6))
+}
+
+// ScrollRoom is the width that a list's scroll bar takes, for lining up a header.
+func ScrollRoom(area paint.Rect, count int) float64 {
+	if count > int(area.H/listRow) {
+		return 10
+	}
+	return 0
 }

@@ -27,7 +27,7 @@ func Row(box *paint.Rect) paint.Rect {
 
 // Footer cuts a row for buttons off the bottom of box.
 func Footer(box *paint.Rect) paint.Rect {
-	row := box.CutBottom(RowHeight + 4)
+	row := box.CutBottom(RowHeight + 6)
 	box.CutBottom(2 * Gap)
 	return row
 }
@@ -54,8 +54,11 @@ func (u *UI) Section(box *paint.Rect, title string) {
 
 // Keycap draws the name of a control at the left of row, and cuts its room off.
 func (u *UI) Keycap(row *paint.Rect, label string, opacity float64) {
-	style := Strong.Sized(13).In(paint.Ink.Fade(opacity)).At(paint.Middle)
-	key := row.CutLeft(max(u.Width(style, label)+12, 21)).Inset(0, (row.H-20)/2)
+	style := Strong.Sized(13).In(paint.Ink.Fade(opacity)).At(paint.Middle).Elided()
+	if row.W < 21 {
+		return
+	}
+	key := row.CutLeft(min(max(u.Width(style, label)+12, 21), row.W)).Inset(0, (row.H-20)/2)
 	u.Plate(key, 4, paint.White.Fade(0.92*opacity))
 	u.Text(key, style, label)
 	row.CutLeft(3)

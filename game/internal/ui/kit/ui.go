@@ -81,20 +81,24 @@ func (u *UI) End() {
 	}
 	at := slices.IndexFunc(u.widgets, func(w widget) bool { return w.id == u.focus[u.page] })
 	if at < 0 {
-		u.setFocus(u.widgets[0].id)
+		u.Focus(u.widgets[0].id)
 		return
 	}
 	if to := u.neighbour(at); to != at {
-		u.setFocus(u.widgets[to].id)
+		u.Focus(u.widgets[to].id)
 		u.Play(sound.MenuMove)
 	}
 }
 
-func (u *UI) setFocus(id string) {
+// Focus gives a widget of this page the focus.
+func (u *UI) Focus(id string) {
 	if u.focus[u.page] != id {
 		u.focus[u.page], u.typing, u.caret = id, false, math.MaxInt
 	}
 }
+
+// Typing reports whether the focus is in a text field.
+func (u *UI) Typing() bool { return u.typing }
 
 // neighbour is the widget that this frame's stroke leads to.
 func (u *UI) neighbour(from int) int {
@@ -155,9 +159,9 @@ func (u *UI) add(id string, area paint.Rect, isField bool) touch {
 	t := touch{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
 	moved := u.In.MovedX != 0 || u.In.MovedY != 0
 	if t.clicked {
-		u.setFocus(id)
+		u.Focus(id)
 	} else if over && moved && !t.hovered && u.dragging == "" && u.focus[u.page] != id {
-		u.setFocus(id)
+		u.Focus(id)
 		u.Play(sound.MenuMove)
 	}
 	if t.focused = u.focus[u.page] == id; t.focused {

@@ -56,22 +56,28 @@ func (u *UI) Toggle(area paint.Rect, label string, on *bool) bool {
 		*on = !*on
 		u.Play(sound.MenuAccept)
 	}
-	u.Switch(area, label, *on, t.lit())
-	return flipped
-}
-
-// Switch draws a toggle that cannot be flipped.
-func (u *UI) Switch(area paint.Rect, label string, on, lit bool) {
-	room := u.labelled(area, label, lit)
+	room := u.labelled(area, label, t.lit())
 	track := room.CutRight(34).Inset(0, (room.H-14)/2)
 	u.Slab(track, paint.White.Fade(0.16))
 	word, knob, tint := "Off", track.Column(0, 2, 0), paint.Mist
-	if on {
+	if *on {
 		word, knob, tint = "On", track.Column(1, 2, 0), paint.Aqua
 	}
 	u.Slab(knob, tint)
 	room.CutRight(10)
 	u.Text(room, Strong.In(tint).At(paint.End), word)
+	return flipped
+}
+
+// Fixed shows a switch that is someone else's to flip.
+func (u *UI) Fixed(area paint.Rect, label string, on bool) {
+	room, word := u.labelled(area, label, u.add(label, area, false).lit()), "Off"
+	if on {
+		word = "On"
+	}
+	u.Icon(paint.Lock, room.CutRight(34).Centre(), 12, paint.Mist)
+	room.CutRight(10)
+	u.Text(room, Strong.In(paint.Mist).At(paint.End), word)
 }
 
 // Range is the values that a slider offers.

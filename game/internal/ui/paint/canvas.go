@@ -55,7 +55,7 @@ func Fragment(dst vec4, src vec2, tint vec4) vec4 {
 `
 
 // Flush draws the frame onto dst.
-func (c *Canvas) Flush(dst *ebiten.Image) error {
+func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
 	if len(c.indices) == 0 {
 		return nil
 	}

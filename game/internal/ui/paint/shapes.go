@@ -115,8 +115,5 @@ func (c *Canvas) Arc(centre Point, radius, width, from, to float64, tint Colour)
 	}
 }
 
-// Cover dims all that has been drawn, which from then on counts as hidden.
-func (c *Canvas) Cover(opacity float64) {
-	c.Fill(c.Screen, Ink.Fade(opacity))
-	c.Labels = c.Labels[:0]
-}
+// Overlay begins a layer that may hide the text drawn so far, which leaves Labels.
+func (c *Canvas) Overlay() { c.Labels = c.Labels[:0] }

@@ -1,0 +1,16 @@
+package sound
+
+import "github.com/ebitengine/purego"
+
+// quietDriver stops ALSA from filling the terminal when it finds no device.
+func quietDriver() {
+	alsa, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY|purego.RTLD_GLOBAL)
+	if err != nil {
+		return
+	}
+	setHandler, err := purego.Dlsym(alsa, "snd_lib_error_set_handler")
+	if err != nil {
+		return
+	}
+	purego.SyscallN(setHandler, purego.NewCallback(func() {}))
+}

@@ -1,0 +1,251 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/render"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/sound"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/ui/stage"
+)
+
+// A page is a screen of the menus. Only the top one is shown, and gets the input.
+type page interface{ show(*app) }
+
+// app is all that the window shows, with no window. Each frame is advance, then compose.
+type app struct {
+	kit.UI
+	opts   Options
+	prefs  *settings.Store
+	keys   *input.Bindings
+	layout input.Layout
+	mixer  sound.Mixer
+	stage  stage.Stage
+
+	// pages stand over the match, or over the main menu if there is none.
+	pages []page
+	match *match
+	// backdrop is the arena wanted behind the menus, and dropped one being added.
+	backdrop, dropped *job[*arena.Arena]
+	tour              scene.Scene
+	// leaving counts the matches that are still saying goodbye.
+	leaving sync.WaitGroup
+
+	// seconds is the length of the last frame, and meanSeconds of those of late.
+	seconds, meanSeconds float64
+	fullscreen, focused  bool
+	// taught is set once the controls have been shown.
+	taught bool
+	quit   bool
+	// failure is why the match that the command line asked for never began.
+	failure error
+}
+
+func newApp(opts Options, dirs settings.Dirs) *app {
+	a := &app{opts: opts, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
+	a.Play, a.In = a.mixer.Play, new(input.State)
+	prefs, damage := settings.Open(dirs.Config)
+	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)
+	a.fullscreen = prefs.Fullscreen && opts.Size == (image.Point{}) && opts.Problem == nil
+	if opts.Problem != nil {
+		a.push(noticePage{title: "Lanfall cannot start", text: opts.Problem.Error(), fatal: true})
+		return a
+	}
+	notices := slices.Clone(opts.Warnings)
+	if opts.CrashLog != "" {
+		notices = append(notices, "Lanfall crashed the last time that it ran. The log is "+opts.CrashLog)
+	}
+	if damage != nil {
+		notices = append(notices, sentence(damage))
+	}
+	if notices != nil {
+		a.push(noticePage{title: "Before you play", text: strings.Join(notices, "\n\n")})
+	}
+	switch opts.Start {
+	case Menu:
+		return a
+	case Solo:
+		a.begin(play.Solo(a.playOptions()), "")
+	case Host:
+		a.begin(play.Host(a.playOptions()), "")
+	case Join:
+		a.begin(play.Join(a.playOptions(), opts.Address), cmp.Or(opts.Address, anyServer))
+	}
+	a.match.commanded = true
+	if damage != nil {
+		a.report(damage)
+	}
+	return a
+}
+
+// close leaves the match, handing it over if it can, and saves the settings.
+func (a *app) close() {
+	if a.match != nil {
+		a.leave(true)
+	}
+	for len(a.pages) > 0 {
+		a.pop()
+	}
+	a.save()
+	a.stage.Close()
+	a.leaving.Wait()
+}
+
+func (a *app) name() string { return cmp.Or(a.opts.Play.Player, a.prefs.Name) }
+
+func (a *app) playOptions() play.Options {
+	opts := a.opts.Play
+	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
+	return opts
+}
+
+func (a *app) save() {
+	a.prefs.Keys = a.keys.SaveTo(a.prefs.Keys)
+	if err := a.prefs.Save(); err != nil {
+		a.complain("Settings not saved", err)
+	}
+}
+
+func (a *app) push(p page) { a.pages = append(a.pages, p) }
+
+func (a *app) pop() {
+	if p, ok := a.top().(interface{ close() }); ok {
+		p.close()
+	}
+	a.pages = a.pages[:len(a.pages)-1]
+}
+
+// top is the page that is shown, or nil.
+func (a *app) top() page {
+	if len(a.pages) == 0 {
+		return nil
+	}
+	return a.pages[len(a.pages)-1]
+}
+
+func (a *app) complain(title string, err error) {
+	a.push(noticePage{title: title, text: sentence(err)})
+}
+
+// sentence dresses an error for the screen. One that begins with a file's name keeps its case.
+func sentence(err error) string {
+	text := strings.TrimSuffix(err.Error(), ".") + "."
+	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(strings.TrimRight(word, ".:"), `./\`) {
+		return text
+	}
+	return capitalised(text)
+}
+
+func capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}
+
+// setFocused pauses a solo match when the player turns to another window.
+func (a *app) setFocused(focused bool) {
+	if a.focused && !focused && a.aiming() && a.match.Solo {
+		a.openMatchMenu()
+	}
+	a.focused = focused
+}
+
+// aiming reports whether the mouse belongs to the match.
+func (a *app) aiming() bool { return a.match != nil && a.top() == nil && a.match.takesAim() }
+
+// advance takes one frame's input, at a time in seconds, and moves the match on.
+func (a *app) advance(in *input.State, now float64) {
+	a.seconds = now - a.Now
+	a.meanSeconds += (a.seconds - a.meanSeconds) * min(3*a.seconds, 1)
+	a.In, a.Now = in, now
+	if in.Presses(input.F11) || in.Presses(input.Enter) && in.Holds(input.Alt...) {
+		a.fullscreen = !a.fullscreen
+		a.prefs.Fullscreen, in.Pressed = a.fullscreen, in.Pressed[:0]
+	}
+	a.mixer.SetVolume(a.prefs.Volume)
+	a.followDrop()
+	if a.match != nil {
+		a.match.advance(a)
+		return
+	}
+	if a.backdrop == nil && a.stage.Arena() == nil {
+		a.backdrop = a.openArena("")
+	}
+	// The menus do without a backdrop that fails; starting a match there tells why.
+	if wanted, ok := a.backdrop.success(); ok {
+		_, _ = a.stage.Show(wanted)
+	}
+}
+
+func (a *app) openArena(name string) *job[*arena.Arena] {
+	library := a.opts.Play.Library
+	return startJob(func() (*arena.Arena, error) { return library.Open(name) })
+}
+
+// scene is what the arena shows: the match, or a tour behind the menus.
+func (a *app) scene() *scene.Scene {
+	if a.match != nil && a.match.seen != nil && a.match.seen.Hash == a.stage.Arena().Hash {
+		return &a.match.Scene
+	}
+	if shown := a.stage.Arena(); shown != nil {
+		a.tour = render.Tour(shown, a.Now)
+	}
+	return &a.tour
+}
+
+func (a *app) view() stage.View {
+	return stage.View{FieldOfView: a.prefs.FieldOfView, Percent: a.prefs.RenderScale, Seconds: a.seconds}
+}
+
+// compose draws the menus and the HUD on a screen of a size, and acts on what the player does with them.
+func (a *app) compose(size image.Point) {
+	a.Begin(size, a.In, a.Now)
+	if a.stage.Arena() == nil {
+		a.FadeDown(a.Screen, paint.Ink, paint.Slate)
+	}
+	switch top := a.top(); {
+	case top != nil:
+		top.show(a)
+	case a.match != nil:
+		a.match.show(a)
+	default:
+		showTitle(a)
+	}
+	a.End()
+	if a.prefs.ShowFPS && a.aiming() {
+		a.Text(paint.Box(20, 12, 100, 18), kit.Note.In(paint.White).Shadowed(), fmt.Sprintf("%.0f fps", 1/max(a.meanSeconds, 1e-4)))
+	}
+	if a.opts.Observe != nil {
+		a.opts.Observe(a.Screen, a.Labels)
+	}
+	// Ebitengine may draw again before there is new input.
+	a.In.Pressed, a.In.Typed, a.In.Wheel = nil, nil, 0
+}
+
+// presented is told that a frame has gone to the screen.
+func (a *app) presented() {
+	if m := a.match; m != nil && m.seen != nil && !m.announced {
+		m.announced = true
+		if a.opts.Ready != nil {
+			a.opts.Ready()
+		}
+	}
+}
+
+// key names the first control of an action on the device in use, or else on the keyboard.
+func (a *app) key(action input.Action) string {
+	return append(append(a.keys.Labels(action, a.In.Pad, a.layout), a.keys.Labels(action, false, a.layout)...), "?")[0]
+}

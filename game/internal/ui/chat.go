@@ -1,0 +1,42 @@
+package ui
+
+import (
+	"strings"
+
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// chatPage is a line being typed, over the match.
+type chatPage struct {
+	team bool
+	text string
+}
+
+func (p *chatPage) show(a *app) {
+	a.Page("chat", "")
+	m := a.match
+	line := hud.ChatLine(&a.UI)
+	if m.over() {
+		line = m.showEnd(a, true)
+	} else if m.inPlay() {
+		m.drawHUD(a, true)
+	}
+	to, tint := "All", paint.Ember
+	if p.team {
+		to, tint = "Team", hud.TeamTint(m.Me.Team)
+	}
+	a.Fill(line, paint.Ink.Mix(paint.Slate, 0.5))
+	tab := line.CutLeft(54)
+	a.Fill(tab, tint)
+	a.Text(tab, kit.Heading.In(paint.Ink).At(paint.Middle), to)
+	sent := a.Prompt(line.Inset(8, 0), kit.Field{Label: "chat", Empty: "Enter sends, Esc cancels", Limit: proto.MaxChat}, &p.text)
+	if sent && strings.TrimSpace(p.text) != "" {
+		m.link.Say(p.text, p.team)
+	}
+	if sent || a.Back() {
+		a.pop()
+	}
+}

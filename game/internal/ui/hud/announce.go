@@ -1,0 +1,156 @@
+package hud
+
+import (
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+const (
+	toastTime  = 1.8
+	lessonTime = 14
+	// worryAfter is how long the server may be silent before the player is told.
+	worryAfter = time.Second
+)
+
+// A toast is a line that shows for a moment.
+type toast struct {
+	text string
+	tint paint.Colour
+	timer
+}
+
+func (t *toast) say(now float64, text string, tint paint.Colour) {
+	t.text, t.tint = text, tint
+	t.start(now, toastTime)
+}
+
+func (t *toast) draw(u *kit.UI, at paint.Point, style paint.Style) {
+	if left := t.left(u.Now); left > 0 {
+		u.Text(at.Around(360, 40), style.In(t.tint.Fade(4*left)).At(paint.Middle).Shadowed(), t.text)
+	}
+}
+
+func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
+	// Good news for the viewer's side is green; a spectator has none.
+	tint := paint.Red
+	if e.Own {
+		tint = paint.Green
+	} else if f.Me.Team == entities.Spectator {
+		tint = paint.White
+	}
+	switch e.Kind {
+	case scene.MatchStart:
+		h.banner.say(now, "Fight!", paint.Ember)
+	case scene.FlagTaken:
+		h.banner.say(now, "Flag taken", tint)
+	case scene.FlagReturned:
+		h.banner.say(now, "Flag returned", tint)
+	case scene.FlagCaptured:
+		h.banner.say(now, "Flag captured", tint)
+	case scene.KillConfirmed:
+		if victim, ok := f.Row(e.Player); ok {
+			h.frag.say(now, "You fragged "+victim.Name, paint.White)
+		}
+	case scene.Take:
+		if e.Own {
+			h.pickup.say(now, "+ "+e.Item.String(), paint.White)
+		}
+	case scene.DryFire:
+		if f.Me.Owns(e.Weapon) {
+			h.pickup.say(now, "No ammo", paint.Red)
+		} else {
+			h.pickup.say(now, "Find the "+e.Weapon.String(), paint.Mist)
+		}
+	}
+}
+
+func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
+	at := paint.Pt(u.Screen.W/2, 148)
+	big, small := kit.Title.Sized(36).At(paint.Middle).Shadowed(), kit.Strong.At(paint.Middle).Shadowed()
+	line, below := at.Around(360, 40), at.Plus(0, 30).Around(360, 20)
+	switch {
+	case f.Network.Silence > worryAfter:
+		u.Text(line, big.Sized(24).In(paint.Red), "Connection interrupted")
+		u.Text(below, small, "Nothing from the server for "+itoa(int(f.Network.Silence.Seconds()))+" s")
+	case f.Phase == entities.WarmUp && f.Timed && wholeSeconds(f.Left) <= 3:
+		u.Text(line, big.Sized(60).In(paint.Ember), itoa(max(wholeSeconds(f.Left), 1)))
+	case f.Phase == entities.WarmUp && f.Timed:
+		u.Text(line, big.Sized(24), "Warm-up")
+		u.Text(below, small, f.Mode.Title()+" starts in "+itoa(wholeSeconds(f.Left)))
+	case f.Phase == entities.WarmUp:
+		u.Text(line, big.Sized(24), "Warm-up")
+		u.Text(below, small, "Waiting for another player")
+	default:
+		h.banner.draw(u, at, big)
+		for _, flag := range f.Scene.Flags {
+			if flag.Mine {
+				u.Text(below, small.In(TeamTint(flag.Team)), "You have the flag: bring it to your own")
+			}
+		}
+	}
+	h.frag.draw(u, u.Screen.Centre().Plus(0, 56), kit.Strong.Sized(16).Elided())
+}
+
+// caption is two lines at the foot of the screen, in the place of the weapons.
+func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
+	slab := paint.Pt(u.Screen.W/2, u.Screen.H-margin-30).Around(560, 60)
+	u.Slab(slab, paint.Ink.Fade(0.75))
+	slab = slab.Inset(16, 6)
+	u.Text(slab.CutTop(28), kit.Strong.Sized(20).In(tint).At(paint.Middle).Elided(), title)
+	u.Text(slab, kit.Note.At(paint.Middle), hint)
+}
+
+func drawDeath(u *kit.UI, f *client.Frame, fire string) {
+	title, tint := "The arena got you", paint.White
+	if killer, ok := f.Row(f.Me.Killer); killer.Me {
+		title = "You stood too close to your rocket"
+	} else if ok {
+		title, tint = "Fragged by "+killer.Name, readable(paint.From(killer.Colour))
+	}
+	hint := fire + " to respawn"
+	if f.Me.RespawnIn > 0 {
+		hint = "Respawn in " + itoa(wholeSeconds(f.Me.RespawnIn))
+	}
+	caption(u, title, tint, hint)
+}
+
+// teach shows the controls from the first spawn, for a while.
+func (h *HUD) teach(u *kit.UI, f *client.Frame, key func(input.Action) string) {
+	if h.Teach && f.Me.Status == entities.Alive {
+		h.Teach = false
+		h.lesson.start(u.Now, lessonTime)
+	}
+	opacity := min(h.lesson.left(u.Now)*lessonTime, 1)
+	if opacity == 0 {
+		return
+	}
+	move, aim, menu := []string{key(input.Forward), key(input.StrafeLeft), key(input.Back), key(input.StrafeRight)}, "Mouse", "Esc"
+	if u.In.Pad {
+		move, aim, menu = []string{"Left stick"}, "Right stick", "Start"
+	}
+	type line struct {
+		what string
+		keys []string
+	}
+	lines := []line{
+		{"Move", move}, {"Aim", []string{aim}}, {"Fire", []string{key(input.Fire)}}, {"Jump", []string{key(input.Jump)}},
+		{"Weapons", []string{key(input.PreviousWeapon), key(input.NextWeapon)}}, {"Scores", []string{key(input.Scores)}},
+		{"Chat", []string{key(input.Chat)}}, {"Menu", []string{menu}},
+	}
+	card := paint.Box(u.Screen.W-margin-204, u.Screen.H/2-84, 204, float64(len(lines))*24+16)
+	u.Plate(card, 10, backing.Fade(opacity))
+	card = card.Inset(12, 8)
+	for _, l := range lines {
+		row := card.CutTop(24)
+		u.Text(row.CutLeft(72), kit.Text.Sized(14).In(paint.White.Fade(opacity)), l.what)
+		for _, label := range l.keys {
+			u.Keycap(&row, label, opacity)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+// Package hud draws what a player reads during a match: health and ammunition,
+// the crosshair and its marks, names over figures, the feeds, the scoreboard and
+// the network's graphs. It changes nothing in the match.
+package hud
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// margin keeps the HUD off the screen's edges.
+const margin = 20
+
+// HUD remembers the events that are still fading. The zero HUD is ready.
+type HUD struct {
+	aim                  aim
+	banner, frag, pickup toast
+	// Teach shows the controls at the first spawn, while lesson runs.
+	Teach  bool
+	lesson timer
+}
+
+// View is what the HUD needs to know besides the frame.
+type View struct {
+	// Project finds a place of the arena on the screen, unless it is behind the camera.
+	Project func(geom.Vec) (paint.Point, bool)
+	// Key names the control of an action, on the device in use.
+	Key func(input.Action) string
+	// Typing shows older messages too.
+	Typing bool
+	// Graphs puts the network's graphs where the feed of kills would be.
+	Graphs bool
+}
+
+// Note takes in a frame's effects. Call it for every frame, drawn or not.
+func (h *HUD) Note(f *client.Frame, now float64) {
+	for _, e := range f.Scene.Effects {
+		h.aim.note(e, now)
+		h.announce(f, e, now)
+	}
+}
+
+// Draw draws the HUD of a match in play.
+func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
+	drawTags(u, f, v.Project)
+	u.Overlay()
+	switch f.Me.Status {
+	case entities.Alive:
+		drawEdges(u, h.edgeTint(f, u.Now))
+		h.aim.drawCrosshair(u, f.Me.Weapon)
+		drawVitals(u, &f.Me)
+		drawArsenal(u, &f.Me, v.Key)
+		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
+	case entities.Dead:
+		drawEdges(u, paint.Red.Fade(0.4))
+		drawDeath(u, f, v.Key(input.Fire))
+	case entities.Watching:
+		caption(u, "Spectating", paint.White, "Fly where you like. Join the match from the menu.")
+	}
+	h.aim.drawMarks(u, f.Scene.Camera)
+	drawStanding(u, &f.Standings)
+	h.drawAnnouncements(u, f)
+	drawMessages(u, f.Messages, v.Typing)
+	if v.Graphs {
+		drawPinnedGraphs(u, &f.Network, v.Key(input.NetPanel))
+		return
+	}
+	drawKills(u, f.Kills)
+	h.teach(u, f, v.Key)
+}
+
+func (h *HUD) edgeTint(f *client.Frame, now float64) paint.Colour {
+	danger := 0.6 * h.aim.flash.left(now)
+	if f.Me.Health <= lowHealth {
+		danger = max(danger, 0.22+0.1*math.Sin(5*now))
+	}
+	if danger == 0 && f.Me.Shielded() {
+		return paint.Aqua.Fade(0.25)
+	}
+	return paint.Red.Fade(danger)
+}
+
+func itoa(n int) string { return strconv.Itoa(n) }
+
+// wholeSeconds rounds up, so that a countdown ends as it reaches 0.
+func wholeSeconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
+
+// Clock is a time as minutes and seconds.
+func Clock(d time.Duration) string {
+	s := wholeSeconds(d)
+	return fmt.Sprintf("%d:%02d", s/60, s%60)
+}
+
+// Millis is a delay in whole milliseconds.
+func Millis(d time.Duration) string {
+	return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
+}
+
+// Rate is a number of bytes a second.
+func Rate(bytes float64) string {
+	if bytes >= 999_950 {
+		return fmt.Sprintf("%.1f MB/s", bytes/1e6)
+	}
+	return fmt.Sprintf("%.1f kB/s", bytes/1e3)
+}
+
+// TeamTint is a team's colour, light enough to read as text on the dark.
+func TeamTint(t entities.Team) paint.Colour { return readable(paint.From(scene.TeamColour(t))) }
+
+func readable(c paint.Colour) paint.Colour { return c.Mix(paint.White, 0.22) }
+
+// sides are the teams in the order of the standings' pairs.
+var sides = [2]entities.Team{entities.Orange, entities.Blue}

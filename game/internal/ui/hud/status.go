@@ -1,0 +1,176 @@
+package hud
+
+import (
+	"math"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+const lowHealth = 30
+
+// backing is what the HUD's figures stand on.
+var backing = paint.Ink.Fade(0.7)
+
+// powerTint is the power-up's colour.
+var powerTint = paint.From(scene.Paints[4].Colour)
+
+// gauge draws a figure with its icon, over a bar.
+func gauge(u *kit.UI, slab paint.Rect, icon paint.Icon, value int, fraction float64, tint paint.Colour) {
+	u.Slab(slab, backing)
+	inside := slab.Inset(12, 0)
+	u.Meter(inside.CutBottom(12).Inset(0, 4).Moved(-4, -2), fraction, tint)
+	u.Icon(icon, inside.CutLeft(22).Centre().Plus(0, 2), inside.H*0.48, tint)
+	u.Text(inside.Moved(0, 2), kit.Title.Sized(inside.H*0.9).In(tint.Mix(paint.White, 0.75)).At(paint.End), itoa(value))
+}
+
+func drawVitals(u *kit.UI, me *client.Me) {
+	tint := paint.Green
+	if me.Health <= lowHealth {
+		tint = paint.Red.Mix(paint.White, 0.15+0.15*math.Sin(10*u.Now))
+	} else if me.Health > sim.FullHealth {
+		tint = paint.Aqua
+	}
+	floor := u.Screen.H - margin
+	gauge(u, paint.Box(margin+6, floor-54, 140, 54), paint.Cross, int(me.Health), float64(me.Health)/sim.FullHealth, tint)
+	tint = paint.Ember
+	if me.Armour == 0 {
+		tint = paint.Mist
+	}
+	gauge(u, paint.Box(margin+151, floor-40, 108, 40), paint.Shield, int(me.Armour), float64(me.Armour)/sim.MaxArmour, tint)
+	if me.Powered() {
+		gauge(u, paint.Box(u.Screen.W-margin-259, floor-40, 108, 40), paint.Bolt, wholeSeconds(me.PowerLeft), 1, powerTint)
+	}
+}
+
+func drawArsenal(u *kit.UI, me *client.Me, key func(input.Action) string) {
+	floor := u.Screen.H - margin
+	slots := paint.Pt(u.Screen.W/2, floor-18).Around(4*76, 36)
+	for w := range entities.Weapon(entities.Weapons) {
+		slot := slots.Column(int(w), entities.Weapons, 5)
+		tint, fill := paint.From(scene.WeaponColour(w)), backing
+		switch {
+		case w == me.Weapon:
+			tint, fill = paint.Ink, tint
+		case !me.Owns(w):
+			tint, fill = paint.White.Fade(0.25), backing.Fade(0.5)
+		case !me.CanFire(w):
+			tint = paint.Mist
+		}
+		u.Slab(slot, fill)
+		u.Icon(paint.Guns[w], slot.Centre().Plus(7, -2), 17, tint)
+		if label := key(input.Weapon1 + input.Action(w)); len(label) == 1 {
+			u.Text(paint.Box(slot.X+6, slot.Y+3, 14, 14), kit.Strong.Sized(12).In(tint), label)
+		}
+		if me.Owns(w) {
+			u.Slab(paint.Box(slot.X+3, slot.Bottom()-6, slot.W-12, 3).Part(ammoLeft(me, w)), tint)
+		}
+	}
+	tint := paint.From(scene.WeaponColour(me.Weapon))
+	slab := paint.Box(u.Screen.W-margin-146, floor-54, 140, 54)
+	tab := paint.Box(slab.X+8, slab.Y-19, slab.W, 18)
+	u.Slab(tab, backing)
+	u.Text(tab.Inset(12, 0), kit.Heading.In(tint).At(paint.End), me.Weapon.String())
+	if !me.CanFire(me.Weapon) {
+		tint = paint.Red
+	}
+	gauge(u, slab, paint.Rounds, int(me.Ammo[me.Weapon]), ammoLeft(me, me.Weapon), tint)
+}
+
+func ammoLeft(me *client.Me, w entities.Weapon) float64 {
+	return float64(me.Ammo[w]) / float64(sim.Specs[w].MaxAmmo)
+}
+
+// drawStanding draws the clock, between the two scores that matter most.
+func drawStanding(u *kit.UI, s *client.Standings) {
+	clock := paint.Pt(u.Screen.W/2, 27).Around(92, 30)
+	u.Slab(clock, backing)
+	style, text := kit.Title.Sized(21).At(paint.Middle), Clock(s.Left)
+	switch {
+	case s.Overtime:
+		style, text = style.Sized(13.5).In(paint.Red), "Overtime"
+	case !s.Timed:
+		style, text = style.Sized(15), s.Mode.String()
+	case s.Phase == entities.Playing && s.Left.Seconds() <= 30:
+		style = style.In(paint.Red)
+	}
+	u.Text(clock, style, text)
+
+	boxes := [2]paint.Rect{paint.Box(clock.X-74, clock.Y, 70, clock.H), paint.Box(clock.Right()+4, clock.Y, 70, clock.H)}
+	under := func(box paint.Rect, text string) {
+		tab := paint.Box(box.X-5, box.Bottom()+1, box.W, 16)
+		u.Slab(tab, backing)
+		u.Text(tab, kit.Strong.Sized(12.5).At(paint.Middle), text)
+	}
+	score := func(box paint.Rect, points int, fill paint.Colour) {
+		u.Slab(box, fill)
+		u.Text(box, kit.Title.Sized(21).In(paint.Ink).At(paint.Middle).Elided(), itoa(points))
+	}
+	if s.ScoreLimit > 0 {
+		under(clock, "First to "+itoa(s.ScoreLimit))
+	}
+	place, me, rival := rank(s.Rows)
+	if !s.Mode.HasTeams() {
+		if me.Me {
+			score(boxes[0], me.Points, paint.Ember)
+			under(boxes[0], "You, "+ordinal(place))
+		}
+		if rival.Name != "" {
+			score(boxes[1], rival.Points, paint.Mist)
+			under(boxes[1], "Best rival")
+		}
+		return
+	}
+	for i, team := range sides {
+		score(boxes[i], s.TeamPoints[i], TeamTint(team))
+		if me.Team == team {
+			under(boxes[i], "Your team")
+		}
+		if s.Mode == entities.CaptureTheFlag {
+			drawFlagState(u, boxes[i].Centre().Plus(float64(2*i-1)*58, 0), team, s.Flags[i].State)
+		}
+	}
+}
+
+func drawFlagState(u *kit.UI, at paint.Point, team entities.Team, state entities.FlagState) {
+	u.Slab(at.Around(38, 30), backing)
+	if state == entities.FlagHome || math.Mod(u.Now, 1) < 0.5 {
+		u.Icon(paint.Flag, at, 18, TeamTint(team))
+	} else if state == entities.FlagCarried {
+		u.Text(at.Around(30, 30), kit.Title.At(paint.Middle), "!")
+	} else {
+		u.Icon(paint.Down, at, 16, paint.White)
+	}
+}
+
+// rank finds the viewer among those who play, and the best of the others. Equal scores share a place.
+func rank(rows []client.Row) (place int, me, rival client.Row) {
+	for _, row := range rows {
+		switch {
+		case row.Team == entities.Spectator:
+		case row.Me:
+			me = row
+		case rival.Name == "":
+			rival = row
+		}
+	}
+	place = 1
+	for _, row := range rows {
+		if row.Team != entities.Spectator && row.Points > me.Points {
+			place++
+		}
+	}
+	return place, me, rival
+}
+
+func ordinal(n int) string {
+	if last := n % 10; last >= 1 && last <= 3 && n%100/10 != 1 {
+		return itoa(n) + [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return itoa(n) + "th"
+}

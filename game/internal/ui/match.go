@@ -1,0 +1,241 @@
+package ui
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// match is the player's part in a match, from loading to leaving.
+type match struct {
+	*play.Frame
+	link *play.Match
+	hud  hud.HUD
+	// address is the server that was asked for, or "" if this program started it.
+	address string
+	// commanded is set if the command line asked for the match.
+	commanded, gavePassword bool
+	// menu is where a failure to get in returns to.
+	menu []page
+
+	// seen is the arena of the latest frame in play, or nil before the first.
+	seen      *arena.Arena
+	announced bool
+	// holdFire keeps the press that closed a menu from firing or jumping.
+	holdFire bool
+	// overAt is when the end screen came up.
+	overAt float64
+	// graphs keeps the network's graphs on screen during play.
+	graphs bool
+	// addresses are where others can join a hosted match, and hint why they may
+	// not find it. Both are looked up again at addressesAt.
+	addresses   []string
+	hint        string
+	addressesAt float64
+}
+
+func (a *app) begin(link *play.Match, address string) {
+	a.match = &match{Frame: new(play.Frame), link: link, address: address, menu: a.pages, hud: hud.HUD{Teach: !a.taught}}
+	a.pages, a.backdrop = nil, nil
+}
+
+// leave ends the player's part. One who never got in is back where they came from.
+func (a *app) leave(handOver bool) {
+	m := a.match
+	a.leaving.Go(func() { m.link.Leave(handOver) })
+	a.stage.Abandon()
+	a.match, a.pages = nil, m.menu
+	if m.seen == nil {
+		return
+	}
+	a.taught = true
+	for a.top() != nil && !m.commanded {
+		a.pop()
+	}
+}
+
+// fail leaves a match that has ended by itself, and says why.
+func (a *app) fail(why error) {
+	m := a.match
+	a.leave(false)
+	if m.commanded && m.seen == nil {
+		a.failure, a.quit = why, true
+		return
+	}
+	a.report(why)
+	var reason session.Reason
+	switch {
+	case m.seen != nil:
+		a.complain("You have left the match", why)
+	case m.address == "":
+		a.complain("Cannot start", why)
+	case !errors.As(why, &reason) || reason.Code != session.WrongPassword:
+		a.complain("Cannot join", why)
+	case m.gavePassword:
+		a.askPassword(m.address, "Wrong password. Try again.")
+	default:
+		a.askPassword(m.address, "This match needs a password.")
+	}
+}
+
+// report passes an error on to the terminal.
+func (a *app) report(err error) {
+	if tell := a.opts.Play.OnNews; tell != nil {
+		tell(proto.News{Kind: proto.Info, Text: err.Error()})
+	}
+}
+
+func (m *match) inPlay() bool { return m.Stage == client.Playing && m.Interruption == "" }
+
+func (m *match) over() bool { return m.inPlay() && m.Phase == entities.Over }
+
+// takesAim keeps the mouse through a change of arena or host, where a stray click could do harm.
+func (m *match) takesAim() bool { return m.seen != nil && !m.over() }
+
+func (m *match) advance(a *app) {
+	switch a.top().(type) {
+	case nil, *chatPage, networkPage:
+		m.link.Pause(false)
+	default:
+		m.link.Pause(m.Stage == client.Playing)
+	}
+	m.Frame = m.link.Frame(m.controls(a))
+	if m.Stage == client.Ended {
+		a.fail(m.Err)
+		return
+	}
+	if m.Arena != nil {
+		prepared, err := a.stage.Show(m.Arena)
+		if err != nil {
+			a.fail(err)
+			return
+		}
+		if prepared {
+			m.link.Prepared(m.Arena)
+		}
+		if prepared && m.Stage == client.Playing {
+			m.seen = m.Arena
+		}
+	}
+	if !m.over() {
+		m.overAt = a.Now
+	}
+	m.hud.Note(&m.Frame.Frame, a.Now)
+	a.mixer.Hear(&m.Scene)
+	m.followAddresses(a.Now, a.opts.Play.Game)
+}
+
+// followAddresses looks again now and then, because Wi-Fi comes and goes.
+func (m *match) followAddresses(now float64, usualPort uint16) {
+	if m.Hosted == nil || m.Solo || now < m.addressesAt {
+		return
+	}
+	m.addresses, m.hint, m.addressesAt = nil, m.Hosted.Hint(), now+5
+	for _, address := range m.Hosted.Addresses() {
+		text := address.String()
+		if address.Port() == usualPort {
+			text = address.Addr().String()
+		}
+		m.addresses = append(m.addresses, text)
+	}
+}
+
+func (m *match) controls(a *app) (c client.Controls) {
+	if !a.aiming() {
+		m.holdFire = true
+		return c
+	}
+	in, keys := a.In, a.keys
+	c.Forward, c.Side = keys.Walk(in)
+	feel := input.Feel{Mouse: a.prefs.Sensitivity, Stick: a.prefs.StickSensitivity, Invert: a.prefs.Invert}
+	c.Turn, c.Tilt = feel.Turn(in, min(a.seconds, 0.1))
+	fire, jump := in.Holds(keys[input.Fire]...), in.Holds(keys[input.Jump]...)
+	m.holdFire = m.holdFire && (fire || jump)
+	c.Fire, c.Jump = fire && !m.holdFire, jump && !m.holdFire
+	for w := range entities.Weapons {
+		if in.Presses(keys[input.Weapon1+input.Action(w)]...) {
+			c.Select = w + 1
+		}
+	}
+	if in.Presses(keys[input.NextWeapon]...) {
+		c.Cycle++
+	}
+	if in.Presses(keys[input.PreviousWeapon]...) {
+		c.Cycle--
+	}
+	return c
+}
+
+// show is the match with no page over it.
+func (m *match) show(a *app) {
+	switch {
+	case !m.inPlay():
+		m.showLoading(a)
+	case m.over():
+		m.showEnd(a, false)
+	case a.In.Holds(a.keys[input.Scores]...):
+		a.Page("play", "")
+		m.board().Draw(&a.UI)
+	default:
+		a.Page("play", "")
+		m.drawHUD(a, false)
+	}
+	if a.match != nil && m.seen != nil {
+		m.openPages(a)
+	}
+}
+
+func (m *match) openPages(a *app) {
+	presses := func(action input.Action) bool { return m.inPlay() && a.In.Presses(a.keys[action]...) }
+	switch {
+	case a.In.Presses(input.Escape, input.PadStart):
+		a.openMatchMenu()
+	case m.over() && a.In.Presses(input.Enter):
+		// Enter votes here.
+	case presses(input.Chat):
+		a.push(&chatPage{})
+	case presses(input.TeamChat):
+		a.push(&chatPage{team: m.Mode.HasTeams() || m.Me.Team == entities.Spectator})
+	case presses(input.NetPanel):
+		a.push(networkPage{})
+	}
+}
+
+func (m *match) board() hud.Board {
+	return hud.Board{Frame: &m.Frame.Frame, Traffic: m.Hosted != nil && !m.Solo}
+}
+
+func (m *match) drawHUD(a *app, typing bool) {
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs})
+	// A host is shown the address for as long as nobody has found the match.
+	if m.Hosted != nil && !m.Solo && m.people() == 1 {
+		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))
+	}
+}
+
+func (m *match) people() (n int) {
+	for _, row := range m.Rows {
+		if !row.Bot {
+			n++
+		}
+	}
+	return n
+}
+
+// invitation gives the first few of a host's addresses.
+func (m *match) invitation(most int) string {
+	if len(m.addresses) == 0 {
+		return "This machine is not on a network"
+	}
+	return "Friends can join at " + strings.Join(m.addresses[:min(most, len(m.addresses))], " or ")
+}

@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// matchMenu is what Esc opens in a match.
+type matchMenu struct{}
+
+func (a *app) openMatchMenu() {
+	a.Forget("match")
+	a.push(matchMenu{})
+}
+
+func (matchMenu) show(a *app) {
+	a.Page("match", "Resume")
+	m := a.match
+	column := a.sideMenu()
+	column.CutTop(max(column.H-490, 0) / 2)
+	title, about := "Paused", ""
+	if !m.Solo {
+		title, about = "Menu", "The match goes on"
+	}
+	head := column.CutTop(48).Inset(16, 0)
+	a.Text(head, kit.Title.Sized(36).In(paint.Ember).Shadowed(), title)
+	a.Text(head, kit.Note.At(paint.End), about)
+	if !m.Solo {
+		a.Text(column.CutTop(20).Inset(16, 0), kit.Strong.Elided(), m.ServerName)
+	}
+	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), m.Mode.Title()+" on "+arenaLabel(m.ArenaName))
+	column.CutTop(14)
+	entry := func(label, about string) bool { return a.Entry(column.CutTop(40).Inset(0, 2), label, about) }
+
+	resume := entry("Resume", "")
+	for _, team := range m.otherTeams() {
+		if entry(teamEntries[team], "") {
+			m.link.JoinTeam(team)
+			resume = true
+		}
+	}
+	if m.Hosted != nil && entry("Change match", "Arena, mode, bots") {
+		a.openChange()
+	}
+	if !m.Solo && entry("Players", "") {
+		a.push(&playersPage{slot: m.Me.Slot})
+	}
+	if entry("Network", "Graphs and experiments") {
+		a.pop()
+		a.push(networkPage{})
+	}
+	if entry("Settings", "") {
+		a.push(new(settingsPage))
+	}
+	leave := entry("Leave", "")
+	if m.Hosted != nil && !m.Solo {
+		column = column.Inset(16, 0)
+		column.CutTop(10)
+		a.Paragraph(&column, kit.Text.In(paint.Aqua).Elided(), m.invitation(3))
+		a.Paragraph(&column, kit.Note.In(paint.Ember).Elided(), m.hint)
+	}
+	switch {
+	case leave && m.Hosted != nil && m.people() > 1:
+		a.Forget("leave")
+		a.push(leavePage{})
+	case leave:
+		a.leave(false)
+	case resume || a.Back() || a.In.Presses(input.PadStart):
+		a.pop()
+	}
+}
+
+var teamEntries = [...]string{
+	entities.Free: "Join the match", entities.Orange: "Join Orange", entities.Blue: "Join Blue", entities.Spectator: "Spectate",
+}
+
+// otherTeams are the sides that the player can change to.
+func (m *match) otherTeams() []entities.Team {
+	switch watching := m.Me.Team == entities.Spectator; {
+	case watching && m.Mode.HasTeams():
+		return []entities.Team{entities.Orange, entities.Blue}
+	case watching:
+		return []entities.Team{entities.Free}
+	case m.Mode.HasTeams():
+		return []entities.Team{sim.Rival(m.Me.Team), entities.Spectator}
+	}
+	return []entities.Team{entities.Spectator}
+}
+
+// leavePage asks a host what becomes of the others.
+type leavePage struct{}
+
+func (leavePage) show(a *app) {
+	a.Page("leave", "Stay")
+	box := a.Panel("You are the host", 560, 190)
+	footer := kit.Footer(&box)
+	text, canHandOver := "If you leave, the match ends for everyone.", a.match.CanHandOver
+	if canHandOver {
+		text = "Hand the match over, and another player's game carries it on with the same scores. Or end it for everyone."
+	}
+	a.Paragraph(&box, kit.Text, text)
+	stay := a.Button(footer.CutLeft(130), "Stay") || a.Back()
+	handOver := canHandOver && a.Primary(footer.CutRight(170), "Hand over")
+	end := a.Danger(footer.CutRight(176).Inset(3, 0), "End for all")
+	if stay {
+		a.pop()
+	} else if handOver || end {
+		a.leave(handOver)
+	}
+}

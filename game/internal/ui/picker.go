@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// rescanEvery is how many seconds a file saved into the arenas folder may take to be listed.
+const rescanEvery = 2
+
+var modeRules = [entities.Modes]string{
+	"Everyone for themselves. Each frag is a point.",
+	"Orange against Blue. Each frag is a point for the team.",
+	"Bring the other team's flag to your own, while yours is at home.",
+}
+
+// A picker chooses an arena and a mode, and knows whether the two go together.
+type picker struct {
+	arena string
+	mode  entities.Mode
+	// loading is the chosen arena.
+	loading   *job[*arena.Arena]
+	names     []string
+	scannedAt float64
+}
+
+func (p *picker) pick(a *app, name string) {
+	p.names, p.scannedAt = a.opts.Play.Library.Names(), a.Now
+	p.arena = cmp.Or(name, p.names[0])
+	if i := slices.IndexFunc(p.names, func(n string) bool { return strings.EqualFold(n, p.arena) }); i >= 0 {
+		p.arena = p.names[i]
+	}
+	p.loading = a.openArena(p.arena)
+}
+
+func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
+	if a.Now-p.scannedAt > rescanEvery {
+		p.names, p.scannedAt = a.opts.Play.Library.Names(), a.Now
+	}
+	if kit.Choose(&a.UI, arenaRow, "Arena", &p.arena, p.names, arenaLabel) {
+		p.pick(a, p.arena)
+	}
+	a.Explain("For an arena of your own, drop its .map file on this window.")
+	modes := []entities.Mode{entities.Deathmatch, entities.TeamDeathmatch, entities.CaptureTheFlag}
+	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, modes, entities.Mode.Title)
+	a.Explain(modeRules[p.mode])
+}
+
+// arenaLabel is an arena's name, or that of its file, with a capital.
+func arenaLabel(name string) string { return capitalised(filepath.Base(name)) }
+
+// problem is why the choice cannot be played, as far as is known yet.
+func (p *picker) problem() error {
+	if !p.loading.finished() {
+		return nil
+	}
+	if p.loading.err != nil {
+		return p.loading.err
+	}
+	return p.loading.value.Supports(p.mode)
+}
+
+// describe tells of the chosen arena, or of what is wrong with it.
+func (p *picker) describe(a *app, box paint.Rect) {
+	if err := p.problem(); err != nil {
+		a.Paragraph(&box, kit.Text.Sized(14).In(paint.Red).Elided(), sentence(err))
+		return
+	}
+	chosen, ok := p.loading.success()
+	if !ok {
+		a.Text(box.CutTop(24), kit.Note, "Reading the arena…")
+		return
+	}
+	a.Text(box.CutTop(26), kit.Strong.Sized(19).Elided(), capitalised(cmp.Or(chosen.Title, chosen.Name)))
+	facts := count(len(chosen.Spawns), "spawn point") + ", " + count(len(chosen.Pickups), "item")
+	if len(chosen.Flags) > 0 {
+		facts += ", flags"
+	}
+	a.Text(box.CutTop(20), kit.Note, facts)
+	if len(chosen.Warnings) > 0 {
+		a.Text(box.CutTop(20), kit.Note.In(paint.Ember), count(len(chosen.Warnings), "warning")+": run lanfall map on the file")
+	}
+}
+
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s", n, thing)
+}

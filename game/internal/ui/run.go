@@ -1,0 +1,89 @@
+// Package ui is the game's window: its menus, and a match as the player sees
+// and steers it. Only window.go touches the real window, so that all screens
+// can also run on made-up input with no display.
+//
+//	paint   shapes and text
+//	input   keyboard, mouse and gamepad, and their bindings
+//	kit     the menus' widgets
+//	hud     what is drawn over a match
+//	stage   the arena behind it all, and its render scale
+//	emblem  the icon
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"runtime"
+
+	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// Start is what the window shows first.
+type Start uint8
+
+// The ways to start.
+const (
+	Menu Start = iota
+	Solo
+	Host
+	Join
+)
+
+// Options say how the window starts.
+type Options struct {
+	Start Start
+	// Address is the server to Join. Empty means the first one found.
+	Address string
+	// Play is what the config and the flags ask for. A Player's name set here
+	// is used instead of the saved one, and is not saved. The Colour and the
+	// Secret always come from the settings.
+	Play play.Options
+	// Size is the window's. If set, it overrides a saved choice of fullscreen.
+	Size image.Point
+	// Release is the version to show.
+	Release string
+
+	// Problem is why the game cannot start. The window shows it, and then closes.
+	Problem error
+	// Warnings are shown over the main menu, as is where the last CrashLog is.
+	Warnings []string
+	CrashLog string
+
+	// Ready is called when the first frame of a match has been drawn.
+	Ready func()
+	// Observe is shown the text of each frame. The labels are valid during the call.
+	Observe func(screen paint.Rect, labels []paint.Label)
+}
+
+// Run shows the window until the player quits or ctx ends. Call it once, from
+// the main goroutine. If a Start other than Menu fails to get into its match,
+// the window closes and Run returns why. Later failures return to the menu, and
+// are also told to Play.OnNews.
+func Run(ctx context.Context, opts Options) error {
+	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" {
+		return noWindow(errors.New("there is no display (DISPLAY is not set)"))
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	a := newApp(opts, settings.UserDirs())
+	defer a.close()
+	w := &window{ctx: ctx, app: a}
+	err := w.run()
+	if err != nil && !w.opened {
+		return noWindow(err)
+	}
+	return errors.Join(err, a.failure)
+}
+
+func noWindow(cause error) error {
+	need := "a desktop and a working graphics driver"
+	if runtime.GOOS == "linux" {
+		need = "X11 or XWayland, and OpenGL (on Debian: libx11-6 libgl1)"
+	}
+	return fmt.Errorf("cannot open a window: %w\nThe game needs %s. `lanfall serve` runs a server with no window", cause, need)
+}

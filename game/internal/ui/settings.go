@@ -1,0 +1,136 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// settingsPage changes the saved settings. Each takes effect at once.
+type settingsPage struct {
+	tab int
+	// binding is set while the next control pressed goes to action.
+	binding bool
+	action  input.Action
+	// moved says which action lost a control to the last one bound.
+	moved string
+}
+
+func (p *settingsPage) show(a *app) {
+	if p.binding {
+		p.awaitControl(a)
+		return
+	}
+	a.Page("settings", "tabs")
+	box := a.Panel("Settings", 720, 500)
+	footer := kit.Footer(&box)
+	a.Tabs(kit.Row(&box), []string{"Player", "Picture and sound", "Controls"}, &p.tab)
+	box.CutTop(kit.Gap)
+	switch p.tab {
+	case 0:
+		playerSettings(a, box)
+	case 1:
+		pictureSettings(a, box)
+	default:
+		p.controls(a, box)
+		if a.Button(footer.CutRight(150), "Defaults") {
+			a.keys, p.moved = input.LoadBindings(nil), ""
+		}
+	}
+	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
+		a.pop()
+		a.save()
+	}
+	a.Help(footer.Inset(16, 0))
+}
+
+func playerSettings(a *app, box paint.Rect) {
+	s := &a.prefs.Settings
+	a.Section(&box, "You")
+	a.identity(kit.Row(&box), kit.Row(&box))
+	box.CutTop(kit.Gap)
+	a.Section(&box, "Aim")
+	strength := kit.Range{Min: settings.MinSensitivity, Max: settings.MaxSensitivity, Step: 0.1}
+	kit.Slide(&a.UI, kit.Row(&box), "Mouse sensitivity", fmt.Sprintf("%.1f", s.Sensitivity), &s.Sensitivity, strength)
+	a.Explain("The same scale as in Quake and its heirs.")
+	kit.Slide(&a.UI, kit.Row(&box), "Stick sensitivity", fmt.Sprintf("%.1f", s.StickSensitivity), &s.StickSensitivity, strength)
+	a.Explain("How fast a gamepad's right stick turns you.")
+	a.Toggle(kit.Row(&box), "Invert up and down", &s.Invert)
+}
+
+// identity edits the player's name and colour.
+func (a *app) identity(nameRow, colourRow paint.Rect) {
+	const later = "A change shows from the next match that you start or join."
+	name := a.name()
+	a.Edit(nameRow, kit.Field{Label: "Name", Empty: "Player", Limit: proto.MaxName}, &name)
+	a.Explain(later)
+	if name != a.name() {
+		a.prefs.Name, a.opts.Play.Player = name, ""
+	}
+	var colours [len(scene.Paints)]paint.Colour
+	for i, p := range scene.Paints {
+		colours[i] = paint.From(p.Colour)
+	}
+	a.Swatches(colourRow, "Colour", colours[:], &a.prefs.Colour)
+	a.Explain("Your colour in a deathmatch. " + later)
+}
+
+func pictureSettings(a *app, box paint.Rect) {
+	s := &a.prefs.Settings
+	a.Section(&box, "Picture")
+	if a.Toggle(kit.Row(&box), "Fullscreen", &a.fullscreen) {
+		s.Fullscreen = a.fullscreen
+	}
+	a.Explain("F11 and Alt+Enter switch it at any time.")
+	kit.Slide(&a.UI, kit.Row(&box), "Field of view", fmt.Sprintf("%d°", s.FieldOfView), &s.FieldOfView,
+		kit.Range{Min: settings.MinFieldOfView, Max: settings.MaxFieldOfView, Step: 5})
+	kit.Choose(&a.UI, kit.Row(&box), "Render scale", &s.RenderScale, []int{0, 100, 85, 70, 50, 33, 25}, func(percent int) string {
+		if percent == 0 {
+			return fmt.Sprintf("Automatic (now %d%%)", a.stage.Automatic())
+		}
+		return fmt.Sprintf("%d%%", percent)
+	})
+	a.Explain("The arena's resolution. Automatic lowers it when frames get slow. Text stays sharp.")
+	a.Toggle(kit.Row(&box), "Show frame rate", &s.ShowFPS)
+	box.CutTop(kit.Gap)
+	a.Section(&box, "Sound")
+	kit.Slide(&a.UI, kit.Row(&box), "Volume", fmt.Sprintf("%d%%", s.Volume), &s.Volume, kit.Range{Max: 100, Step: 5})
+}
+
+func (p *settingsPage) controls(a *app, box paint.Rect) {
+	const rows = int(input.Actions+1) / 2
+	columns := [2]paint.Rect{box.Column(0, 2, 10), box.Column(1, 2, 10)}
+	for action := range input.Actions {
+		row := kit.Row(&columns[int(action)/rows])
+		labels := a.keys.Labels(action, a.In.Pad, a.layout)
+		if a.Value(row, action.String(), strings.Join(labels, ", "), "Not set") {
+			p.binding, p.action, p.moved = true, action, ""
+		}
+		a.Explain("Choose an action, then press its new key or button.")
+		if p.moved != "" {
+			a.Explain(p.moved)
+		}
+	}
+}
+
+func (p *settingsPage) awaitControl(a *app) {
+	a.Page("binding", "")
+	box := a.Panel(p.action.String(), 460, 150)
+	a.Paragraph(&box, kit.Text, "Press a key, a mouse button or a gamepad button, or turn the wheel.")
+	a.Text(box, kit.Note, "Esc or Start leaves it as it is.")
+	if len(a.In.Pressed) == 0 {
+		return
+	}
+	p.binding = false
+	if c := a.In.Pressed[0]; input.Bindable(c) {
+		if loser, taken := a.keys.Bind(p.action, c); taken {
+			p.moved = fmt.Sprintf("%s was taken from %q.", a.layout.Label(c), loser)
+		}
+	}
+}

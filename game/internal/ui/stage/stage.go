@@ -1,0 +1,174 @@
+// Package stage puts an arena on the screen: it builds the arena's picture in
+// the background, and draws it at the resolution that the machine can keep up.
+package stage
+
+import (
+	"context"
+	"image"
+	"math"
+	"sync/atomic"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// Stage shows one arena at a time. It is for the window's goroutine alone.
+type Stage struct {
+	// Cache is the folder for baked light.
+	Cache string
+
+	shown, next *set
+	governor    governor
+	// picture is the part of the frame that the last Draw filled.
+	picture image.Rectangle
+}
+
+// A set is an arena's picture, built or being built.
+type set struct {
+	arena    *arena.Arena
+	stop     context.CancelFunc
+	progress atomic.Uint64
+	// done is closed once world and err are set.
+	done     chan struct{}
+	world    *render.World
+	err      error
+	renderer *render.Renderer
+}
+
+func (s *set) holds(a *arena.Arena) bool { return s != nil && s.arena.Hash == a.Hash }
+
+func (s *set) close() {
+	if s == nil {
+		return
+	}
+	s.stop()
+	if s.renderer != nil {
+		s.renderer.Close()
+	}
+}
+
+// Show asks for an arena, and reports whether it is the one on stage. Until it
+// is, the one before stays, and Show is to be called in each frame.
+func (s *Stage) Show(a *arena.Arena) (bool, error) {
+	if s.shown.holds(a) {
+		s.Abandon()
+		return true, nil
+	}
+	if !s.next.holds(a) {
+		s.Abandon()
+		s.next = build(a, s.Cache)
+	}
+	select {
+	case <-s.next.done:
+	default:
+		return false, nil
+	}
+	if s.next.err != nil {
+		return false, s.next.err
+	}
+	s.shown.close()
+	s.shown, s.next = s.next, nil
+	s.shown.renderer = render.New(s.shown.world)
+	return true, nil
+}
+
+func build(a *arena.Arena, cache string) *set {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &set{arena: a, stop: stop, done: make(chan struct{})}
+	go func() {
+		defer close(s.done)
+		s.world, s.err = render.Build(ctx, a, cache, func(p float64) { s.progress.Store(math.Float64bits(p)) })
+	}()
+	return s
+}
+
+// Progress is how far the arena asked for has come, from 0 to 1.
+func (s *Stage) Progress() float64 {
+	if s.next == nil {
+		return 0
+	}
+	return math.Float64frombits(s.next.progress.Load())
+}
+
+// Abandon stops building the arena that was asked for.
+func (s *Stage) Abandon() {
+	s.next.close()
+	s.next = nil
+}
+
+// Close stops all work in the background.
+func (s *Stage) Close() {
+	s.Abandon()
+	if s.shown != nil {
+		s.shown.stop()
+	}
+}
+
+// Arena is the one on stage, or nil.
+func (s *Stage) Arena() *arena.Arena {
+	if s.shown == nil {
+		return nil
+	}
+	return s.shown.arena
+}
+
+// View is how to draw a frame.
+type View struct {
+	FieldOfView int
+	// Percent is the render scale, or 0 to leave it to the frame rate.
+	Percent int
+	// Seconds is how long the last frame took.
+	Seconds float64
+}
+
+// Draw draws a scene into the top left of frame: all of it at full scale.
+func (s *Stage) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
+	size := frame.Bounds().Size()
+	if s.shown == nil {
+		s.picture = image.Rectangle{}
+		// Ebitengine shows nothing new unless the frame was drawn on.
+		frame.Clear()
+		return
+	}
+	if v.Percent == 0 {
+		if s.next == nil {
+			s.governor.observe(v.Seconds, size.Y)
+		}
+		v.Percent = s.governor.percent()
+	}
+	s.picture = image.Rect(0, 0, max(size.X*v.Percent/100, 1), max(size.Y*v.Percent/100, 1))
+	s.shown.renderer.Draw(frame.SubImage(s.picture).(*ebiten.Image), sc, float64(v.FieldOfView))
+}
+
+// Automatic is the render scale that the frame rate has led to, in percent.
+func (s *Stage) Automatic() int { return s.governor.percent() }
+
+// Present stretches what Draw drew over the screen.
+func (s *Stage) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
+	if s.picture.Empty() {
+		return
+	}
+	size := screen.Bounds().Size()
+	op := &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, DisableMipmaps: true}
+	op.GeoM.Scale(float64(size.X)/float64(s.picture.Dx()), float64(size.Y)/float64(s.picture.Dy()))
+	if s.picture != frame.Bounds() {
+		op.Filter = ebiten.FilterLinear
+	}
+	screen.DrawImage(frame.SubImage(s.picture).(*ebiten.Image), op)
+}
+
+// Projector finds places of the arena on a screen, as of the last Draw.
+func (s *Stage) Projector(screen paint.Rect) func(geom.Vec) (paint.Point, bool) {
+	return func(pos geom.Vec) (paint.Point, bool) {
+		if s.picture.Empty() {
+			return paint.Point{}, false
+		}
+		x, y, ok := s.shown.renderer.Project(pos)
+		return paint.Pt(x*screen.W/float64(s.picture.Dx()), y*screen.H/float64(s.picture.Dy())), ok
+	}
+}

@@ -1,0 +1,113 @@
+package ui
+
+import (
+	"context"
+	"image"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/lanfall-game/lanfall/game/internal/ui/emblem"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+)
+
+// window joins the app to Ebitengine. The arena is drawn on Ebitengine's
+// offscreen frame, and the menus and HUD straight on the screen, so that they
+// stay sharp at any render scale.
+type window struct {
+	ctx     context.Context
+	app     *app
+	devices input.Devices
+	began   time.Time
+	// density is the display's pixels for each of the window's units.
+	density            float64
+	opened, fullscreen bool
+	err                error
+}
+
+func (w *window) run() error {
+	size := w.app.opts.Size
+	if size == (image.Point{}) {
+		size = defaultSize()
+	}
+	ebiten.SetWindowTitle("Lanfall")
+	ebiten.SetWindowIcon([]image.Image{emblem.Image(16), emblem.Image(32), emblem.Image(64)})
+	ebiten.SetWindowSize(size.X, size.Y)
+	ebiten.SetWindowSizeLimits(min(size.X, 640), min(size.Y, 360), -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	// The match keeps its own 60 Hz; the mouse is read as often as the display allows.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false)
+	w.followApp()
+	w.app.layout, w.began = ebiten.KeyName, time.Now()
+	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Lanfall", X11InstanceName: "lanfall"})
+}
+
+// defaultSize is 1280×720, or less on a screen that is smaller than that.
+func defaultSize() image.Point {
+	size := image.Pt(1280, 720)
+	if monitor := ebiten.Monitor(); monitor != nil {
+		if w, h := monitor.Size(); w > 0 && h > 0 && (w < size.X || h < size.Y) {
+			return size.Mul(min(w*90/size.X, h*90/size.Y)).Div(100)
+		}
+	}
+	return size
+}
+
+func (w *window) followApp() {
+	if w.app.fullscreen != w.fullscreen {
+		w.fullscreen = w.app.fullscreen
+		ebiten.SetFullscreen(w.fullscreen)
+	}
+	mode := ebiten.CursorModeVisible
+	if w.app.aiming() {
+		mode = ebiten.CursorModeCaptured
+	}
+	if w.opened && mode != ebiten.CursorMode() {
+		ebiten.SetCursorMode(mode)
+	}
+}
+
+func (w *window) Update() error {
+	if w.err != nil {
+		return w.err
+	}
+	if w.ctx.Err() != nil || w.app.quit {
+		return ebiten.Termination
+	}
+	if !w.opened {
+		w.opened = true
+		go w.app.mixer.Run(w.ctx)
+	}
+	if dropped := ebiten.DroppedFiles(); dropped != nil {
+		w.app.takeDrop(dropped)
+	}
+	w.app.setFocused(ebiten.IsFocused())
+	w.app.advance(w.devices.Poll(w.density), time.Since(w.began).Seconds())
+	w.followApp()
+	return nil
+}
+
+func (w *window) Draw(frame *ebiten.Image) {
+	w.app.stage.Draw(frame, w.app.scene(), w.app.view())
+	w.app.compose(frame.Bounds().Size())
+}
+
+func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, frame *ebiten.Image, _ ebiten.GeoM) {
+	w.app.stage.Present(screen, frame)
+	w.err = w.app.Flush(screen)
+	w.app.presented()
+}
+
+// LayoutF draws in the display's own pixels, whatever its density.
+func (w *window) LayoutF(width, height float64) (float64, float64) {
+	w.density = 1
+	if monitor := ebiten.Monitor(); monitor != nil {
+		w.density = monitor.DeviceScaleFactor()
+	}
+	return max(math.Round(width*w.density), 1), max(math.Round(height*w.density), 1)
+}
+
+// Layout is never called, because there is LayoutF.
+func (*window) Layout(width, height int) (int, int) { return width, height }
