@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -13,30 +14,32 @@ func (c *Client) Lost(why session.Reason, heir string) {
 	c.stage, c.game, c.loaded = Connecting, nil, nil
 	switch {
 	case heir == "":
-		c.interruption = sentence(why.Text) + " Waiting for it to come back."
+		c.interruption = sentence(why.Text) + " Trying to reconnect."
 		c.reportParting(why)
 	case why.Code == session.Moved:
-		c.interruption = movingTo(heir)
+		c.MoveTo(heir)
 	default:
 		// It may be this player's own link that is down.
 		c.interruption = "The host does not answer. Looking for the match."
 	}
 }
 
-// Moving says that the link has found the match at a player's, who may be the
+// Found says that the link has found the match at a player's, who may be the
 // old host after all.
-func (c *Client) Moving(host string) {
-	host = proto.CleanName(host)
-	for slot, m := range c.roster.members {
-		if m.present && m.Host && !strings.HasPrefix(m.Name, host) {
-			c.dismiss(&proto.Gone{Slot: slot, Reason: "the match moves to " + host})
-			c.interruption = movingTo(host)
-			c.Note(c.interruption)
-		}
+func (c *Client) Found(host string) {
+	if !slices.ContainsFunc(c.roster.members, func(m rosterEntry) bool { return m.Host && m.Name == host }) {
+		c.MoveTo(host)
 	}
 }
 
-func movingTo(heir string) string { return "Host left, moving to " + proto.CleanName(heir) }
+// MoveTo says that the host has gone, and who takes over.
+func (c *Client) MoveTo(heir string) {
+	heir = proto.CleanName(heir)
+	c.interruption = "Host left, moving to " + heir
+	if slot := slices.IndexFunc(c.roster.members, func(m rosterEntry) bool { return m.Host }); slot >= 0 {
+		c.dismiss(&proto.Gone{Slot: slot, Reason: "the match moves to " + heir})
+	}
+}
 
 func sentence(text string) string {
 	if text == "" {

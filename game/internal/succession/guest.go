@@ -41,9 +41,9 @@ func (g *Guest) Poll(now time.Time) iter.Seq[session.Event] {
 				}
 				ev.Kind = session.Left
 			case migrate.Moving:
-				g.Client.Moving(ev.Name)
+				g.Client.Found(ev.Name)
 			case migrate.Promoted:
-				g.Client.Moving(g.Client.Name())
+				g.Client.MoveTo(g.Client.Name())
 				g.OnPromoted(ev)
 			}
 			if !yield(ev.Event) {

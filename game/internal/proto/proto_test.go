@@ -1,0 +1,108 @@
+package proto_test
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+func TestClean(t *testing.T) {
+	for text, want := range map[string]string{
+		"  Zoë \t Женя\r\n你好 ":                  "Zoë Женя 你好",
+		"e\u0301":                               "é",
+		"\x1b]0;title\a\x00\u009b2J":            "]0;title2J",
+		"\u202eevil\u2066\u200b\ufeff\u3164":    "evil",
+		"bad\xff\xfebytes":                      "badbytes",
+		"x" + strings.Repeat("\u0336", 20):      "x\u0336\u0336",
+		"\u0336x":                               "x",
+		"one\u2028two\u00a0three":               "one two three",
+		strings.Repeat("long ", 10):             "long long long long",
+		`"quotes" \ and %s $(are) <b>text</b>.`: `"quotes" \ and %s $(`,
+	} {
+		assert.Equal(t, want, proto.Clean(text, 20))
+	}
+}
+
+func FuzzClean(f *testing.F) {
+	f.Add("a\x1b\u202e \u0301\xff b")
+	f.Fuzz(func(t *testing.T, text string) {
+		name := proto.CleanName(text)
+		require.NotEmpty(t, name)
+		require.True(t, utf8.ValidString(name))
+		require.LessOrEqual(t, utf8.RuneCountInString(name), proto.MaxName)
+		require.False(t, strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }))
+		_, err := wire.Marshal(&proto.Hello{Name: name})
+		require.NoError(t, err)
+	})
+}
+
+// specimen is a message, and a way to make an empty one of its type.
+type specimen struct {
+	message wire.Message
+	empty   func() wire.Message
+}
+
+var samples = []specimen{
+	sample(proto.Input{Stamp: 7, First: 65535, Commands: []entities.Command{{Forward: -3, Fire: true, Seen: 9}, {Yaw: 900, Pitch: -5}}}),
+	sample(proto.Snapshot{Stamp: 1, Data: []byte{1, 2, 3}}),
+	sample(proto.Hello{Name: "Zoë", Colour: 255}),
+	sample(proto.Roster{Members: []proto.Member{{Slot: sim.MaxSeats - 1, Hello: proto.Hello{Name: "x"}, Bot: true}, {Host: true}}}),
+	sample(proto.Gone{Slot: 3, Reason: "timed out"}),
+	sample(proto.Setup{Epoch: 9, Server: "Friday", Arena: "citadel", Hash: [32]byte{31: 1}, Mode: entities.CaptureTheFlag, ScoreLimit: 5, TimeLimit: 36000}),
+	sample(proto.WantArena{Epoch: 9}),
+	sample(proto.ArenaFile{Epoch: 9, Packed: []byte{4, 5}}),
+	sample(proto.Ready{Epoch: 9}),
+	sample(proto.Start{Epoch: 9, Tick: 1 << 40}),
+	sample(proto.Deed{Kind: sim.FlagCaptured, Slot: sim.Nobody, Other: 2, Weapon: entities.Precise, Team: entities.Blue}),
+	sample(proto.Chat{Slot: sim.Nobody, Team: true, Text: "你好"}),
+	sample(proto.Notice{Text: "hello"}),
+	sample(proto.JoinTeam{Team: entities.Spectator}),
+	sample(proto.Ballot{Arenas: []string{"a", "b"}}),
+	sample(proto.Vote{Choice: 3}),
+}
+
+func sample[T any, P interface {
+	*T
+	wire.Message
+}](message T) specimen {
+	return specimen{P(&message), func() wire.Message { return P(new(T)) }}
+}
+
+func TestMessagesCrossTheWireExactly(t *testing.T) {
+	for _, s := range samples {
+		data, err := wire.Marshal(s.message)
+		require.NoError(t, err)
+		got := s.empty()
+		require.NoError(t, wire.Unmarshal(data, got))
+		assert.Equal(t, s.message, got)
+	}
+}
+
+// FuzzMessages checks that whatever is read can be written and read again.
+func FuzzMessages(f *testing.F) {
+	for i, s := range samples {
+		data, err := wire.Marshal(s.message)
+		require.NoError(f, err)
+		f.Add(uint8(i), data)
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
+		empty := samples[int(kind)%len(samples)].empty
+		first, second := empty(), empty()
+		if wire.Unmarshal(data, first) != nil {
+			return
+		}
+		data, err := wire.Marshal(first)
+		require.NoError(t, err)
+		require.NoError(t, wire.Unmarshal(data, second))
+		require.Equal(t, first, second)
+	})
+}
