@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/lanfall-game/lanfall/game/internal/ui"
+)
+
+func runMenu(in *invocation) error { return in.openWindow(ui.Options{Start: ui.Menu}) }
+func runSolo(in *invocation) error { return in.openWindow(ui.Options{Start: ui.Solo}) }
+func runHost(in *invocation) error { return in.openWindow(ui.Options{Start: ui.Host}) }
+
+func runJoin(in *invocation) error {
+	return in.openWindow(ui.Options{Start: ui.Join, Address: in.argument})
+}
+
+func (in *invocation) openWindow(window ui.Options) error {
+	in.watchCrashes()
+	// After a double-click nobody reads the terminal, so the menu shows a bad config.
+	if window.Play, window.Problem = in.options(); window.Problem != nil && window.Start != ui.Menu {
+		return window.Problem
+	}
+	if window.Problem != nil {
+		fmt.Fprintln(in.stderr, "lanfall:", window.Problem)
+	}
+	window.Play.OnNews = in.out.news
+	window.Size, window.CrashLog, window.Warnings, window.Release = in.flags.size, in.crashLog, in.warnings, release
+	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })
+	err := ui.Run(in.ctx, window)
+	if window.Problem != nil {
+		return usagef("mend the settings and start again")
+	}
+	return err
+}

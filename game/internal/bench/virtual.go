@@ -1,0 +1,172 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/lab"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// eachArena runs f for the built-in arenas.
+func (r *run) eachArena(f func(*arena.Arena) error) error {
+	var library arena.Library
+	for _, name := range library.Names() {
+		a, err := library.Open(name)
+		if err == nil {
+			err = errors.Join(f(a), r.ctx.Err())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// crowd starts a match of bots that are all network clients, and lets them spread out.
+func crowd(a *arena.Arena, mode entities.Mode, players int, link netsim.Link) (*lab.Lab, error) {
+	settings := lab.Settings()
+	settings.Mode = mode
+	l := lab.New(server.Options{Settings: settings, Arena: a})
+	l.Step = sim.Period / 2
+	for range players {
+		l.JoinBot(link)
+	}
+	if !l.Settle() {
+		return nil, fmt.Errorf("not all of %d clients got to play", players)
+	}
+	l.Run(settling/2, nil)
+	return l, nil
+}
+
+// bandwidth measures UDP payload in virtual time.
+func bandwidth(r *run) error {
+	usual := true
+	return r.eachArena(func(a *arena.Arena) error {
+		err := errors.Join(
+			bandwidthCase(r, a, entities.Deathmatch, 16, 0), bandwidthCase(r, a, entities.Deathmatch, 64, 0),
+			bandwidthCase(r, a, entities.Deathmatch, 256, 0))
+		if usual {
+			usual = false
+			err = errors.Join(err, bandwidthCase(r, a, entities.CaptureTheFlag, 16, 0), bandwidthCase(r, a, entities.Deathmatch, 16, 100*time.Millisecond))
+		}
+		return err
+	})
+}
+
+func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag time.Duration) error {
+	l, err := crowd(a, mode, players, netsim.Link{Lag: lag})
+	if err != nil {
+		return err
+	}
+	type reading struct {
+		session.Stats
+		client.Totals
+	}
+	var before []reading
+	for _, p := range l.Players {
+		before = append(before, reading{p.Link.Stats(), p.Totals()})
+	}
+	l.Run(r.length, nil)
+	var down, worst, up, snapshots float64
+	for i, p := range l.Players {
+		stats := p.Link.Stats()
+		got := float64(stats.BytesIn - before[i].BytesIn)
+		down, worst, up = down+got, max(worst, got), up+float64(stats.BytesOut-before[i].BytesOut)
+		snapshots += float64(p.Totals().Snapshots - before[i].Snapshots)
+	}
+	name, per := fmt.Sprintf("%d in %s, %v", players, a.Name, mode), r.length.Seconds()*float64(players)
+	if lag > 0 {
+		name += ", " + lag.String()
+	}
+	r.put(name, "down, mean", down/per, "B/s")
+	r.put(name, "down, worst client", worst/r.length.Seconds(), "B/s")
+	r.put(name, "up, mean", up/per, "B/s")
+	r.put(name, "snapshots", snapshots/per, "a second")
+	return nil
+}
+
+func aim(r *run) error {
+	const shots = 1000
+	for _, lag := range []time.Duration{0, 100 * time.Millisecond, 200 * time.Millisecond} {
+		for _, warp := range []string{"on", "off"} {
+			hits, fired := lab.HitRate(netsim.Link{Lag: lag, Loss: 0.05}, warp == "on", shots)
+			r.put(fmt.Sprintf("%v, 5%% loss", lag), fmt.Sprintf("hits of %d, Time Warp %s", fired, warp), 100*float64(hits)/float64(fired), "%")
+			if r.ctx.Err() != nil {
+				return r.ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+func sight(r *run) error {
+	return r.eachArena(func(a *arena.Arena) error {
+		s := lab.MeasureSight(a, 16, netsim.Link{Lag: 150 * time.Millisecond}, 12*r.length)
+		name := "16 in " + a.Name + ", 150ms"
+		r.put(name, "enemies coming into sight", float64(s.Arrivals), "")
+		r.put(name, "of those, not yet sent", float64(s.Late), "")
+		r.put(name, "of the late, in sight under 0.1 s", float64(s.Glimpses), "")
+		r.put(name, "hidden enemies sent all the same", 100*float64(s.Sent)/float64(max(s.Hidden, 1)), "%")
+		return nil
+	})
+}
+
+// thousand times the server's tick with 1,000 clients over memory buffers.
+func thousand(r *run) error {
+	const players = 1000
+	a, err := arena.Library{}.Open("canyon")
+	if err != nil {
+		return err
+	}
+	l, err := crowd(a, entities.Deathmatch, players, netsim.Link{})
+	if err != nil {
+		return err
+	}
+	var ticks durations
+	l.OnTick = func(d time.Duration) { ticks = append(ticks, d) }
+	l.Run(r.length/2, nil)
+	name := "1000 in memory, " + a.Name
+	r.put(name, "tick, mean", ms(ticks.mean()), "ms")
+	r.put(name, "tick, p99", ms(ticks.p99()), "ms")
+	r.put(name, "tick per player", us(ticks.mean()/players), "µs")
+	r.put(name, "down, first client", l.Players[0].Link.Stats().InRate, "B/s")
+	return nil
+}
+
+// day plays 24 virtual hours of ten-minute matches with 64 players. Four are
+// network clients, of whom one is replaced every minute.
+func day(r *run) error {
+	const players, people, hours = 64, 4, 24
+	a, err := arena.Library{}.Open("")
+	if err != nil {
+		return err
+	}
+	settings := lab.Settings()
+	settings.Bots, settings.MaxPlayers, settings.TimeLimit = players, players, 10*time.Minute
+	l := lab.New(server.Options{Settings: settings, Arena: a})
+	l.Step = sim.Period
+	for range people {
+		l.JoinBot(netsim.Link{})
+	}
+	for minute := 1; minute <= hours*60 && r.ctx.Err() == nil; minute++ {
+		l.Remove(l.Players[0], minute%2 == 0)
+		l.JoinBot(netsim.Link{})
+		l.Run(time.Minute, func() {
+			for _, p := range l.Players {
+				p.TakeNews()
+			}
+		})
+		if minute == 60 || minute%(4*60) == 0 {
+			r.put(fmt.Sprintf("hour %d, %s", minute/60, l.Server.Status().Arena), "live heap, with the clients'", liveHeap(), "MB")
+		}
+	}
+	return r.ctx.Err()
+}
