@@ -32,6 +32,7 @@ const (
 	maxSpawns   = 1024
 	maxTriggers = 1024 // each of pads, teleporters and hazards
 	maxLights   = 8192
+	maxOverlap  = 256
 	maxTitle    = 48
 	gravity     = 800
 )

@@ -29,7 +29,8 @@ type loader struct {
 	ignored map[string]int
 	lifts   []lift
 	fault   error
-	unsaid  int
+	// unsaid counts the warnings left out, and nudged the places tried for a player.
+	unsaid, nudged int
 }
 
 // entity is a block of the file, with ways to read its keys.
@@ -59,6 +60,9 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 		a.Bounds = a.Bounds.Union(b.Bounds)
 	}
 	a.body = newTree(a.Brushes, bodyHull, func(c Content) bool { return c <= Clip })
+	if a.body.piledUp() {
+		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
+	}
 	a.shot = newTree(a.Brushes, pointHull, func(c Content) bool { return c <= Fence })
 	a.sight = newTree(a.Brushes, pointHull, func(c Content) bool { return c == Solid })
 	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)

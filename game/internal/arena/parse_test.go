@@ -142,6 +142,7 @@ func TestLimitsAreEnforced(t *testing.T) {
 		"limit of 32768 entities":         strings.Repeat("{}", mapfile.MaxEntities+1),
 		"limit of 32768 brushes":          "{" + strings.Repeat("{}", mapfile.MaxBrushes+1) + "}",
 		"limit of 256 faces in one brush": "{{" + strings.Repeat(face, mapfile.MaxFacesPerBrush+1) + "}}",
+		"limit of 256 to a brush":         plain + thing("func_group", strings.Repeat(block(pillar, stone), 1100)),
 		"limit of 262144 faces":           "{" + strings.Repeat("{"+strings.Repeat(face, 128)+"}", mapfile.MaxFaces/128+1) + "}",
 	} {
 		_, err := arena.Parse("m.map", []byte(text))

@@ -194,6 +194,9 @@ func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
 	return drop.End, true
 }
 
+// maxNudges bounds the search for room in a map whose things are all inside walls.
+const maxNudges = 1 << 20
+
 // nudges are the moves that free tries, the likeliest first.
 var nudges = func() (all []geom.Vec) {
 	steps := []float64{0, 4, -4, 9, -9, 17, -17, 32, -32}
@@ -212,7 +215,10 @@ var nudges = func() (all []geom.Vec) {
 // free finds an origin near pos at which a player touches nothing.
 func (l *loader) free(pos geom.Vec) (geom.Vec, bool) {
 	buried := l.Blocked(pos, pos, nil)
-	for _, nudge := range nudges {
+	for i, nudge := range nudges {
+		if l.nudged++; i > 0 && l.nudged > maxNudges {
+			break
+		}
 		p := pos.Add(nudge)
 		if l.body.first(p, p) < 0 && (buried || !l.Blocked(pos, p, nil)) {
 			return p, true

@@ -155,6 +155,23 @@ func surface(b geom.Box) float64 {
 	return size.Dot(geom.V(size.Y, size.Z, size.X))
 }
 
+// piledUp reports whether a large tree's boxes overlap so much that it would
+// hardly speed a trace up.
+func (t *tree) piledUp() bool {
+	if len(t.hulls) <= 4*maxOverlap {
+		return false
+	}
+	budget := maxOverlap * len(t.hulls)
+	for i := 0; i < len(t.hulls) && budget >= 0; i++ {
+		var w walk
+		w.start(t.hulls[i].box.Centre(), t.hulls[i].box.Centre())
+		for w.next(t.nodes, 1) >= 0 {
+			budget--
+		}
+	}
+	return budget < 0
+}
+
 // walk finds the hulls whose boxes a segment meets.
 type walk struct {
 	from, inverse geom.Vec

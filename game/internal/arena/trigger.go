@@ -138,7 +138,7 @@ func (l *loader) addPlat(e *entity) {
 func (l *loader) addLift(e *entity, box geom.Box, shift, travel float64) {
 	l.add(l.brushes(e, geom.V(0, 0, shift)))
 	if travel > 18 {
-		l.lifts = append(l.lifts, lift{box.At(geom.V(0, 0, shift)), travel})
+		l.lifts = appendUpTo(l, l.lifts, lift{box.At(geom.V(0, 0, shift)), travel}, maxTriggers, "lifts")
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 // maxPieces bounds the polygons that cutting may make of a map's faces.
-const maxPieces = 2 << 20
+const maxPieces = 1 << 19
 
 // None stands for a child that is solid or that no player can reach.
 const None = -1
@@ -79,23 +79,33 @@ func (c *compiler) stopped() bool { return c.pieces > maxPieces || c.ctx.Err() !
 func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 	c := &compiler{ctx: ctx, arena: a, brushes: boxtree.New(a.Brushes, func(b *arena.Brush) geom.Box { return b.Bounds })}
 	surfaces := join(c.exposed())
-	t := c.partition(surfaces)
-	t.flood(c.solid, starts(a))
-	// The outsides of an indoor map's walls have cut up the inside for nothing.
-	if seen := t.seen(); len(seen) < len(surfaces)*7/8 {
-		first := t
-		t = c.partition(seen)
-		t.flood(func(p geom.Vec) bool { return !first.leafAt(p).reached }, starts(a))
-	}
-	if err := ctx.Err(); err != nil {
+	t, err := c.enclose(surfaces, c.solid)
+	if err != nil {
 		return nil, err
 	}
-	if c.stopped() {
-		return nil, fmt.Errorf("%s is too intricate to draw: its brushes cut each other into more than %d pieces", a.Name, maxPieces)
+	// The outsides of an indoor map's walls have cut up the inside for nothing.
+	if first, seen := t, t.seen(); len(seen) < len(surfaces)*7/8 {
+		c.pieces = len(seen)
+		if t, err = c.enclose(seen, func(p geom.Vec) bool { return !first.leafAt(p).reached }); err != nil {
+			return nil, err
+		}
 	}
 	l := t.level()
 	mend(l.Faces)
 	return l, nil
+}
+
+// enclose makes the tree of some surfaces, and finds the part that players can get to.
+func (c *compiler) enclose(surfaces []Surface, solid func(geom.Vec) bool) (*tree, error) {
+	t := c.partition(surfaces)
+	if err := c.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if c.stopped() {
+		return nil, fmt.Errorf("%s is too intricate to draw: its faces cut each other into more than the limit of %d pieces", c.arena.Name, maxPieces)
+	}
+	t.flood(solid, starts(c.arena))
+	return t, c.ctx.Err()
 }
 
 // starts are points in every space that players or cameras get to.

@@ -76,6 +76,10 @@ func lookOf(f *arena.Face) Look {
 // has a face in that plane, looking the same way, they go only if they yield.
 func subtract(pieces []convex.Polygon, plane convex.Plane, b *arena.Brush, yields bool) (left []convex.Polygon) {
 	for _, whole := range pieces {
+		if slices.ContainsFunc(b.Faces, func(f arena.Face) bool { return whole.Side(f.Plane) == convex.Front }) {
+			left = append(left, whole)
+			continue
+		}
 		mark, inside := len(left), whole
 		for i := 0; i < len(b.Faces) && inside != nil; i++ {
 			cut := b.Faces[i].Plane

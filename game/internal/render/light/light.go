@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -123,7 +124,7 @@ func (m *Map) Load(dir string) bool {
 		return false
 	}
 	// The checksum is tested on reaching the end.
-	if n, err := r.Read(make([]byte, 1)); n > 0 || err != io.EOF {
+	if n, err := r.Read(make([]byte, 1)); n > 0 || !errors.Is(err, io.EOF) {
 		return false
 	}
 	m.image.Store(img)
