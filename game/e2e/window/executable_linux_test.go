@@ -1,0 +1,68 @@
+package window
+
+import (
+	"bytes"
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// clickLit clicks the lit button, which it finds by its colour, and returns where it was.
+func (d *display) clickLit(after image.Rectangle) (button image.Rectangle) {
+	d.t.Helper()
+	d.until("a lit button", func() bool {
+		// Under the wordmark, and left of the arena's own bright colours.
+		button = d.picture().span(image.Rect(0, d.size.Y*3/10, d.size.X*45/100, d.size.Y), ember)
+		return button.Dx() > d.size.X/6 && !button.Overlaps(after)
+	})
+	at := button.Min.Add(button.Max).Div(2)
+	d.do("mousemove %d %d click 1", at.X, at.Y)
+	return button
+}
+
+// differs is the share of the screen's middle band that is unlike between two pictures.
+func (d *display) differs(a, b picture) float64 {
+	changed, all := 0, 0
+	for y := d.size.Y / 3; y < d.size.Y*2/3; y++ {
+		for x := range d.size.X / 2 {
+			if all++; a(x, y)&0xe0e0e0 != b(x, y)&0xe0e0e0 {
+				changed++
+			}
+		}
+	}
+	return float64(changed) / float64(all)
+}
+
+func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
+	d := newDisplay(t, image.Pt(640, 360))
+	executable := filepath.Join(t.TempDir(), "lanfall")
+	out, err := exec.Command("go", "build", "-o", executable, "../../..").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "config.txt"), []byte("BOTS = 0\n"), 0o600))
+
+	var stdout, stderr bytes.Buffer
+	game := exec.Command(executable, "-size", "640x360")
+	game.Stdout, game.Stderr = &stdout, &stderr
+	d.start(game)
+	play := d.clickLit(image.Rectangle{})
+	d.clickLit(play)
+	d.awaitCrosshair()
+
+	before := d.picture()
+	d.until("the mouse to turn the view", func() bool {
+		d.do("mousemove_relative -- 100 0")
+		return d.differs(before, d.picture()) > 0.5
+	})
+
+	require.NoError(t, game.Process.Signal(syscall.SIGTERM))
+	require.NoError(t, game.Wait(), "%s", &stderr)
+	assert.Contains(t, stdout.String(), filepath.Join(d.folder, "config.txt"), "it tells which config it used")
+	assert.NotContains(t, stderr.String(), "ALSA", "no audio device is no cause for noise")
+	assert.FileExists(t, filepath.Join(d.folder, "lanfall", "settings.json"))
+}

@@ -1,0 +1,186 @@
+package window
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint/painttest"
+)
+
+// A walker reads an observed window and works it.
+type walker struct {
+	*display
+	latest atomic.Pointer[screen]
+}
+
+// ownNetwork keeps a program's broadcasts to itself. It needs no root where users may have namespaces.
+func ownNetwork() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWNET | syscall.CLONE_NEWUSER,
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+	}
+}
+
+func (d *display) open(p plan) *walker {
+	d.t.Helper()
+	var err error
+	p.Config, err = os.ReadFile("../../../config.txt")
+	require.NoError(d.t, err)
+	text, err := json.Marshal(p)
+	require.NoError(d.t, err)
+	self, err := os.Executable()
+	require.NoError(d.t, err)
+	game := exec.Command(self)
+	game.Env, game.Stderr = []string{windowEnv + "=" + string(text)}, os.Stderr
+	if p.Party {
+		probe := exec.Command("ip", "link", "set", "lo", "up")
+		probe.SysProcAttr, game.SysProcAttr = ownNetwork(), ownNetwork()
+		if err := probe.Run(); err != nil {
+			lacking(d.t, "iproute2 and network namespaces: "+err.Error())
+		}
+	}
+	out, err := game.StdoutPipe()
+	require.NoError(d.t, err)
+	d.start(game)
+	w := &walker{display: d}
+	w.latest.Store(new(screen))
+	go func() {
+		screens := json.NewDecoder(out)
+		for s := new(screen); screens.Decode(s) == nil; s = new(screen) {
+			w.latest.Store(s)
+		}
+	}()
+	d.t.Cleanup(func() {
+		if d.t.Failed() {
+			d.t.Logf("the window says: %s", w.latest.Load().text())
+		}
+	})
+	return w
+}
+
+func (s *screen) text() string {
+	var texts []string
+	for _, l := range s.Labels {
+		texts = append(texts, l.Text)
+	}
+	return strings.Join(texts, " ")
+}
+
+// find waits for a screen, and checks its layout.
+func (w *walker) find(what string, is func(*screen) bool) (s *screen) {
+	w.t.Helper()
+	w.until(what, func() bool { s = w.latest.Load(); return is(s) })
+	assert.Empty(w.t, painttest.Faults(s.Area, s.Labels), what)
+	return s
+}
+
+func (w *walker) see(text string) {
+	w.t.Helper()
+	w.find(text, func(s *screen) bool { return strings.Contains(s.text(), text) })
+}
+
+// click clicks a label, and waits for what should follow.
+func (w *walker) click(label, then string) {
+	w.t.Helper()
+	i := -1
+	s := w.find(label, func(s *screen) bool {
+		i = slices.IndexFunc(s.Labels, func(l paint.Label) bool { return l.Text == label })
+		return i >= 0
+	})
+	at, scale := s.Labels[i].Area.Centre(), float64(w.size.X)/s.Area.W
+	w.do("mousemove %.0f %.0f click 1", at.X*scale, at.Y*scale)
+	w.see(then)
+}
+
+func (w *walker) key(name, then string) {
+	w.t.Helper()
+	w.do("key %s", name)
+	w.see(then)
+}
+
+func (w *walker) seeEverybody() {
+	w.t.Helper()
+	w.find("all 64 names", func(s *screen) bool {
+		text := s.text()
+		for i := range partySize {
+			if !strings.Contains(text, longName(i)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func TestEveryScreenHoldsAFullParty(t *testing.T) {
+	for _, size := range []image.Point{{640, 360}, {1920, 1080}} {
+		t.Run(fmt.Sprintf("%dx%d", size.X, size.Y), func(t *testing.T) {
+			w := newDisplay(t, size).open(plan{Size: size, Party: true})
+			w.click("Settings", "Mouse sensitivity")
+			w.click("Picture and sound", "Render scale")
+			w.click("Controls", "Team chat")
+			w.key("Escape", "Quit")
+			w.click("Play", "Play against bots")
+			w.key("Escape", "Quit")
+
+			w.click("Join", "Join a match")
+			w.click(lockedName, "127.0.0.1:7002")
+			w.click("Join", "needs a password")
+			w.key("Escape", lockedName)
+			w.click(openName, "127.0.0.1:7001")
+			w.click("Join", "Vote for the next arena")
+			w.seeEverybody()
+			w.key("Escape", "Resume")
+			w.click("Leave", "Quit")
+
+			w.click("Host", "Host a match")
+			w.click("Start", "Repeater")
+			w.awaitCrosshair()
+			w.do("keydown Tab")
+			w.seeEverybody()
+			w.do("keyup Tab")
+			w.key("t", "Enter sends")
+			w.key("h i", "hi")
+			w.key("Return", ":  hi")
+			w.key("F3", "N = 64 players")
+			w.key("F3", "Repeater")
+			w.key("Escape", "Resume")
+			w.click("Players", "Select a player")
+			w.key("Escape", "Resume")
+			w.click("Change match", "spawn points")
+			w.key("Escape", "Resume")
+			w.click("Leave", "You are the host")
+			w.click("End for all", "Quit")
+		})
+	}
+}
+
+func TestFrenchKeyboardOnADenseScreen(t *testing.T) {
+	for dpi, size := range map[int]image.Point{120: {800, 450}, 144: {960, 540}, 192: {1280, 720}} {
+		t.Run(fmt.Sprint(dpi, "dpi"), func(t *testing.T) {
+			d := newDisplay(t, size)
+			need(t, "xprop", "setxkbmap")
+			d.run("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", dpi))
+			d.run("setxkbmap", "fr")
+			// The window fills the screen only if it honours the density.
+			w := d.open(plan{Size: image.Pt(640, 360)})
+			w.click("Name", "Name")
+			w.key("eacute ccedilla", "éç")
+			w.click("Play", "Play against bots")
+			w.click("Start", "Move Z Q S D")
+			w.awaitCrosshair()
+		})
+	}
+}
