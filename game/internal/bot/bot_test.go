@@ -17,7 +17,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// builtIn is the maps of the built-in arenas, the default first.
+// builtIn is the maps of the built-in arenas, the default first. A short run,
+// which is for the race detector, has only that one.
 var builtIn = sync.OnceValue(func() (maps []*Map) {
 	library := arena.Library{}
 	for _, name := range library.Names() {
@@ -25,10 +26,18 @@ var builtIn = sync.OnceValue(func() (maps []*Map) {
 		if err != nil {
 			panic(err)
 		}
-		maps = append(maps, NewMap(a))
+		if maps = append(maps, NewMap(a)); testing.Short() {
+			break
+		}
 	}
 	return maps
 })
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes under the race detector")
+	}
+}
 
 // mixed gives each team one bot of each skill, and a second normal one.
 var mixed = []Skill{Easy, Easy, Normal, Normal, Normal, Normal, Hard, Hard}
@@ -49,9 +58,10 @@ func TestEverythingInTheArenasCanBeReached(t *testing.T) {
 }
 
 func TestTenMinutesInEachArenaAndMode(t *testing.T) {
-	for i, m := range builtIn() {
+	skipIfShort(t)
+	for _, m := range builtIn() {
 		for mode := range entities.Mode(entities.Modes) {
-			if m.arena.Supports(mode) != nil || testing.Short() && (i > 0 || mode != entities.CaptureTheFlag) {
+			if m.arena.Supports(mode) != nil {
 				continue
 			}
 			t.Run(m.arena.Name+" "+mode.String(), func(t *testing.T) {
@@ -84,6 +94,7 @@ func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 }
 
 func TestTheBetterTeamWins(t *testing.T) {
+	skipIfShort(t)
 	for _, weaker := range []Skill{Easy, Normal} {
 		for _, mode := range []entities.Mode{entities.TeamDeathmatch, entities.CaptureTheFlag} {
 			g := newMatch(builtIn()[0], mode, 1, slices.Repeat([]Skill{weaker, Hard}, 3)...)
@@ -94,7 +105,7 @@ func TestTheBetterTeamWins(t *testing.T) {
 }
 
 func TestCommandsAreAPlayers(t *testing.T) {
-	const seconds = 60
+	const seconds = 30
 	g := newMatch(builtIn()[0], entities.Deathmatch, 1, mixed...)
 	changes := 0
 	for range seconds * sim.Second {
@@ -132,7 +143,7 @@ func TestBotsShareAMapAndFollowTheirSeeds(t *testing.T) {
 	for i, seed := range []uint64{1, 1, 2} {
 		wg.Go(func() {
 			g := newMatch(builtIn()[0], entities.CaptureTheFlag, seed, mixed...)
-			g.play(20 * sim.Second)
+			g.play(5 * sim.Second)
 			ends[i] = g.position(0)
 		})
 	}

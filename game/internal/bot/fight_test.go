@@ -2,6 +2,7 @@ package bot
 
 import (
 	"math"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +15,8 @@ import (
 )
 
 func hall() *testmap.Map { return testmap.Room(box(-1200, -1200, 0, 1200, 1200, 400)).Spawn(0, 0, 0) }
+
+var emptyHall = sync.OnceValue(func() *Map { return NewMap(hall().Arena()) })
 
 // armedWith is a player at the origin, facing +X, with the Repeater and more.
 func armedWith(weapons ...entities.Weapon) *entities.Player {
@@ -45,9 +48,9 @@ func firstShot(cmds []entities.Command) (i int) {
 }
 
 // lane leads a bot east, along a wall to its north.
-func lane() *Map {
+var lane = sync.OnceValue(func() *Map {
 	return NewMap(hall().Solid(box(-1200, 100, 0, 1200, 120, 400)).Put("item_overdrive", geom.V(1100, 0, 0)).Arena())
-}
+})
 
 func TestABotKnowsOnlyWhatAPlayerCouldSee(t *testing.T) {
 	const ticks = sim.Second * 9 / 10
@@ -101,7 +104,7 @@ func TestWeaponSuitsTheRange(t *testing.T) {
 }
 
 func TestRocketsLeadARunner(t *testing.T) {
-	m, hits := NewMap(hall().Arena()), 0
+	m, hits := emptyHall(), 0
 	for seed := range uint64(20) {
 		g := newMatch(m, entities.Deathmatch, seed, Hard)
 		self := &g.Seats[0].Player
@@ -120,7 +123,7 @@ func TestRocketsLeadARunner(t *testing.T) {
 }
 
 func TestBetterBotsDodgeMore(t *testing.T) {
-	m := NewMap(hall().Arena())
+	m := emptyHall()
 	// surprise is how far a bot gets from its course while a rocket is on its way.
 	surprise := func(skill Skill) (sum float64) {
 		g := newMatch(m, entities.Deathmatch, 1, skill)
@@ -141,7 +144,7 @@ func TestBetterBotsDodgeMore(t *testing.T) {
 
 // A beginner takes a second or two to aim, and about five more to win with the Repeater.
 func TestAnEasyBotGivesABeginnerTime(t *testing.T) {
-	m := NewMap(hall().Arena())
+	m := emptyHall()
 	for skill, within := range map[Skill][2]float64{Easy: {7, 20}, Hard: {1, 3}} {
 		const duels = 20
 		ticks := int64(0)

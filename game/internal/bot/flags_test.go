@@ -2,6 +2,7 @@ package bot
 
 import (
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,11 +16,11 @@ import (
 
 var orangeBase, blueBase = geom.V(-2000, 0, 0), geom.V(2000, 0, 0)
 
-func field() *Map {
+var field = sync.OnceValue(func() *Map {
 	return NewMap(testmap.Room(box(-2200, -500, 0, 2200, 500, 300)).Solid(box(-16, -300, 0, 16, 300, 300)).
 		Put("item_flag_team1", orangeBase).Put("item_flag_team2", blueBase).
 		Put("info_player_team1", geom.V(-1500, 300, 0)).Put("info_player_team2", geom.V(1500, 300, 0)).Arena())
-}
+})
 
 func (g *match) comes(kind sim.NewsKind, seconds int) bool {
 	return g.until(seconds*sim.Second, func() bool { return g.news[kind] > 0 })

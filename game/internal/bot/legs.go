@@ -100,7 +100,7 @@ func (b *Bot) ridePad() {
 func (b *Bot) travel() move {
 	b.checkStuck()
 	if b.now < b.detourUntil {
-		return move{push: b.detour, jump: b.swimming || b.detourUntil-b.now > sim.Second/3}
+		return move{push: b.detour, jump: b.swimming && !b.adrift || b.detourUntil-b.now > sim.Second/3}
 	}
 	if b.leaper.leap != nil {
 		if m, going := b.leaper.step(b.m.arena, b.self); going {
@@ -117,8 +117,10 @@ func (b *Bot) travel() move {
 		return b.wander()
 	}
 	if b.adrift {
-		// Make for the last known ground, which gets a bot out of lava.
-		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: b.swimming || b.sunk()}
+		// Make for the last known ground, which gets a bot out of lava. Where the
+		// bank is too high, jumping only draws out the end.
+		hopeful := b.loitering.ticks < loiterTicks
+		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: hopeful && (b.swimming || b.sunk())}
 	}
 	if b.now >= b.legAt {
 		b.leg, b.legAt = b.route.ahead(b.m, b.node, b.pos), b.now+sim.Second/5

@@ -58,6 +58,9 @@ func TestBotsFindTheWayUnhurt(t *testing.T) {
 				require.True(t, g.until(12*sim.Second, func() bool { return p.Owns(entities.Rocket) }), "seed %d is at %v", seed, sim.Position(p))
 				g.play(20 * sim.Second)
 				require.Zero(t, g.Seats[0].Suffered, "seed %d", seed)
+				if testing.Short() {
+					break
+				}
 			}
 		})
 	}
@@ -93,6 +96,7 @@ func TestABotClimbsOutOfLava(t *testing.T) {
 }
 
 func TestAHugeArenaGetsACoarseMap(t *testing.T) {
+	skipIfShort(t)
 	const far = arena.MaxExtent - 64
 	m := NewMap(testmap.Room(box(-far, -far, 0, far, far, 500)).Spawn(far-100, far-100, 0).Put("weapon_launcher", geom.V(far-3000, far-2000, 0)).Arena())
 	assert.LessOrEqual(t, len(m.nodes), maxNodes)

@@ -117,6 +117,8 @@ func (b *Bot) review(v *View) {
 func (b *Bot) giveUp() {
 	if b.pickup != noPickup {
 		b.shunned[b.pickup] = b.now + shunTicks
+	} else if b.haunt != noBeacon {
+		b.visited[b.haunt] = b.now
 	}
 	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = noBeacon, b.now, b.now, b.now+sim.Second
 }

@@ -26,6 +26,14 @@ func hall() *testmap.Map {
 	return testmap.Room(box(-2000, -2000, 0, 2000, 2000, 1000)).Spawn(0, 0, 0)
 }
 
+// stride thins out the cases of a short run.
+func stride() int {
+	if testing.Short() {
+		return 13
+	}
+	return 1
+}
+
 func degrees(d float64) uint16 { return geom.Angle(d * math.Pi / 180) }
 
 func towards(d float64) entities.Command {
@@ -132,7 +140,7 @@ func TestStairsAndRampsCostNoSpeed(t *testing.T) {
 		a := m.Solid(box(top, -2000, 0, 2000, 2000, 144)).Arena()
 		t.Run(name, func(t *testing.T) {
 			// Every offset, since what goes wrong does so where a tick ends just at an edge.
-			for offset := range 320 {
+			for offset := 0; offset < 320; offset += stride() {
 				x, yaw := float64(offset)/entities.PosScale, float64(offset%3*20)
 				up, down := standing(a, x, 0, 0), standing(a, top+200+x, 0, 144)
 				for r, cmd := range map[*runner]entities.Command{up: towards(yaw), down: towards(180 + yaw)} {
@@ -182,7 +190,7 @@ func TestSlidingAlongWallsAndTheirSeams(t *testing.T) {
 		}
 		a := m.Arena()
 		for _, into := range []float64{3, 20, 45, 70} {
-			for try := range 40 {
+			for try := 0; try < 40; try += stride() {
 				from := along.Scale(float64(try) / 7)
 				r, cmd := standing(a, from.X, from.Y, 0), towards(slant+into)
 				r.hold(cmd, Second)
@@ -321,8 +329,8 @@ func rubble(chance *rand.Rand) *arena.Arena {
 }
 
 func TestNobodyEntersAWallOrSticksInRubble(t *testing.T) {
-	for seed := range uint64(12) {
-		chance := rand.New(rand.NewPCG(seed, 0))
+	for seed := 0; seed < 12; seed += stride() {
+		chance := rand.New(rand.NewPCG(uint64(seed), 0))
 		a := rubble(chance)
 		r := standing(a, 0, 0, 300)
 		for range 60 {

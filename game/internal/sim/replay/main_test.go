@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,8 +45,7 @@ func TestTheCourseGivesTheKnownHash(t *testing.T) {
 }
 
 func TestEveryProcessorGivesTheSameHashes(t *testing.T) {
-	var want strings.Builder
-	require.NoError(t, report(&want))
+	var want string
 	for _, build := range []struct {
 		arch, level, emulator string
 		native                bool
@@ -69,7 +69,9 @@ func TestEveryProcessorGivesTheSameHashes(t *testing.T) {
 			require.NoError(t, err, "%s", out)
 			out, err = run.CombinedOutput()
 			require.NoError(t, err, "%s", out)
-			assert.Equal(t, want.String(), string(out))
+			want = cmp.Or(want, string(out))
+			assert.Equal(t, want, string(out))
+			assert.Contains(t, want, courseHash)
 		})
 	}
 }
