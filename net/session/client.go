@@ -156,7 +156,7 @@ func (c *Client) Flush(now time.Time) {
 	case dialling:
 		c.repeatHandshake()
 	case admitted, joined:
-		c.conn.Flush(c.now, maxBurst, c.out[:], func(b []byte) { _ = c.sock.Send(now, b, c.addr) })
+		c.flush(c.conn, maxBurst, c.sock, c.addr)
 	}
 }
 

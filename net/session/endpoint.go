@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/internal/link"
@@ -28,6 +29,7 @@ type endpoint struct {
 	now   time.Duration // since epoch, and never running backwards
 
 	in, out [transport.MaxDatagram]byte
+	train   train
 }
 
 func (e *endpoint) init(cfg Config) (err error) {
@@ -71,6 +73,13 @@ func (e *endpoint) send(conn *link.Conn, ch Channel, msg wire.Message) error {
 		return err
 	}
 	return conn.Send(link.Channel(ch), b, 0)
+}
+
+// flush sends conn's packets, and reports whether it has a backlog.
+func (e *endpoint) flush(conn *link.Conn, burst int, sock transport.Socket, to netip.AddrPort) bool {
+	backlog := conn.Flush(e.now, burst, e.out[:], func(packet []byte) { e.train.add(e.time, sock, packet, to) })
+	e.train.depart(e.time, sock, to)
+	return backlog
 }
 
 // nextMessage returns a message that has come on a channel up to last, or nil.

@@ -244,7 +244,7 @@ func (s *Server) Flush(now time.Time) {
 	burst := min(max(flushBudget/max(s.busy, 1), 1), maxBurst)
 	s.busy = 0
 	for _, p := range s.peers {
-		if p.Flush(s.now, burst, s.out[:], func(b []byte) { _ = p.sock.Send(now, b, p.addr) }) {
+		if s.flush(p.Conn, burst, p.sock, p.addr) {
 			s.busy++
 		}
 	}

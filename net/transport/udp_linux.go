@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -32,6 +33,7 @@ type linuxSocket struct {
 	next, count int
 	readAt      time.Time
 	to          unix.RawSockaddrInet6
+	trains      bool // the kernel can cut one send into datagrams
 }
 
 type mmsghdr struct {
@@ -59,6 +61,8 @@ func adopt(conn *net.UDPConn) (Socket, error) {
 		return newPortableSocket(conn), nil
 	}
 	_ = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) // without it, arrival is when we read
+	_, err = unix.GetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_SEGMENT)
+	s.trains = err == nil
 	for i := range s.slots {
 		slot, h := &s.slots[i], &s.headers[i]
 		slot.iovec.Base = &slot.data[0]
@@ -86,6 +90,45 @@ func (s *linuxSocket) Send(_ time.Time, data []byte, to netip.AddrPort) error {
 		unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(&s.to)), unix.SizeofSockaddrInet6)
 	if errno != 0 {
 		return os.NewSyscallError("sendto", errno)
+	}
+	return nil
+}
+
+// SendTrain sends data as datagrams of the largest size and a last one with the
+// rest. The kernel cuts them up as late as it can, which costs far less than
+// sending each. Package session looks for this method.
+func (s *linuxSocket) SendTrain(now time.Time, data []byte, to netip.AddrPort) (err error) {
+	if s.trains && len(data) > MaxDatagram {
+		err = s.sendSegmented(data, to)
+		// These come from a driver or a path that cannot do it.
+		if s.trains = !errors.Is(err, unix.EIO) && !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.EMSGSIZE); s.trains {
+			return err
+		}
+	}
+	for datagram := range slices.Chunk(data, MaxDatagram) {
+		err = s.Send(now, datagram, to)
+	}
+	return err
+}
+
+func (s *linuxSocket) sendSegmented(data []byte, to netip.AddrPort) error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.fd < 0 {
+		return net.ErrClosed
+	}
+	encodeAddr(&s.to, plain(to))
+	control := struct {
+		unix.Cmsghdr
+		size uint16
+	}{unix.Cmsghdr{Level: unix.SOL_UDP, Type: unix.UDP_SEGMENT}, MaxDatagram}
+	control.SetLen(unix.CmsgLen(2))
+	iovec := unix.Iovec{Base: &data[0]}
+	iovec.SetLen(len(data))
+	h := unix.Msghdr{Name: (*byte)(unsafe.Pointer(&s.to)), Namelen: unix.SizeofSockaddrInet6, Iov: &iovec, Iovlen: 1, Control: (*byte)(unsafe.Pointer(&control))}
+	h.SetControllen(int(unsafe.Sizeof(control)))
+	if _, _, errno := unix.RawSyscall(unix.SYS_SENDMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&h)), unix.MSG_DONTWAIT); errno != 0 {
+		return errno
 	}
 	return nil
 }

@@ -8,6 +8,9 @@ const (
 	// The Reliable channel may have this much in flight whatever the window
 	// says, so that a transfer on Bulk never holds it up.
 	reliableAllowance = 2400
+	// An end that flushes very often acknowledges after this many segments or this long.
+	ackBatch   = 16
+	ackSpacing = time.Millisecond
 )
 
 // Flush passes to send each packet that is due, built in buf. After burst
@@ -21,11 +24,12 @@ func (c *Conn) Flush(now time.Duration, burst int, buf []byte, send func([]byte)
 		c.trim()
 	}
 	lossy := c.path.peerLoss > 0 || c.cipher.seen.recentLoss() > 0
+	idle := now - c.lastSent
 	for sent := 0; ; sent++ {
 		p := c.appendUnreliable(buf[:headerSize])
 		for ch := range c.in {
-			if c.in[ch].acksOwed == ackCopies {
-				p = c.in[ch].appendAck(p, ch)
+			if in := &c.in[ch]; in.unacked >= ackBatch || in.unacked > 0 && idle >= ackSpacing {
+				p = in.appendAck(p, ch)
 			}
 		}
 		for ch := range c.out {

@@ -18,6 +18,7 @@ type inbox struct {
 	early []chunk    // segments after next, in order
 	spare [][]byte
 
+	unacked   int // segments since the last acknowledgement
 	acksOwed  int
 	justAcked bool // in the packet being built
 }
@@ -29,6 +30,7 @@ type chunk struct {
 
 func (in *inbox) accept(number uint16, data []byte) error {
 	in.acksOwed = ackCopies
+	in.unacked++
 	ahead := int(number - in.next)
 	switch {
 	case ahead >= streamWindow: // a repeat of one already taken
@@ -102,7 +104,7 @@ func (in *inbox) appendAck(p []byte, ch int) []byte {
 		bit := c.number - in.next - 1
 		bitmap[bit/8] |= 1 << (bit % 8)
 	}
-	in.acksOwed, in.justAcked = in.acksOwed-1, true
+	in.unacked, in.acksOwed, in.justAcked = 0, in.acksOwed-1, true
 	return p[:len(p)+size]
 }
 

@@ -1,0 +1,52 @@
+package netbench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestThroughputDeliversEveryMessageInBatches(t *testing.T) {
+	result, err := MeasureThroughput(20_000, 32)
+	require.NoError(t, err)
+	assert.Positive(t, result.MessagesPerSecond)
+	assert.Greater(t, result.MessagesPerDatagram, 4.0)
+}
+
+func TestDelayIncludesTheRelay(t *testing.T) {
+	result, err := MeasureDelay(10, 0, 500*time.Millisecond, 1)
+	require.NoError(t, err)
+	assert.Equal(t, 30, result.Delivered)
+	assert.Greater(t, result.P50Millis, 25.0)
+	assert.Greater(t, result.BytesPerMessage, 64.0)
+}
+
+func BenchmarkThroughput(b *testing.B) {
+	for _, batch := range []int{1, 32} {
+		b.Run(fmt.Sprint("batch=", batch), func(b *testing.B) {
+			result, err := MeasureThroughput(b.N, batch)
+			require.NoError(b, err)
+			b.ReportMetric(result.MessagesPerSecond, "msg/s")
+			b.ReportMetric(result.MessagesPerDatagram, "msg/datagram")
+			b.ReportMetric(result.AllocsPerDatagram, "allocs/datagram")
+		})
+	}
+}
+
+func BenchmarkDelay(b *testing.B) {
+	for _, loss := range []float64{0, 5, 10, 20} {
+		for seed := range uint64(3) {
+			b.Run(fmt.Sprintf("loss=%v/seed=%d", loss, seed+1), func(b *testing.B) {
+				result, err := MeasureDelay(loss, 5*time.Second, time.Minute, seed+1)
+				require.NoError(b, err)
+				require.False(b, result.Disconnected)
+				b.ReportMetric(result.P50Millis, "p50-ms")
+				b.ReportMetric(result.P99Millis, "p99-ms")
+				b.ReportMetric(result.BytesPerMessage, "B/msg")
+			})
+		}
+	}
+}
