@@ -58,7 +58,7 @@ func (h *Host) watchRivals(now time.Time) {
 func (h *Host) weigh(now time.Time, s sighting) bool {
 	i := h.rival(s.from)
 	switch {
-	case slices.ContainsFunc(h.Bans(), func(b session.Ban) bool { return b.Addr == s.from.Addr() }):
+	case h.will.banned(s.from):
 	case !s.answered:
 		h.suspect(now, s.from)
 	case i < 0:

@@ -158,6 +158,9 @@ func (n *Node) check(now time.Time, err error) bool {
 func (n *Node) gather(now time.Time, sightings []sighting) {
 	s := n.search
 	for _, seen := range sightings {
+		if n.will.banned(seen.from) {
+			continue
+		}
 		if c := s.add(seen.from); c != nil && seen.answered {
 			*c = seen
 		}

@@ -73,6 +73,11 @@ func (w *will) Wire(c *wire.Codec) {
 
 func (w *will) enabled() bool { return w.secret != [32]byte{} }
 
+// banned reports whether addr is that of a banned player, who still knows the secret.
+func (w *will) banned(addr netip.AddrPort) bool {
+	return slices.ContainsFunc(w.bans, func(b session.Ban) bool { return b.Addr == addr.Addr() })
+}
+
 // covers reports whether w takes account of the will e.
 func (w *will) covers(e edition) bool {
 	asLate := func(seen edition) bool { return seen.reign == e.reign && seen.serial >= e.serial }

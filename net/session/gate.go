@@ -34,13 +34,13 @@ const (
 
 // A gate is the server's side of the handshake.
 type gate struct {
-	mac      hash.Hash
-	macBuf   [128]byte
-	attempts map[attemptKey]*attempt
-	perHost  map[netip.Addr]int
-	queue    []*attempt                   // waiting for their turn at the key exchange
-	guessers map[netip.Addr]time.Duration // when each will have been forgiven
-	sweepAt  time.Duration
+	mac            hash.Hash
+	macBuf         [128]byte
+	attempts       map[attemptKey]*attempt
+	perHost        map[netip.Addr]int
+	hellos, proofs []*attempt                   // waiting for their turn at the key exchange
+	guessers       map[netip.Addr]time.Duration // when each will have been forgiven
+	sweepAt        time.Duration
 }
 
 type attemptKey struct {
@@ -97,7 +97,7 @@ func (s *Server) knock(sock transport.Socket, d transport.Datagram) {
 		answer = s.firstHello(sock, key, f.Body[:cookieSize], f.Body[cookieSize:])
 	case proof && a != nil && a.noise != nil && a.pending == nil:
 		a.pending, a.answer = slices.Clone(f.Body), nil
-		s.gate.queue = append(s.gate.queue, a)
+		s.gate.proofs = append(s.gate.proofs, a)
 	case (hello || proof) && a != nil:
 		answer = a.answer
 	}
@@ -116,7 +116,7 @@ func (s *Server) firstHello(sock transport.Socket, key attemptKey, cookie, first
 	}
 	if len(g.attempts) < maxAttempts && g.perHost[host] < maxAttemptsPerHost {
 		a := &attempt{attemptKey: key, sock: sock, expires: s.now + 2*cookieEpoch, pending: slices.Clone(firstMessage)}
-		g.attempts[key], g.queue = a, append(g.queue, a)
+		g.attempts[key], g.hellos = a, append(g.hellos, a)
 		g.perHost[host]++
 	}
 	return nil
@@ -136,24 +136,27 @@ func (s *Server) objection(host netip.Addr, identity PublicKey) Code {
 	return 0
 }
 
-// serveQueue does one Poll's share of the key exchanges.
-func (s *Server) serveQueue() {
-	g, served := &s.gate, 0
-	for budget := exchangesPerPoll; budget > 0 && served < len(g.queue); served++ {
-		a := g.queue[served]
-		if a.noise == nil {
-			a.answer, budget = slices.Clone(s.welcome(a)), budget-3
-		} else {
-			a.answer, budget = slices.Clone(s.examine(a)), budget-1
-			a.noise = nil
-		}
-		if a.pending = nil; a.answer != nil {
-			_ = a.sock.Send(s.time, a.answer, a.addr) // the client asks again
-		}
+// serveQueues does one Poll's share of the key exchanges, finishing handshakes before it begins more.
+func (s *Server) serveQueues() {
+	g := &s.gate
+	proofs := min(len(g.proofs), exchangesPerPoll)
+	hellos := min(len(g.hellos), (exchangesPerPoll-proofs)/3)
+	for _, a := range g.proofs[:proofs] {
+		s.reply(a, s.examine(a))
+		a.noise = nil
 	}
-	g.queue = slices.Delete(g.queue, 0, served)
+	for _, a := range g.hellos[:hellos] {
+		s.reply(a, s.welcome(a))
+	}
+	g.proofs, g.hellos = slices.Delete(g.proofs, 0, proofs), slices.Delete(g.hellos, 0, hellos)
 	if s.now >= g.sweepAt {
 		g.sweep(s.now)
+	}
+}
+
+func (s *Server) reply(a *attempt, answer []byte) {
+	if a.pending, a.answer = nil, slices.Clone(answer); answer != nil {
+		_ = a.sock.Send(s.time, answer, a.addr) // the client asks again
 	}
 }
 

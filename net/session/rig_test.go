@@ -158,7 +158,7 @@ func newRig(t require.TestingT, cfg session.Config) *rig {
 	return r
 }
 
-func newUDPRig(t *testing.T, cfg session.Config, address string) *rig {
+func newUDPRig(t testing.TB, cfg session.Config, address string) *rig {
 	r := &rig{t: t, start: time.Now(), period: tick}
 	r.open = func() transport.Socket {
 		sock, err := transport.ListenUDP(address)
@@ -229,6 +229,10 @@ func (r *rig) step() {
 	}
 	r.srv.Flush(r.now())
 	r.elapsed += r.period / 2
+	r.stepPlayers()
+}
+
+func (r *rig) stepPlayers() {
 	for _, p := range r.players {
 		if p.frozen {
 			continue
@@ -277,4 +281,26 @@ func (r *rig) converse(p *player) {
 	require.NoError(r.t, p.Send(session.Reliable, &Chat{"ping"}))
 	require.NoError(r.t, r.srv.Send(p.peer(), session.Reliable, &Chat{"pong"}))
 	r.until(3*time.Second, func() bool { return len(r.chats()) > heard && len(p.chats()) > told })
+}
+
+// listenBare and dialBare leave out the taps, behind which a socket cannot send trains.
+func (r *rig) listenBare() {
+	var err error
+	r.srv, err = session.Listen(config(), r.tap.Socket)
+	require.NoError(r.t, err)
+}
+
+func (r *rig) dialBare() *player {
+	client, err := session.Dial(config(), r.open(), r.tap.Addr())
+	require.NoError(r.t, err)
+	r.players = append(r.players, &player{Client: client})
+	return r.players[len(r.players)-1]
+}
+
+func skipWithout(t *testing.T, address string) {
+	sock, err := transport.ListenUDP(address)
+	if err != nil {
+		t.Skipf("this machine cannot listen at %s: %v", address, err)
+	}
+	require.NoError(t, sock.Close())
 }

@@ -95,7 +95,7 @@ func (s *Server) poll(now time.Time, yield func(Event) bool) {
 		case !timersRun: // after reading, so that our own delay times nobody out
 			timersRun = true
 			s.expire()
-			s.serveQueue()
+			s.serveQueues()
 		default:
 			return
 		}

@@ -56,15 +56,22 @@ type coder struct {
 	values  [256]wire.Message
 	codec   wire.Codec
 	scratch []byte
+
+	// Messages come in runs of one type, which saves looking it up.
+	lastType   reflect.Type
+	lastNumber byte
 }
 
 // encode returns bytes that are valid until the next call.
 func (c *coder) encode(msg wire.Message) ([]byte, error) {
-	number, registered := c.types.numbers[reflect.TypeOf(msg)]
-	if _, own := msg.(*notice); !registered && !own {
-		return nil, fmt.Errorf("session: %T is not registered in Config.Types", msg)
+	if t := reflect.TypeOf(msg); t != c.lastType || t == nil {
+		number, registered := c.types.numbers[t]
+		if _, own := msg.(*notice); !registered && !own {
+			return nil, fmt.Errorf("session: %T is not registered in Config.Types", msg)
+		}
+		c.lastType, c.lastNumber = t, number
 	}
-	b, err := c.codec.Append(append(c.scratch[:0], number), msg)
+	b, err := c.codec.Append(append(c.scratch[:0], c.lastNumber), msg)
 	if err != nil {
 		return nil, fmt.Errorf("session: cannot encode %T: %w", msg, err)
 	}

@@ -16,8 +16,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const readBatch = 16
-
 // A linuxSocket reads in batches, straight from the kernel and with the
 // kernel's arrival times. It stays out of Go's poller, which would wake a thread
 // for each datagram although the game only looks once a tick.
@@ -28,27 +26,9 @@ type linuxSocket struct {
 	mu sync.RWMutex // keeps Close from freeing fd under a system call
 	fd int          // -1 once closed
 
-	headers     [readBatch]mmsghdr
-	slots       [readBatch]slot
-	next, count int
-	readAt      time.Time
-	to          unix.RawSockaddrInet6
-	trains      bool // the kernel can cut one send into datagrams
-}
-
-type mmsghdr struct {
-	unix.Msghdr
-	size uint32
-}
-
-type slot struct {
-	iovec   unix.Iovec
-	from    unix.RawSockaddrInet6
-	control struct {
-		unix.Cmsghdr
-		stamp unix.Timespec
-	}
-	data [MaxDatagram]byte
+	reader
+	to     unix.RawSockaddrInet6
+	trains bool // the kernel can cut one send into datagrams
 }
 
 func adopt(conn *net.UDPConn) (Socket, error) {
@@ -63,14 +43,7 @@ func adopt(conn *net.UDPConn) (Socket, error) {
 	_ = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) // without it, arrival is when we read
 	_, err = unix.GetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_SEGMENT)
 	s.trains = err == nil
-	for i := range s.slots {
-		slot, h := &s.slots[i], &s.headers[i]
-		slot.iovec.Base = &slot.data[0]
-		slot.iovec.SetLen(MaxDatagram)
-		h.Iov, h.Iovlen = &slot.iovec, 1
-		h.Name, h.Control = (*byte)(unsafe.Pointer(&slot.from)), (*byte)(unsafe.Pointer(&slot.control))
-	}
-	s.next, s.count = readBatch, readBatch
+	s.allocate(MaxDatagram)
 	return s, conn.Close()
 }
 
@@ -133,53 +106,10 @@ func (s *linuxSocket) sendSegmented(data []byte, to netip.AddrPort) error {
 	return nil
 }
 
-func (s *linuxSocket) Receive(now time.Time) (Datagram, error) {
-	for {
-		if s.next == s.count {
-			if err := s.fill(); err != nil {
-				s.emptyAt = now
-				return Datagram{}, err
-			}
-		}
-		slot, h := &s.slots[s.next], &s.headers[s.next]
-		s.next++
-		if h.Flags&unix.MSG_TRUNC != 0 {
-			continue
-		}
-		at := now
-		if h.Controllen > 0 {
-			at = s.clamp(now.Add(time.Duration(slot.control.stamp.Nano()-s.readAt.UnixNano())), now)
-		}
-		return Datagram{slot.data[:h.size], decodeAddr(&slot.from), at}, nil
-	}
-}
-
-func (s *linuxSocket) fill() error {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if s.fd < 0 {
-		return net.ErrClosed
-	}
-	for i := range s.count {
-		s.headers[i].Namelen = unix.SizeofSockaddrInet6
-		s.headers[i].SetControllen(int(unsafe.Sizeof(s.slots[i].control)))
-	}
-	s.next, s.count = 0, 0
-	n, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd), uintptr(unsafe.Pointer(&s.headers)), readBatch, unix.MSG_DONTWAIT, 0, 0)
-	switch errno {
-	case 0:
-		s.count, s.readAt = int(n), time.Now()
-		return nil
-	case unix.EAGAIN:
-		return ErrEmpty
-	}
-	return os.NewSyscallError("recvmmsg", errno)
-}
-
 func (s *linuxSocket) Wait(timeout time.Duration) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if s.fd < 0 || s.next < s.count {
+	if s.fd < 0 || s.next < s.count || len(s.rest) > 0 {
 		return
 	}
 	fds := [1]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}

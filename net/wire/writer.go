@@ -78,6 +78,10 @@ func (w *Writer) Int(v int64) { w.Uint(uint64(v<<1 ^ v>>63)) }
 
 // wide is Bits for n up to 64.
 func (w *Writer) wide(v uint64, n int) {
+	if n == 64 && w.used == 0 {
+		w.buf = binary.LittleEndian.AppendUint64(w.buf, v)
+		return
+	}
 	if n > MaxBits {
 		w.Bits(v, 32)
 		v, n = v>>32, n-32
@@ -87,5 +91,5 @@ func (w *Writer) wide(v uint64, n int) {
 
 // aligned pads to a byte boundary and appends b.
 func aligned[T string | []byte](w *Writer, b T) {
-	*w = Writer{buf: append(w.Bytes(), b...)}
+	w.buf, w.pending, w.used = append(w.Bytes(), b...), 0, 0
 }

@@ -64,6 +64,7 @@ const (
 type replayWindow struct {
 	next   uint64 // one past the highest counter seen
 	lost   uint64 // counters below next that have not come
+	depth  uint64 // how far behind the newest a packet has come lately
 	blocks [replayBlocks]uint64
 }
 
@@ -81,26 +82,30 @@ func (w *replayWindow) add(counter uint64) (newest bool) {
 	if newest = counter >= w.next; newest {
 		for block := (w.next + 63) / 64; block <= counter/64; block++ {
 			w.blocks[block%replayBlocks] = 0
+			w.depth -= min(w.depth, 1)
 		}
 		w.lost += counter - w.next
 		w.next = counter + 1
 	} else {
 		w.lost--
+		w.depth = min(max(w.depth, w.next-counter), 256)
 	}
 	w.blocks[counter/64%replayBlocks] |= 1 << (counter % 64)
 	return newest
 }
 
-// recentLoss returns the share of the last 257 to 320 packets that have not come.
+// recentLoss returns the share of the last 257 to 320 packets that have not come,
+// leaving out those that may only have been overtaken.
 func (w *replayWindow) recentLoss() float64 {
-	if w.lost == 0 {
+	settled := w.next - w.depth
+	if w.lost == 0 || settled == 0 {
 		return 0
 	}
-	end := (w.next + 63) / 64
+	end := (settled + 63) / 64
 	start := end - min(end, lossBlocks)
 	came := 0
 	for block := start; block < end; block++ {
-		came += bits.OnesCount64(w.blocks[block%replayBlocks])
+		came += bits.OnesCount64(w.blocks[block%replayBlocks] & (1<<(settled-block*64) - 1))
 	}
-	return 1 - float64(came)/float64(w.next-start*64)
+	return 1 - float64(came)/float64(settled-start*64)
 }

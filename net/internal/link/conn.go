@@ -108,16 +108,17 @@ func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
 		return fmt.Errorf("%w: %d bytes, where the limit is %d", ErrTooLarge, len(msg)-1, maxMessage[ch]-1)
 	}
 	queue := &c.queued
-	var buf [binary.MaxVarintLen32]byte
-	prefix := appendFrameHeader(buf[:0], frameUnreliable, len(msg))
 	if ch != Unreliable {
-		queue, prefix = &c.out[ch].data, binary.AppendUvarint(buf[:0], uint64(len(msg)))
+		queue = &c.out[ch].data
 	}
 	if queue.len()+len(msg) > maxQueued[ch]+spare {
 		return ErrQueueFull
 	}
-	queue.push(prefix...)
-	queue.push(msg...)
+	if queue.makeRoom(binary.MaxVarintLen32 + len(msg)); ch == Unreliable {
+		queue.items = append(appendFrameHeader(queue.items, frameUnreliable, len(msg)), msg...)
+	} else {
+		queue.items = append(binary.AppendUvarint(queue.items, uint64(len(msg))), msg...)
+	}
 	return nil
 }
 

@@ -12,11 +12,16 @@ func (f *fifo[T]) len() int { return len(f.items) - f.head }
 func (f *fifo[T]) all() []T { return f.items[f.head:] }
 
 func (f *fifo[T]) push(items ...T) {
+	f.makeRoom(len(items))
+	f.items = append(f.items, items...)
+}
+
+// makeRoom comes before appending n items.
+func (f *fifo[T]) makeRoom(n int) {
 	// Sliding down only once half is spent keeps the cost per item constant.
-	if f.head > 0 && f.head >= f.len() && (f.len() == 0 || len(f.items)+len(items) > cap(f.items)) {
+	if f.head > 0 && f.head >= f.len() && (f.len() == 0 || len(f.items)+n > cap(f.items)) {
 		f.items, f.head = f.items[:copy(f.items, f.all())], 0
 	}
-	f.items = append(f.items, items...)
 	f.used = true
 }
 

@@ -74,7 +74,7 @@ func (c *Conn) appendSegments(p []byte, now time.Duration, ch Channel, withinBur
 			break
 		}
 		before := len(p)
-		if p = out.appendNext(p, now, ch); len(p) == before {
+		if p = out.appendNext(p, now, ch, &c.window); len(p) == before {
 			break
 		}
 		c.window.spend(len(p) - before)

@@ -35,6 +35,7 @@ type segment struct {
 	offset           int64
 	sentAt, copiedAt time.Duration
 	size             uint16
+	sample           uint16
 	copies           uint8
 	state            segmentState
 	resent           bool
@@ -62,7 +63,7 @@ func (o *outbox) stalled(now time.Duration) time.Duration {
 }
 
 // appendNext adds the oldest lost segment to p, or else a new one, if there is room.
-func (o *outbox) appendNext(p []byte, now time.Duration, ch Channel) []byte {
+func (o *outbox) appendNext(p []byte, now time.Duration, ch Channel, w *window) []byte {
 	i := 0
 	if o.lost > 0 {
 		for o.segments.all()[i].state != lost {
@@ -77,6 +78,7 @@ func (o *outbox) appendNext(p []byte, now time.Duration, ch Channel) []byte {
 	}
 	s.resent, s.sentAt, s.copiedAt = s.state == lost, now, now
 	o.move(s, flying)
+	w.enrol(s)
 	if ch == Reliable && s.size <= smallSegment {
 		s.copies = extraCopies
 		o.repeating++

@@ -15,9 +15,10 @@ const (
 	queueTarget = 10 * time.Millisecond // queueing beyond this, and beyond jitter, is congestion
 	never       = time.Duration(math.MaxInt64)
 
-	lossSample       = 64 // segments in one reading of loss
+	minSample        = 64 // segments in one reading of loss
+	maxSample        = 256
 	lossMargin       = 0.1
-	maxToleratedLoss = 0.5
+	maxToleratedLoss = 0.4
 )
 
 // A window limits and paces the reliable bytes in flight.
@@ -30,16 +31,15 @@ type window struct {
 	size      float64
 	starting  bool // nothing has pushed back yet
 	limited   bool // the window held something back in this round
-	delivered bool // something was acknowledged in this round
 	congested bool
 	calm      int // rounds since the last cut; negative while a cut takes effect
 
-	roundEnd, baseEnd time.Duration
-	roundLow          time.Duration
-	base              [2]time.Duration
+	roundEnd, baseEnd     time.Duration
+	roundAcked, roundLost int
+	roundLow              time.Duration
+	base                  [2]time.Duration
 
-	cutAt                    time.Duration
-	acked, lost              int
+	sample                   sample
 	tolerated                float64
 	lossOnTrial, sizeOnTrial float64
 
@@ -47,8 +47,15 @@ type window struct {
 	filledAt time.Duration
 }
 
+// A sample is a run of segments whose fates give one reading of loss. It waits
+// for them all, because news of a loss comes later than news of an arrival.
+type sample struct {
+	id                        uint16 // never zero
+	size, sent, settled, lost int
+}
+
 func newWindow() window {
-	return window{size: startWindow, starting: true, roundLow: never, base: [2]time.Duration{never, never}}
+	return window{sample: sample{id: 1, size: minSample}, size: startWindow, starting: true, roundLow: never, base: [2]time.Duration{never, never}}
 }
 
 func (w *window) observe(rtt time.Duration) {
@@ -77,55 +84,74 @@ func (w *window) advance(now time.Duration, p *path) {
 	switch {
 	case w.calm < 0:
 		w.calm++
-	case w.congested && w.delivered:
-		w.cut(now, min(max(float64(base)/float64(w.roundLow), 0.5), 0.85))
-	case w.limited && w.delivered && !w.starting && w.lossOnTrial == 0:
+	case w.congested && w.roundAcked > 0:
+		w.cut(min(max(float64(base)/float64(w.roundLow), 0.5), 0.85))
+	case float64(w.roundLost) > (w.tolerated+lossMargin)*float64(w.roundLost+w.roundAcked)+1:
+		w.calm /= 2 // wait for the sample's verdict
+	case w.limited && w.roundAcked > 0 && !w.starting && w.lossOnTrial == 0:
 		w.calm++
 		w.resize(w.size * min(1+0.03*float64(w.calm), 1.5))
 	}
-	w.roundEnd, w.roundLow, w.limited, w.delivered = now+max(p.rtt, minRound), never, false, false
+	w.roundEnd, w.roundLow, w.limited = now+max(p.rtt, minRound), never, false
+	w.roundAcked, w.roundLost = 0, 0
 	if now >= w.baseEnd {
 		w.base, w.baseEnd = [2]time.Duration{never, w.base[0]}, now+baseSpan
 	}
 }
 
-func (w *window) cut(now time.Duration, factor float64) {
+func (w *window) cut(factor float64) {
 	w.resize(w.size * factor)
-	w.starting, w.calm, w.cutAt, w.acked, w.lost = false, -1, now, 0, 0
+	w.starting, w.calm = false, -1
+	w.newSample() // the last one tells of the window as it was
+}
+
+func (w *window) newSample() {
+	w.sample = sample{id: max(w.sample.id+1, 1), size: min(max(int(w.size)/packetRoom, minSample), maxSample)}
+}
+
+// enrol notes that a segment is being sent.
+func (w *window) enrol(s *segment) {
+	if w.sample.sent < w.sample.size {
+		w.sample.sent++
+		s.sample = w.sample.id
+	}
 }
 
 // settle records the fate of a segment.
 func (w *window) settle(s *segment, lost bool) {
-	if !lost {
-		w.delivered = true
+	if lost {
+		w.roundLost++
+	} else {
+		w.roundAcked++
 		if w.starting && w.limited {
 			w.resize(w.size + float64(s.size)/2)
 		}
 	}
-	switch {
-	case s.sentAt < w.cutAt: // it tells of the window as it was
-	case lost:
-		w.lost++
-	default:
-		w.acked++
+	if s.sample != w.sample.id {
+		return
 	}
-	if w.acked+w.lost >= lossSample {
-		w.judgeLoss(float64(w.lost) / float64(w.acked+w.lost))
+	if s.sample = 0; lost {
+		w.sample.lost++
+	}
+	if w.sample.settled++; w.sample.settled == w.sample.size {
+		w.judgeLoss(float64(w.sample.lost) / float64(w.sample.size))
 	}
 }
 
 func (w *window) judgeLoss(loss float64) {
-	w.acked, w.lost = 0, 0
+	w.newSample()
 	onTrial := w.lossOnTrial
 	w.lossOnTrial = 0
 	switch {
-	case onTrial > 0 && loss > onTrial/2 && loss < maxToleratedLoss:
-		w.tolerated = min(max(loss, onTrial), maxToleratedLoss-lossMargin)
-		w.resize(w.sizeOnTrial)
+	case onTrial > 0 && loss <= maxToleratedLoss:
+		if loss > onTrial*3/4 {
+			w.tolerated = min(loss, onTrial)
+			w.resize(w.sizeOnTrial)
+		}
 	case loss > w.tolerated+lossMargin:
 		w.lossOnTrial, w.sizeOnTrial = loss, w.size
-		w.cut(w.filledAt, max(0.75*(1-loss), 0.25))
+		w.cut(max(0.75*(1-loss), 0.25))
 	case loss < w.tolerated:
-		w.tolerated += (loss - w.tolerated) / 16
+		w.tolerated += (loss - w.tolerated) / 32
 	}
 }
