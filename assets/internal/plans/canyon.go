@@ -144,7 +144,7 @@ func canyonTemple(d *draft.Draft) {
 	d.Band("brick", temple, 222, 248)
 	d.Room(style{Top: "tile", Side: "sandstone", Bottom: "wood"}, hall)
 	d.Band("glow_orange", hall, 184, 190)
-	d.Paint(all("banner_orange"), box(2944, -64, 32, 2952, 64, 184))
+	d.Paint(all("slate"), box(2944, -128, 0, 2952, 128, 184))
 	d.Carve(box(2528, -112, 224, 2752, 112, 256))
 	d.Stairs(sandstone, box(1760, -112, 0, 2176, 112, 256), east)
 	d.Drum(style{Top: "paving", Side: "glow_orange", Bottom: "brick"}, 2832, 0, 80, 0, 8)

@@ -43,7 +43,7 @@ func citadel() *draft.Draft {
 	d.Drum(all("glow_white"), 0, 0, 128, 368, 372)
 	d.Drum(style{Top: "tile", Side: "trim", Bottom: "slate"}, 0, 0, 128, 372, 384)
 	d.Place("item_overdrive", 0, 0, 384)
-	d.View(690, -60, 350, 165, 11)
+	d.View(660, -30, 330, 172, 8)
 	return d
 }
 
@@ -83,7 +83,8 @@ func citadelKeep(d *draft.Draft) {
 	d.Band("glow_orange", hall, 352, 358)
 	d.Carve(box(1024, -160, 432, 1344, 160, 464))
 	d.Paint(all("banner_orange"), box(768, -64, 240, 784, 64, 416))
-	d.Paint(all("banner_orange"), box(1440, -64, 64, 1456, 64, 320))
+	d.Paint(slate, box(1440, -96, 0, 1456, 96, 352))
+	d.Paint(all("banner_orange"), box(1440, -64, 176, 1456, 64, 336))
 
 	d.Arch(slate, box(640, -96, 0, 832, 96, 152), east)
 	d.Block(all("stone"), box(976, -144, 0, 1008, 144, 160))
@@ -131,7 +132,7 @@ func citadelYards(d *draft.Draft) {
 	d.Crate(1376, 768, 64)
 
 	pit := box(-384, 768, 0, 384, 1120, 192)
-	d.Room(style{Top: "paving", Side: "brick", Bottom: "slate"}, pit)
+	d.Room(style{Top: "paving", Side: "slate", Bottom: "slate"}, pit)
 	d.Band("trim", pit, 168, 192)
 	lava := box(-256, 896, -16, 256, 1120, 0)
 	d.Room(slate, lava)

@@ -43,12 +43,14 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 	if progress == nil {
 		progress = func(float64) {}
 	}
+	atlas := make(chan *material.Atlas, 1)
+	go func() { atlas <- material.NewAtlas(material.Used(a)) }()
 	l, err := level.Compile(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	progress(0.35)
-	w := &World{arena: a, atlas: material.NewAtlas(l.Materials()), light: light.New(a, l), lit: make(chan struct{})}
+	w := &World{arena: a, light: light.New(a, l), atlas: <-atlas, lit: make(chan struct{})}
 	w.faces = frame.NewWorld(l, w.atlas, w.light)
 	progress(0.6)
 	if w.light.Load(cacheDir) {

@@ -135,13 +135,3 @@ func (c *compiler) solid(p geom.Vec) bool {
 }
 
 func seals(c arena.Content) bool { return c == arena.Solid || c == arena.Heaven }
-
-// Materials lists those that the level uses.
-func (l *Level) Materials() (ids []material.ID) {
-	for _, s := range l.Surfaces {
-		if !s.Sky && !slices.Contains(ids, s.Material) {
-			ids = append(ids, s.Material)
-		}
-	}
-	return ids
-}

@@ -4,6 +4,7 @@ package material
 
 import (
 	"hash/fnv"
+	"slices"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -64,6 +65,20 @@ var byName = func() map[string]ID {
 	}
 	return ids
 }()
+
+// Used lists the materials of an arena's faces.
+func Used(a *arena.Arena) (ids []ID) {
+	for _, b := range a.Brushes {
+		for i := range b.Faces {
+			if f := &b.Faces[i]; f.Drawn() && f.Content != arena.Heaven {
+				if id, _ := For(f); !slices.Contains(ids, id) {
+					ids = append(ids, id)
+				}
+			}
+		}
+	}
+	return ids
+}
 
 // hints match words in foreign texture names to materials, first come first served.
 var hints = []struct{ words, walls, floors string }{

@@ -27,8 +27,8 @@ func glow(x, y float64) float64 {
 }
 
 func puff(x, y float64) float64 {
-	billow := broad(x*0.4, y*0.4)
-	return smooth(0.95, 0.3, length(x, y)*(1.12-0.18*billow)) * (0.78 + 0.3*billow)
+	billow, r := broad(x*0.5, y*0.5), length(x, y)
+	return smooth(0.8, 0.45, r-0.25*billow) * smooth(0.95, 0.8, r) * (0.74 + 0.34*billow)
 }
 
 func ring(x, y float64) float64 {

@@ -15,7 +15,9 @@ type particle struct {
 	size          [2]float64
 	colour        [2]geom.Vec
 	// cover is how much it hides what is behind. With none, it only adds light.
-	cover    float64
+	cover float64
+	// burns makes it shine as well as cover, so that fire keeps its colour against a bright wall.
+	burns    bool
 	material material.ID
 	roll     uint16
 }
@@ -61,6 +63,8 @@ func (s *Stage) spray(count int, speed float64, p particle) {
 		q := p
 		q.vel, q.roll = p.vel.Add(s.scatter(speed)), s.anyAngle()
 		q.seconds *= 0.6 + 0.4*s.random.Float64()
+		// A head start keeps their first frame from being one blot.
+		q.born -= 0.02
 		s.particles.add(q)
 	}
 }
@@ -96,7 +100,7 @@ func (s *Stage) start(e *scene.Effect) {
 		if e.Own {
 			s.gun.fire(s.now)
 		}
-		s.bursts.add(burst{s.lasting(0.09), e.Pos, flashColour(e.Weapon).Scale(0.45), 200})
+		s.bursts.add(burst{s.lasting(0.09), e.Pos, flashColour(e.Weapon).Scale(0.35), 200})
 	case scene.Tracer:
 		s.trace(e)
 	case scene.Wound:
@@ -161,7 +165,7 @@ func (s *Stage) trace(e *scene.Effect) {
 		return
 	}
 	at := e.End.Along(e.Normal, 3)
-	radius := 3.2
+	radius := 2.3
 	if e.Weapon == entities.Precise {
 		radius = 9
 		s.pop(material.Ring, at.Along(e.Normal, 8), colour, 26, 0.3)
@@ -184,17 +188,17 @@ func (s *Stage) explode(pos geom.Vec) {
 		s.marks.add(mark{s.lasting(12), pos.Along(normal, -40*nearest), normal, 42})
 	}
 	pos = pos.Along(normal, 22)
-	s.spray(4, 110, particle{
+	s.spray(3, 170, particle{
 		lifetime: s.lasting(1.1), pos: pos, vel: normal.Scale(50), drag: 3, gravity: -60,
-		size: [2]float64{14, 44}, colour: [2]geom.Vec{geom.V(0.5, 0.25, 0.12), white.Scale(0.2)}, cover: 0.7, material: material.Puff,
+		size: [2]float64{14, 60}, colour: [2]geom.Vec{geom.V(0.6, 0.3, 0.14), white.Scale(0.3)}, cover: 0.9, material: material.Puff,
 	})
-	s.spray(7, 260, particle{
+	s.spray(7, 520, particle{
 		lifetime: s.lasting(0.5), pos: pos, vel: normal.Scale(60), drag: 7,
-		size: [2]float64{20, 42}, colour: [2]geom.Vec{geom.V(1.5, 1.1, 0.5), geom.V(1, 0.16, 0.02)}, material: material.Puff,
+		size: [2]float64{26, 50}, colour: [2]geom.Vec{geom.V(1.5, 1.05, 0.35), geom.V(0.8, 0.2, 0.03)}, cover: 0.6, burns: true, material: material.Puff,
 	})
 	s.pop(material.Flash, pos, geom.V(1.4, 1.2, 0.9), 100, 0.14)
 	s.sparks(18, 520, pos, normal.Scale(160), fire)
-	s.bursts.add(burst{s.lasting(0.4), pos, fire.Scale(2), 330})
+	s.bursts.add(burst{s.lasting(0.4), pos, fire.Scale(1.1), 300})
 }
 
 func (s *Stage) drawMarks() {
@@ -230,10 +234,17 @@ func (s *Stage) drawParticles() {
 		fade := 1 - spent*spent
 		colour := p.colour[0].Lerp(p.colour[1], spent*(2-spent))
 		look := shine(p.material, colour.Scale(fade))
-		if p.cover > 0 {
+		if p.burns {
+			look.A = float32(p.cover * fade)
+		} else if p.cover > 0 {
 			look = paint(p.material, colour, p.cover*(1-spent))
 		}
-		s.addSprite(pos, p.size[0]+(p.size[1]-p.size[0])*spent*(2-spent), p.roll, look)
+		radius := p.size[0] + (p.size[1]-p.size[0])*spent*(2-spent)
+		if p.size[1] < p.size[0] {
+			// What dwindles is a spark, which stays a point even close by.
+			radius = min(radius, 0.014/s.scale(pos))
+		}
+		s.addSprite(pos, radius, p.roll, look)
 	}
 	for i := range s.beams.items {
 		b := &s.beams.items[i]

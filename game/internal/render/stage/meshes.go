@@ -21,6 +21,8 @@ const (
 	closeBody = 0.26
 	// exactBodies bounds that work in a crush.
 	exactBodies = 2
+	// brightest is the most that a face multiplies its texture by.
+	brightest = 1.25
 )
 
 // placedPart is a part of the body that is being put together.
@@ -96,6 +98,10 @@ func (s *Stage) assemble(l light.Probe) {
 			lit := colour.Scale(0.92 + 0.1*normal.Dot(s.Up.Sub(s.Forward)))
 			if !p.Glows {
 				lit = times(colour, s.shade(&l, normal))
+			}
+			// Overbright orange would turn yellow, and a team must keep its colour.
+			if lit.X > brightest || lit.Y > brightest || lit.Z > brightest {
+				lit = lit.Scale(brightest / max(lit.X, lit.Y, lit.Z))
 			}
 			s.Add(paint(p.Material, lit, 1), normal, points[:len(face.Corners)]...)
 		}

@@ -82,11 +82,11 @@ func (s *Stage) drawRegrowth(floor geom.Vec, share float64, colour geom.Vec) {
 
 func (s *Stage) drawFlag(f scene.Flag, players []scene.Player) {
 	colour := vec(scene.TeamColour(f.Team))
-	s.addFlare(f.Pos.Up(16), colour.Scale(0.5), 170)
-	if f.Mine || !s.Sees(f.Pos.Up(20), 64) {
+	s.addFlare(f.Pos.Up(16), colour.Scale(0.3), 170)
+	if f.Mine || !s.Sees(f.Pos.Up(30), 72) {
 		return
 	}
-	pose := model.At(f.Pos.Up(-hover)).Yaw(0.9 + 0.3*wave(s.now/7))
+	pose := model.At(f.Pos.Up(-hover)).Yaw(1.2 + 0.3*wave(s.now/7)).Scale(1.2)
 	if f.Carried {
 		pose = model.At(f.Pos)
 		for i := range players {
@@ -101,7 +101,7 @@ func (s *Stage) drawFlag(f scene.Flag, players []scene.Player) {
 	s.put(model.Pole, pose, colour)
 	s.finish(pose.Point(geom.V(0, 0, 45)), 46, l)
 	s.drawCloth(pose, colour)
-	s.addSprite(pose.Point(geom.V(-16, 0, 58)), 52, 0, shine(material.Glow, colour.Scale(0.3)))
+	s.addSprite(pose.Point(geom.V(-16, 0, 58)), 52, 0, shine(material.Glow, colour.Scale(0.2)))
 }
 
 // drawCloth is a flag's cloth, which ripples away from its pole.
@@ -114,7 +114,7 @@ func (s *Stage) drawCloth(pole model.Pose, colour geom.Vec) {
 	for i := range strips {
 		u0, u1 := float64(i)/strips, float64(i+1)/strips
 		s.Open()
-		s.Add(paint(material.Cloth, colour.Lerp(white, 0.08).Scale(1.4+0.06*(ripple(u1)-ripple(u0))), 1), geom.Vec{}, point(u0, 0), point(u1, 0), point(u1, 1), point(u0, 1))
+		s.Add(paint(material.Cloth, colour.Lerp(white, 0.08).Scale(1.15+0.05*(ripple(u1)-ripple(u0))), 1), geom.Vec{}, point(u0, 0), point(u1, 0), point(u1, 1), point(u0, 1))
 		s.Place(point((u0+u1)/2, 0.5).Pos)
 	}
 }
