@@ -91,7 +91,9 @@ func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
 	d.await("flag")
 	d.until("the refusal", func() bool { return d.top().(*changePage).problem() != nil })
 	d.click("Start new match", "OK", "Mode", "Mode", "Start new match")
-	d.until("teams", func() bool { return d.match.inPlay() && d.match.Mode == entities.TeamDeathmatch && len(d.match.Rows) == 2 })
+	d.until("teams", func() bool {
+		return d.match.inPlay() && d.match.Mode == entities.TeamDeathmatch && len(d.match.Rows) == 2
+	})
 
 	d.push(new(playersPage))
 	d.click("bot", "Kick", "Back")

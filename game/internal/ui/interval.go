@@ -104,7 +104,7 @@ func (m *match) ballotButton(a *app, area paint.Rect, i int, choice client.Choic
 		fill, ink = paint.Aqua, paint.Ink
 	}
 	if lit {
-		a.Slab(area.Inset(1, -2), paint.Ember)
+		a.Slab(area.Inset(1, -2), paint.White)
 	}
 	a.Slab(area.Inset(3, 0), fill)
 	area = area.Inset(14, 0)

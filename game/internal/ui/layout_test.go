@@ -22,7 +22,9 @@ import (
 var sizes = []image.Point{{640, 360}, {1280, 720}, {1920, 1080}, {1024, 768}}
 
 // widest is text of a length in one of the broadest letters of several scripts.
-func widest(i, length int) string { return strings.Repeat([]string{"W", "龍", "Щ", "Œ"}[i%4], length) }
+func widest(i, length int) string {
+	return strings.Repeat([]string{"W", "龍", "Щ", "Œ"}[i%4], length)
+}
 
 // tour looks at the screen at each size, with the focus on each widget in turn, so that all help shows.
 func (d *driver) tour(what string) {

@@ -27,11 +27,12 @@ func (u *UI) Danger(area paint.Rect, label string) bool { return u.button(area, 
 func (u *UI) button(area paint.Rect, label string, accent paint.Colour) bool {
 	lit, pressed := u.Area(label, area)
 	fill, ink := paint.Slate, accent
-	if accent != paint.White {
-		fill = paint.Slate.Mix(accent, 0.14)
+	if accent == paint.Ember {
+		fill, ink = accent.Mix(paint.Ink, 0.14), paint.Ink
 	}
 	if lit {
 		fill, ink = accent, paint.Ink
+		u.Slab(area.Inset(1, -2), paint.White)
 	}
 	u.Slab(area.Inset(3, 0), fill)
 	u.Text(area.Inset(8, 0), Heading.Sized(15).In(ink).At(paint.Middle), label)
@@ -66,7 +67,7 @@ func (u *UI) Tabs(area paint.Rect, labels []string, current *int) {
 	*current = wrap(was+step, len(labels))
 	for i, label := range labels {
 		tab := area.Column(i, len(labels), Gap)
-		if t.clicked && tab.Holds(u.cursor) {
+		if t.clicked && tab.Inset(-Gap/2, -Gap/2).Holds(u.cursor) {
 			*current = i
 		}
 		ink, rule := paint.Mist, paint.Slate

@@ -23,7 +23,8 @@ type UI struct {
 	// Play makes the widgets' sounds.
 	Play func(sound.Cue)
 
-	cursor paint.Point
+	cursor      paint.Point
+	cursorTaken bool
 	// stroke is the key for moving or editing that acts in this frame, until a widget takes it.
 	stroke input.Control
 	repeat repeater
@@ -51,7 +52,7 @@ func (u *UI) Begin(size image.Point, in *input.State, now float64) {
 	u.In, u.Now = in, now
 	u.cursor = paint.Pt(in.CursorX/u.Scale, in.CursorY/u.Scale)
 	u.stroke = u.repeat.next(in, now)
-	u.widgets, u.hint = u.widgets[:0], ""
+	u.widgets, u.hint, u.cursorTaken = u.widgets[:0], "", false
 	if !in.Holds(input.MouseLeft) {
 		u.dragging = ""
 	}
@@ -155,7 +156,9 @@ func (t touch) lit() bool { return t.focused || t.hovered }
 // takes it into or out of a text field.
 func (u *UI) add(id string, area paint.Rect, isField bool) touch {
 	u.widgets = append(u.widgets, widget{id, area})
-	over := area.Holds(u.cursor)
+	// The gaps between rows belong to the rows, so that no click falls through one.
+	over := !u.cursorTaken && area.Inset(0, -Gap/2).Holds(u.cursor)
+	u.cursorTaken = u.cursorTaken || over
 	t := touch{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
 	moved := u.In.MovedX != 0 || u.In.MovedY != 0
 	if t.clicked {

@@ -13,7 +13,7 @@ func (u *UI) Stepper(area paint.Rect, label, value string) int {
 	room := u.labelled(area, label, t.lit())
 	left, right := room.CutLeft(22), room.CutRight(22)
 	step := u.sideways(t)
-	if t.clicked && left.Inset(-14, 0).Holds(u.cursor) {
+	if t.clicked && left.Inset(-14, -Gap).Holds(u.cursor) {
 		step = -1
 	} else if t.clicked || t.accepted {
 		step = 1
@@ -117,7 +117,7 @@ func (u *UI) Swatches(area paint.Rect, label string, colours []paint.Colour, cho
 	*chosen = wrap(*chosen+u.sideways(t), len(colours))
 	for i, colour := range colours {
 		cell := room.Column(i, len(colours), 0)
-		if t.clicked && cell.Holds(u.cursor) {
+		if t.clicked && cell.Inset(0, -Gap).Holds(u.cursor) {
 			*chosen = i
 			u.Play(sound.MenuMove)
 		}
