@@ -1,22 +1,23 @@
 package replica
 
+import "math/bits"
+
 // An Entity is a Mirror's record of one entity's recent states. The Mirror
 // reuses it for a later entity, which has another Since.
 type Entity struct {
-	present       bool
-	generation    uint8
-	kind          Kind
-	fields        []Field
+	present    bool
+	generation uint8
+	kind       Kind
+	// Bit n of known says that states has the one of n ticks before newest.
+	known         uint32
 	since, newest int64
-	ticks         [History]int64
+	fields        []Field
 	states        []int32
 }
 
 func (e *Entity) begin(kind Kind, fields []Field, generation uint8, tick int64) {
 	e.present, e.generation, e.kind, e.fields, e.since = true, generation, kind, fields, tick
-	for i := range e.ticks {
-		e.ticks[i] = never
-	}
+	e.known, e.newest = 0, tick
 	if size := History * len(fields); cap(e.states) < size {
 		e.states = make([]int32, size)
 	}
@@ -28,9 +29,12 @@ func (e *Entity) state(tick int64) []int32 {
 
 // record returns the place to store the state at tick, the newest so far.
 func (e *Entity) record(tick int64) []int32 {
-	e.newest, e.ticks[ring(tick)] = tick, tick
+	// A snapshot that was refused halfway may have left newest ahead.
+	e.known, e.newest = e.known<<uint64(tick-e.newest)|1, tick
 	return e.state(tick)
 }
+
+func (e *Entity) has(tick int64) bool { return e.known>>uint64(e.newest-tick)&1 != 0 }
 
 // Kind returns the entity's type.
 func (e *Entity) Kind() Kind { return e.kind }
@@ -46,16 +50,12 @@ func (e *Entity) Latest() (state []int32, tick int64) { return e.state(e.newest)
 // known states it interpolates. Past the newest it reckons by the velocities,
 // for at most reckon ticks, and returns for how many.
 func (e *Entity) Sample(moment, reckon float64, out []float64) (reckoned float64) {
-	before, after := int64(never), e.newest
-	for _, tick := range e.ticks {
-		if float64(tick) <= moment {
-			before = max(before, tick)
-		} else {
-			after = min(after, tick)
+	before, after := e.newest, e.newest
+	for older := e.known &^ 1; float64(before) > moment; older &= older - 1 {
+		if after = before; older == 0 {
+			break
 		}
-	}
-	if before == never {
-		before = after
+		before = e.newest - int64(bits.TrailingZeros32(older))
 	}
 	from, part := e.state(before), 0.0
 	if before != after {

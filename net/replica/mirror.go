@@ -12,12 +12,16 @@ import (
 // repeat and reorder packets, so it is no fault.
 var ErrStale = errors.New("replica: the snapshot is out of date")
 
+const blockSize = 64
+
 // A Mirror is a client's copy of the entities that its Feed shows.
 type Mirror struct {
-	schema   Schema
-	tick     int64
-	ack      Ack
-	entities []*Entity
+	schema Schema
+	tick   int64
+	ack    Ack
+	// Entities lie in blocks, close enough to scan quickly, and never move.
+	blocks []*[blockSize]Entity
+	places int
 }
 
 // NewMirror returns an empty Mirror for the snapshots from tick on, the World's
@@ -36,13 +40,15 @@ func (m *Mirror) Ack() Ack { return m.ack }
 // All yields the entities, always in the same order.
 func (m *Mirror) All() iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
-		for _, e := range m.entities {
-			if e != nil && e.present && !yield(e) {
+		for index := range m.places {
+			if e := m.at(index); e.present && !yield(e) {
 				return
 			}
 		}
 	}
 }
+
+func (m *Mirror) at(index int) *Entity { return &m.blocks[index/blockSize][index%blockSize] }
 
 // Read applies a snapshot. Any error but ErrStale means that the sender is not
 // this Mirror's Feed; part of the snapshot may then have been applied.
@@ -69,8 +75,8 @@ func (m *Mirror) Read(snapshot []byte) error {
 
 func (m *Mirror) readEntry(r *wire.Reader, index int, tick int64) error {
 	var e *Entity
-	if index < len(m.entities) {
-		e = m.entities[index]
+	if index < m.places {
+		e = m.at(index)
 	}
 	var age int64
 	switch {
@@ -86,7 +92,7 @@ func (m *Mirror) readEntry(r *wire.Reader, index int, tick int64) error {
 		}
 		return nil
 	}
-	if e == nil || !e.present || age == 0 || e.ticks[ring(tick-age)] != tick-age {
+	if e == nil || !e.present || age == 0 || !e.has(tick-age) {
 		return fmt.Errorf("replica: bad snapshot: entity %d has no state at tick %d", index, tick-age)
 	}
 	readDelta(r, e.fields, e.state(tick-age), e.record(tick), int32(age))
@@ -98,13 +104,11 @@ func (m *Mirror) readNew(r *wire.Reader, index int, tick int64) error {
 	if int(kind) >= len(m.schema) {
 		return fmt.Errorf("replica: bad snapshot: there is no kind %d", kind)
 	}
-	for len(m.entities) <= index {
-		m.entities = append(m.entities, nil)
+	m.places = max(m.places, index+1)
+	for len(m.blocks)*blockSize < m.places {
+		m.blocks = append(m.blocks, new([blockSize]Entity))
 	}
-	if m.entities[index] == nil {
-		m.entities[index] = new(Entity)
-	}
-	e := m.entities[index]
+	e := m.at(index)
 	if !e.present || e.generation != generation || e.kind != kind {
 		e.begin(kind, m.schema[kind], generation, tick)
 	}

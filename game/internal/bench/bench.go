@@ -51,6 +51,8 @@ var benchmarks = []benchmark{
 	{"aim", aim, false},
 	{"sight", sight, false},
 	{"thousand", thousand, false},
+	{"throughput", throughput, false},
+	{"delay", delay, false},
 	{"day", day, true},
 	{"soak", soak, true},
 }

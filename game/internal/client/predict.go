@@ -3,6 +3,7 @@ package client
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -36,6 +37,8 @@ type game struct {
 	// self and match are as the server last sent them.
 	self  entities.Self
 	match entities.Match
+	// missiles are the player's own.
+	missiles []*replica.Entity
 	// events are those of the predictor's latest step.
 	events sim.Events
 	// The eye is drawn between before and the predicted position, plus an
@@ -60,7 +63,7 @@ func newGame(a *arena.Arena, tick int64) *game {
 		pacer: predict.NewPacer(sim.Period), clock: predict.NewClock(sim.Period),
 		seen: math.NaN(), killer: sim.Nobody,
 	}
-	g.others.startedAt = tick
+	g.others.surveyed = neverSurveyed
 	g.predictor = predict.New(func(p entities.Player, cmd entities.Command) entities.Player {
 		g.events = sim.Step(a, &p, cmd)
 		return p
@@ -157,6 +160,9 @@ func (c *Client) readSnapshot(data []byte) error {
 // readOwnState refreshes self, with its rockets, and match.
 func (g *game) readOwnState(me int) {
 	var flights [entities.MaxRockets]entities.Flight
+	var buffer [2 * entities.MaxRockets]*replica.Entity
+	known := append(buffer[:0], g.missiles...)
+	g.missiles = g.missiles[:0]
 	for e := range g.mirror.All() {
 		switch state, _ := e.Latest(); e.Kind() {
 		case entities.SelfKind:
@@ -164,9 +170,11 @@ func (g *game) readOwnState(me int) {
 		case entities.MatchKind:
 			g.packer.Unpack(state, &g.match)
 		case entities.MissileKind:
-			if entities.OwnerOf(state) != me {
+			// In a crowd, looking into every rocket every time would be most of the work.
+			if e.Since() < g.mirror.Tick() && !slices.Contains(known, e) || entities.OwnerOf(state) != me {
 				continue
 			}
+			g.missiles = append(g.missiles, e)
 			g.packer.Unpack(state, &g.missile)
 			if i := g.missile.Index; i < entities.MaxRockets && (flights[i].Range == 0 || g.missile.Fired > flights[i].Fired) {
 				flights[i] = g.missile.Flight

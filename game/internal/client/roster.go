@@ -68,6 +68,10 @@ func (c *Client) admit(members []proto.Member) error {
 			c.journal.record(c.now, Line{News: proto.News{Kind: proto.Joined, Player: m.Name}}, c.roster.me != sim.Nobody)
 		}
 	}
+	if c.game != nil {
+		// A newcomer's score may have come first.
+		c.game.others.surveyed = neverSurveyed
+	}
 	if c.roster.me == sim.Nobody && len(members) > 0 {
 		c.roster.me = members[len(members)-1].Slot
 	}

@@ -6,13 +6,15 @@ import (
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
+const neverSurveyed = -2
+
 // others is what the snapshots say of everybody and everything else. It is
 // worked out only when a frame or a pilot asks.
 type others struct {
-	// startedAt is the match's first tick here, and surveyed the tick of the last survey.
-	startedAt, surveyed int64
-	figures, missiles   []*replica.Entity
-	noises              []entities.Noise
+	// surveyed is the tick of the last survey.
+	surveyed          int64
+	figures, missiles []*replica.Entity
+	noises            []entities.Noise
 	// health is by slot and regrows by pickup, as in sim.World.
 	health  []uint8
 	regrows []int64
@@ -44,11 +46,12 @@ func (c *Client) survey() {
 	} else if o.surveyed == tick {
 		return
 	}
+	last := o.surveyed
 	o.surveyed, o.figures, o.missiles, o.noises = tick, o.figures[:0], o.missiles[:0], o.noises[:0]
 	clear(o.regrows)
 	o.flags = [2]sim.Flag{{Carrier: sim.Nobody}, {Carrier: sim.Nobody}}
 	for e := range g.mirror.All() {
-		switch state, _ := e.Latest(); e.Kind() {
+		switch state, changed := e.Latest(); e.Kind() {
 		case entities.FigureKind:
 			o.figures = append(o.figures, e)
 		case entities.MissileKind:
@@ -70,6 +73,9 @@ func (c *Client) survey() {
 				flag.Carrier = int(o.flag.Carrier)
 			}
 		case entities.ScoreKind:
+			if changed <= last {
+				continue
+			}
 			if g.packer.Unpack(state, &o.score); c.roster.at(int(o.score.Slot)).present {
 				c.roster.members[o.score.Slot].score = o.score
 			}

@@ -27,7 +27,7 @@ func (w *world) beginMatch(a *arena.Arena, tick int64) {
 		w.absent[i].standing = standing{Team: w.absent[i].standing.Team}
 	}
 	if w.venue == nil || w.venue.Hash != a.Hash {
-		w.venue = &venue{Arena: a}
+		w.venue = &venue{Arena: a, walls: a.Walls()}
 	}
 	w.epoch++
 	w.poll, w.matchID = nil, w.seed+uint64(w.epoch)

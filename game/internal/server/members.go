@@ -51,7 +51,6 @@ type person struct {
 	feed    *replica.Feed
 	// allowance is the bytes that snapshots may still use.
 	allowance float64
-	sightings []sighting
 
 	download    download
 	vote        int
@@ -157,7 +156,6 @@ func (w *world) seat(m *member) {
 	m.seated = true
 	if m.person != nil {
 		m.queue, m.feed, m.allowance = predict.Queue[entities.Command]{Hold: m.queue.Hold}, w.stage.NewFeed(), maxSnapshot
-		m.sightings = m.sightings[:0]
 		w.tell(m, &proto.Start{Epoch: w.epoch, Tick: w.stage.Tick()})
 	}
 	w.enterStage(m)

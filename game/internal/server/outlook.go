@@ -11,23 +11,22 @@ import (
 // outlook is where a player could be soon. Its offsets are swept with the
 // player's box, so none of them reaches through a wall.
 type outlook struct {
-	origin geom.Vec
 	// around holds the offsets to the eight points of the compass, and ahead
 	// the one along the present velocity.
 	around [8]geom.Vec
 	ahead  geom.Vec
 	// rise is how much higher a jump could get.
 	rise float64
-	// reach is the length of an unhindered offset.
-	reach float64
 	// beyond holds where nearby pads and teleporters could take the eye.
 	beyond []geom.Vec
+	// wall is what last hid something from the player.
+	wall arena.Wall
 }
 
 // lookAround works out a member's outlook. A client's prediction is a round
 // trip ahead of what it is sent, and must be served until the next review.
 func (w *world) lookAround(m *member, every int64) {
-	const maxLead, slackTicks, jumpHeight = 0.5, 3, 46
+	const maxLead, slackTicks, jumpHeight, halfWidth = 0.5, 3, 46, 15
 	lead := float64(every+slackTicks) / sim.Second
 	if m.person != nil {
 		lead += (m.stats.RTT + 2*m.stats.Jitter).Seconds() + float64(m.queue.Hold)/sim.Second
@@ -36,22 +35,23 @@ func (w *world) lookAround(m *member, every int64) {
 
 	p, a, o := &w.match.Seats[m.Slot].Player, w.venue.Arena, &m.cast.outlook
 	pos, vel := sim.Position(p), sim.Velocity(p)
-	o.origin, o.reach = pos, lead*max(sim.RunSpeed, vel.Flat().Len())
+	reach := lead * max(sim.RunSpeed, vel.Flat().Len())
 	o.rise = a.Sweep(pos, pos.Up(max(jumpHeight, vel.Z*lead))).End.Z - pos.Z
 	// Sweeping from higher up gets over stairs.
 	raised := pos.Up(min(o.rise, sim.StepHeight))
 	for i := range o.around {
-		o.around[i] = a.Sweep(raised, raised.Along(geom.Facing(uint16(i*geom.Turn/8), 0), o.reach)).End.Sub(raised)
+		dir := geom.Facing(uint16(i*geom.Turn/8), 0)
+		o.around[i] = a.Sweep(raised, raised.Along(dir, reach)).End.Sub(raised).Along(dir, halfWidth)
 	}
 	fall := min(vel.Z*lead-sim.Gravity*lead*lead/2, 0)
-	far := a.Sweep(raised, raised.Along(vel.Flat(), lead)).End
+	far := climb(a, raised, vel.Flat().Scale(lead))
 	o.ahead = a.Sweep(far, far.Up(fall)).End.Sub(pos)
 
 	o.beyond = o.beyond[:0]
-	within := arena.PlayerBox.At(pos).Grow(o.reach)
+	within := arena.PlayerBox.At(pos).Grow(reach)
 	for _, t := range a.Teleporters {
 		if t.Box.Overlaps(within) {
-			out := a.Sweep(t.To, t.To.Along(geom.Facing(t.Yaw, 0), o.reach)).End
+			out := a.Sweep(t.To, t.To.Along(geom.Facing(t.Yaw, 0), reach)).End
 			o.beyond = append(o.beyond, t.To.Up(sim.EyeHeight), out.Up(sim.EyeHeight))
 		}
 	}
@@ -61,6 +61,19 @@ func (w *world) lookAround(m *member, every int64) {
 			o.beyond = append(o.beyond, a.Ray(from, from.Along(pad.Velocity, lead)).End)
 		}
 	}
+}
+
+// climb is where a level move ends that goes up the stairs in its way.
+func climb(a *arena.Arena, from, move geom.Vec) geom.Vec {
+	const mostSteps = 4
+	for range mostSteps {
+		level := a.Sweep(from, from.Add(move))
+		if level.Fraction == 1 {
+			return level.End
+		}
+		from, move = a.Sweep(level.End, level.End.Up(sim.StepHeight)).End, move.Scale(1-level.Fraction)
+	}
+	return from
 }
 
 // A spot is a place in an outlook: one of eight bearings, counted
@@ -74,51 +87,67 @@ const (
 	feet
 )
 
-// sightLines are the lines tried from a viewer's spots to another's, the most
-// telling first. Bearings are from the viewer in both, so 2 and 2 look round
-// the same side of a corner.
+// sightLines are the lines tried between two players' spots, the direct one
+// first. Bearings are from the first player in both, so 2 and 2 look round the
+// same side of a corner.
 var sightLines = [...]struct{ from, to spot }{
-	{centre, centre}, {2, 2}, {6, 6}, {ahead, ahead}, {above, above},
-	{1, 3}, {7, 5}, {0, 4}, {2, 6}, {6, 2},
-	{centre, 2}, {centre, 6}, {ahead, centre}, {centre, feet},
+	{centre, centre}, {ahead, ahead}, {2, 2}, {6, 6}, {above, above}, {0, 4}, {2, 6}, {6, 2},
+	{ahead, centre}, {centre, ahead}, {ahead, feet}, {feet, ahead},
 }
 
-// couldSee reports whether a viewer could, within its outlook, see a player who
-// is now at pos. The other needs less room: only its width and what it can move
-// before the next review, since it is drawn in the past.
-func (w *world) couldSee(viewer, other *outlook, pos geom.Vec, s *sighting) bool {
-	const halfWidth, head, foot = 15, 30, -20
-	toOther := pos.Sub(viewer.origin)
-	bearing := int(math.Round(math.Atan2(toOther.Y, toOther.X) * 4 / math.Pi))
-	share := min(float64(w.reviewEvery()+1)/sim.Second*sim.RunSpeed/other.reach, 1)
-	for i, line := range sightLines {
-		from := viewer.origin.Add(viewer.offset(line.from, bearing)).Up(sim.EyeHeight)
-		to := pos.Along(other.offset(line.to, bearing), share).Up(head)
-		if line.to < centre {
-			to = to.Along(geom.Facing(uint16((bearing+int(line.to))*geom.Turn/8), 0), halfWidth)
-		} else if line.to == feet {
-			to = pos.Up(foot)
-		}
-		if !w.venue.Blocked(from, to, &s.walls[i]) {
+// couldSee reports whether two members could see each other from somewhere in
+// their outlooks.
+func (w *world) couldSee(a, b *member, s *sighting) bool {
+	// The hints are kept for lines in one direction.
+	if a.Slot < b.Slot {
+		a, b = b, a
+	}
+	from, to, walls := &a.cast, &b.cast, w.venue.walls
+	bearing := octant(to.pos.Sub(from.pos))
+	line := func(i int) arena.Line {
+		return arena.Line{From: from.eye(sightLines[i].from, bearing), To: to.eye(sightLines[i].to, bearing)}
+	}
+	direct := line(0)
+	if s.walls[0] = walls.Blocker(direct, s.walls[0], from.outlook.wall); s.walls[0] == 0 {
+		return true
+	}
+	// Two doorways in a row leave a slit that fixed lines would miss.
+	const halvings = 5
+	for i := 1; i < len(sightLines); i++ {
+		outer := line(i)
+		if s.walls[i] = walls.Blocker(outer, s.walls[0], s.walls[i]); s.walls[i] == 0 || walls.Gap(direct, outer, s.walls[0], s.walls[i], halvings) {
 			return true
 		}
 	}
-	for _, eye := range viewer.beyond {
-		if !w.venue.Blocked(eye, pos.Up(head), nil) {
+	return from.seesFromBeyond(to, walls) || to.seesFromBeyond(from, walls)
+}
+
+func (c *cast) seesFromBeyond(other *cast, walls *arena.Walls) bool {
+	o := &c.outlook
+	for _, eye := range o.beyond {
+		if o.wall = walls.Blocker(arena.Line{From: eye, To: other.eye(centre, 0)}, o.wall, 0); o.wall == 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func (o *outlook) offset(at spot, bearing int) geom.Vec {
-	switch {
-	case at < centre:
-		return o.around[(bearing+int(at))&7]
-	case at == ahead:
-		return o.ahead
-	case at == above:
-		return geom.V(0, 0, o.rise)
+// octant is the point of the compass nearest to v, anticlockwise from +X.
+func octant(v geom.Vec) int { return int(math.Round(math.Atan2(v.Y, v.X) * 4 / math.Pi)) }
+
+// eye is the place of a spot.
+func (c *cast) eye(at spot, bearing int) geom.Vec {
+	const head, foot = 30, -20
+	switch o := &c.outlook; at {
+	case centre:
+		return c.pos.Up(head)
+	case ahead:
+		return c.pos.Add(o.ahead).Up(head)
+	case above:
+		return c.pos.Up(head + o.rise)
+	case feet:
+		return c.pos.Up(foot)
+	default:
+		return c.pos.Add(o.around[(bearing+int(at))&7]).Up(head)
 	}
-	return geom.Vec{}
 }

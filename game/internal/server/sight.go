@@ -2,8 +2,10 @@ package server
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/replica"
 )
 
 const (
@@ -17,17 +19,25 @@ const (
 	maxUrgent = 4
 )
 
-// sighting is what is remembered about one viewer and one other slot.
+// sighting is what is remembered about two members. Sight is taken to be
+// mutual, which halves the work.
 type sighting struct {
-	// until is the tick up to which the other counts as in view.
+	// until is the tick up to which they count as in view of each other.
 	until int64
-	// walls holds the brush that last blocked each line, and most likely still does.
-	walls [len(sightLines)]int32
+	// walls holds what last blocked each line.
+	walls [len(sightLines)]arena.Wall
+}
+
+func between(a, b *member) *sighting {
+	if a.Slot < b.Slot {
+		a, b = b, a
+	}
+	return &a.cast.sightings[b.Slot]
 }
 
 // reviewEvery is the ticks between two reviews of what one client may see. It
 // grows with the crowd, so that the work for each client in a tick does not.
-func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/12, 6), 30)) }
+func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/12, 6), 40)) }
 
 // reviewSight decides anew what some of the clients are sent.
 func (w *world) reviewSight() {
@@ -36,79 +46,98 @@ func (w *world) reviewSight() {
 		w.lookAround(m, every)
 	}
 	for i, m := range w.stage.urgent {
-		prompt := i < maxUrgent
-		for viewer := range w.viewers {
-			// The new place must not be given away by the old one's being in view.
-			viewer.sightingOf(m).until = 0
-			if viewer != m && (prompt || !w.settings.Filtering) {
-				w.reviewPlayer(viewer, m, every)
-			} else {
-				viewer.feed.Hide(m.cast.figure)
+		for other := range w.seated {
+			if other == m || m.Bot && other.Bot {
+				continue
 			}
+			// The new place must not be given away by the old one's being in view.
+			if between(m, other).until = 0; i < maxUrgent {
+				w.test(m, other, every)
+			}
+			w.update(m, other, every)
+			w.update(other, m, every)
 		}
-		if prompt && m.person != nil {
-			w.review(m, every)
-		}
+		w.reviewThings(m)
 	}
 	for slot := tick % every; slot < int64(len(w.members)); slot += every {
 		if m := w.members[slot]; m != nil && m.seated {
 			w.lookAround(m, every)
-			if m.person != nil {
-				w.review(m, every)
-			}
+			w.reviewPlayers(m, every)
+			w.reviewThings(m)
 		}
 	}
 }
 
-func (p *person) sightingOf(other *member) *sighting {
-	for len(p.sightings) <= other.Slot {
-		p.sightings = append(p.sightings, sighting{})
+// seated yields the members who are in the match.
+func (w *world) seated(yield func(*member) bool) {
+	for _, m := range w.members {
+		if m != nil && m.seated && !yield(m) {
+			return
+		}
 	}
-	return &p.sightings[other.Slot]
 }
 
-func (w *world) review(viewer *member, every int64) {
-	for _, other := range w.members {
-		if other != nil && other != viewer && other.seated {
-			w.reviewPlayer(viewer, other, every)
+func (w *world) reviewPlayers(viewer *member, every int64) {
+	if viewer.Bot {
+		return
+	}
+	for other := range w.seated {
+		if other == viewer {
+			continue
 		}
+		// Of two people only one does the test, and each about as often.
+		mine := other.Bot || (viewer.Slot < other.Slot) == ((viewer.Slot+other.Slot)%2 == 0)
+		if mine && w.test(viewer, other, every) {
+			w.update(other, viewer, every)
+		}
+		w.update(viewer, other, every)
+	}
+}
+
+// test looks for a line of sight between two members, unless one was found a
+// moment ago. It reports whether they have just come into view.
+func (w *world) test(a, b *member, every int64) (arrived bool) {
+	s, tick := between(a, b), w.stage.Tick()
+	if !w.settings.Filtering || s.until > tick+every || w.match.Mates(a.Slot, b.Slot) || !w.couldSee(a, b, s) {
+		return false
+	}
+	arrived, s.until = s.until <= tick, tick+every+max(lingerTicks, every)
+	return arrived
+}
+
+// update shows or hides one member for a viewer, by the latest test.
+func (w *world) update(viewer, other *member, every int64) {
+	if viewer.Bot {
+		return
+	}
+	feed, c, tick := viewer.feed, &other.cast, w.stage.Tick()
+	playing := w.match.Seats[other.Slot].Team != entities.Spectator
+	mate := playing && w.match.Mates(viewer.Slot, other.Slot)
+	until := between(viewer, other).until
+	shown := playing && (mate || until > tick || !w.settings.Filtering)
+	toOther := c.pos.Sub(viewer.cast.pos)
+	heard := playing && !shown && c.shotAt > max(until, tick-every-sim.Second/2) && toOther.Dot(toOther) < earshot*earshot
+
+	set := func(id replica.ID, on bool, weight uint8) {
+		if on {
+			feed.Show(id, weight)
+		} else {
+			feed.Hide(id)
+		}
+	}
+	set(c.figure, shown, figureWeight(toOther, w.match.Seats[viewer.Slot].Yaw))
+	set(c.vitals, mate, tableWeight)
+	set(c.noise, heard, noiseWeight)
+}
+
+func (w *world) reviewThings(viewer *member) {
+	if viewer.Bot {
+		return
 	}
 	for i := range w.stage.things {
 		if t := &w.stage.things[i]; !viewer.feed.Shows(t.id) && (!w.settings.Filtering || w.notices(viewer, t)) {
 			viewer.feed.Show(t.id, t.weight)
 		}
-	}
-}
-
-func (w *world) reviewPlayer(viewer, other *member, every int64) {
-	feed, c, tick := viewer.feed, &other.cast, w.stage.Tick()
-	seat := &w.match.Seats[other.Slot]
-	mate := seat.Team != entities.Spectator && w.match.Mates(viewer.Slot, other.Slot)
-	if mate {
-		feed.Show(c.vitals, tableWeight)
-	} else {
-		feed.Hide(c.vitals)
-	}
-
-	s, pos := viewer.sightingOf(other), sim.Position(&seat.Player)
-	switch {
-	case seat.Team == entities.Spectator:
-		s.until = 0
-	case mate || !w.settings.Filtering:
-		s.until = tick + 1
-	case s.until <= tick+every && w.couldSee(&viewer.cast.outlook, &c.outlook, pos, s):
-		s.until = tick + every + lingerTicks
-	}
-	toOther := pos.Sub(viewer.cast.outlook.origin)
-	if s.until > tick {
-		feed.Show(c.figure, figureWeight(toOther, w.match.Seats[viewer.Slot].Yaw))
-	} else {
-		feed.Hide(c.figure)
-	}
-	if s.until <= tick && c.shotAt > max(s.until, tick-every-sim.Second/2) && toOther.Len() < earshot {
-		feed.Show(c.noise, noiseWeight)
-	} else {
-		feed.Hide(c.noise)
 	}
 }
 
@@ -125,19 +154,26 @@ func figureWeight(toOther geom.Vec, yaw uint16) uint8 {
 	return weight
 }
 
-// notices reports whether a viewer could soon see or hear a thing.
+// notices reports whether a viewer could soon see or hear a thing: a pickup's
+// place, or what a rocket has yet to fly of its path.
 func (w *world) notices(viewer *member, t *thing) bool {
-	o := &viewer.cast.outlook
-	points := []geom.Vec{t.from, t.to, t.from.Lerp(t.to, 0.5), t.from.Lerp(t.to, 0.25), t.from.Lerp(t.to, 0.75)}
-	if t.from == t.to {
+	from := t.from
+	if t.from != t.to {
+		from = from.Lerp(t.to, min(sim.Flown(float64(w.stage.Tick()-t.since))/t.from.Dist(t.to), 1))
+	}
+	points := []geom.Vec{t.to, from, from.Lerp(t.to, 0.5)}
+	if from == t.to {
 		points = points[:1]
 	}
-	var wall int32
+	c := &viewer.cast
 	for _, point := range points {
-		if point.Dist(o.origin) < nearby || !w.venue.Blocked(o.origin.Up(sim.EyeHeight), point, &wall) ||
-			!w.venue.Blocked(o.origin.Add(o.ahead).Up(sim.EyeHeight), point, &wall) {
+		if point.Dist(c.pos) < nearby {
 			return true
 		}
+		if t.wall = w.venue.walls.Blocker(arena.Line{From: c.eye(ahead, 0), To: point}, c.outlook.wall, t.wall); t.wall == 0 {
+			return true
+		}
+		c.outlook.wall = t.wall
 	}
 	return false
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -49,19 +50,24 @@ type cast struct {
 	self, figure, noise, vitals, score replica.ID
 	missiles                           [entities.MaxRockets]replica.ID
 
-	// life, warps and shots are as last published; bornAt and shotAt are the
+	// pos, life, warps and shots are as last published; bornAt and shotAt are the
 	// ticks when life and shots changed.
+	pos                geom.Vec
 	life, warps, shots uint8
 	bornAt, shotAt     int64
 	outlook            outlook
+	// sightings is indexed by the slots below the member's own.
+	sightings []sighting
 }
 
 // thing is a short-lived entity at a place: a missile, or the gap of a pickup.
 type thing struct {
-	id       replica.ID
-	weight   uint8
-	from, to geom.Vec
-	until    int64
+	id           replica.ID
+	weight       uint8
+	from, to     geom.Vec
+	since, until int64
+	// wall is what last hid it from somebody.
+	wall arena.Wall
 }
 
 func (s *stage) add(r entities.Record) replica.ID { return s.Add(r.Kind(), s.packer.Pack(r)) }
@@ -93,7 +99,7 @@ func (w *world) enterStage(m *member) {
 	m.cast = cast{
 		figure: s.add(&entities.Figure{}), noise: s.add(&entities.Noise{}),
 		vitals: s.add(&entities.Vitals{}), score: s.add(&entities.Score{}),
-		life: w.match.Seats[m.Slot].Player.Life - 1, shotAt: -1,
+		life: w.match.Seats[m.Slot].Player.Life - 1, shotAt: -1, sightings: make([]sighting, m.Slot),
 	}
 	for viewer := range w.viewers {
 		viewer.feed.Show(m.cast.score, tableWeight)
@@ -107,10 +113,8 @@ func (w *world) enterStage(m *member) {
 	for _, id := range s.flagIDs {
 		m.feed.Show(id, matchWeight)
 	}
-	for _, other := range w.members {
-		if other != nil && other.seated {
-			m.feed.Show(other.cast.score, tableWeight)
-		}
+	for other := range w.seated {
+		m.feed.Show(other.cast.score, tableWeight)
 	}
 }
 
@@ -128,12 +132,12 @@ func (w *world) stageThing(n sim.News) {
 	switch n.Kind {
 	case sim.Took:
 		pos := w.venue.Pickups[n.Other].Pos
-		t = thing{s.add(&entities.Gap{Pickup: uint8(n.Other), Tick: uint16(s.Tick())}), gapWeight, pos, pos, w.match.Regrows[n.Other]}
+		t = thing{id: s.add(&entities.Gap{Pickup: uint8(n.Other), Tick: uint16(s.Tick())}), weight: gapWeight, from: pos, to: pos, until: w.match.Regrows[n.Other]}
 	case sim.Launched:
 		s.missile = entities.Missile{Owner: int32(n.Slot), Index: uint8(n.Other), Flight: n.Flight, Tick: uint16(s.Tick())}
 		// A flight ends by a Burst or by publishMember, not by the clock.
 		const forever = 1 << 62
-		t = thing{s.add(&s.missile), missileWeight, sim.FlightPoint(n.Flight, 0), sim.FlightEnd(n.Flight), forever}
+		t = thing{id: s.add(&s.missile), weight: missileWeight, from: sim.FlightPoint(n.Flight, 0), to: sim.FlightEnd(n.Flight), since: s.Tick(), until: forever}
 		by.cast.missiles[n.Other] = t.id
 	case sim.Burst:
 		id := by.cast.missiles[n.Other]
@@ -162,10 +166,8 @@ func (w *world) stageThing(n sim.News) {
 func (w *world) publish() {
 	s, match := &w.stage, w.match
 	s.urgent = s.urgent[:0]
-	for _, m := range w.members {
-		if m != nil && m.seated {
-			w.publishMember(m)
-		}
+	for m := range w.seated {
+		w.publishMember(m)
 	}
 	s.things = slices.DeleteFunc(s.things, func(t thing) bool {
 		// A new phase puts all pickups back.
@@ -197,7 +199,7 @@ func (w *world) publishMember(m *member) {
 	if reborn && p.Status != entities.Dead || c.warps != p.Warps {
 		s.urgent = append(s.urgent, m)
 	}
-	c.life, c.warps = p.Life, p.Warps
+	c.pos, c.life, c.warps = sim.Position(p), p.Life, p.Warps
 	for i, id := range c.missiles {
 		if id != 0 && p.Rockets[i].Range == 0 {
 			s.Remove(id)

@@ -9,6 +9,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 )
 
+// crowd is how many players in view make a bot look about one tick less often.
+const crowd = 12
+
 // Atlas lets many clients in one process share the arena being played and the
 // bots' map of it. It is a client.Arenas.
 type Atlas struct {
@@ -59,14 +62,17 @@ func (a *Atlas) Pilot(skill bot.Skill, seed uint64) func(*client.Client) entitie
 		if known != c.Arena() && a.mu.TryLock() {
 			if a.arena == c.Arena() {
 				brain, known = bot.New(a.nav, skill, seed), a.arena
+				view = bot.View{}
 			}
 			a.mu.Unlock()
 		}
 		if known != c.Arena() {
 			return entities.Command{}
 		}
-		self = c.Self()
-		c.Observe(&view)
+		// In a crowd a bot looks about less often, so that hundreds fit one core.
+		if self = c.Self(); self.Age%int32(1+len(view.Others)/crowd) == 0 || view.Self == nil {
+			c.Observe(&view)
+		}
 		view.Self = &self
 		return brain.Think(&view)
 	}

@@ -1,0 +1,85 @@
+package arena
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+)
+
+// maxWalls keeps the search among them short.
+const maxWalls = 256
+
+// Walls answers many similar questions of sight faster than Blocked. It tries
+// the largest brushes first: they are few, and one that hid a player a moment
+// ago most likely still does.
+type Walls struct {
+	largest, all tree
+}
+
+// A Wall is a brush that one Walls has named. The zero Wall is none.
+type Wall int32
+
+// Line is a line of sight.
+type Line struct{ From, To geom.Vec }
+
+// Walls picks out the arena's largest brushes.
+func (a *Arena) Walls() *Walls {
+	// Floors and outer walls are large, but hide nobody unless there are
+	// players on both sides.
+	var inner []Brush
+	played := a.playedIn()
+	for _, b := range a.Brushes {
+		if b.Content == Solid && b.Bounds.Overlaps(played) {
+			inner = append(inner, b)
+		}
+	}
+	slices.SortStableFunc(inner, func(b, c Brush) int { return cmp.Compare(surface(c.Bounds), surface(b.Bounds)) })
+	return &Walls{all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
+}
+
+// playedIn is roughly where players go.
+func (a *Arena) playedIn() geom.Box {
+	box := geom.Box{Min: a.Spawns[0].Pos, Max: a.Spawns[0].Pos}
+	for _, s := range a.Spawns {
+		box = box.Union(geom.Box{Min: s.Pos, Max: s.Pos.Up(PlayerBox.Max.Z)})
+	}
+	for _, p := range a.Pickups {
+		box = box.Union(geom.Box{Min: p.Pos, Max: p.Pos})
+	}
+	return box
+}
+
+// Blocker returns a wall that blocks a line, or 0 if it is clear. It tries the
+// two likely ones first.
+func (w *Walls) Blocker(l Line, likely, next Wall) Wall {
+	switch {
+	case w.blocks(likely, l):
+		return likely
+	case next != likely && w.blocks(next, l):
+		return next
+	}
+	if i := w.largest.first(l.From, l.To); i >= 0 {
+		return Wall(i + 1)
+	}
+	return -Wall(w.all.first(l.From, l.To) + 1)
+}
+
+func (w *Walls) blocks(wall Wall, l Line) bool {
+	if wall < 0 {
+		return w.all.hulls[-wall-1].meets(l.From, l.To)
+	}
+	return wall > 0 && w.largest.hulls[wall-1].meets(l.From, l.To)
+}
+
+// Gap reports whether there is a clear line between two that the given
+// walls block. A brush is convex, so where one blocks both there is none.
+// Otherwise the space between is halved, at most so many times.
+func (w *Walls) Gap(a, b Line, onA, onB Wall, halvings int) bool {
+	if onA == onB || halvings == 0 || w.blocks(onB, a) {
+		return false
+	}
+	middle := Line{a.From.Lerp(b.From, 0.5), a.To.Lerp(b.To, 0.5)}
+	onMiddle := w.Blocker(middle, onA, onB)
+	return onMiddle == 0 || w.Gap(a, middle, onA, onMiddle, halvings-1) || w.Gap(middle, b, onMiddle, onB, halvings-1)
+}
