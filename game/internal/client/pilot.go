@@ -1,8 +1,6 @@
 package client
 
 import (
-	"slices"
-
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -25,5 +23,4 @@ func (c *Client) Observe(v *bot.View) {
 			})
 		}
 	}
-	slices.SortFunc(v.Others, func(a, b bot.Other) int { return a.Slot - b.Slot })
 }

@@ -26,7 +26,7 @@ type outlook struct {
 // lookAround works out a member's outlook. A client's prediction is a round
 // trip ahead of what it is sent, and must be served until the next review.
 func (w *world) lookAround(m *member, every int64) {
-	const maxLead, slackTicks, jumpHeight, halfWidth = 0.5, 3, 46, 15
+	const maxLead, slackTicks, jumpHeight, halfWidth = 0.75, 3, 46, 15
 	lead := float64(every+slackTicks) / sim.Second
 	if m.person != nil {
 		lead += (m.stats.RTT + 2*m.stats.Jitter).Seconds() + float64(m.queue.Hold)/sim.Second

@@ -37,7 +37,7 @@ func between(a, b *member) *sighting {
 
 // reviewEvery is the ticks between two reviews of what one client may see. It
 // grows with the crowd, so that the work for each client in a tick does not.
-func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/12, 6), 40)) }
+func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/8, 6), 40)) }
 
 // reviewSight decides anew what some of the clients are sent.
 func (w *world) reviewSight() {

@@ -13,6 +13,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/succession"
 	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/netsim"
@@ -85,7 +86,8 @@ func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Re
 		}
 		name := opts.Player
 		if name == "" {
-			name = bot.Name(i)
+			// The first names are those of a server's own bots.
+			name = bot.Name(sim.MaxSeats + i)
 		}
 		guest := succession.Follow(node, client.Options{Name: name, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64())})
 		guest.Impatient = true
