@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/sound"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -147,12 +147,7 @@ func sentence(err error) string {
 	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(strings.TrimRight(word, ".:"), `./\`) {
 		return text
 	}
-	return capitalised(text)
-}
-
-func capitalised(text string) string {
-	_, size := utf8.DecodeRuneInString(text)
-	return strings.ToUpper(text[:size]) + text[size:]
+	return hud.Capitalised(text)
 }
 
 // setFocused pauses a solo match when the player turns to another window.

@@ -39,6 +39,8 @@ type browserPage struct {
 	retryAt float64
 
 	list kit.List
+	// listed is set while there are servers. The first to appear takes the focus.
+	listed bool
 	// selected stays the same server while others come and go.
 	selected netip.AddrPort
 	// details is the latest answer of the selected server, and asking the next.
@@ -73,9 +75,10 @@ func (p *browserPage) servers(a *app) []discover.Server {
 
 func (p *browserPage) show(a *app) {
 	servers := p.servers(a)
-	if len(servers) > 0 && !p.selected.IsValid() && !a.Typing() {
+	if len(servers) > 0 && !p.listed && !a.Typing() {
 		a.Forget("browser")
 	}
+	p.listed = len(servers) > 0
 	a.Page("browser", "list")
 	box := a.Panel("Join a match", 920, 500)
 	footer := kit.Footer(&box)

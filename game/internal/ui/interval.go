@@ -22,7 +22,8 @@ const voteGuard = 0.8
 
 // showLoading is the screen before a match, and between arenas or hosts.
 func (m *match) showLoading(a *app) {
-	a.Page("loading", "Cancel")
+	// Cancel starts without the focus, or a second Enter would undo the first.
+	a.Page("loading", "")
 	title, doing, progress := "Loading", "Building "+arenaLabel(cmp.Or(m.ArenaName, "the arena")), a.stage.Progress()
 	switch {
 	case m.Interruption != "":

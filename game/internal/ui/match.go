@@ -47,6 +47,7 @@ type match struct {
 func (a *app) begin(link *play.Match, address string) {
 	a.match = &match{Frame: new(play.Frame), link: link, address: address, menu: a.pages, hud: hud.HUD{Teach: !a.taught}}
 	a.pages, a.backdrop = nil, nil
+	a.Forget("loading")
 }
 
 // leave ends the player's part. One who never got in is back where they came from.

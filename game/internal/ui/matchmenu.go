@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -31,7 +32,7 @@ func (matchMenu) show(a *app) {
 	if !m.Solo {
 		a.Text(column.CutTop(20).Inset(16, 0), kit.Strong.Elided(), m.ServerName)
 	}
-	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), m.Mode.Title()+" on "+arenaLabel(m.ArenaName))
+	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), hud.Billing(&m.Frame.Frame))
 	column.CutTop(14)
 	entry := func(label, about string) bool { return a.Entry(column.CutTop(40).Inset(0, 2), label, about) }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -55,7 +56,7 @@ func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
 }
 
 // arenaLabel is an arena's name, or that of its file, with a capital.
-func arenaLabel(name string) string { return capitalised(filepath.Base(name)) }
+func arenaLabel(name string) string { return hud.Capitalised(filepath.Base(name)) }
 
 // problem is why the choice cannot be played, as far as is known yet.
 func (p *picker) problem() error {
@@ -79,7 +80,7 @@ func (p *picker) describe(a *app, box paint.Rect) {
 		a.Text(box.CutTop(24), kit.Note, "Reading the arena…")
 		return
 	}
-	a.Text(box.CutTop(26), kit.Strong.Sized(19).Elided(), capitalised(cmp.Or(chosen.Title, chosen.Name)))
+	a.Text(box.CutTop(26), kit.Strong.Sized(19).Elided(), hud.Capitalised(cmp.Or(chosen.Title, chosen.Name)))
 	facts := count(len(chosen.Spawns), "spawn point") + ", " + count(len(chosen.Pickups), "item")
 	if len(chosen.Flags) > 0 {
 		facts += ", flags"

@@ -9,6 +9,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -59,7 +60,7 @@ func (p *setupPage) show(a *app) {
 	p.rows(a, row(), row())
 	o.Arena, o.Mode, a.backdrop = p.arena, p.mode, p.loading
 	botRow(a, row(), &o.Bots)
-	kit.Choose(&a.UI, row(), "Bot skill", &o.Skill, []bot.Skill{bot.Easy, bot.Normal, bot.Hard}, func(s bot.Skill) string { return capitalised(s.String()) })
+	kit.Choose(&a.UI, row(), "Bot skill", &o.Skill, []bot.Skill{bot.Easy, bot.Normal, bot.Hard}, func(s bot.Skill) string { return hud.Capitalised(s.String()) })
 	a.Explain("If you are new to arena shooters, start with Easy.")
 	limitRows(a, row(), row())
 	if p.hosting {

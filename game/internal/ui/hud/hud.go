@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
@@ -113,6 +115,15 @@ func Rate(bytes float64) string {
 	}
 	return fmt.Sprintf("%.1f kB/s", bytes/1e3)
 }
+
+// Capitalised is text with its first letter in upper case.
+func Capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}
+
+// Billing names a match's mode and arena.
+func Billing(f *client.Frame) string { return f.Mode.Title() + " on " + Capitalised(f.ArenaName) }
 
 // TeamTint is a team's colour, light enough to read as text on the dark.
 func TeamTint(t entities.Team) paint.Colour { return readable(paint.From(scene.TeamColour(t))) }

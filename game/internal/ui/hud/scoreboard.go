@@ -39,7 +39,7 @@ func (b Board) Draw(u *kit.UI) {
 func (b Board) Caption(u *kit.UI, box paint.Rect) {
 	box = paint.Box(box.X+box.W/2-40, box.Y-46, box.W/2+40, 36)
 	u.Text(box.CutTop(18), kit.Strong.At(paint.End).Elided(), b.ServerName)
-	about := b.Mode.Title() + " on " + b.ArenaName
+	about := Billing(b.Frame)
 	if b.Timed && b.Phase == entities.Playing {
 		about += ", " + Clock(b.Left) + " left"
 	}
@@ -148,7 +148,7 @@ type cells struct {
 
 func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, striped bool) {
 	if row.Me {
-		u.Fill(line, paint.Slate.Mix(paint.Ember, 0.22))
+		u.Fill(line, paint.Slate.Mix(paint.White, 0.14))
 	} else if striped {
 		u.Fill(line, paint.Slate.Fade(0.4))
 	}
@@ -167,6 +167,9 @@ func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, st
 		}
 	}
 	u.Fill(paint.Box(line.X, line.Y+1, 2, line.H-2), c.tint)
+	if row.Me {
+		c.tint = paint.White
+	}
 	b.drawCells(u, line, kit.Strong.Sized(min(line.H*0.78, 15)), c)
 }
 
