@@ -37,7 +37,11 @@ func (p *playersPage) show(a *app) {
 	}
 	header := box.CutTop(22).Inset(12, 0)
 	header.CutRight(kit.ScrollRoom(box, len(rows)))
-	cells(header, kit.Note, kit.Note, "Player", "Team", "Score", "Ping", "In", "Out")
+	teams := ""
+	if m.Mode.HasTeams() {
+		teams = "Team"
+	}
+	cells(header, kit.Note, kit.Note, "Player", teams, "Score", "Ping", "In", "Out")
 	a.Rows("list", box, &p.list, len(rows), func(i int, area paint.Rect) {
 		r := rows[i]
 		team, ping, in, out := r.Team.String(), "bot", "", ""

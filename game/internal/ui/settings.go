@@ -62,6 +62,13 @@ func playerSettings(a *app, box paint.Rect) {
 	kit.Slide(&a.UI, kit.Row(&box), "Stick sensitivity", fmt.Sprintf("%.1f", s.StickSensitivity), &s.StickSensitivity, strength)
 	a.Explain("How fast a gamepad's right stick turns you.")
 	a.Toggle(kit.Row(&box), "Invert up and down", &s.Invert)
+	box.CutTop(kit.Gap)
+	a.Section(&box, "Files")
+	for _, file := range [][2]string{{"Config in use", a.opts.Play.Source}, {"Your arenas", a.opts.Play.Library.Folder}} {
+		row := box.CutTop(20).Inset(12, 0)
+		a.Text(row.CutLeft(110), kit.Note, file[0])
+		a.Text(row, kit.Note.In(paint.White).Elided(), file[1])
+	}
 }
 
 // identity edits the player's name and colour.

@@ -117,7 +117,8 @@ func (b Board) drawGroup(u *kit.UI, area paint.Rect, rows []client.Row, count, m
 		for i := c * each; i < (c+1)*each && i <= len(shown); i++ {
 			line := column.CutTop(height)
 			if i < len(shown) {
-				b.drawRow(u, line, shown[i]+1, rows[shown[i]], i%2 == 0)
+				row := rows[shown[i]]
+				b.drawRow(u, line, placeOf(row, rows), row, i%2 == 0)
 			} else if len(shown) < len(rows) {
 				u.Text(line.Inset(8, 0), kit.Note, fmt.Sprintf("and %d more", len(rows)-len(shown)))
 			}

@@ -148,7 +148,7 @@ func drawFlagState(u *kit.UI, at paint.Point, team entities.Team, state entities
 	}
 }
 
-// rank finds the viewer among those who play, and the best of the others. Equal scores share a place.
+// rank finds the viewer among those who play, and the best of the others.
 func rank(rows []client.Row) (place int, me, rival client.Row) {
 	for _, row := range rows {
 		switch {
@@ -159,13 +159,18 @@ func rank(rows []client.Row) (place int, me, rival client.Row) {
 			rival = row
 		}
 	}
-	place = 1
+	return placeOf(me, rows), me, rival
+}
+
+// placeOf is a player's place among rows. Equal scores share one.
+func placeOf(player client.Row, rows []client.Row) int {
+	place := 1
 	for _, row := range rows {
-		if row.Team != entities.Spectator && row.Points > me.Points {
+		if row.Team != entities.Spectator && row.Points > player.Points {
 			place++
 		}
 	}
-	return place, me, rival
+	return place
 }
 
 func ordinal(n int) string {

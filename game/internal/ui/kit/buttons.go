@@ -65,11 +65,11 @@ func (u *UI) Tabs(area paint.Rect, labels []string, current *int) {
 	}
 	was := *current
 	*current = wrap(was+step, len(labels))
+	if t.clicked {
+		*current = int((u.cursor.X - area.X) / area.W * float64(len(labels)))
+	}
 	for i, label := range labels {
 		tab := area.Column(i, len(labels), Gap)
-		if t.clicked && tab.Inset(-Gap/2, -Gap/2).Holds(u.cursor) {
-			*current = i
-		}
 		ink, rule := paint.Mist, paint.Slate
 		if i == *current {
 			ink, rule = paint.White, paint.Aqua
