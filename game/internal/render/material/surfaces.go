@@ -143,7 +143,7 @@ func sand(u, v float64) texel {
 
 func grass(u, v float64) texel {
 	tuft := fine(u, v)
-	colour := rgb(0.33, 0.48, 0.24).Lerp(rgb(0.47, 0.51, 0.28), smooth(-0.7, 0.9, broad(u, v)))
+	colour := rgb(0.33, 0.48, 0.24).Lerp(rgb(0.47, 0.51, 0.28), 0.4+0.25*broad(2*u, 2*v))
 	return texel{colour.Scale(1 + 0.1*tuft), 0.6 * fine(v, u)}
 }
 

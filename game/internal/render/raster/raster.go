@@ -57,8 +57,9 @@ func Paint(f *frame.Frame, atlas *material.Atlas, lightmap *image.RGBA, sky *are
 		Scan(f.Vertices[p.First:][:p.Count], img.Rect.Dx(), img.Rect.Dy(), func(x, y int, here, next *frame.Vertex) {
 			var colour geom.Vec
 			if p.Sky {
-				low := 1 - max(geom.V(float64(here.Custom0), float64(here.Custom1), float64(here.Custom2)).Unit().Z, 0)
-				colour = sky.Zenith.Lerp(sky.Horizon, low*low*low)
+				up := geom.V(float64(here.Custom0), float64(here.Custom1), float64(here.Custom2)).Unit().Z
+				low := 1 - max(up, 0)
+				colour = sky.Zenith.Lerp(sky.Horizon, low*low*low).Lerp(sky.FogColour, max(0, min(-10*up, 1)))
 			} else {
 				own, alpha := shade(here, next, atlas, lightmap, sky)
 				colour = own.Along(toVec(img.RGBAAt(x, y)), 1-alpha)
@@ -90,7 +91,7 @@ func shade(here, next *frame.Vertex, atlas *material.Atlas, lightmap *image.RGBA
 
 	colour = geom.V(texel.X*light.X*float64(here.ColorR), texel.Y*light.Y*float64(here.ColorG), texel.Z*light.Z*float64(here.ColorB))
 	alpha = coverage * float64(here.ColorA)
-	return colour.Lerp(sky.FogColour.Scale(alpha), sky.Fog/(sky.Fog+1000*float64(here.Custom2))), alpha
+	return colour.Lerp(sky.FogColour.Scale(alpha), min(sky.Fog/1000/float64(here.Custom2), 0.55)), alpha
 }
 
 // Halve shrinks a picture to half its size, which smooths its edges.
