@@ -164,7 +164,7 @@ func day(r *run) error {
 				p.TakeNews()
 			}
 		})
-		if minute == 60 || minute%(4*60) == 0 {
+		if minute == 60 || minute%(3*60) == 0 {
 			r.put(fmt.Sprintf("hour %d, %s", minute/60, l.Server.Status().Arena), "live heap, with the clients'", liveHeap(), "MB")
 		}
 	}

@@ -207,7 +207,12 @@ func (c *Client) receive(message wire.Message) error {
 	case *proto.Chat:
 		c.hear(msg)
 	case *proto.Notice:
-		c.Note(msg.Text)
+		if !msg.Result {
+			c.Note(msg.Text)
+			break
+		}
+		// The screen has its own way to show a result.
+		c.journal.record(c.now, Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat)}}, false)
 	}
 	return nil
 }

@@ -232,10 +232,17 @@ func (m *Chat) Wire(c *wire.Codec) {
 }
 
 // Notice is the server explaining something to a player.
-type Notice struct{ Text string }
+type Notice struct {
+	Text string
+	// Result marks the one that says who has won.
+	Result bool
+}
 
 // Wire lays the message out.
-func (m *Notice) Wire(c *wire.Codec) { c.String(&m.Text, maxLineBytes) }
+func (m *Notice) Wire(c *wire.Codec) {
+	c.String(&m.Text, maxLineBytes)
+	c.Bool(&m.Result)
+}
 
 // JoinTeam asks to change sides, as sim.World.SetTeam reads it.
 type JoinTeam struct{ Team entities.Team }

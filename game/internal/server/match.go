@@ -70,7 +70,7 @@ func (w *world) invite(m *member) {
 func (w *world) report(before entities.Phase) {
 	w.reportDeeds()
 	if w.match.Phase == entities.Over && before != entities.Over {
-		w.news = append(w.news, proto.News{Kind: proto.Ended, Text: w.winner() + " wins the match"})
+		w.announce(proto.Ended, w.winner()+" wins the match")
 		w.openPoll()
 	}
 }

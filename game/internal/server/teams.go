@@ -74,6 +74,6 @@ func (w *world) balanceTeams() {
 	}
 	w.match.SetTeam(chosen.Slot, sim.Rival(larger))
 	if !chosen.Bot {
-		w.announce(chosen.Name + " moves to " + sim.Rival(larger).String() + " to even the teams.")
+		w.announce(proto.Info, chosen.Name+" moves to "+sim.Rival(larger).String()+" to even the teams.")
 	}
 }

@@ -115,8 +115,8 @@ func (w *world) tellAll(msg wire.Message) {
 }
 
 // announce tells everybody, and the server's own log.
-func (w *world) announce(text string) {
+func (w *world) announce(kind proto.NewsKind, text string) {
 	text = proto.Clean(text, proto.MaxChat)
-	w.tellAll(&proto.Notice{Text: text})
-	w.news = append(w.news, proto.News{Kind: proto.Info, Text: text})
+	w.tellAll(&proto.Notice{Text: text, Result: kind == proto.Ended})
+	w.news = append(w.news, proto.News{Kind: kind, Text: text})
 }

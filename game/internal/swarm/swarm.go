@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -38,6 +39,8 @@ type Report struct {
 	// Corrections and Kills are totals.
 	Corrections int `json:"corrections"`
 	Kills       int `json:"kills"`
+	// SeenMoving is how many other players the first client saw in motion.
+	SeenMoving int `json:"seen_moving"`
 }
 
 // flyer is one client and its measurements.
@@ -51,6 +54,9 @@ type flyer struct {
 	seconds, snapshots, down, up float64
 	rtt                          time.Duration
 	kills                        int
+	// view and moving, a set of slots, are kept by the first client only.
+	view   bot.View
+	moving map[int]bool
 }
 
 type reading struct {
@@ -91,7 +97,7 @@ func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Re
 		}
 		guest := succession.Follow(node, client.Options{Name: name, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64())})
 		guest.Impatient = true
-		flyers = append(flyers, &flyer{link: guest, Client: guest.Client})
+		flyers = append(flyers, &flyer{link: guest, Client: guest.Client, moving: map[int]bool{}})
 	}
 
 	// A simulated link delivers only when asked, so it is asked often.
@@ -121,6 +127,14 @@ func (f *flyer) fly(now time.Time, leads bool, onNews func(proto.News)) {
 	if f.last = (reading{}); f.Stage() != client.Playing {
 		return
 	}
+	if leads {
+		f.Observe(&f.view)
+		for _, other := range f.view.Others {
+			if other.Vel != (geom.Vec{}) {
+				f.moving[other.Slot] = true
+			}
+		}
+	}
 	f.last, f.played = reading{now, f.link.Stats(), f.Totals()}, true
 	if f.rtt = f.last.RTT; !last.at.IsZero() {
 		f.seconds += now.Sub(last.at).Seconds()
@@ -131,7 +145,7 @@ func (f *flyer) fly(now time.Time, leads bool, onNews func(proto.News)) {
 }
 
 func report(flyers []*flyer) Report {
-	r := Report{Reasons: map[string]int{}}
+	r := Report{Reasons: map[string]int{}, SeenMoving: len(flyers[0].moving)}
 	measured := 0.0
 	for _, f := range flyers {
 		played, err := f.played, f.Err()

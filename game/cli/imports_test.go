@@ -1,0 +1,68 @@
+package cli_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const module = "github.com/lanfall-game/lanfall"
+
+// layers lists the module's folders from the bottom up. A package may import
+// from its own folder and from the layers before its own.
+var layers = [][]string{
+	{"net"},
+	{"entities"},
+	{"game/internal/geom", "assets", "game/internal/settings"},
+	{"game/internal/arena", "game/internal/scene"},
+	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
+	{"game/internal/bot", "game/internal/proto"},
+	{"game/internal/server", "game/internal/client"},
+	{"game/internal/conf", "game/internal/succession"},
+	{"game/internal/play"},
+	{"game/internal/swarm", "game/internal/ui"},
+	{"game/internal/lab", "game/internal/release"},
+	{"game/internal/bench"},
+	{"game/cli", "game/e2e"},
+	{""},
+}
+
+// windowed are the only folders that may use the window and sound libraries.
+var windowed = []string{"game/internal/render", "game/internal/sound", "game/internal/ui"}
+
+func place(path string) (layer int, folder string) {
+	path = strings.TrimPrefix(strings.TrimPrefix(path, module), "/")
+	for layer, folders := range layers {
+		for _, folder := range folders {
+			if path == folder || strings.HasPrefix(path, folder+"/") {
+				return layer, folder
+			}
+		}
+	}
+	return -1, path
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...").Output()
+	require.NoError(t, err)
+	packages := 0
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		layer, folder := place(paths[0])
+		require.GreaterOrEqual(t, layer, 0, "%s is in no layer", paths[0])
+		packages++
+		for _, path := range paths[1:] {
+			if strings.Contains(path, "hajimehoshi/ebiten") || strings.Contains(path, "ebitengine/") {
+				assert.True(t, slices.Contains(windowed, folder), "%s imports %s", paths[0], path)
+			}
+			if below, other := place(path); strings.HasPrefix(path, module) && other != folder {
+				assert.Less(t, below, layer, "%s imports %s", paths[0], path)
+			}
+		}
+	}
+	assert.Greater(t, packages, len(layers))
+}
