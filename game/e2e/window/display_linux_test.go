@@ -20,7 +20,7 @@ import (
 const patience = 45 * time.Second
 
 // lacking skips a test that this machine cannot run. In CI that is a failure.
-func lacking(t *testing.T, what string) {
+func lacking(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal("CI lacks " + what)
@@ -28,7 +28,7 @@ func lacking(t *testing.T, what string) {
 	t.Skip("needs " + what)
 }
 
-func need(t *testing.T, programs ...string) {
+func need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
@@ -39,13 +39,13 @@ func need(t *testing.T, programs ...string) {
 
 // A display is an Xvfb of its own, with a home folder for what runs on it.
 type display struct {
-	t      *testing.T
+	t      testing.TB
 	size   image.Point
 	folder string
 	env    []string
 }
 
-func newDisplay(t *testing.T, size image.Point) *display {
+func newDisplay(t testing.TB, size image.Point) *display {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("opens a window")

@@ -13,6 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func build(t testing.TB) (executable string) {
+	t.Helper()
+	executable = filepath.Join(t.TempDir(), "lanfall")
+	out, err := exec.Command("go", "build", "-o", executable, "../../..").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return executable
+}
+
 // clickLit clicks the lit button, which it finds by its colour, and returns where it was.
 func (d *display) clickLit(after image.Rectangle) (button image.Rectangle) {
 	d.t.Helper()
@@ -41,9 +49,7 @@ func (d *display) differs(a, b picture) float64 {
 
 func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
 	d := newDisplay(t, image.Pt(640, 360))
-	executable := filepath.Join(t.TempDir(), "lanfall")
-	out, err := exec.Command("go", "build", "-o", executable, "../../..").CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	executable := build(t)
 	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "config.txt"), []byte("BOTS = 0\n"), 0o600))
 
 	var stdout, stderr bytes.Buffer

@@ -32,6 +32,8 @@ type plan struct {
 	Config []byte
 	// Party fills the window's own network namespace with servers and players.
 	Party bool
+	// Solo is the arena of a match against the usual bots to start in.
+	Solo string
 }
 
 // A screen is the text of one frame.
@@ -58,6 +60,9 @@ func TestMain(m *testing.M) {
 	}}
 	if p.Party {
 		throwParty(&opts)
+	}
+	if p.Solo != "" {
+		opts.Start, opts.Play.Arena, opts.Play.Bots = ui.Solo, p.Solo, conf.UsualBots
 	}
 	check(ui.Run(ctx, opts))
 }

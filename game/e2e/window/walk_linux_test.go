@@ -23,6 +23,7 @@ import (
 type walker struct {
 	*display
 	latest atomic.Pointer[screen]
+	frames atomic.Int64
 }
 
 // ownNetwork keeps a program's broadcasts to itself. It needs no root where users may have namespaces.
@@ -61,6 +62,7 @@ func (d *display) open(p plan) *walker {
 		screens := json.NewDecoder(out)
 		for s := new(screen); screens.Decode(s) == nil; s = new(screen) {
 			w.latest.Store(s)
+			w.frames.Add(1)
 		}
 	}()
 	d.t.Cleanup(func() {
