@@ -269,9 +269,10 @@ func TestHandOverAcrossGoroutinesAndUDP(t *testing.T) {
 			require.True(t, time.Now().Before(deadline))
 			for _, node := range nodes {
 				for ev := range node.Poll(time.Now()) {
-					if ev.Kind == session.Joined {
+					switch ev.Kind {
+					case session.Joined:
 						joins++
-					} else if ev.Kind == migrate.Promoted {
+					case migrate.Promoted:
 						running.Go(func() { serve(ev.Host, nil) })
 					}
 				}
