@@ -21,7 +21,7 @@ func noise(seed uint64, size int) []byte {
 }
 
 func TestReliableMessagesArriveOnceAndInOrder(t *testing.T) {
-	for seed := range uint64(100) {
+	for seed := range uint64(trimmed(100, 10)) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		link := netsim.Link{
 			Lag: time.Duration(random.IntN(300)) * ms, Jitter: time.Duration(random.IntN(60)) * ms,
@@ -115,6 +115,9 @@ func TestBulkUsesWhatTheLinkHasAndDelaysNothingElse(t *testing.T) {
 		"narrow, shallow": {netsim.Link{Lag: 40 * ms, Bandwidth: 300_000, Buffer: 10 * ms}, 4 << 20, 120e3, 80 * ms, 1.6},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && c.size > 4<<20 {
+				t.Skip("8 MiB is slow under the race detector")
+			}
 			r := newRig(t, config())
 			p := r.join(c.link)
 			data, arrived, progress := noise(1, c.size), false, 0

@@ -81,7 +81,7 @@ func TestEveryCounterWrapsThreeTimes(t *testing.T) {
 	r := newRig(t, config())
 	r.period = 4 * ms
 	p := r.join(netsim.Link{Lag: 20 * ms, Loss: 0.1, Reorder: 0.1, Duplicate: 0.05})
-	const messages = 3<<16 + 1000
+	messages := trimmed(3, 1)<<16 + 1000
 	var sent Probe
 	got := 0
 	r.onMessage = func(ev session.Event) {
@@ -94,7 +94,7 @@ func TestEveryCounterWrapsThreeTimes(t *testing.T) {
 		r.step()
 	}
 	r.until(time.Second, func() bool { return got == messages })
-	assert.Greater(t, p.Stats().PacketsOut, int64(3<<16))
+	assert.Greater(t, p.Stats().PacketsOut, int64(messages-1000))
 }
 
 func TestReliableMessageFollowsFortyThousandPacketsWithoutOne(t *testing.T) {

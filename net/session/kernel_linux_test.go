@@ -28,8 +28,7 @@ func newLANRig(t *testing.T, address string) (r *rig, host, guest *testlan.Host)
 			return sock
 		}
 	}
-	r = &rig{t: t, start: time.Now(), period: tick, open: at(host, address)}
-	r.onStep = func() { r.tap.Wait(200 * time.Microsecond) }
+	r = &rig{t: t, start: time.Now(), period: tick, real: true, open: at(host, address)}
 	r.listen(config())
 	r.open = at(guest, ":0")
 	return r, host, guest

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"errors"
 	"net/netip"
 	"slices"
 	"testing"
@@ -21,6 +22,14 @@ const (
 	tick = time.Second / 60
 	ms   = time.Millisecond
 )
+
+// trimmed picks the size of a test.
+func trimmed(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
 
 type Chat struct{ Text string }
 
@@ -101,6 +110,9 @@ type rig struct {
 	srv     *session.Server
 	tap     *tap
 	players []*player
+
+	real     bool // its sockets are the kernel's
+	realTaps []*tap
 }
 
 type player struct {
@@ -118,11 +130,18 @@ type tap struct {
 	onSend    func(data []byte) (pass bool)
 	onReceive func() error
 	injected  []transport.Datagram
+	rig       *rig
+	coming    int // datagrams sent here that the kernel has yet to deliver
 }
 
 func (t *tap) Send(now time.Time, data []byte, to netip.AddrPort) error {
 	if t.onSend != nil && !t.onSend(data) {
 		return nil
+	}
+	for _, other := range t.rig.realTaps {
+		if other.Addr().Port() == to.Port() {
+			other.coming++
+		}
 	}
 	return t.Socket.Send(now, data, to)
 }
@@ -134,11 +153,32 @@ func (t *tap) Receive(now time.Time) (transport.Datagram, error) {
 		}
 	}
 	if len(t.injected) == 0 {
-		return t.Socket.Receive(now)
+		return t.await(now)
 	}
 	d := t.injected[0]
 	t.injected, d.At = t.injected[1:], now
 	return d, nil
+}
+
+// await keeps virtual time from running ahead of a busy kernel.
+func (t *tap) await(now time.Time) (transport.Datagram, error) {
+	d, err := t.Socket.Receive(now)
+	if errors.Is(err, transport.ErrEmpty) && t.coming > 0 {
+		t.Wait(time.Second)
+		d, err = t.Socket.Receive(now)
+	}
+	if t.coming = max(t.coming-1, 0); err != nil {
+		t.coming = 0
+	}
+	return d, err
+}
+
+func (r *rig) newTap() *tap {
+	t := &tap{Socket: r.open(), rig: r}
+	if r.real {
+		r.realTaps = append(r.realTaps, t)
+	}
+	return t
 }
 
 // record returns a list that will hold a copy of everything sent.
@@ -159,14 +199,13 @@ func newRig(t require.TestingT, cfg session.Config) *rig {
 }
 
 func newUDPRig(t testing.TB, cfg session.Config, address string) *rig {
-	r := &rig{t: t, start: time.Now(), period: tick}
+	r := &rig{t: t, start: time.Now(), period: tick, real: true}
 	r.open = func() transport.Socket {
 		sock, err := transport.ListenUDP(address)
 		require.NoError(t, err)
 		t.Cleanup(func() { sock.Close() })
 		return sock
 	}
-	r.onStep = func() { r.tap.Wait(200 * time.Microsecond) } // loopback is not instant everywhere
 	r.listen(cfg)
 	return r
 }
@@ -179,7 +218,7 @@ func overBoth(t *testing.T, cfg session.Config, test func(*testing.T, *rig)) {
 
 func (r *rig) listen(cfg session.Config, more ...transport.Socket) {
 	var err error
-	r.tap = &tap{Socket: r.open()}
+	r.tap = r.newTap()
 	r.srv, err = session.Listen(cfg, append(more, r.tap)...)
 	require.NoError(r.t, err)
 }
@@ -188,7 +227,7 @@ func (r *rig) now() time.Time { return r.start.Add(r.elapsed) }
 
 func (r *rig) dial(cfg session.Config, link netsim.Link) *player {
 	r.seed++
-	p := &player{tap: &tap{Socket: r.open()}}
+	p := &player{tap: r.newTap()}
 	p.link = netsim.Wrap(p.tap, link, r.seed)
 	var err error
 	p.Client, err = session.Dial(cfg, p.link, r.tap.Addr())
@@ -287,6 +326,7 @@ func (r *rig) converse(p *player) {
 func (r *rig) listenBare() {
 	var err error
 	r.srv, err = session.Listen(config(), r.tap.Socket)
+	r.onStep = func() { r.tap.Wait(2 * ms) }
 	require.NoError(r.t, err)
 }
 

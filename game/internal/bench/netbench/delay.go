@@ -2,14 +2,10 @@ package netbench
 
 import (
 	"errors"
-	"math"
-	"net/netip"
 	"slices"
 	"time"
 
-	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
-	"github.com/lanfall-game/lanfall/net/transport"
 )
 
 const (
@@ -46,9 +42,9 @@ func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64
 	if err != nil {
 		return Delay{}, err
 	}
-	link, err := p.relay(seed)
+	link, err := p.startRelay(lossPercent/100, seed)
 	if err == nil {
-		err = p.dial(link.Addr())
+		err = p.dial(link.sock.Addr())
 	}
 	if err != nil {
 		return Delay{}, errors.Join(err, p.close())
@@ -58,7 +54,7 @@ func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64
 	for start := time.Now(); err == nil && p.received.Load() < warm+measured; p.sock.Wait(time.Millisecond) {
 		for err == nil && p.next.number < warm+measured && time.Since(start) >= time.Duration(p.next.number)*time.Second/messagesPerSecond {
 			if p.next.number == warm {
-				link.SetLink(netsim.Link{Lag: oneWay, Loss: perCrossing(lossPercent)})
+				link.lossy.Store(true)
 				warmBytes = p.client.Stats().BytesOut
 			}
 			err = p.send()
@@ -76,31 +72,4 @@ func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64
 		result.Delivered, result.P50Millis, result.P99Millis, result.MaxMillis = n, at(n/2), at(n*99/100), at(n-1)
 	}
 	return result, err
-}
-
-// perCrossing returns the loss that, met twice, drops the given percentage.
-func perCrossing(percent float64) float64 { return 1 - math.Sqrt(1-percent/100) }
-
-// relay forwards between the sender and the receiver. Each datagram crosses
-// its link twice, coming in and going out, and so meets the whole of Lag.
-func (p *pair) relay(seed uint64) (*netsim.Socket, error) {
-	sock, err := transport.ListenUDP(loopback)
-	if err != nil {
-		return nil, err
-	}
-	link := netsim.Wrap(sock, netsim.Link{Lag: oneWay}, seed)
-	p.running.Go(func() {
-		defer link.Close()
-		var sender netip.AddrPort
-		for ; !p.stop.Load(); link.Wait(10 * time.Millisecond) {
-			for d, err := link.Receive(time.Now()); err == nil; d, err = link.Receive(time.Now()) {
-				to := sender
-				if d.From != p.address {
-					sender, to = d.From, p.address
-				}
-				_ = link.Send(time.Now(), d.Data, to) // a failure is one more loss
-			}
-		}
-	})
-	return link, nil
 }

@@ -20,7 +20,7 @@ func TestDelayIncludesTheRelay(t *testing.T) {
 	result, err := MeasureDelay(10, 0, 500*time.Millisecond, 1)
 	require.NoError(t, err)
 	assert.Equal(t, 30, result.Delivered)
-	assert.Greater(t, result.P50Millis, 25.0)
+	assert.GreaterOrEqual(t, result.P50Millis, 50.0)
 	assert.Greater(t, result.BytesPerMessage, 64.0)
 }
 
