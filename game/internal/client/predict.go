@@ -169,6 +169,7 @@ func (g *game) readOwnState(me int) {
 			g.packer.Unpack(state, &g.self)
 		case entities.MatchKind:
 			g.packer.Unpack(state, &g.match)
+			g.match.Phase = min(g.match.Phase, entities.Over)
 		case entities.MissileKind:
 			// In a crowd, looking into every rocket every time would be most of the work.
 			if e.Since() < g.mirror.Tick() && !slices.Contains(known, e) || entities.OwnerOf(state) != me {

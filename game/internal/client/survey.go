@@ -69,7 +69,7 @@ func (c *Client) survey() {
 		case entities.FlagKind:
 			g.packer.Unpack(state, &o.flag)
 			flag := &o.flags[sim.Side(o.flag.Team)]
-			if flag.State, flag.Pos = o.flag.State, sim.Unfix(o.flag.Pos, 1); flag.State == entities.FlagCarried {
+			if flag.State, flag.Pos = min(o.flag.State, entities.FlagDropped), sim.Unfix(o.flag.Pos, 1); flag.State == entities.FlagCarried {
 				flag.Carrier = int(o.flag.Carrier)
 			}
 		case entities.ScoreKind:

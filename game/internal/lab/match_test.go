@@ -3,6 +3,8 @@ package lab_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -181,6 +183,21 @@ func TestAMatchEndsAndTheVoteChoosesTheNext(t *testing.T) {
 	assert.Equal(t, "foundry", f.ArenaName)
 	assert.Equal(t, entities.Playing, f.Phase)
 	assert.Zero(t, points(ada))
+}
+
+func TestARotationOfFilesGoesRound(t *testing.T) {
+	var files []string
+	for _, name := range []string{"one", "two", "three"} {
+		files = append(files, filepath.Join(t.TempDir(), name+".map"))
+		require.NoError(t, os.WriteFile(files[len(files)-1], bulky(t, name, 1).Source, 0o600))
+	}
+	l := start(builtIn(t, files[0]), func(o *server.Options) { o.Rotation, o.TimeLimit, o.Bots = files, time.Second, 1 })
+	var played []string
+	l.Run(9*time.Second, func() { played = slices.Compact(append(played, l.Server.Status().Arena)) })
+	assert.Equal(t, []string{"one", "two", "three", "one", "two"}, played)
+	legacy, err := l.Server.Legacy()
+	require.NoError(t, err)
+	assert.Less(t, len(legacy), 200, "the host's paths are not sent to its players")
 }
 
 func TestAModeThatTheArenaCannotCarryIsRefused(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
-// refreshEvery is how often the beacon is told of the match.
+// refreshEvery is how often the beacon and the host's screen ask the server for its status.
 const refreshEvery = 100 * time.Millisecond
 
 // advert makes a server known on the LAN. A solo match has a nil one.

@@ -53,6 +53,12 @@ func Serve(opts Options) (*Hosted, error) {
 			opts.Name = "Lanfall on " + machine
 		}
 	}
+	// Nobody watches a dedicated server, so a mistake is best found now.
+	for _, name := range opts.Rotation {
+		if _, err := opts.Library.Open(name); err != nil {
+			return nil, fmt.Errorf("ARENA_ROTATION: %w", err)
+		}
+	}
 	first, err := opts.firstArena()
 	if err != nil {
 		return nil, err
@@ -79,7 +85,11 @@ func Serve(opts Options) (*Hosted, error) {
 }
 
 func (o *Options) firstArena() (*arena.Arena, error) {
-	a, err := o.Library.Open(o.Arena)
+	name := o.Arena
+	if name == "" && len(o.Rotation) > 0 {
+		name = o.Rotation[0]
+	}
+	a, err := o.Library.Open(name)
 	if err != nil {
 		return nil, err
 	}

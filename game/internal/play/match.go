@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/succession"
 	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/netsim"
@@ -39,7 +41,10 @@ type Match struct {
 	socket *netsim.Socket
 	link   Link
 	hosted *Hosted
-	frame  Frame
+	// status is hosted's as of statusAt, so that frames seldom wait for a tick.
+	status   server.Status
+	statusAt time.Time
+	frame    Frame
 	// handOver is the host's choice on leaving.
 	handOver bool
 }
@@ -152,18 +157,22 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.link
 	if m.hosted != nil && m.hosted.running() {
 		f.Hosted, f.CanHandOver = m.hosted, m.hosted.hasHeir.Load()
-		f.addBandwidth(m.hosted)
+		if now.Sub(m.statusAt) >= refreshEvery {
+			m.status, m.statusAt = m.hosted.Status(), now
+		}
+		f.addBandwidth(m.status.Players)
 	}
 	return f
 }
 
-func (f *Frame) addBandwidth(h *Hosted) {
-	for _, p := range h.Status().Players {
+func (f *Frame) addBandwidth(players []server.PlayerStatus) {
+	for _, p := range players {
+		if p.Bot {
+			continue
+		}
 		f.ServerRate += p.In + p.Out
-		for i := range f.Rows {
-			if row := &f.Rows[i]; row.Slot == p.Slot {
-				row.In, row.Out = p.In, p.Out
-			}
+		if i := slices.IndexFunc(f.Rows, func(row client.Row) bool { return row.Slot == p.Slot }); i >= 0 {
+			f.Rows[i].In, f.Rows[i].Out = p.In, p.Out
 		}
 	}
 }

@@ -4,6 +4,7 @@
 package play
 
 import (
+	"crypto/hkdf"
 	"crypto/sha256"
 	"math/rand/v2"
 
@@ -56,7 +57,11 @@ func (o *Options) identity() session.Identity {
 	if len(o.Secret) == 0 {
 		return session.NewIdentity()
 	}
-	return sha256.Sum256(append([]byte(proto.CleanName(o.Player)+"\x00"), o.Secret...))
+	key, err := hkdf.Key(sha256.New, o.Secret, nil, "player "+proto.CleanName(o.Player), len(session.Identity{}))
+	if err != nil {
+		return session.NewIdentity()
+	}
+	return session.Identity(key)
 }
 
 func impair(sock transport.Socket, link Link) *netsim.Socket {

@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -110,6 +111,8 @@ func (s *Server) Legacy() ([]byte, error) {
 		}
 		l.players = append(l.players, w.absent[max(len(w.absent)+len(l.players)-maxLegacyPlayers, 0):]...)
 	})
+	// Paths are of no use to an heir, and no business of the other players.
+	l.Rotation = slices.DeleteFunc(slices.Clone(l.Rotation), func(name string) bool { return name != filepath.Base(name) })
 	return wire.Marshal(&l)
 }
 
@@ -133,7 +136,7 @@ func Resume(link Link, opts Options, state []byte) (*Server, error) {
 	if opts.Arena.Supports(opts.Mode) != nil {
 		opts.Mode = entities.TeamDeathmatch
 	}
-	// The old host's paths mean nothing here, and must not open this machine's files.
+	// The old host must not be able to have this machine's files opened.
 	known := opts.Library.Names()
 	opts.Rotation = slices.DeleteFunc(opts.Rotation, func(name string) bool { return !slices.Contains(known, name) })
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -136,7 +137,7 @@ func nextArenas(library arena.Library, names []string, current *arena.Arena, mod
 	if !rotating {
 		names = library.Names()
 	}
-	at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, current.Name) })
+	at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(stem(name), stem(current.Name)) })
 	for i := 1; i <= len(names) && len(choices) < entities.MaxBallot; i++ {
 		a, err := library.Open(names[(at+i)%len(names)])
 		if err != nil {
@@ -151,6 +152,9 @@ func nextArenas(library arena.Library, names []string, current *arena.Arena, mod
 	}
 	return choices, faults
 }
+
+// stem is an arena's name without the folder and extension of its file.
+func stem(name string) string { return strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) }
 
 func (p *poll) ballot() *proto.Ballot {
 	var b proto.Ballot
