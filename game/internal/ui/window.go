@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -20,6 +21,8 @@ type window struct {
 	app     *app
 	devices input.Devices
 	began   time.Time
+	// endHeadStart hands the app to the window.
+	endHeadStart func()
 	// density is the display's pixels for each of the window's units.
 	density            float64
 	opened, fullscreen bool
@@ -41,7 +44,26 @@ func (w *window) run() error {
 	ebiten.SetScreenClearedEveryFrame(false)
 	w.followApp()
 	w.app.layout, w.began = ebiten.KeyName, time.Now()
+	w.endHeadStart = w.headStart()
+	defer w.endHeadStart()
 	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Lanfall", X11InstanceName: "lanfall"})
+}
+
+// headStart lets the app load its arena while the system opens the window,
+// which takes about as long. The app is the caller's again once stop returns.
+func (w *window) headStart() (stop func()) {
+	ctx, cancel := context.WithCancel(w.ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		for ctx.Err() == nil {
+			w.app.advance(new(input.State), time.Since(w.began).Seconds())
+			time.Sleep(5 * time.Millisecond)
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }
 
 // defaultSize is 1280×720, or less on a screen that is smaller than that.
@@ -70,15 +92,18 @@ func (w *window) followApp() {
 }
 
 func (w *window) Update() error {
+	if w.opened {
+		w.app.presented()
+	} else {
+		w.opened = true
+		w.endHeadStart()
+		go w.app.mixer.Run(w.ctx)
+	}
 	if w.err != nil {
 		return w.err
 	}
 	if w.ctx.Err() != nil || w.app.quit {
 		return ebiten.Termination
-	}
-	if !w.opened {
-		w.opened = true
-		go w.app.mixer.Run(w.ctx)
 	}
 	if dropped := ebiten.DroppedFiles(); dropped != nil {
 		w.app.takeDrop(dropped)
@@ -97,7 +122,6 @@ func (w *window) Draw(frame *ebiten.Image) {
 func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, frame *ebiten.Image, _ ebiten.GeoM) {
 	w.app.stage.Present(screen, frame)
 	w.err = w.app.Flush(screen)
-	w.app.presented()
 }
 
 // LayoutF draws in the display's own pixels, whatever its density.
