@@ -14,8 +14,8 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 
 // fontNotices are where modules keep the terms of the fonts that they embed.
 var fontNotices = map[string]string{
-	"golang.org/x/image":                   "font/gofont/ttfs/README",
-	"github.com/hajimehoshi/bitmapfont/v4": "README.md",
+	"golang.org/x/image": "font/gofont/ttfs/README",
+	fontModule:           "README.md",
 }
 
 // licences gathers the notices of Go and of every module that a package is built from.

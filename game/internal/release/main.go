@@ -70,11 +70,15 @@ func (r *release) write() error {
 }
 
 func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
-	scratch, err := os.MkdirTemp("", "lanfall-release-")
+	folder := filepath.Join(r.root, scratch)
+	if err := os.RemoveAll(folder); err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(folder)
+	modFile, err := r.trimFonts(p)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer os.RemoveAll(scratch)
 	if p.os == "windows" {
 		// The linker takes resources only from the main package's own folder.
 		object := filepath.Join(r.root, "resources_windows_"+p.arch+".syso")
@@ -83,13 +87,14 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	path := filepath.Join(scratch, "lanfall")
 	// No -H=windowsgui: the same executable is the dedicated server, and
-	// Ebitengine hides the console after a double-click.
-	if _, err := r.goTool(p, "build", "-trimpath", "-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", path, "."); err != nil {
+	// Ebitengine hides the console after a double-click. The status page has no
+	// use for HTTP/2, which weighs 0.6 MB.
+	if _, err := r.goTool(p, "build", "-trimpath", "-modfile", modFile, "-tags", "nethttpomithttp2",
+		"-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", scratch+"/lanfall", "."); err != nil {
 		return nil, nil, err
 	}
-	if executable, err = os.ReadFile(path); err != nil {
+	if executable, err = os.ReadFile(filepath.Join(folder, "lanfall")); err != nil {
 		return nil, nil, err
 	}
 	log.Printf("%s/%s: %.1f MB", p.os, p.arch, float64(len(executable))/1e6)

@@ -18,8 +18,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -177,6 +179,18 @@ func TestLicencesCoverModulesAndFonts(t *testing.T) {
 	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "Baekmuk"} {
 		assert.True(t, bytes.Contains(text, []byte(want)), want)
 	}
+}
+
+func TestTheGameDrawsOnlyWithTheFaceThatIsKept(t *testing.T) {
+	sources, err := filepath.Glob("../ui/paint/*.go")
+	require.NoError(t, err)
+	var faces []string
+	for _, path := range sources {
+		source, err := os.ReadFile(path)
+		require.NoError(t, err)
+		faces = append(faces, regexp.MustCompile(`bitmapfont\.Face\w*`).FindAllString(string(source), -1)...)
+	}
+	assert.Equal(t, []string{"bitmapfont.FaceSC"}, slices.Compact(faces))
 }
 
 func TestBuiltArchives(t *testing.T) {

@@ -2,11 +2,12 @@ package paint
 
 import (
 	"image"
+	"image/color"
+	"image/draw"
 	"math"
 	"sync"
 
 	"github.com/hajimehoshi/bitmapfont/v4"
-	xdraw "golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomedium"
@@ -94,7 +95,7 @@ func (f *fonts) rasterise(key glyphKey) *image.Alpha {
 		return bitmapGlyph(inBitmapFont(key.r), bitmapZoom(key.face))
 	}
 	mask := image.NewAlpha(area)
-	xdraw.Draw(mask, area, src, from, xdraw.Src)
+	draw.Draw(mask, area, src, from, draw.Src)
 	return mask
 }
 
@@ -120,16 +121,28 @@ func bitmapGlyph(r rune, zoom float64) *image.Alpha {
 	if area.Empty() {
 		return mask
 	}
-	xdraw.Draw(mask, area, src, from, xdraw.Src)
+	draw.Draw(mask, area, src, from, draw.Src)
 	if zoom == 1 {
 		return mask
 	}
 	at := func(v int) int { return int(math.Round(float64(v) * zoom)) }
 	zoomed := image.NewAlpha(image.Rect(at(area.Min.X), at(area.Min.Y), at(area.Max.X), at(area.Max.Y)))
-	xdraw.CatmullRom.Scale(zoomed, zoomed.Rect, mask, area, xdraw.Src, nil)
-	// Smoothing spreads thin strokes and dims them; this gives them back their weight.
-	for i, v := range zoomed.Pix {
-		zoomed.Pix[i] = uint8(min(max(int(v)*3/2-20, 0), 255))
+	for y := zoomed.Rect.Min.Y; y < zoomed.Rect.Max.Y; y++ {
+		for x := zoomed.Rect.Min.X; x < zoomed.Rect.Max.X; x++ {
+			// Smoothing spreads thin strokes and dims them; the contrast gives them back their weight.
+			level := 1.9*sample(mask, (float64(x)+0.5)/zoom-0.5, (float64(y)+0.5)/zoom-0.5) - 70
+			zoomed.SetAlpha(x, y, color.Alpha{uint8(min(max(level, 0), 255))})
+		}
 	}
 	return zoomed
+}
+
+// sample reads between a mask's pixels. The scalers of x/image/draw would add 0.2 MB to the executable.
+func sample(mask *image.Alpha, x, y float64) (level float64) {
+	for _, px := range []float64{math.Floor(x), math.Floor(x) + 1} {
+		for _, py := range []float64{math.Floor(y), math.Floor(y) + 1} {
+			level += float64(mask.AlphaAt(int(px), int(py)).A) * (1 - math.Abs(x-px)) * (1 - math.Abs(y-py))
+		}
+	}
+	return level
 }
