@@ -27,7 +27,6 @@ type ID uint32
 
 func makeID(index int, generation uint16) ID { return ID(generation)<<16 | ID(index) }
 func (id ID) index() int                     { return int(id & 0xffff) }
-func (id ID) generation() uint16             { return uint16(id >> 16) }
 
 // An Ack tells a Feed which snapshots its Mirror has read. Send the newest with
 // every packet to the server; the zero Ack confirms nothing.
@@ -63,5 +62,4 @@ func (b *bitset) set(i int) {
 	(*b)[i/64] |= 1 << (i % 64)
 }
 
-func (b bitset) unset(i int)    { b[i/64] &^= 1 << (i % 64) }
-func (b bitset) has(i int) bool { return i/64 < len(b) && b[i/64]&(1<<(i%64)) != 0 }
+func (b bitset) unset(i int) { b[i/64] &^= 1 << (i % 64) }

@@ -111,7 +111,7 @@ type Roster struct{ Members []Member }
 func (m *Roster) Wire(c *wire.Codec) {
 	wire.Slice(c, &m.Members, sim.MaxSeats, func(c *wire.Codec, member *Member) {
 		wireSlot(c, &member.Slot)
-		member.Hello.Wire(c)
+		member.Wire(c)
 		c.Bool(&member.Bot)
 		c.Bool(&member.Host)
 	})

@@ -42,7 +42,7 @@ type PlayerStatus struct {
 // Status describes the server as it is now.
 func (s *Server) Status() (status Status) {
 	s.locked(func(w *world) {
-		status = Status{Settings: w.settings, Arena: arenaName(w.venue.Arena), Phase: w.match.Phase, TeamPoints: w.match.TeamPoints}
+		status = Status{Settings: w.settings, Arena: w.venue.name, Phase: w.match.Phase, TeamPoints: w.match.TeamPoints}
 		status.Left = time.Duration(max(w.match.PhaseEnds-w.match.Tick, 0)) * sim.Period
 		for _, m := range w.members {
 			if m == nil {

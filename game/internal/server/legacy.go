@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -101,7 +100,7 @@ func (s *Server) Legacy() ([]byte, error) {
 	var l legacy
 	s.locked(func(w *world) {
 		l = legacy{
-			Settings: w.settings, arena: arenaName(w.venue.Arena), hash: w.venue.Hash, matchID: w.matchID,
+			Settings: w.settings, arena: w.venue.name, hash: w.venue.Hash, matchID: w.matchID,
 			phase: w.match.Phase, seconds: uint32(max(w.match.PhaseEnds-w.match.Tick+sim.Second/2, 0) / sim.Second), teamPoints: w.match.TeamPoints,
 		}
 		for _, m := range w.members {
@@ -132,7 +131,11 @@ func Resume(link Link, opts Options, state []byte) (*Server, error) {
 	if err != nil {
 		return New(link, opts), err
 	}
-	opts.Settings, opts.Arena = l.Settings, l.findArena(opts.Arena, opts.Library)
+	if opts.Settings = l.Settings; opts.Arena.Hash != l.hash {
+		if a, found := opts.Library.Find(l.hash); found {
+			opts.Arena = a
+		}
+	}
 	if opts.Arena.Supports(opts.Mode) != nil {
 		opts.Mode = entities.TeamDeathmatch
 	}
@@ -143,6 +146,10 @@ func Resume(link Link, opts Options, state []byte) (*Server, error) {
 	s := New(link, opts)
 	w := &s.world
 	w.matchID, w.regroupUntil = l.matchID, w.match.Tick+regroupTicks
+	if w.venue.Hash == l.hash {
+		// An arena from the cache is named after its hash.
+		w.venue.name = proto.Clean(l.arena, proto.MaxServerName)
+	}
 	w.match.Resume(l.phase, int64(l.seconds)*sim.Second, l.teamPoints)
 	for _, p := range l.players {
 		if p.who.Key != (identity{}).Key {
@@ -155,20 +162,6 @@ func Resume(link Link, opts Options, state []byte) (*Server, error) {
 		w.openPoll()
 	}
 	return s, nil
-}
-
-func (l *legacy) findArena(loaded *arena.Arena, library arena.Library) *arena.Arena {
-	a, found := loaded, loaded.Hash == l.hash
-	if !found {
-		a, found = library.Find(l.hash)
-	}
-	if !found {
-		return loaded
-	}
-	// An arena from the cache is named after its hash.
-	named := *a
-	named.Name = l.arena
-	return &named
 }
 
 // Recover takes in a later Legacy of the match that this server resumed, which

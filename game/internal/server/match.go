@@ -28,7 +28,7 @@ func (w *world) beginMatch(a *arena.Arena, tick int64) {
 		w.absent[i].standing = standing{Team: w.absent[i].standing.Team}
 	}
 	if w.venue == nil || w.venue.Hash != a.Hash {
-		w.venue = &venue{Arena: a, walls: a.Walls()}
+		w.venue = &venue{Arena: a, name: w.nameOf(a), walls: a.Walls()}
 	}
 	w.epoch++
 	w.poll, w.matchID = nil, w.seed+uint64(w.epoch)
@@ -49,21 +49,27 @@ func (w *world) beginMatch(a *arena.Arena, tick int64) {
 			w.invite(m)
 		}
 	}
-	w.news = append(w.news, proto.News{Kind: proto.Began, Text: w.settings.Mode.Title() + " in " + arenaName(a)})
+	w.news = append(w.news, proto.News{Kind: proto.Began, Text: w.settings.Mode.Title() + " in " + w.venue.name})
 }
 
-func arenaName(a *arena.Arena) string { return proto.Clean(a.Name, proto.MaxServerName) }
+// nameOf is what players call an arena.
+func (w *world) nameOf(a *arena.Arena) string {
+	if w.venue != nil && w.venue.Arena == a {
+		return w.venue.name
+	}
+	return proto.Clean(a.Name, proto.MaxServerName)
+}
 
 // invite tells a person what is being played.
 func (w *world) invite(m *member) {
 	m.download, m.vote, m.feed = notAsked, noVote, nil
 	rules := &w.match.Rules
 	w.tell(m, &proto.Setup{
-		Epoch: w.epoch, Server: w.settings.Name, Arena: arenaName(w.venue.Arena), Hash: w.venue.Hash,
+		Epoch: w.epoch, Server: w.settings.Name, Arena: w.venue.name, Hash: w.venue.Hash,
 		Mode: rules.Mode, ScoreLimit: rules.ScoreLimit, TimeLimit: rules.TimeLimit,
 	})
 	if w.poll != nil {
-		w.tell(m, w.poll.ballot())
+		w.tell(m, w.ballot())
 	}
 }
 
@@ -127,7 +133,7 @@ func (w *world) openPoll() {
 				w.news = append(w.news, proto.News{Kind: proto.Info, Text: proto.Clean(fmt.Sprint("Left off the ballot: ", err), 400)})
 			}
 			w.poll = &poll{choices}
-			w.tellAll(w.poll.ballot())
+			w.tellAll(w.ballot())
 		}
 	})
 }
@@ -156,10 +162,10 @@ func nextArenas(library arena.Library, names []string, current *arena.Arena, mod
 // stem is an arena's name without the folder and extension of its file.
 func stem(name string) string { return strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) }
 
-func (p *poll) ballot() *proto.Ballot {
+func (w *world) ballot() *proto.Ballot {
 	var b proto.Ballot
-	for _, a := range p.arenas {
-		b.Arenas = append(b.Arenas, arenaName(a))
+	for _, a := range w.poll.arenas {
+		b.Arenas = append(b.Arenas, w.nameOf(a))
 	}
 	return &b
 }

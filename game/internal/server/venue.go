@@ -14,6 +14,7 @@ const maxDownloads = 4
 // venue is an arena with what is made from it in the background, on first need.
 type venue struct {
 	*arena.Arena
+	name                  string
 	walls                 *arena.Walls
 	nav                   *bot.Map
 	packed                []byte

@@ -130,7 +130,7 @@ func (p *party) untilAllPlay(limit time.Duration) *server.Server {
 func assertCarriedOn(t *testing.T, before, after server.Status, gone ...string) {
 	t.Helper()
 	require.Positive(t, before.TeamPoints[0]+before.TeamPoints[1], "there must be scores to lose")
-	assert.Equal(t, before.Settings.Name, after.Name)
+	assert.Equal(t, before.Name, after.Name)
 	assert.Equal(t, []any{before.Arena, before.Mode, before.TimeLimit, before.Bots}, []any{after.Arena, after.Mode, after.TimeLimit, after.Bots})
 	assert.InDelta(t, before.Left, after.Left, float64(3*time.Second))
 	assert.InDelta(t, before.TeamPoints[0]+before.TeamPoints[1], after.TeamPoints[0]+after.TeamPoints[1], 1)

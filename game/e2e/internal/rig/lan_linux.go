@@ -20,7 +20,7 @@ type Machine struct {
 }
 
 // LAN returns machines that share one switch.
-func LAN(t *testing.T, n int) (machines []Machine) {
+func LAN(t testing.TB, n int) (machines []Machine) {
 	t.Helper()
 	Need(t, "ip", "nsenter")
 	hub := newMachine(t)
@@ -36,7 +36,7 @@ func LAN(t *testing.T, n int) (machines []Machine) {
 }
 
 // newMachine makes a namespace, which lasts as long as a process in it.
-func newMachine(t *testing.T) Machine {
+func newMachine(t testing.TB) Machine {
 	t.Helper()
 	holder := func(program string, args ...string) *exec.Cmd {
 		cmd := exec.Command(program, args...)
@@ -56,7 +56,7 @@ func (m Machine) Command(program string, args ...string) *exec.Cmd {
 	return exec.Command("nsenter", append([]string{"--net", "--target", m.pid, program}, args...)...)
 }
 
-func (m Machine) configure(t *testing.T, commands ...string) {
+func (m Machine) configure(t testing.TB, commands ...string) {
 	t.Helper()
 	cmd := m.Command("ip", "-batch", "-")
 	cmd.Stdin = strings.NewReader(strings.Join(commands, "\n") + "\n")

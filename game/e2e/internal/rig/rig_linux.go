@@ -19,7 +19,7 @@ import (
 const Patience = 60 * time.Second
 
 // Lacking skips a test that this machine cannot run. In CI that is a failure.
-func Lacking(t *testing.T, what string) {
+func Lacking(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal("CI lacks " + what)
@@ -28,7 +28,7 @@ func Lacking(t *testing.T, what string) {
 }
 
 // Need is Lacking unless the programs are installed.
-func Need(t *testing.T, programs ...string) {
+func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
@@ -47,7 +47,7 @@ func Build(folder string) (string, error) {
 }
 
 // Start runs a program until the test ends, unless the test waits for it first.
-func Start(t *testing.T, cmd *exec.Cmd) {
+func Start(t testing.TB, cmd *exec.Cmd) {
 	t.Helper()
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = new(syscall.SysProcAttr)
@@ -70,7 +70,7 @@ func Home(folder string) []string {
 }
 
 // Display starts an Xvfb that draws into a folder, and returns its DISPLAY setting.
-func Display(t *testing.T, size image.Point, folder string) string {
+func Display(t testing.TB, size image.Point, folder string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("opens a window")
