@@ -54,7 +54,7 @@ type Settings struct {
 // Defaults are the settings of a first start, with a new secret.
 func Defaults() Settings {
 	s := Settings{
-		Version: version, Name: loginName(), Secret: newSecret(),
+		Keys: map[string][]string{}, Version: version, Name: loginName(), Secret: newSecret(),
 		Sensitivity: 2.5, StickSensitivity: 2.5, FieldOfView: 100, Volume: 70,
 	}
 	// Friends who never open the settings should still look different.

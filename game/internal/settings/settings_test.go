@@ -42,6 +42,15 @@ func TestChoicesAndSecretLast(t *testing.T) {
 	assert.Len(t, entries, 1, "no temporary file stays")
 }
 
+func TestAnIdleSecondWindowUndoesNothing(t *testing.T) {
+	dir := t.TempDir()
+	busy, idle := mustOpen(t, dir), mustOpen(t, dir)
+	busy.Volume = 5
+	require.NoError(t, busy.Save())
+	require.NoError(t, idle.Save())
+	assert.Equal(t, 5, mustOpen(t, dir).Volume)
+}
+
 func TestFieldsOfALaterVersionSurvive(t *testing.T) {
 	dir := dirWith(t, "\ufeff"+`{"version": 7, "hat": {"feathers": 3}, "volume": 20}`)
 	s := mustOpen(t, dir)

@@ -22,6 +22,8 @@ type Store struct {
 	path string
 	// fields is the file as read, with what other versions of the game wrote.
 	fields map[string]json.RawMessage
+	// kept is the settings as they were last read or written.
+	kept []byte
 }
 
 // Open reads settings.json in dir, and writes it at the first start. The store
@@ -47,7 +49,8 @@ func Open(dir string) (*Store, error) {
 		if madeSecret {
 			return s, s.Save()
 		}
-		return s, nil
+		s.kept, err = s.encode()
+		return s, err
 	}
 	aside, err := setAside(path)
 	if err != nil {
@@ -103,18 +106,20 @@ func setAside(path string) (string, error) {
 	return aside.Name(), nil
 }
 
-// Save writes the settings. It does nothing if Open said that they will not be kept.
+// Save writes the settings if they have changed, so that a second window that
+// changed none undoes none. It does nothing if Open said that they will not be kept.
 func (s *Store) Save() error {
 	if s.path == "" {
 		return nil
 	}
 	data, err := s.encode()
-	if err == nil {
+	if err == nil && !bytes.Equal(data, s.kept) {
 		err = WriteFile(s.path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("settings could not be saved: %w", err)
 	}
+	s.kept = data
 	return nil
 }
 

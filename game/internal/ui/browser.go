@@ -227,6 +227,8 @@ func (p *browserPage) showDetails(a *app, box paint.Rect, s discover.Server) {
 }
 
 func (a *app) join(address, password string) {
+	// A player who crashes must come back under the same name to get their score.
+	a.save()
 	opts := a.playOptions()
 	opts.Password = password
 	a.begin(play.Join(opts, address), address)

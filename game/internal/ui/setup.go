@@ -90,6 +90,7 @@ func (p *setupPage) show(a *app) {
 }
 
 func (p *setupPage) start(a *app) {
+	a.save()
 	switch err := p.problem(); {
 	case err != nil:
 		a.complain("Cannot start", err)

@@ -53,10 +53,10 @@ func (b Board) groups() (groups [][]client.Row, watchers []string) {
 		groups = append(groups, nil)
 	}
 	for _, row := range b.Rows {
-		switch {
-		case row.Team == entities.Spectator:
+		switch row.Team {
+		case entities.Spectator:
 			watchers = append(watchers, row.Name)
-		case row.Team == entities.Blue:
+		case entities.Blue:
 			groups[len(groups)-1] = append(groups[len(groups)-1], row)
 		default:
 			groups[0] = append(groups[0], row)

@@ -6,10 +6,10 @@ import "slices"
 var scales = [...]int{100, 85, 70, 60, 50, 40, 33}
 
 const (
-	// Frames slower than slowFrame lower the scale. Those that keep up with
-	// a 60 Hz display are as fast as can be seen, so they try a higher one.
-	slowFrame   = 1.0 / 40
-	smoothFrame = 1.0 / 57
+	// Frames slower than slowFrame lower the scale. Those faster than headroom
+	// try a higher one: a 60 Hz display hides how much time is to spare.
+	slowFrame = 1.0 / 40
+	headroom  = 1.0 / 48
 	// span is how many seconds of frames make one judgement.
 	span = 1.0
 	// leastLines is the lowest picture worth playing in.
@@ -47,17 +47,17 @@ func (g *governor) observe(seconds float64, lines int) {
 	from, before := g.from, g.before
 	g.from, g.before = g.step, frame
 	switch {
-	case g.step > from && frame > 0.95*before:
+	case g.step > from && frame > 0.92*before:
 		// Pixels are not what holds the frames back, so have them back.
 		g.noDown = g.undo(from)
-	case g.step < from && frame > max(smoothFrame, 0.92*slowFrame):
+	case g.step < from && frame > 0.95*slowFrame:
 		g.noUp = g.undo(from)
 	case g.step > 0 && scales[g.step]*lines < 100*leastLines:
 		g.step--
 		g.from = g.step
 	case frame > slowFrame && g.noDown <= 0 && g.step+1 < len(scales) && scales[g.step+1]*lines >= 100*leastLines:
 		g.step++
-	case frame < smoothFrame && g.noUp <= 0 && g.step > 0:
+	case g.noUp <= 0 && g.step > 0 && frame < headroom:
 		g.step--
 	}
 }
