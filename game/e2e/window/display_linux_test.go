@@ -1,41 +1,21 @@
 package window
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 )
-
-// patience is how long a busy machine may take over any one step.
-const patience = 45 * time.Second
-
-// lacking skips a test that this machine cannot run. In CI that is a failure.
-func lacking(t testing.TB, what string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal("CI lacks " + what)
-	}
-	t.Skip("needs " + what)
-}
-
-func need(t testing.TB, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			lacking(t, program)
-		}
-	}
-}
 
 // A display is an Xvfb of its own, with a home folder for what runs on it.
 type display struct {
@@ -47,38 +27,15 @@ type display struct {
 
 func newDisplay(t testing.TB, size image.Point) *display {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("opens a window")
-	}
-	need(t, "Xvfb", "xdotool")
-	d := &display{t: t, size: size, folder: t.TempDir()}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
-		"-fbdir", d.folder, "-nolisten", "tcp", "-noreset")
-	out, err := server.StdoutPipe()
-	require.NoError(t, err)
-	d.start(server)
-	number, err := bufio.NewReader(out).ReadString('\n')
-	require.NoError(t, err)
-	d.env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(number), "LC_ALL=C.UTF-8",
-		"HOME="+d.folder, "XDG_CONFIG_HOME="+d.folder, "XDG_CACHE_HOME="+d.folder,
-		// No sound server or device is to be found, as on a machine that has none.
-		"PULSE_SERVER=unix:"+filepath.Join(d.folder, "none"), "ALSA_CONFIG_PATH="+os.DevNull)
-	return d
+	folder := t.TempDir()
+	return &display{t: t, size: size, folder: folder, env: append(rig.Home(folder), rig.Display(t, size, folder))}
 }
 
-// start runs a program until the test ends, unless the test waits for it first.
+// start runs a program on the display, in the home folder.
 func (d *display) start(cmd *exec.Cmd) {
 	d.t.Helper()
-	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = new(syscall.SysProcAttr)
-	}
-	cmd.Env, cmd.Dir, cmd.SysProcAttr.Pdeathsig = append(d.env, cmd.Env...), d.folder, syscall.SIGKILL
-	require.NoError(d.t, cmd.Start())
-	d.t.Cleanup(func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
-	})
+	cmd.Env, cmd.Dir = slices.Concat(d.env, cmd.Env), d.folder
+	rig.Start(d.t, cmd)
 }
 
 func (d *display) run(program string, args ...string) {
@@ -136,7 +93,7 @@ func (d *display) awaitCrosshair() {
 
 func (d *display) until(what string, done func() bool) {
 	d.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(rig.Patience); !done(); time.Sleep(20 * time.Millisecond) {
 		require.False(d.t, time.Now().After(deadline), "waiting for %s", what)
 	}
 }

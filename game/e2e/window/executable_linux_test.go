@@ -11,13 +11,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 )
 
-func build(t testing.TB) (executable string) {
+func build(t testing.TB) string {
 	t.Helper()
-	executable = filepath.Join(t.TempDir(), "lanfall")
-	out, err := exec.Command("go", "build", "-o", executable, "../../..").CombinedOutput()
-	require.NoError(t, err, "%s", out)
+	executable, err := rig.Build(t.TempDir())
+	require.NoError(t, err)
 	return executable
 }
 

@@ -7,13 +7,13 @@ import (
 	"image"
 	"log"
 	"os"
-	"os/exec"
 	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
@@ -53,7 +53,7 @@ func TestMain(m *testing.M) {
 	defer stop()
 	cfg, _, err := conf.Load(p.Config, "")
 	check(err)
-	cfg.Bots, cfg.MaxPlayers, cfg.WarmUp, cfg.Timeout = 0, partySize, 0, patience
+	cfg.Bots, cfg.MaxPlayers, cfg.WarmUp, cfg.Timeout = 0, partySize, 0, rig.Patience
 	screens := json.NewEncoder(os.Stdout)
 	opts := ui.Options{Size: p.Size, Play: play.Options{Config: cfg}, Observe: func(area paint.Rect, labels []paint.Label) {
 		check(screens.Encode(screen{area, labels}))
@@ -88,7 +88,6 @@ var (
 // throwParty starts a server whose bots end its match with one frag, and a locked one.
 // Guests follow the window into the first, and then into a match that it hosts.
 func throwParty(window *ui.Options) {
-	check(exec.Command("ip", "link", "set", "lo", "up").Run())
 	window.Play.Player, window.Play.Name, window.Play.GamePortChosen = longName(0), openName, true
 	over, locked := window.Play, window.Play
 	over.Game, over.FragLimit, over.EndPause = 7001, 1, time.Hour

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint/painttest"
 )
@@ -24,15 +24,6 @@ type walker struct {
 	*display
 	latest atomic.Pointer[screen]
 	frames atomic.Int64
-}
-
-// ownNetwork keeps a program's broadcasts to itself. It needs no root where users may have namespaces.
-func ownNetwork() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{
-		Cloneflags:  syscall.CLONE_NEWNET | syscall.CLONE_NEWUSER,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
-	}
 }
 
 func (d *display) open(p plan) *walker {
@@ -45,14 +36,10 @@ func (d *display) open(p plan) *walker {
 	self, err := os.Executable()
 	require.NoError(d.t, err)
 	game := exec.Command(self)
-	game.Env, game.Stderr = []string{windowEnv + "=" + string(text)}, os.Stderr
 	if p.Party {
-		probe := exec.Command("ip", "link", "set", "lo", "up")
-		probe.SysProcAttr, game.SysProcAttr = ownNetwork(), ownNetwork()
-		if err := probe.Run(); err != nil {
-			lacking(d.t, "iproute2 and network namespaces: "+err.Error())
-		}
+		game = rig.LAN(d.t, 1)[0].Command(self)
 	}
+	game.Env, game.Stderr = []string{windowEnv + "=" + string(text)}, os.Stderr
 	out, err := game.StdoutPipe()
 	require.NoError(d.t, err)
 	d.start(game)
@@ -138,10 +125,10 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 			w.key("Escape", "Quit")
 
 			w.click("Join", "Join a match")
-			w.click(lockedName, "127.0.0.1:7002")
+			w.click(lockedName, ":7002")
 			w.click("Join", "needs a password")
 			w.key("Escape", lockedName)
-			w.click(openName, "127.0.0.1:7001")
+			w.click(openName, ":7001")
 			w.click("Join", "Vote for the next arena")
 			w.seeEverybody()
 			w.key("Escape", "Resume")
@@ -173,7 +160,7 @@ func TestFrenchKeyboardOnADenseScreen(t *testing.T) {
 	for dpi, size := range map[int]image.Point{120: {800, 450}, 144: {960, 540}, 192: {1280, 720}} {
 		t.Run(fmt.Sprint(dpi, "dpi"), func(t *testing.T) {
 			d := newDisplay(t, size)
-			need(t, "xprop", "setxkbmap")
+			rig.Need(t, "xprop", "setxkbmap")
 			d.run("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", dpi))
 			d.run("setxkbmap", "fr")
 			// The window fills the screen only if it honours the density.
