@@ -159,11 +159,7 @@ func (c *Client) readSnapshot(data []byte) error {
 
 // readOwnState refreshes self, with its rockets, and match.
 func (g *game) readOwnState(me int) {
-	var flights [entities.MaxRockets]entities.Flight
-	var buffer [2 * entities.MaxRockets]*replica.Entity
-	known := append(buffer[:0], g.missiles...)
-	g.missiles = g.missiles[:0]
-	for e := range g.mirror.All() {
+	for _, e := range g.mirror.Updated() {
 		switch state, _ := e.Latest(); e.Kind() {
 		case entities.SelfKind:
 			g.packer.Unpack(state, &g.self)
@@ -171,15 +167,21 @@ func (g *game) readOwnState(me int) {
 			g.packer.Unpack(state, &g.match)
 			g.match.Phase = min(g.match.Phase, entities.Over)
 		case entities.MissileKind:
-			// In a crowd, looking into every rocket every time would be most of the work.
-			if e.Since() < g.mirror.Tick() && !slices.Contains(known, e) || entities.OwnerOf(state) != me {
-				continue
+			if entities.OwnerOf(state) == me && !slices.Contains(g.missiles, e) {
+				g.missiles = append(g.missiles, e)
 			}
-			g.missiles = append(g.missiles, e)
-			g.packer.Unpack(state, &g.missile)
-			if i := g.missile.Index; i < entities.MaxRockets && (flights[i].Range == 0 || g.missile.Fired > flights[i].Fired) {
-				flights[i] = g.missile.Flight
-			}
+		}
+	}
+	g.missiles = slices.DeleteFunc(g.missiles, func(e *replica.Entity) bool {
+		state, _ := e.Latest()
+		return !e.Present() || e.Kind() != entities.MissileKind || entities.OwnerOf(state) != me
+	})
+	var flights [entities.MaxRockets]entities.Flight
+	for _, e := range g.missiles {
+		state, _ := e.Latest()
+		g.packer.Unpack(state, &g.missile)
+		if i := g.missile.Index; i < entities.MaxRockets && (flights[i].Range == 0 || g.missile.Fired > flights[i].Fired) {
+			flights[i] = g.missile.Flight
 		}
 	}
 	g.own.confirmed = flights
