@@ -100,15 +100,13 @@ func (b *body) divide(pieces []piece, plane convex.Plane) (front, back []piece) 
 	b.behind = b.behind[:0]
 	for _, p := range pieces {
 		points := b.points[p.first:p.end]
-		side := convex.On
+		// Sign bits say which limits were passed, with no branch to mispredict.
+		var above, below uint64
 		for i := range points {
-			if height := plane.Height(points[i].Pos); height > thickness {
-				side |= convex.Front
-			} else if height < -thickness {
-				side |= convex.Back
-			}
+			along := plane.Normal.Dot(points[i].Pos)
+			above, below = above|math.Float64bits(plane.Dist+thickness-along), below|math.Float64bits(along-(plane.Dist-thickness))
 		}
-		switch side {
+		switch convex.Side(above>>63)*convex.Front | convex.Side(below>>63)*convex.Back {
 		case convex.Across:
 			b.lists, b.behind = append(b.lists, b.cut(p, plane)), append(b.behind, b.cut(p, plane.Flip()))
 		case convex.Back:
@@ -135,25 +133,17 @@ func (f *Frame) Place(centre geom.Vec) {
 	if len(f.points) == 0 {
 		return
 	}
-	lo, hi := f.points[0].Pos, f.points[0].Pos
+	// Whole numbers have a quick min and max. Each bound is within two grains, outwards.
+	const grains = 32
+	var x0, y0, z0, x1, y1, z1 int = math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32, math.MinInt32
 	for i := range f.points {
 		p := &f.points[i].Pos
-		lo.X, hi.X = widen(lo.X, hi.X, p.X)
-		lo.Y, hi.Y = widen(lo.Y, hi.Y, p.Y)
-		lo.Z, hi.Z = widen(lo.Z, hi.Z, p.Z)
+		x, y, z := int(p.X*grains), int(p.Y*grains), int(p.Z*grains)
+		x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), max(x1, x), max(y1, y), max(z1, z)
 	}
-	f.place(0, f.pieces, lo.Lerp(hi, 0.5), hi.Sub(lo).Scale(0.5), float32(centre.Dist(f.Eye)))
-}
-
-// widen is quicker than min and max, which must mind NaN.
-func widen(lo, hi, x float64) (float64, float64) {
-	switch {
-	case x < lo:
-		return x, hi
-	case x > hi:
-		return lo, x
-	}
-	return lo, hi
+	middle := geom.V(float64(x0+x1), float64(y0+y1), float64(z0+z1)).Scale(0.5 / grains)
+	half := geom.V(float64(x1-x0+2), float64(y1-y0+2), float64(z1-z0+2)).Scale(0.5 / grains)
+	f.place(0, f.pieces, middle, half, float32(centre.Dist(f.Eye)))
 }
 
 func (f *Frame) place(at int32, pieces []piece, centre, half geom.Vec, distance float32) {

@@ -57,40 +57,58 @@ func keep(out, polygon []Point, normal geom.Vec, dist float64) []Point {
 
 // project clips a polygon to the picture and appends its vertices. The result may be empty.
 func (f *Frame) project(polygon []Point, paint *Paint, drift float32) Polygon {
+	first := len(f.Vertices)
+	// Most polygons are wholly inside, so their vertices are written on the way.
+	f.Vertices = slices.Grow(f.Vertices, len(polygon))[:first+len(polygon)]
+	vertices := f.Vertices[first:]
 	all, some := uint8(0xff), uint8(0)
-	points := slices.Grow(f.clipped[:0], len(polygon))[:len(polygon)]
 	for i := range polygon {
-		from, to := &polygon[i], &points[i]
-		pos := f.clipSpace(from.Pos.Sub(f.Eye))
-		to.Pos, to.U, to.V, to.s, to.t = pos, from.U+drift, from.V+drift/2, from.s+light.Unlit, from.t+light.Unlit
+		p := &polygon[i]
+		pos := f.clipSpace(p.Pos.Sub(f.Eye))
 		code := outcode(pos)
-		all, some = all&code, some|code
-	}
-	for i := 0; all == 0 && some != 0; i, some = i+1, some>>1 {
-		if some&1 != 0 {
-			dist := 0.0
-			if i == 0 {
-				dist = near
-			}
-			points, f.spare = keep(f.spare[:0], points, edges[i], dist), points
+		if all, some = all&code, some|code; some == 0 {
+			f.write(&vertices[i], pos, p, paint, drift)
 		}
 	}
-	f.clipped = points
-	if all != 0 || len(points) < 3 {
-		return Polygon{}
+	if some != 0 {
+		f.Vertices = f.Vertices[:first]
+		for i, points := 0, f.clip(polygon, all, some); i < len(points); i++ {
+			f.Vertices = append(f.Vertices, Vertex{})
+			f.write(&f.Vertices[first+i], points[i].Pos, &points[i], paint, drift)
+		}
 	}
-	first := len(f.Vertices)
-	f.Vertices = slices.Grow(f.Vertices, len(points))[:first+len(points)]
-	vertices, halfWidth, halfHeight := f.Vertices[first:], f.Width/2, f.Height/2
-	for i := range points {
-		p, v := &points[i], &vertices[i]
-		inverse := 1 / p.Pos.Z
-		w := float32(inverse)
-		v.DstX, v.DstY, v.SrcX, v.SrcY = snap((p.Pos.X*inverse+1)*halfWidth), snap((p.Pos.Y*inverse+1)*halfHeight), p.s*w, p.t*w
-		v.ColorR, v.ColorG, v.ColorB, v.ColorA = paint.R, paint.G, paint.B, paint.A
-		v.Custom0, v.Custom1, v.Custom2, v.Custom3 = p.U*w, p.V*w, w, paint.Cell
+	if len(f.Vertices) < first+3 {
+		f.Vertices = f.Vertices[:first]
 	}
-	return Polygon{First: int32(first), Count: int32(len(points))}
+	return Polygon{First: int32(first), Count: int32(len(f.Vertices) - first)}
+}
+
+// clip is the part of a polygon inside the picture, in clip space, given the
+// edges that all and that some of its points are outside of.
+func (f *Frame) clip(polygon []Point, all, some uint8) []Point {
+	if all != 0 {
+		return nil
+	}
+	f.clipped = append(f.clipped[:0], polygon...)
+	for i := range polygon {
+		f.clipped[i].Pos = f.clipSpace(polygon[i].Pos.Sub(f.Eye))
+	}
+	for i, dist := range [len(edges)]float64{near} {
+		if some>>i&1 != 0 {
+			f.clipped, f.spare = keep(f.spare[:0], f.clipped, edges[i], dist), f.clipped
+		}
+	}
+	return f.clipped
+}
+
+// write makes the vertex of a point that is at pos in clip space.
+func (f *Frame) write(v *Vertex, pos geom.Vec, p *Point, paint *Paint, drift float32) {
+	inverse := 1 / pos.Z
+	w := float32(inverse)
+	v.DstX, v.DstY = snap((pos.X*inverse+1)*f.Width*0.5), snap((pos.Y*inverse+1)*f.Height*0.5)
+	v.SrcX, v.SrcY = (p.s+light.Unlit)*w, (p.t+light.Unlit)*w
+	v.ColorR, v.ColorG, v.ColorB, v.ColorA = paint.R, paint.G, paint.B, paint.A
+	v.Custom0, v.Custom1, v.Custom2, v.Custom3 = (p.U+drift)*w, (p.V+drift*0.5)*w, w, paint.Cell
 }
 
 // snap rounds a coordinate to the grid of graphics cards, so that they draw the edges that coverage expects.

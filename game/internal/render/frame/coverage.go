@@ -99,23 +99,27 @@ func (c *coverage) take(polygon []Vertex, within rect, opaque bool) (free rect) 
 		keep = full
 	}
 	free = rect{within.right, within.bottom, within.left, within.top}
-	for y := within.top; y < within.bottom; y++ {
-		left, right := max(int(c.ends[0][y]), within.left), min(int(c.ends[1][y]), within.right)-1
-		if left > right {
-			continue
+	lefts, rights := c.ends[0][within.top:within.bottom], c.ends[1][within.top:within.bottom]
+	for start := within.left &^ 63; start < within.right; start += 64 {
+		words := c.words[start/64*c.height+within.top:][:len(lefts)]
+		var found uint64
+		top, bottom := len(words), 0
+		for y, word := range words {
+			if word == full {
+				continue
+			}
+			left, right := max(int(lefts[y])-start, 0), min(int(rights[y])-start, 64)
+			if left >= right {
+				continue
+			}
+			if fresh := full >> (uint(64-right+left) & 63) << (uint(left) & 63) &^ word; fresh != 0 {
+				words[y] = word | fresh&keep
+				found, top, bottom = found|fresh, min(top, y), y+1
+			}
 		}
-		mask := full << (left & 63)
-		for column := left >> 6; column <= right>>6; column++ {
-			if column == right>>6 {
-				mask &= full >> (63 - right&63)
-			}
-			word := &c.words[column*c.height+y]
-			if fresh := mask &^ *word; fresh != 0 {
-				*word |= fresh & keep
-				free.left, free.right = min(free.left, column<<6+bits.TrailingZeros64(fresh)), max(free.right, column<<6+bits.Len64(fresh))
-				free.top, free.bottom = min(free.top, y), y+1
-			}
-			mask = full
+		if found != 0 {
+			free.left, free.right = min(free.left, start+bits.TrailingZeros64(found)), start+bits.Len64(found)
+			free.top, free.bottom = min(free.top, within.top+top), max(free.bottom, within.top+bottom)
 		}
 	}
 	return free

@@ -134,5 +134,6 @@ func (s *Stage) addFlare(pos, colour geom.Vec, radius float64) {
 	}
 }
 
-// Bright reports whether the light would be missed if it were left out.
-func (f Flare) Bright() bool { return f.weight > 0.3 }
+// Bright reports whether the light would be missed if it were left out, as a
+// blast's would and a muzzle flash's would not.
+func (f Flare) Bright() bool { return f.weight > 0.25 && f.Colour.X > 0.45 }

@@ -56,7 +56,7 @@ func New(a *arena.Arena, w *frame.World, l *light.Map) *Stage {
 func (s *Stage) Compose(sc *scene.Scene, fovDegrees float64, width, height int) {
 	s.advance(sc.Time)
 	s.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
-	s.coarseness += (max(1, math.Sqrt(float64(s.figures)/16)) - s.coarseness) / 8
+	s.coarseness += (max(1, math.Sqrt(float64(s.figures)/10)) - s.coarseness) / 8
 	s.Flares, s.sprites, s.figures, s.untangled = [len(s.Flares)]Flare{}, s.sprites[:0], 0, 0
 	for i := range sc.Effects {
 		s.start(&sc.Effects[i])
