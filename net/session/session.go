@@ -69,12 +69,12 @@ type Channel uint8
 
 const (
 	// Reliable messages arrive once and in order. Each holds up to 256 KiB.
-	Reliable = Channel(link.Reliable)
+	Reliable Channel = iota
 	// Bulk is like Reliable for up to 8 MiB and 1 KiB, in the bandwidth that
 	// the other channels leave. The receiver's [Stats] show the progress.
-	Bulk = Channel(link.Bulk)
+	Bulk
 	// Unreliable messages arrive at most once, in any order. Each holds up to 1,172 bytes.
-	Unreliable = Channel(link.Unreliable)
+	Unreliable
 )
 
 // Why Send refuses a message.

@@ -21,7 +21,7 @@ import (
 // A Channel is a way of delivering messages. The reliable ones index a Conn's streams.
 type Channel uint8
 
-// The channels.
+// The channels, in the order of package session.
 const (
 	Reliable Channel = iota
 	Bulk
