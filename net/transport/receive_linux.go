@@ -104,6 +104,10 @@ func (s *linuxSocket) fill() error {
 	if s.fd < 0 {
 		return net.ErrClosed
 	}
+	return s.fillLocked()
+}
+
+func (s *linuxSocket) fillLocked() error {
 	if s.largest >= heavyTraffic && len(s.slots[0].data) < trainBytes {
 		s.allocate(trainBytes)
 		_ = unix.SetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_GRO, 1) // an old kernel goes on cutting them up
