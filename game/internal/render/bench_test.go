@@ -1,7 +1,6 @@
 package render
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -21,7 +20,6 @@ func BenchmarkGeometry(b *testing.B) {
 			w := builtIn(b, name)
 			s, views := w.stage(), crowds(w.arena)
 			require.NotEmpty(b, views)
-			<-w.lit
 			frames := 0
 			compose := func() {
 				sc := views[frames/30%len(views)]
@@ -72,26 +70,23 @@ func BenchmarkLoad(b *testing.B) {
 	measure := func(name string, src []byte, cached bool) {
 		b.Run(name, func(b *testing.B) {
 			dir := ""
-			load := func(ctx context.Context) *World {
+			load := func() *World {
 				a, err := arena.Parse(name, src)
 				require.NoError(b, err)
-				w, err := Build(ctx, a, dir, nil)
+				w, err := Build(b.Context(), a, dir, nil)
 				require.NoError(b, err)
 				return w
 			}
 			if cached {
 				dir = b.TempDir()
-				<-load(b.Context()).lit
+				load().finishLight()
 			}
 			b.ReportAllocs()
 			before := heldBytes()
 			var w *World
 			for b.Loop() {
-				ctx, cancel := context.WithCancel(b.Context())
-				w = load(ctx)
-				cancel()
+				w = load()
 			}
-			<-w.lit
 			b.ReportMetric((heldBytes()-before)/1e6, "MB-held")
 			b.ReportMetric(float64(w.arena.FileBrushes), "brushes")
 		})

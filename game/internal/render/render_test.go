@@ -31,7 +31,7 @@ func cellar() *testmap.Map { return testmap.Room(box(-256, -128, 0, 256, 128, 19
 func finished(t *testing.T, a *arena.Arena, cacheDir string) *World {
 	w, err := Build(t.Context(), a, cacheDir, nil)
 	require.NoError(t, err)
-	<-w.lit
+	w.finishLight()
 	return w
 }
 

@@ -80,7 +80,10 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 		r.uploaded = img
 	}
 	r.corner = bounds.Min
-	r.frames++
+	// The first frames need every core, to compile shaders.
+	if r.frames++; r.frames == 4 {
+		go r.world.finishLight()
+	}
 	r.quality.frame(time.Now())
 	r.stage.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
 	r.setUniforms(sc.Time)

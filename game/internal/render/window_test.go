@@ -70,7 +70,6 @@ func (w *window) run() error {
 	if err != nil {
 		return err
 	}
-	<-world.lit
 	w.renderer, w.views = New(world), crowds(a)
 	defer w.renderer.Close()
 	ebiten.SetWindowSize(w.Width, w.Height)

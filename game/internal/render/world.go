@@ -15,6 +15,7 @@ import (
 	"context"
 	"image"
 	"runtime"
+	"sync"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
@@ -31,14 +32,14 @@ type World struct {
 	faces *frame.World
 	atlas *material.Atlas
 	light *light.Map
-	// lit is closed when the light has stopped improving.
-	lit chan struct{}
+	// finishLight replaces a sketch with the finished light, once, and waits for that.
+	finishLight func()
 }
 
 // Build prepares an arena, on any goroutine, and reports progress from 0 to 1
 // if asked. Unless cacheDir has the arena's light, the world starts with a
-// sketch of it. The finished light follows in the background and is cached,
-// unless ctx ends first. An empty cacheDir caches nothing.
+// sketch of it. Once that is on screen, the finished light follows in the
+// background and is cached, unless ctx ends first. An empty cacheDir caches nothing.
 func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(float64)) (*World, error) {
 	if progress == nil {
 		progress = func(float64) {}
@@ -50,11 +51,10 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 		return nil, err
 	}
 	progress(0.35)
-	w := &World{arena: a, light: light.New(a, l), atlas: <-atlas, lit: make(chan struct{})}
+	w := &World{arena: a, light: light.New(a, l), atlas: <-atlas, finishLight: func() {}}
 	w.faces = frame.NewWorld(l, w.atlas, w.light)
 	progress(0.6)
 	if w.light.Load(cacheDir) {
-		close(w.lit)
 		progress(1)
 		return w, nil
 	}
@@ -63,13 +63,12 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 		return nil, err
 	}
 	progress(1)
-	go func() {
-		defer close(w.lit)
+	w.finishLight = sync.OnceFunc(func() {
 		// The match has begun, and needs the other cores.
 		if w.light.Finish(ctx, max(1, cores/2)) == nil && cacheDir != "" {
 			_ = w.light.Save(cacheDir) // without the cache the next start bakes again
 		}
-	}()
+	})
 	return w, nil
 }
 
@@ -79,7 +78,7 @@ func Preview(ctx context.Context, a *arena.Arena, width, height int) (image.Imag
 	if err != nil {
 		return nil, err
 	}
-	if <-w.lit; ctx.Err() != nil {
+	if w.finishLight(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	s, sc := stage.New(a, w.faces, w.light), Tour(a, 0)

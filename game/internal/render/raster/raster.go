@@ -7,8 +7,6 @@ import (
 	"image/color"
 	"math"
 
-	"golang.org/x/image/draw"
-
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
@@ -97,6 +95,9 @@ func shade(here, next *frame.Vertex, atlas *material.Atlas, lightmap *image.RGBA
 // Halve shrinks a picture to half its size, which smooths its edges.
 func Halve(img *image.RGBA) *image.RGBA {
 	half := image.NewRGBA(image.Rectangle{Max: img.Rect.Size().Div(2)})
-	draw.BiLinear.Scale(half, half.Rect, img, img.Rect, draw.Src, nil)
+	for i := range half.Pix {
+		at := i/half.Stride*2*img.Stride + i%half.Stride/4*8 + i%4
+		half.Pix[i] = uint8((int(img.Pix[at]) + int(img.Pix[at+4]) + int(img.Pix[at+img.Stride]) + int(img.Pix[at+img.Stride+4])) / 4)
+	}
 	return half
 }
