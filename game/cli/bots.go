@@ -21,7 +21,7 @@ func runBots(in *invocation) error {
 	opts.OnNews = in.out.news
 	ctx, cancel := context.WithTimeout(in.ctx, in.flags.length)
 	defer cancel()
-	r, err := swarm.Run(ctx, opts, addr, in.flags.clients)
+	r, err := swarm.Run(ctx, opts, &swarm.Atlas{Arenas: opts.Library}, addr, in.flags.clients)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func soak(r *run) error {
 		Config: conf.Config{ProtocolName: protocolName, Settings: lab.Settings()},
 		Link:   play.Link{Lag: 20 * time.Millisecond, Loss: 0.05},
 	}
-	opts.Bots, opts.TimeLimit = 2, min(r.length/2, 2*time.Minute)
+	opts.Bots, opts.TimeLimit = 2, time.Minute
 	first, err := opts.Library.Open("")
 	if err != nil {
 		return err
@@ -49,14 +49,15 @@ func soak(r *run) error {
 
 	ctx, cancel := context.WithTimeout(r.ctx, r.length)
 	defer cancel()
+	atlas := &swarm.Atlas{Arenas: opts.Library}
 	var mu sync.Mutex
 	var visits, kills int
 	var faults []error
 	for range groups {
 		visiting.Go(func() {
 			for ctx.Err() == nil {
-				visit, leave := context.WithTimeout(r.ctx, 5*time.Second+rand.N(min(r.length/4, time.Minute)))
-				report, err := swarm.Run(visit, opts, sock.Addr(), groupSize)
+				visit, leave := context.WithTimeout(r.ctx, 15*time.Second+rand.N(min(r.length/4, time.Minute)))
+				report, err := swarm.Run(visit, opts, atlas, sock.Addr(), groupSize)
 				leave()
 				if err == nil && len(report.Reasons) > 0 {
 					err = fmt.Errorf("clients were lost: %v", report.Reasons)
@@ -73,7 +74,7 @@ func soak(r *run) error {
 		case <-r.ctx.Done():
 		case <-time.After(r.length / readings):
 		}
-		name := "after " + (r.length * time.Duration(i) / readings).String()
+		name := "after " + (r.length * time.Duration(i) / readings).String() + ", " + srv.Status().Arena
 		r.put(name, "live heap, with the clients'", liveHeap(), "MB")
 		r.put(name, "goroutines", float64(runtime.NumGoroutine()), "")
 		next, err := opts.Library.Open(names[i%len(names)])

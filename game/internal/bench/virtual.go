@@ -141,10 +141,10 @@ func thousand(r *run) error {
 	return nil
 }
 
-// day plays 24 virtual hours of ten-minute matches with 64 players. Four are
+// day plays 24 virtual hours of ten-minute matches with 16 players. Two are
 // network clients, of whom one is replaced every minute.
 func day(r *run) error {
-	const players, people, hours = 64, 4, 24
+	const players, people, hours = 16, 2, 24
 	a, err := arena.Library{}.Open("")
 	if err != nil {
 		return err

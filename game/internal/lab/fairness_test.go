@@ -163,13 +163,18 @@ func TestTeamMatesAreAlwaysSentWithTheirHealth(t *testing.T) {
 // Sight is sampled, so a narrow slit between brushes can be missed for a moment.
 // This holds that to a small share, without giving up on filtering.
 func TestEnemiesAreSentBeforeTheyComeIntoSightAt150ms(t *testing.T) {
-	for _, name := range []string{"citadel", "foundry", "canyon"} {
-		s := lab.MeasureSight(builtIn(t, name), 8, netsim.Link{Lag: 150 * time.Millisecond}, max(trim(time.Minute), 20*time.Second))
-		t.Logf("%s: %+v", name, s)
-		require.Positive(t, s.Arrivals)
-		assert.LessOrEqual(t, s.Late, max(s.Arrivals/50, 3), name)
-		assert.Less(t, s.Sent, s.Hidden/2, name)
+	if testing.Short() {
+		t.Skip("needs a thousand sightings")
 	}
+	arrivals, late := 0, 0
+	for _, name := range []string{"citadel", "foundry", "canyon"} {
+		s := lab.MeasureSight(builtIn(t, name), 8, netsim.Link{Lag: 150 * time.Millisecond}, 100*time.Second)
+		t.Logf("%s: %+v", name, s)
+		assert.Less(t, s.Sent, s.Hidden/2, name)
+		arrivals, late = arrivals+s.Arrivals, late+s.Late
+	}
+	require.Greater(t, arrivals, 1000)
+	assert.LessOrEqual(t, late, arrivals/100)
 }
 
 func TestAnEnemyRoundACornerIsSentBeforeItIsSeen(t *testing.T) {

@@ -67,13 +67,12 @@ type reading struct {
 
 // Run plays as n clients of the server at addr until ctx ends or none is left.
 // opts.OnNews hears what the first client does.
-func Run(ctx context.Context, opts play.Options, addr netip.AddrPort, n int) (Report, error) {
+func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPort, n int) (Report, error) {
 	cfg := migrate.Config{Session: opts.SessionConfig(), NeverHost: true, Patience: 3 * max(opts.Timeout, 5*time.Second)}
 	impaired := opts.Link != play.Link{}
 	if impaired {
 		cfg.Wrap = func(sock transport.Socket) transport.Socket { return netsim.Wrap(sock, opts.Link, rand.Uint64()) }
 	}
-	atlas := &Atlas{Arenas: opts.Library}
 	var flyers []*flyer
 	defer func() {
 		for _, f := range flyers {
