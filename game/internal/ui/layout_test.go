@@ -159,6 +159,7 @@ func TestMatchScreensHoldACrowd(t *testing.T) {
 				d.pages, d.In, m.graphs, m.Stage, m.Interruption, m.Me.Status = nil, new(input.State), false, client.Playing, "", entities.Alive
 				crowd(m.Frame, mode, players)
 				m.hud.Note(&m.Frame.Frame, d.Now)
+				m.hud.Tell(d.Now, "Host left, moving to "+widest(0, proto.MaxName))
 				arrange()
 				what := fmt.Sprintf("%s in %s with %d", name, mode, players)
 				for _, d.size = range sizes {

@@ -110,6 +110,7 @@ func (m *match) advance(a *app) {
 	default:
 		m.link.Pause(m.Stage == client.Playing)
 	}
+	wasGuest := m.seen != nil && m.Hosted == nil
 	m.Frame = m.link.Frame(m.controls(a))
 	if m.Stage == client.Ended {
 		a.fail(m.Err)
@@ -130,6 +131,12 @@ func (m *match) advance(a *app) {
 	}
 	if !m.over() {
 		m.overAt = a.Now
+	}
+	// A hand-over can be done too soon to read of.
+	if m.Interruption != "" && m.Hosted == nil {
+		m.hud.Tell(a.Now, m.Interruption)
+	} else if wasGuest && m.Hosted != nil {
+		m.hud.Tell(a.Now, "Host left, moving to you")
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
 	a.mixer.Hear(&m.Scene)

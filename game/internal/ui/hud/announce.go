@@ -13,6 +13,7 @@ import (
 
 const (
 	toastTime  = 1.8
+	noticeTime = 5
 	lessonTime = 14
 	// worryAfter is how long the server may be silent before the player is told.
 	worryAfter = time.Second
@@ -72,29 +73,46 @@ func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
 
 func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
 	at := paint.Pt(u.Screen.W/2, 148)
-	big, small := kit.Title.Sized(36).At(paint.Middle).Shadowed(), kit.Strong.At(paint.Middle).Shadowed()
-	line, below := at.Around(360, 40), at.Plus(0, 30).Around(360, 20)
+	big, line := kit.Title.Sized(36).At(paint.Middle).Shadowed(), at.Around(360, 40)
+	below := func(tint paint.Colour, text string) { ribbon(u, at.Plus(0, 30), tint, text) }
+	if left := h.notice.left(u.Now); left > 0 {
+		ribbon(u, at.Plus(0, -62), paint.Aqua.Fade(8*left), h.notice.text)
+	}
 	switch {
 	case f.Network.Silence > worryAfter:
 		u.Text(line, big.Sized(24).In(paint.Red), "Connection interrupted")
-		u.Text(below, small, "Nothing from the server for "+itoa(int(f.Network.Silence.Seconds()))+" s")
+		below(paint.White, "Nothing from the server for "+itoa(int(f.Network.Silence.Seconds()))+" s")
 	case f.Phase == entities.WarmUp && f.Timed && wholeSeconds(f.Left) <= 3:
 		u.Text(line, big.Sized(60).In(paint.Ember), itoa(max(wholeSeconds(f.Left), 1)))
 	case f.Phase == entities.WarmUp && f.Timed:
 		u.Text(line, big.Sized(24), "Warm-up")
-		u.Text(below, small, f.Mode.Title()+" starts in "+itoa(wholeSeconds(f.Left)))
+		below(paint.White, f.Mode.Title()+" starts in "+itoa(wholeSeconds(f.Left)))
 	case f.Phase == entities.WarmUp:
 		u.Text(line, big.Sized(24), "Warm-up")
-		u.Text(below, small, "Waiting for another player")
+		below(paint.White, "Waiting for another player")
 	default:
 		h.banner.draw(u, at, big)
 		for _, flag := range f.Scene.Flags {
 			if flag.Mine {
-				u.Text(below, small.In(TeamTint(flag.Team)), "You have the flag: bring it to your own")
+				below(TeamTint(flag.Team), "You have the flag: bring it to your own")
 			}
 		}
 	}
 	h.frag.draw(u, u.Screen.Centre().Plus(0, 56), kit.Strong.Sized(16).Elided())
+}
+
+// ribbon is a short line on a backing of its own.
+func ribbon(u *kit.UI, at paint.Point, tint paint.Colour, text string) {
+	style := kit.Strong.In(tint).At(paint.Middle).Elided()
+	slab := at.Around(min(u.Width(style, text)+24, 340), 22)
+	u.Slab(slab, backing.Fade(float64(tint.A)))
+	u.Text(slab.Inset(10, 0), style, text)
+}
+
+// Tell shows a sentence under the clock for a few seconds.
+func (h *HUD) Tell(now float64, text string) {
+	h.notice.text = text
+	h.notice.start(now, noticeTime)
 }
 
 // caption is two lines at the foot of the screen, in the place of the weapons.

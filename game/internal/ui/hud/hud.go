@@ -25,8 +25,8 @@ const margin = 20
 
 // HUD remembers the events that are still fading. The zero HUD is ready.
 type HUD struct {
-	aim                  aim
-	banner, frag, pickup toast
+	aim                          aim
+	banner, frag, pickup, notice toast
 	// Teach shows the controls at the first spawn, while lesson runs.
 	Teach  bool
 	lesson timer
