@@ -16,6 +16,9 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
+// hostLeft begins the interruption that names a new host.
+const hostLeft = "Host left, moving to "
+
 // match is the player's part in a match, from loading to leaving.
 type match struct {
 	*play.Frame
@@ -133,10 +136,10 @@ func (m *match) advance(a *app) {
 		m.overAt = a.Now
 	}
 	// A hand-over can be done too soon to read of.
-	if m.Interruption != "" && m.Hosted == nil {
+	if strings.HasPrefix(m.Interruption, hostLeft) && m.Hosted == nil {
 		m.hud.Tell(a.Now, m.Interruption)
 	} else if wasGuest && m.Hosted != nil {
-		m.hud.Tell(a.Now, "Host left, moving to you")
+		m.hud.Tell(a.Now, hostLeft+"you")
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
 	a.mixer.Hear(&m.Scene)

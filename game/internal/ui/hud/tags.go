@@ -51,10 +51,11 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 			continue
 		}
 		row, _ := f.Row(p.ID)
-		style := kit.Strong.Sized(13).In(tint).Shadowed()
-		box := at.Plus(0, -8).Around(u.Width(style, row.Name), 14)
+		style := kit.Strong.Sized(13).In(tint).At(paint.Middle)
+		box := at.Plus(0, -8).Around(u.Width(style, row.Name)+12, 16)
 		if !slices.ContainsFunc(named, box.Overlaps) {
 			named = append(named, box)
+			u.Slab(box, backing.Fade(0.8))
 			u.Text(box, style, row.Name)
 		}
 	}
