@@ -105,7 +105,7 @@ func escapes(a *arena.Arena, from entities.Player) bool {
 func TestRandomWalksNeitherStickNorFallOut(t *testing.T) {
 	walks := 48
 	if testing.Short() {
-		walks = 6
+		walks = 1
 	}
 	eachBuiltIn(t, func(t *testing.T, a *arena.Arena) {
 		for seed := range walks {

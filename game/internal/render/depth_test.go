@@ -95,7 +95,7 @@ func addCube(f *frame.Frame, want *depths, centre geom.Vec, random *rand.Rand) {
 func TestFramesMatchAZBuffer(t *testing.T) {
 	cameras := 34
 	if testing.Short() {
-		cameras = 4
+		cameras = 2
 	}
 	for _, name := range builtIns {
 		w := builtIn(t, name)

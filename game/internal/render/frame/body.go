@@ -133,9 +133,9 @@ func (f *Frame) Place(centre geom.Vec) {
 	if len(f.points) == 0 {
 		return
 	}
-	// Whole numbers have a quick min and max. Each bound is within two grains, outwards.
+	// Whole numbers have a quick min and max. Each bound is rounded outwards.
 	const grains = 32
-	var x0, y0, z0, x1, y1, z1 int = math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32, math.MinInt32
+	x0, y0, z0, x1, y1, z1 := math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32, math.MinInt32
 	for i := range f.points {
 		p := &f.points[i].Pos
 		x, y, z := int(p.X*grains), int(p.Y*grains), int(p.Z*grains)
