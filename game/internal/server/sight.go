@@ -68,15 +68,6 @@ func (w *world) reviewSight() {
 	}
 }
 
-// seated yields the members who are in the match.
-func (w *world) seated(yield func(*member) bool) {
-	for _, m := range w.members {
-		if m != nil && m.seated && !yield(m) {
-			return
-		}
-	}
-}
-
 func (w *world) reviewPlayers(viewer *member, every int64) {
 	if viewer.Bot {
 		return

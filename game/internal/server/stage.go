@@ -1,13 +1,10 @@
 package server
 
 import (
-	"slices"
-
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
@@ -19,9 +16,6 @@ const (
 	noiseWeight   = 3
 	tableWeight   = 1
 )
-
-// burstLingers is how long a burst rocket stays, so that every client hears of it.
-const burstLingers = sim.Second / 2
 
 // stage is the match as entities, ready to be sent.
 type stage struct {
@@ -84,6 +78,15 @@ func (w *world) setStage(tick int64) {
 	}
 }
 
+// seated yields the members who are in the match.
+func (w *world) seated(yield func(*member) bool) {
+	for _, m := range w.members {
+		if m != nil && m.seated && !yield(m) {
+			return
+		}
+	}
+}
+
 // viewers yields the people who are sent snapshots.
 func (w *world) viewers(yield func(*member) bool) {
 	for _, m := range w.members {
@@ -122,130 +125,5 @@ func (w *world) leaveStage(m *member) {
 	c := &m.cast
 	for _, id := range append(c.missiles[:], c.self, c.figure, c.noise, c.vitals, c.score) {
 		w.stage.Remove(id)
-	}
-}
-
-// stageThing makes or updates the entity for a piece of news.
-func (w *world) stageThing(n sim.News) {
-	s, by := &w.stage, w.members[n.Slot]
-	var t thing
-	switch n.Kind {
-	case sim.Took:
-		pos := w.venue.Pickups[n.Other].Pos
-		t = thing{id: s.add(&entities.Gap{Pickup: uint8(n.Other), Tick: uint16(s.Tick())}), weight: gapWeight, from: pos, to: pos, until: w.match.Regrows[n.Other]}
-	case sim.Launched:
-		s.missile = entities.Missile{Owner: int32(n.Slot), Index: uint8(n.Other), Flight: n.Flight, Tick: uint16(s.Tick())}
-		// A flight ends by a Burst or by publishMember, not by the clock.
-		const forever = 1 << 62
-		t = thing{id: s.add(&s.missile), weight: missileWeight, from: sim.FlightPoint(n.Flight, 0), to: sim.FlightEnd(n.Flight), since: s.Tick(), until: forever}
-		by.cast.missiles[n.Other] = t.id
-	case sim.Burst:
-		id := by.cast.missiles[n.Other]
-		by.cast.missiles[n.Other] = 0
-		if i := slices.IndexFunc(s.things, func(t thing) bool { return t.id == id }); i >= 0 && id != 0 {
-			s.things[i].until = s.Tick() + burstLingers
-			s.packer.Unpack(s.At(id, s.Tick()), &s.missile)
-			s.missile.Range = n.Flight.Range
-			s.set(id, &s.missile)
-		}
-		return
-	}
-	s.things = append(s.things, t)
-	for viewer := range w.viewers {
-		switch {
-		case viewer == by && n.Kind == sim.Launched:
-			// The owner's prediction is checked against it.
-			viewer.feed.Show(t.id, replica.Always)
-		case viewer == by || viewer.feed.Shows(by.cast.figure):
-			viewer.feed.Show(t.id, t.weight)
-		}
-	}
-}
-
-// publish brings the entities up to date with the match.
-func (w *world) publish() {
-	s, match := &w.stage, w.match
-	s.urgent = s.urgent[:0]
-	for m := range w.seated {
-		w.publishMember(m)
-	}
-	s.things = slices.DeleteFunc(s.things, func(t thing) bool {
-		// A new phase puts all pickups back.
-		if t.until <= s.Tick() || s.state.Phase != match.Phase {
-			s.Remove(t.id)
-		}
-		return s.At(t.id, s.Tick()) == nil
-	})
-	for side, id := range s.flagIDs {
-		flag := &match.Flags[side]
-		s.flag = entities.Flag{Team: entities.Orange + entities.Team(side), State: flag.State, Carrier: int32(max(flag.Carrier, 0)), Pos: sim.Fix(flag.Pos, 1)}
-		s.set(id, &s.flag)
-	}
-	s.state = entities.Match{
-		Phase: match.Phase, Timed: match.PhaseEnds != 0, Ends: uint32(match.PhaseEnds),
-		Points: [2]int32{int32(match.TeamPoints[0]), int32(match.TeamPoints[1])}, Votes: w.votes(),
-		TimeWarp: w.settings.TimeWarp, TimeDelay: w.settings.TimeDelay, Filtering: w.settings.Filtering,
-	}
-	s.set(s.matchID, &s.state)
-}
-
-func (w *world) publishMember(m *member) {
-	s, c, seat, slot := &w.stage, &m.cast, &w.match.Seats[m.Slot], int32(m.Slot)
-	p := &seat.Player
-	reborn := c.life != p.Life
-	if reborn {
-		c.bornAt = s.Tick()
-	}
-	if reborn && p.Status != entities.Dead || c.warps != p.Warps {
-		s.urgent = append(s.urgent, m)
-	}
-	c.pos, c.life, c.warps = sim.Position(p), p.Life, p.Warps
-	for i, id := range c.missiles {
-		if id != 0 && p.Rockets[i].Range == 0 {
-			s.Remove(id)
-			c.missiles[i] = 0
-		}
-	}
-
-	s.figure = figureOf(seat, slot)
-	s.set(c.figure, &s.figure)
-	s.vitals = entities.Vitals{Slot: slot, Health: p.Health}
-	s.set(c.vitals, &s.vitals)
-	if c.shots != seat.Shots {
-		c.shots, c.shotAt = seat.Shots, s.Tick()
-		s.noise = entities.Noise{Slot: slot, Cell: sim.Fix(sim.Position(p), 1.0/entities.NoiseGrid), Weapon: p.Weapon, Shots: seat.Shots}
-		s.set(c.noise, &s.noise)
-	}
-
-	// A ping that flickers would have every client sent every line all the time.
-	const pingEvery, maxPing = 2 * sim.Second, 4000
-	s.packer.Unpack(s.At(c.score, s.Tick()), &s.score)
-	s.score = entities.Score{Slot: slot, Team: seat.Team, Points: int32(seat.Points), Deaths: int32(seat.Deaths), Ping: s.score.Ping}
-	if m.person != nil {
-		if reborn || (s.Tick()+int64(slot))%pingEvery == 0 {
-			s.score.Ping = int32(min(m.stats.RTT.Milliseconds(), maxPing))
-		}
-		s.self = entities.Self{
-			Player: *p, Command: uint16(m.queue.Last()), Backlog: int8(m.queue.Backlog()),
-			Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
-		}
-		s.set(c.self, &s.self)
-	}
-	s.set(c.score, &s.score)
-}
-
-func figureOf(seat *sim.Seat, slot int32) entities.Figure {
-	const half = 1 << entities.FigureAngleShift / 2
-	p := &seat.Player
-	looks := entities.Looks(p.Weapon)
-	for flag, on := range [...]bool{p.OnGround || p.Status == entities.Still, p.Status == entities.Dead, p.Shielded(), p.Powered()} {
-		if on {
-			looks |= entities.LooksGrounded << flag
-		}
-	}
-	return entities.Figure{
-		Slot: slot, Pos: sim.Fix(sim.Position(p), entities.FigureScale), Vel: sim.Fix(sim.Velocity(p), float64(entities.FigureScale)/sim.Second),
-		Yaw: (int32(seat.Yaw) + half) >> entities.FigureAngleShift, Pitch: (int32(seat.Pitch) + half) >> entities.FigureAngleShift,
-		Looks: looks, Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,
 	}
 }
