@@ -116,7 +116,7 @@ var plainCues = map[scene.EffectKind]Cue{
 // cueOf is the sound of an effect, if it has one.
 func cueOf(e scene.Effect) (Cue, bool) {
 	switch {
-	case e.Kind == scene.Fire:
+	case e.Kind == scene.Fire || e.Kind == scene.Gunfire:
 		return fireRapid + Cue(e.Weapon%entities.Weapons), true
 	case e.Kind == scene.Tracer:
 		return ricochet, e.Normal.Len() > 0
