@@ -46,6 +46,9 @@ func Resolve(ctx context.Context, address string, defaultPort uint16) (netip.Add
 		}
 		host, port = h, uint16(n)
 	}
+	if strings.EqualFold(host, "localhost") {
+		host = "127.0.0.1" // also on a machine with no hosts file
+	}
 	if ip, err := netip.ParseAddr(host); err == nil {
 		if ip.IsUnspecified() {
 			ip = netip.AddrFrom4([4]byte{127, 0, 0, 1}) // as copied from a server's "listening on"

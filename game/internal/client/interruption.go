@@ -8,6 +8,9 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
+// HostLeft begins the Interruption that names a new host.
+const HostLeft = "Host left, moving to "
+
 // Lost says that the connection has ended but the link is looking for the
 // match. heir is who should take over, if anybody.
 func (c *Client) Lost(why session.Reason, heir string) {
@@ -35,7 +38,7 @@ func (c *Client) Found(host string) {
 // MoveTo says that the host has gone, and who takes over.
 func (c *Client) MoveTo(heir string) {
 	heir = proto.CleanName(heir)
-	c.interruption = "Host left, moving to " + heir
+	c.interruption = HostLeft + heir
 	if slot := slices.IndexFunc(c.roster.members, func(m rosterEntry) bool { return m.Host }); slot >= 0 {
 		c.dismiss(&proto.Gone{Slot: slot, Reason: "the match moves to " + heir})
 	}

@@ -176,7 +176,7 @@ func TestLicencesCoverModulesAndFonts(t *testing.T) {
 	r := release{root: "../../.."}
 	text, err := r.licences(platform{runtime.GOOS, runtime.GOARCH}, "./game/internal/ui/paint")
 	require.NoError(t, err)
-	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "Baekmuk"} {
+	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "Baekmuk", "PERMISSION & CONDITIONS"} {
 		assert.True(t, bytes.Contains(text, []byte(want)), want)
 	}
 }

@@ -16,9 +16,6 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
-// hostLeft begins the interruption that names a new host.
-const hostLeft = "Host left, moving to "
-
 // match is the player's part in a match, from loading to leaving.
 type match struct {
 	*play.Frame
@@ -136,10 +133,10 @@ func (m *match) advance(a *app) {
 		m.overAt = a.Now
 	}
 	// A hand-over can be done too soon to read of.
-	if strings.HasPrefix(m.Interruption, hostLeft) && m.Hosted == nil {
+	if strings.HasPrefix(m.Interruption, client.HostLeft) && m.Hosted == nil {
 		m.hud.Tell(a.Now, m.Interruption)
 	} else if wasGuest && m.Hosted != nil {
-		m.hud.Tell(a.Now, hostLeft+"you")
+		m.hud.Tell(a.Now, client.HostLeft+"you")
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
 	a.mixer.Hear(&m.Scene)
