@@ -62,7 +62,7 @@ func TestServerIsFoundOnALANWithNoDefaultRoute(t *testing.T) {
 	assert.Empty(t, beacon.Hint()+browser.Hint())
 
 	require.NoError(t, beacon.Close())
-	listed(t, browser, 0, nil)
+	listed(t, browser, 0, pinged)
 }
 
 func TestServerIsFoundPastAVPNAndOddInterfaces(t *testing.T) {
