@@ -186,6 +186,7 @@ func TestAMatchEndsAndTheVoteChoosesTheNext(t *testing.T) {
 }
 
 func TestARotationOfFilesGoesRound(t *testing.T) {
+	long(t)
 	var files []string
 	for _, name := range []string{"one", "two", "three"} {
 		files = append(files, filepath.Join(t.TempDir(), name+".map"))

@@ -24,6 +24,7 @@ func confirmed(p *lab.Player) entities.Player {
 }
 
 func TestClockDriftMissesNoInput(t *testing.T) {
+	long(t)
 	for _, speed := range []float64{1 - 500e-6, 1 + 500e-6} {
 		l := start(hall().Arena(), nil)
 		l.Step = sim.Period / 2

@@ -45,6 +45,14 @@ type laptop struct {
 
 func inline(job func()) { job() }
 
+// long skips a test in short runs, which are those under the race detector.
+func long(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("minutes of virtual time, all on one goroutine")
+	}
+}
+
 // newParty starts a team match with three bots, hosted by the first of some people.
 func newParty(t *testing.T, people int, link netsim.Link) *party {
 	t.Helper()
@@ -147,6 +155,7 @@ func assertCarriedOn(t *testing.T, before, after server.Status, gone ...string) 
 var wifi = netsim.Link{Lag: 20 * time.Millisecond, Loss: 0.05}
 
 func TestAHandOverResumesWithinTwoSeconds(t *testing.T) {
+	long(t)
 	p := newParty(t, 4, wifi)
 	p.run(time.Minute)
 	host := p.laptops[0]
@@ -162,6 +171,7 @@ func TestAHandOverResumesWithinTwoSeconds(t *testing.T) {
 }
 
 func TestTheNextHeirTakesOverAfterADoubleCrash(t *testing.T) {
+	long(t)
 	p := newParty(t, 4, wifi)
 	p.run(time.Minute)
 	before := p.laptops[0].host.Server.Status()
@@ -171,6 +181,7 @@ func TestTheNextHeirTakesOverAfterADoubleCrash(t *testing.T) {
 }
 
 func TestAPlayerWhoIsCutOffReturnsToTheRealMatch(t *testing.T) {
+	long(t)
 	p := newParty(t, 4, wifi)
 	p.run(time.Minute)
 	real, heir := p.laptops[0].host.Server, p.laptops[1]
@@ -201,6 +212,7 @@ func TestWithoutMigrationClientsAreToldOfTheStop(t *testing.T) {
 }
 
 func TestKeepingHeirsInformedFitsTheBandwidthTargets(t *testing.T) {
+	long(t)
 	p := newParty(t, 13, netsim.Link{})
 	p.run(5 * time.Second)
 	guest := p.laptops[5]
