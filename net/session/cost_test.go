@@ -67,6 +67,25 @@ func TestATickCostsOnePacketOfTwentyEightBytesMore(t *testing.T) {
 	assert.InDelta(t, (r.elapsed-time.Second)/tick-4, len(*down), 2)
 }
 
+func TestFlushingBetweenTicksCostsNoPacketsForAcknowledgements(t *testing.T) {
+	const flushes, ticks = 4, 60
+	r := newRig(t, config())
+	r.period = tick / flushes
+	p := r.join(perfect)
+	r.run(time.Second)
+	up := p.tap.record()
+	for range ticks {
+		require.NoError(t, p.Send(session.Unreliable, &Probe{}))
+		r.run(r.period)
+		require.NoError(t, r.srv.Send(p.peer(), session.Reliable, &Chat{"a kill"}))
+		r.run((flushes - 1) * r.period)
+	}
+	assert.Len(t, *up, ticks)
+	r.run(tick)
+	assert.Len(t, *up, ticks+1, "with no ride, the last acknowledgement goes by itself")
+	assert.Len(t, p.chats(), ticks)
+}
+
 func TestSteadyTrafficDoesNotAllocate(t *testing.T) {
 	overBoth(t, config(), func(t *testing.T, r *rig) {
 		p := r.join(netsim.Link{Lag: 50 * ms, Loss: 0.1})

@@ -77,6 +77,8 @@ type Conn struct {
 	queued   fifo[byte] // unreliable frames to send
 	unread   []byte     // frames of the last packet, not yet searched for unreliable messages
 	lastSent time.Duration
+	// Before rideUntil another unreliable message is expected to leave.
+	rideUntil time.Duration
 
 	// HeardAt is when the last authentic packet was read.
 	HeardAt time.Duration

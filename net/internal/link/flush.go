@@ -11,6 +11,9 @@ const (
 	// An end that flushes very often acknowledges after this many segments or this long.
 	ackBatch   = 16
 	ackSpacing = time.Millisecond
+	// An end that sent an unreliable message this lately is about to send the
+	// next, which can carry the acknowledgement of a lone segment.
+	ackRide = 20 * time.Millisecond
 )
 
 // Flush passes to send each packet that is due, built in buf. After burst
@@ -25,10 +28,15 @@ func (c *Conn) Flush(now time.Duration, burst int, buf []byte, send func([]byte)
 	}
 	lossy := c.path.peerLoss > 0 || c.cipher.seen.recentLoss() > 0
 	idle := now - c.lastSent
+	if c.queued.len() > 0 {
+		c.rideUntil = now + ackRide
+	}
 	for sent := 0; ; sent++ {
 		p := c.appendUnreliable(buf[:headerSize])
 		for ch := range c.in {
-			if in := &c.in[ch]; in.unacked >= ackBatch || in.unacked > 0 && idle >= ackSpacing {
+			in := &c.in[ch]
+			rides := Channel(ch) == Reliable && in.unacked == 1 && now < c.rideUntil
+			if in.unacked >= ackBatch || in.unacked > 0 && idle >= ackSpacing && !rides {
 				p = in.appendAck(p, ch)
 			}
 		}
