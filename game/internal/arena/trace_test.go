@@ -102,6 +102,28 @@ func TestSightAgreesWithTryingEveryFace(t *testing.T) {
 	assert.InDelta(t, 600, blocked, 300)
 }
 
+func TestWallsAgreeWithBlockedWhateverTheyAreTold(t *testing.T) {
+	a, random := builtIn(t, "citadel"), rand.New(rand.NewPCG(3, 3))
+	near := func() geom.Vec {
+		spawn := a.Spawns[random.IntN(len(a.Spawns))].Pos
+		return within(random, geom.Box{Min: spawn, Max: spawn.Up(40)}.Grow(15))
+	}
+	walls, open := a.Walls(), 0
+	var last, earlier arena.Wall
+	for i := range 20000 {
+		line := arena.Line{From: near(), To: near()}
+		if i%2 == 0 {
+			line.To.Z = line.From.Z
+		}
+		last, earlier = walls.Blocker(line, last, earlier), last
+		require.Equal(t, a.Blocked(line.From, line.To, nil), last != 0, line)
+		if last == 0 {
+			open++
+		}
+	}
+	assert.InDelta(t, 10000, open, 9000)
+}
+
 // The hash must hold on every processor, and with GOAMD64=v3.
 func TestTracesAreTheSameEverywhere(t *testing.T) {
 	a, random, sum := blade(), rand.New(rand.NewPCG(3, 3)), sha256.New()

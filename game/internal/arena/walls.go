@@ -7,14 +7,21 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
-// maxWalls keeps the search among them short.
-const maxWalls = 256
+const (
+	// maxWalls keeps the search among them short.
+	maxWalls = 256
+	// A region is a cube of 1<<regionShift units.
+	regionShift = 7
+	regionBits  = 18
+)
 
 // Walls answers many similar questions of sight faster than Blocked. It tries
 // the largest brushes first: they are few, and one that hid a player a moment
 // ago most likely still does.
 type Walls struct {
 	largest, all tree
+	// lately holds what last blocked a line between two regions, by their hash.
+	lately []Wall
 }
 
 // A Wall is a brush that one Walls has named. The zero Wall is none.
@@ -35,7 +42,7 @@ func (a *Arena) Walls() *Walls {
 		}
 	}
 	slices.SortStableFunc(inner, func(b, c Brush) int { return cmp.Compare(surface(c.Bounds), surface(b.Bounds)) })
-	return &Walls{all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
+	return &Walls{lately: make([]Wall, 1<<regionBits), all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
 }
 
 // playedIn is roughly where players go.
@@ -59,17 +66,49 @@ func (w *Walls) Blocker(l Line, likely, next Wall) Wall {
 	case next != likely && w.blocks(next, l):
 		return next
 	}
-	if i := w.largest.first(l.From, l.To); i >= 0 {
-		return Wall(i + 1)
+	lately := &w.lately[(region(l.From)+region(l.To))>>(64-regionBits)]
+	if *lately != likely && *lately != next && w.blocks(*lately, l) {
+		return *lately
 	}
-	return -Wall(w.all.first(l.From, l.To) + 1)
+	wall := Wall(w.largest.first(l.From, l.To) + 1)
+	if wall == 0 {
+		wall = -Wall(w.all.first(l.From, l.To) + 1)
+	}
+	if wall != 0 {
+		*lately = wall
+	}
+	return wall
+}
+
+// region is a hash of the region that p lies in.
+func region(p geom.Vec) uint64 {
+	const spread = 0x9e3779b97f4a7c15
+	h := uint64(int64(p.X)>>regionShift<<40+int64(p.Y)>>regionShift<<20+int64(p.Z)>>regionShift) * spread
+	return (h ^ h>>32) * spread
 }
 
 func (w *Walls) blocks(wall Wall, l Line) bool {
 	if wall < 0 {
-		return w.all.hulls[-wall-1].meets(l.From, l.To)
+		return w.all.hulls[-wall-1].pierced(l)
 	}
-	return wall > 0 && w.largest.hulls[wall-1].meets(l.From, l.To)
+	return wall > 0 && w.largest.hulls[wall-1].pierced(l)
+}
+
+// pierced is meets with few branches. It may miss a line that lies in a face.
+func (h *hull) pierced(l Line) bool {
+	if len(h.slants) > 0 {
+		return h.meets(l.From, l.To)
+	}
+	const tiny = 1e-30
+	slab := func(lo, hi, from, to float64) (enter, leave int64) {
+		inverse := 1 / (to - from + tiny)
+		a, b := bits((lo-from)*inverse), bits((hi-from)*inverse)
+		return min(a, b), max(a, b)
+	}
+	enterX, leaveX := slab(h.box.Min.X, h.box.Max.X, l.From.X, l.To.X)
+	enterY, leaveY := slab(h.box.Min.Y, h.box.Max.Y, l.From.Y, l.To.Y)
+	enterZ, leaveZ := slab(h.box.Min.Z, h.box.Max.Z, l.From.Z, l.To.Z)
+	return max(enterX, enterY, enterZ, 0) <= min(leaveX, leaveY, leaveZ, bits(1))
 }
 
 // Gap reports whether there is a clear line between two that the given

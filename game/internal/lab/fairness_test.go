@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/session"
 )
 
 func TestWhatYouAimAtIsWhatYouHit(t *testing.T) {
@@ -134,6 +135,32 @@ func TestAnEnemyBehindAWallIsHeardButNotSent(t *testing.T) {
 	l.Server.SetSwitches(server.Switches{Filtering: false})
 	l.Run(time.Second, nil)
 	assert.Len(t, p.Frame(p.Now).Scene.Players, 1)
+}
+
+func TestACrowdThatSpawnsAtOnceSeesItsOwnRoomOnly(t *testing.T) {
+	const crowd = 48
+	l := start(twoRooms().Arena(), nil)
+	for range crowd {
+		l.Join(client.Options{Name: "Player"}, perfect, session.Identity{})
+	}
+	require.True(t, l.Settle())
+	seen := make([]int, crowd)
+	west := map[bool]int{}
+	l.Frames(time.Second, 60, func() {
+		clear(west)
+		for i, p := range l.Players {
+			self, others := p.Self(), p.Frame(p.Now).Scene.Players
+			for _, other := range others {
+				require.Equal(t, self.Pos[0] < 0, other.Pos.X < 0)
+			}
+			seen[i] = len(others)
+			west[self.Pos[0] < 0]++
+		}
+	})
+	require.Len(t, west, 2)
+	for i, p := range l.Players {
+		assert.Equal(t, west[p.Self().Pos[0] < 0]-1, seen[i])
+	}
 }
 
 func TestTeamMatesAreAlwaysSentWithTheirHealth(t *testing.T) {

@@ -51,7 +51,7 @@ func (w *world) stageThing(n sim.News) {
 // publish brings the entities up to date with the match.
 func (w *world) publish() {
 	s, match := &w.stage, w.match
-	s.urgent = s.urgent[:0]
+	s.moved = s.moved[:0]
 	for m := range w.seated {
 		w.publishMember(m)
 	}
@@ -83,7 +83,7 @@ func (w *world) publishMember(m *member) {
 		c.bornAt = s.Tick()
 	}
 	if reborn && p.Status != entities.Dead || c.warps != p.Warps {
-		s.urgent = append(s.urgent, m)
+		s.moved = append(s.moved, m)
 	}
 	c.pos, c.life, c.warps = sim.Position(p), p.Life, p.Warps
 	for i, id := range c.missiles {

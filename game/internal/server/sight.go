@@ -1,6 +1,9 @@
 package server
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -15,8 +18,8 @@ const (
 	// Gunfire carries to earshot; rockets and pickups are heard within nearby.
 	earshot = 1500
 	nearby  = 600
-	// maxUrgent bounds the work of a tick in which many spawn at once.
-	maxUrgent = 4
+	// extraTests bounds the work of a tick in which many spawn at once.
+	extraTests = 256
 )
 
 // sighting is what is remembered about two members. Sight is taken to be
@@ -42,28 +45,60 @@ func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/8, 6),
 // reviewSight decides anew what some of the clients are sent.
 func (w *world) reviewSight() {
 	every, tick := w.reviewEvery(), w.stage.Tick()
-	for _, m := range w.stage.urgent {
-		w.lookAround(m, every)
-	}
-	for i, m := range w.stage.urgent {
-		for other := range w.seated {
-			if other == m || m.Bot && other.Bot {
-				continue
-			}
-			// The new place must not be given away by the old one's being in view.
-			if between(m, other).until = 0; i < maxUrgent {
-				w.test(m, other, every)
-			}
-			w.update(m, other, every)
-			w.update(other, m, every)
-		}
-		w.reviewThings(m)
-	}
+	w.reviewMoved(every)
 	for slot := tick % every; slot < int64(len(w.members)); slot += every {
 		if m := w.members[slot]; m != nil && m.seated {
 			w.lookAround(m, every)
 			w.reviewPlayers(m, every)
 			w.reviewThings(m)
+		}
+	}
+}
+
+// reviewMoved deals out of turn with those who have spawned or teleported. In
+// a crowd they queue for their tests, and are hidden while they wait.
+func (w *world) reviewMoved(every int64) {
+	s := &w.stage
+	for _, m := range s.moved {
+		w.lookAround(m, every)
+		w.reviewThings(m)
+		// The new place must not be given away by the old one's being in view.
+		for other := range w.pairedWith(m) {
+			between(m, other).until = 0
+		}
+	}
+	turns := max(extraTests/max(len(w.members), 1), 1)
+	s.untested = slices.DeleteFunc(append(s.untested, s.moved...), func(m *member) bool {
+		return !m.seated || w.members[m.Slot] != m
+	})
+	// Whoever would wait a whole round is reached by the usual reviews first.
+	s.untested = s.untested[:min(len(s.untested), turns*int(every))]
+	served := s.untested[:min(len(s.untested), turns)]
+	for _, m := range served {
+		for other := range w.pairedWith(m) {
+			w.test(m, other, every)
+			w.update(m, other, every)
+			w.update(other, m, every)
+		}
+	}
+	for _, m := range s.moved {
+		if !slices.Contains(served, m) {
+			for other := range w.pairedWith(m) {
+				w.update(m, other, every)
+				w.update(other, m, every)
+			}
+		}
+	}
+	s.untested = slices.Delete(s.untested, 0, len(served))
+}
+
+// pairedWith yields the others, but no bot for a bot: bots are sent nothing.
+func (w *world) pairedWith(m *member) iter.Seq[*member] {
+	return func(yield func(*member) bool) {
+		for other := range w.seated {
+			if other != m && (!m.Bot || !other.Bot) && !yield(other) {
+				return
+			}
 		}
 	}
 }

@@ -23,8 +23,9 @@ type stage struct {
 	matchID replica.ID
 	flagIDs []replica.ID
 	things  []thing
-	// urgent lists the members that were put somewhere else in this tick.
-	urgent []*member
+	// moved lists the members that were put somewhere else in this tick, and
+	// untested those whose sight from the new place is yet to be worked out.
+	moved, untested []*member
 
 	// The records are kept here so that packing them does not allocate.
 	packer   entities.Packer
