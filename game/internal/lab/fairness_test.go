@@ -201,7 +201,7 @@ func TestEnemiesAreSentBeforeTheyComeIntoSightAt150ms(t *testing.T) {
 		arrivals, late = arrivals+s.Arrivals, late+s.Late
 	}
 	require.Greater(t, arrivals, 1000)
-	assert.LessOrEqual(t, late, arrivals/100)
+	assert.LessOrEqual(t, late, arrivals/250)
 }
 
 func TestAnEnemyRoundACornerIsSentBeforeItIsSeen(t *testing.T) {

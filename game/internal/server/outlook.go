@@ -119,7 +119,36 @@ func (w *world) couldSee(a, b *member, s *sighting) bool {
 			return true
 		}
 	}
-	return from.seesFromBeyond(to, walls) || to.seesFromBeyond(from, walls)
+	if from.seesFromBeyond(to, walls) || to.seesFromBeyond(from, walls) {
+		return true
+	}
+	// Only a small match can afford the fine search.
+	const fewPairs = 24 * 24
+	return len(w.people)*len(w.members) <= fewPairs && (from.glimpses(to, walls, s.walls[0]) || to.glimpses(from, walls, s.walls[0]))
+}
+
+// glimpses is the fine search, for slits: it fans out over a whole outlook, to
+// the other's head and body at points along the other's way.
+func (c *cast) glimpses(other *cast, walls *arena.Walls, wall arena.Wall) bool {
+	const stops, halvings = 3, 6
+	o, eye := &c.outlook, c.pos.Up(sim.EyeHeight)
+	moves := [len(o.around) + 2]geom.Vec{o.ahead, {Z: o.rise}}
+	copy(moves[2:], o.around[:])
+	for _, height := range [...]float64{sim.EyeHeight, 0} {
+		for stop := range stops + 1 {
+			direct := arena.Line{From: eye, To: other.pos.Along(other.outlook.ahead, float64(stop)/stops).Up(height)}
+			if wall = walls.Blocker(direct, wall, 0); wall == 0 {
+				return true
+			}
+			for _, move := range moves {
+				outer := arena.Line{From: eye.Add(move), To: direct.To}
+				if next := walls.Blocker(outer, wall, 0); next == 0 || walls.Gap(direct, outer, wall, next, halvings) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (c *cast) seesFromBeyond(other *cast, walls *arena.Walls) bool {
