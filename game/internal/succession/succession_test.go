@@ -60,12 +60,12 @@ func newParty(t *testing.T, people int, link netsim.Link) *party {
 	citadel, err := arena.Library{}.Open("citadel")
 	require.NoError(t, err)
 	settings := lab.Settings()
-	settings.Name, settings.Mode, settings.Bots, settings.TimeLimit, settings.MaxPlayers = "Friday", entities.TeamDeathmatch, 3, time.Hour, 20
+	settings.Name, settings.Mode, settings.Bots, settings.TimeLimit, settings.MaxPlayers = "Friday", entities.TeamDeathmatch, 3, time.Hour, 64
 
 	for i := range people {
 		l := &laptop{wifi: netsim.Wrap(p.memory.Open(), netsim.Link{}, uint64(i))}
 		name := fmt.Sprint("Person ", i)
-		cfg := migrate.Config{Name: name, Session: session.Config{Name: "test", Types: proto.Types(), Key: session.Key{1}, MaxPeers: 20}}
+		cfg := migrate.Config{Name: name, Session: session.Config{Name: "test", Types: proto.Types(), Key: session.Key{1}, MaxPeers: 64}}
 		var node *migrate.Node
 		if i == 0 {
 			var host *migrate.Host
@@ -213,11 +213,21 @@ func TestWithoutMigrationClientsAreToldOfTheStop(t *testing.T) {
 
 func TestKeepingHeirsInformedFitsTheBandwidthTargets(t *testing.T) {
 	long(t)
-	p := newParty(t, 13, netsim.Link{})
-	p.run(5 * time.Second)
-	guest := p.laptops[5]
-	before := guest.Stats()
-	p.run(20 * time.Second)
-	assert.LessOrEqual(t, (guest.Stats().BytesIn-before.BytesIn)/20, int64(7000))
-	assert.LessOrEqual(t, (guest.Stats().BytesOut-before.BytesOut)/20, int64(2700))
+	const seconds = 10
+	for people, down := range map[int]int64{13: 7000, 61: 20000} {
+		p := newParty(t, people, netsim.Link{})
+		p.run(3 * time.Second)
+		var before []session.Stats
+		for _, l := range p.laptops {
+			before = append(before, l.Stats())
+		}
+		p.run(seconds * time.Second)
+		var in, out int64
+		for i, l := range p.laptops {
+			in, out = max(in, (l.Stats().BytesIn-before[i].BytesIn)/seconds), max(out, (l.Stats().BytesOut-before[i].BytesOut)/seconds)
+		}
+		t.Logf("%d people and 3 bots: at most %d B/s down and %d up", people, in, out)
+		assert.LessOrEqual(t, in, down)
+		assert.LessOrEqual(t, out, int64(2700))
+	}
 }
