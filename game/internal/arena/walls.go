@@ -17,7 +17,7 @@ const (
 
 // Walls answers many similar questions of sight faster than Blocked. It tries
 // the largest brushes first: they are few, and one that hid a player a moment
-// ago most likely still does.
+// ago most likely still does. It belongs to one goroutine.
 type Walls struct {
 	largest, all tree
 	// lately holds what last blocked a line between two regions, by their hash.
