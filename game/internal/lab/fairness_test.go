@@ -190,9 +190,7 @@ func TestTeamMatesAreAlwaysSentWithTheirHealth(t *testing.T) {
 // Sight is sampled, so a narrow slit between brushes can be missed for a moment.
 // This holds that to a small share, without giving up on filtering.
 func TestEnemiesAreSentBeforeTheyComeIntoSightAt150ms(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs a thousand sightings")
-	}
+	long(t)
 	arrivals, late := 0, 0
 	for _, name := range []string{"citadel", "foundry", "canyon"} {
 		s := lab.MeasureSight(builtIn(t, name), 8, netsim.Link{Lag: 150 * time.Millisecond}, 100*time.Second)

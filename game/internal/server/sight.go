@@ -77,19 +77,22 @@ func (w *world) reviewMoved(every int64) {
 	for _, m := range served {
 		for other := range w.pairedWith(m) {
 			w.test(m, other, every)
-			w.update(m, other, every)
-			w.update(other, m, every)
 		}
+		w.updateBothWays(m, every)
 	}
 	for _, m := range s.moved {
 		if !slices.Contains(served, m) {
-			for other := range w.pairedWith(m) {
-				w.update(m, other, every)
-				w.update(other, m, every)
-			}
+			w.updateBothWays(m, every)
 		}
 	}
 	s.untested = slices.Delete(s.untested, 0, len(served))
+}
+
+func (w *world) updateBothWays(m *member, every int64) {
+	for other := range w.pairedWith(m) {
+		w.update(m, other, every)
+		w.update(other, m, every)
+	}
 }
 
 // pairedWith yields the others, but no bot for a bot: bots are sent nothing.
@@ -107,10 +110,7 @@ func (w *world) reviewPlayers(viewer *member, every int64) {
 	if viewer.Bot {
 		return
 	}
-	for other := range w.seated {
-		if other == viewer {
-			continue
-		}
+	for other := range w.pairedWith(viewer) {
 		// Of two people only one does the test, and each about as often.
 		mine := other.Bot || (viewer.Slot < other.Slot) == ((viewer.Slot+other.Slot)%2 == 0)
 		if mine && w.test(viewer, other, every) {
