@@ -13,14 +13,12 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
 	"github.com/lanfall-game/lanfall/net/internal/sockopt"
 )
 
 const (
-	statusConnections = 64
+	statusConnections = 256
 	statusTimeout     = 2 * time.Second
 	statusFreshness   = 250 * time.Millisecond
 	maxStatusBytes    = 1 << 20
@@ -61,7 +59,8 @@ func (s Status) clean() Status {
 	return s
 }
 
-// A StatusServer answers GET /status, on at most 64 connections of 2 s each.
+// A StatusServer answers GET /status, on at most 256 connections of 2 s each.
+// When they are all taken, the address that holds the most loses one.
 type StatusServer struct {
 	http    http.Server
 	port    uint16
@@ -86,10 +85,11 @@ func ServeStatus(address string, source func() Status) (*StatusServer, error) {
 	mux.HandleFunc("GET /status", s.answer)
 	s.http = http.Server{
 		Handler: mux, ReadTimeout: statusTimeout, WriteTimeout: statusTimeout, MaxHeaderBytes: 8 << 10,
-		ErrorLog: log.New(io.Discard, "", 0), // strangers must not be able to fill a log
+		ErrorLog:  log.New(io.Discard, "", 0), // strangers must not be able to fill a log
+		ConnState: (&connLimiter{limit: statusConnections}).track,
 	}
 	s.http.SetKeepAlivesEnabled(false)
-	s.serving.Go(func() { _ = s.http.Serve(netutil.LimitListener(ln, statusConnections)) }) // it ends with Close
+	s.serving.Go(func() { _ = s.http.Serve(ln) }) // it ends with Close
 	return s, nil
 }
 

@@ -1,12 +1,14 @@
 package discover
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -60,14 +62,24 @@ func TestLockedServerPublishesNoNames(t *testing.T) {
 
 func TestIdleConnectionsAreLimitedAndTimeOut(t *testing.T) {
 	t.Parallel()
-	addr, start := serveStatus(t, match), time.Now()
-	for range statusConnections {
+	addr := serveStatus(t, match)
+	var idle []net.Conn
+	for range 500 {
 		conn, err := net.Dial("tcp", addr.String())
 		require.NoError(t, err)
 		defer conn.Close()
+		idle = append(idle, conn)
 	}
-	assert.Contains(t, request(t, addr, "GET /status"), "citadel")
-	assert.GreaterOrEqual(t, time.Since(start), statusTimeout, "it had to wait for a free connection")
+	got, err := FetchStatus(t.Context(), addr)
+	require.NoError(t, err, "the idle connections take no place from a request")
+	assert.Equal(t, match, got)
+	closedWithin := func(conn net.Conn, patience time.Duration) bool {
+		require.NoError(t, conn.SetReadDeadline(time.Now().Add(patience)))
+		_, err := io.ReadAll(conn)
+		return !errors.Is(err, os.ErrDeadlineExceeded)
+	}
+	assert.True(t, closedWithin(idle[0], statusTimeout/2), "the oldest was closed to make room")
+	assert.True(t, closedWithin(idle[len(idle)-1], time.Minute), "the newest times out")
 }
 
 func TestFetchRefusesRedirectsAndHugeAnswers(t *testing.T) {
