@@ -173,17 +173,18 @@ func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
 	return warnings, nil
 }
 
-// suggest names the token nearest to name. One that contains it counts as near.
+// suggest names the token nearest to name, if one is near: it differs by about
+// one letter in four, or only by whole words at either end.
 func (s *Set) suggest(name string) string {
-	name = strings.ToUpper(name[:min(len(name), 60)])
-	suggestion, best := "", 0
+	name = "_" + strings.ToUpper(name[:min(len(name), 60)]) + "_"
+	suggestion, best := "", len(name)
 	for _, t := range s.tokens {
-		known := strings.ToUpper(t.name)
+		known := "_" + strings.ToUpper(t.name) + "_"
 		distance := levenshtein.ComputeDistance(name, known)
-		if strings.Contains(known, name) {
-			distance /= 4
+		if strings.Contains(known, name) || strings.Contains(name, known) {
+			distance = min(distance, len(name)) / 4
 		}
-		if suggestion == "" || distance < best {
+		if distance <= len(name)/4 && distance < best {
 			suggestion, best = ": did you mean "+t.name+"?", distance
 		}
 	}
