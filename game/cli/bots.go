@@ -18,6 +18,7 @@ func runBots(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	in.out.startQueue()
 	opts.OnNews = in.out.news
 	ctx, cancel := context.WithTimeout(in.ctx, in.flags.length)
 	defer cancel()

@@ -86,7 +86,7 @@ func Main(builtInConfig []byte, args []string) int {
 
 func (in *invocation) main(args []string, stdout io.Writer) int {
 	err := in.dispatch(args, stdout)
-	if err == nil || errors.Is(err, flag.ErrHelp) {
+	if err == nil {
 		return exitDone
 	}
 	fmt.Fprintln(in.stderr, "lanfall:", err)
@@ -113,8 +113,9 @@ func (in *invocation) dispatch(args []string, stdout io.Writer) error {
 
 	set := in.flags.declare(cmd.flags)
 	if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
-		printHelp(stdout, cmd, set)
-		return err
+		out := &printer{w: stdout}
+		out.print(nil, helpText(cmd, set))
+		return out.close()
 	} else if err != nil {
 		return usagef("%w; run \"%s -h\" for the flags", err, cmd.line())
 	}
@@ -122,9 +123,8 @@ func (in *invocation) dispatch(args []string, stdout io.Writer) error {
 	if err := in.takeArgument(cmd, set.Args()); err != nil {
 		return err
 	}
-	in.out = newPrinter(stdout, in.flags.json)
-	defer in.out.close()
-	return cmd.run(in)
+	in.out = &printer{w: stdout, json: in.flags.json}
+	return errors.Join(cmd.run(in), in.out.close())
 }
 
 func (in *invocation) takeArgument(cmd command, rest []string) error {
@@ -145,7 +145,8 @@ func (in *invocation) takeArgument(cmd command, rest []string) error {
 
 func (c command) line() string { return strings.TrimSpace("lanfall " + c.name) }
 
-func printHelp(w io.Writer, cmd command, set *flag.FlagSet) {
+func helpText(cmd command, set *flag.FlagSet) string {
+	w := new(strings.Builder)
 	if cmd.name == "" {
 		fmt.Fprint(w, "Lanfall is an arena shooter for LAN parties.\n\n")
 		for _, c := range commands() {
@@ -157,6 +158,7 @@ func printHelp(w io.Writer, cmd command, set *flag.FlagSet) {
 	}
 	set.SetOutput(w)
 	set.PrintDefaults()
+	return strings.TrimSuffix(w.String(), "\n")
 }
 
 // watchCrashes keeps a log if this run crashes, and says where the last one's is.

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -11,44 +13,64 @@ import (
 )
 
 const (
-	// backlog is how many lines may wait for a slow terminal or pipe.
-	backlog = 8192
-	// closeWithin is how long the end waits for a reader that takes nothing.
-	closeWithin = 2 * time.Second
+	// maxQueuedLines is how many lines may wait for a slow terminal or pipe.
+	maxQueuedLines = 8192
+	// flushTimeout is how long close waits for a reader that takes nothing.
+	flushTimeout = 2 * time.Second
 )
 
-// printer writes standard output, as text or as one JSON object a line. It
-// writes from a goroutine of its own, so that a stuck reader cannot stop a match.
+// printer writes standard output, as text or as one JSON object a line. It is
+// safe for concurrent use, and remembers the first write that failed.
 type printer struct {
-	json    bool
-	lines   chan []byte
+	w    io.Writer
+	json bool
+
+	writing sync.Mutex
+	failure atomic.Pointer[error]
+	// warn, if set, is told of the first failure, which close then leaves out.
+	warn func(error)
+
+	// queue is nil until startQueue. A nil line ends it, and then done is closed.
+	queue   chan []byte
 	done    chan struct{}
 	skipped atomic.Int64
 }
 
-func newPrinter(w io.Writer, asJSON bool) *printer {
-	p := &printer{json: asJSON, lines: make(chan []byte, backlog), done: make(chan struct{})}
+// startQueue moves the writing to a goroutine of its own, so that a stuck
+// reader cannot stop a match. Lines that overflow the queue are counted and dropped.
+func (p *printer) startQueue() {
+	p.queue, p.done = make(chan []byte, maxQueuedLines), make(chan struct{})
 	go func() {
 		defer close(p.done)
-		// If the reader has gone, there is nobody to tell.
-		for line := range p.lines {
+		for line := range p.queue {
 			if line == nil {
 				return
 			}
-			_, _ = w.Write(line)
-			if len(p.lines) == 0 && p.skipped.Load() > 0 {
+			p.write(line)
+			if len(p.queue) == 0 && p.skipped.Load() > 0 {
 				text := fmt.Sprintf("%d lines were left out because the output was not read in time", p.skipped.Swap(0))
-				_, _ = w.Write(p.format(event{Msg: proto.Info, Text: text}, text))
+				p.write(p.format(event{Msg: proto.Info, Text: text}, text))
 			}
 		}
 	}()
-	return p
 }
 
-// print writes object as JSON, or else text. It never blocks.
+// startLog is startQueue for a command that runs a match. Its output is a log
+// and not a result, so losing it is only a warning on stderr.
+func (p *printer) startLog(stderr io.Writer) {
+	p.warn = func(err error) { fmt.Fprintln(stderr, "lanfall: warning:", err) }
+	p.startQueue()
+}
+
+// print writes object as JSON, or else text. After startQueue it never blocks.
 func (p *printer) print(object any, text string) {
+	line := p.format(object, text)
+	if p.queue == nil {
+		p.write(line)
+		return
+	}
 	select {
-	case p.lines <- p.format(object, text):
+	case p.queue <- line:
 	default:
 		p.skipped.Add(1)
 	}
@@ -65,19 +87,46 @@ func (p *printer) format(object any, text string) []byte {
 	return append(line, '\n')
 }
 
-// close writes what waits, giving up if the reader makes no progress.
-func (p *printer) close() {
-	end := p.lines
-	for waiting := -1; waiting != len(p.lines); {
-		waiting = len(p.lines)
+func (p *printer) write(line []byte) {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	if _, err := p.w.Write(line); err != nil {
+		p.fail(err)
+	}
+}
+
+func (p *printer) fail(cause error) {
+	err := fmt.Errorf("cannot write the output: %w", cause)
+	if p.failure.CompareAndSwap(nil, &err) && p.warn != nil {
+		p.warn(err)
+	}
+}
+
+// close writes what is queued, and returns an error if output was lost.
+func (p *printer) close() error {
+	if p.queue != nil && !p.flush() {
+		p.fail(errors.New("nothing is reading it"))
+	}
+	if err := p.failure.Load(); err != nil && p.warn == nil {
+		return *err
+	}
+	return nil
+}
+
+// flush ends the queue. It gives up, and returns false, if the reader makes no progress.
+func (p *printer) flush() bool {
+	end := p.queue
+	for waiting := -1; waiting != len(p.queue); {
+		waiting = len(p.queue)
 		select {
 		case end <- nil:
 			end, waiting = nil, -1
 		case <-p.done:
-			return
-		case <-time.After(closeWithin):
+			return true
+		case <-time.After(flushTimeout):
 		}
 	}
+	return false
 }
 
 // event is a line of a match's JSON output.

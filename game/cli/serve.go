@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
 )
@@ -16,9 +14,8 @@ func runServe(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	// The match matters more than its log, or its console.
-	signal.Ignore(syscall.SIGPIPE)
-	ignoreBackgroundReads()
+	input := consoleInput(in.stdin)
+	in.out.startLog(in.stderr)
 
 	ready := make(chan struct{})
 	opts.OnNews = after(ready, in.out.news)
@@ -31,7 +28,7 @@ func runServe(in *invocation) error {
 
 	ctx, quit := context.WithCancel(in.ctx)
 	defer quit()
-	go (&console{hosted, opts.Library, in.out, quit}).read(in.stdin)
+	go (&console{hosted, opts.Library, in.out, quit}).read(input)
 	<-ctx.Done()
 	hosted.Stop()
 	in.out.print(event{Msg: "stopped"}, "Stopped.")

@@ -2,5 +2,7 @@
 
 package cli
 
-// ignoreBackgroundReads has nothing to do where there is no job control.
-func ignoreBackgroundReads() {}
+import "io"
+
+// consoleInput has nothing to prepare where there is no job control.
+func consoleInput(stdin io.Reader) io.Reader { return stdin }

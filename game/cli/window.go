@@ -24,6 +24,7 @@ func (in *invocation) openWindow(window ui.Options) error {
 	if window.Problem != nil {
 		fmt.Fprintln(in.stderr, "lanfall:", window.Problem)
 	}
+	in.out.startLog(in.stderr)
 	window.Play.OnNews = in.out.news
 	window.Size, window.CrashLog, window.Warnings, window.Release = in.flags.size, in.crashLog, in.warnings, release
 	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })

@@ -127,17 +127,29 @@ func (t *transcript) String() string {
 	return t.text.String()
 }
 
+// start runs the executable.
 func (u *user) start(args ...string) *process {
 	u.t.Helper()
-	p := &process{t: u.t, cmd: exec.Command(executable, args...)}
+	return u.run(u.command(executable, args...))
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
 	if u.machine != nil {
-		p.cmd = u.machine.Command(executable, args...)
+		return u.machine.Command(program, args...)
 	}
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = u.env, u.home, &p.stdout, &p.stderr
-	var err error
-	p.stdin, err = p.cmd.StdinPipe()
-	require.NoError(u.t, err)
-	rig.Start(u.t, p.cmd)
+	return exec.Command(program, args...)
+}
+
+func (u *user) run(cmd *exec.Cmd) *process {
+	u.t.Helper()
+	p := &process{t: u.t, cmd: cmd}
+	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = u.env, u.home, &p.stdout, &p.stderr
+	if cmd.Stdin == nil {
+		var err error
+		p.stdin, err = cmd.StdinPipe()
+		require.NoError(u.t, err)
+	}
+	rig.Start(u.t, cmd)
 	return p
 }
 

@@ -102,6 +102,10 @@ func TestUnreadableFileIsLeftAlone(t *testing.T) {
 		require.ErrorContains(t, err, "will not be kept")
 		assert.Len(t, s.Secret, SecretSize)
 		assert.NoError(t, s.Save())
+		s.Volume++
+		assert.True(t, s.Changed())
+		assert.ErrorContains(t, s.Save(), "could not be saved")
+		assert.False(t, s.Changed(), "a failure is reported once")
 	}
 	assert.DirExists(t, inTheWay)
 }

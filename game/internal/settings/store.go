@@ -18,12 +18,14 @@ const maxFileSize = 1 << 20
 // Store is the settings together with their file. Change the fields, then Save.
 type Store struct {
 	Settings
-	// path is "" when the file must be left alone.
 	path string
+	// unusable is why the file must be left alone, or nil.
+	unusable error
 	// fields is the file as read, with what other versions of the game wrote.
 	fields map[string]json.RawMessage
-	// kept is the settings as they were last read or written.
-	kept []byte
+	// saved is the settings as they were last read or written, and tried as
+	// they were at the last attempt to write them.
+	saved, tried []byte
 }
 
 // Open reads settings.json in dir, and writes it at the first start. The store
@@ -32,35 +34,43 @@ type Store struct {
 func Open(dir string) (*Store, error) {
 	s := &Store{Settings: Defaults()}
 	if dir == "" {
-		return s, errors.New("settings will not be kept: this account has no home folder")
+		return s, s.giveUp(errors.New("this account has no home folder"))
 	}
-	path := filepath.Join(dir, "settings.json")
-	data, err := readSome(path)
+	s.path = filepath.Join(dir, "settings.json")
+	data, err := readLimited(s.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		s.path = path
 		return s, s.Save()
 	}
 	if err != nil {
-		return s, fmt.Errorf("settings will not be kept: %w", err)
+		return s, s.giveUp(err)
 	}
 	madeSecret, damage := s.decode(data)
 	if damage == nil {
-		s.path = path
 		if madeSecret {
 			return s, s.Save()
 		}
-		s.kept, err = s.encode()
-		return s, err
+		return s, s.markSaved()
 	}
-	aside, err := setAside(path)
+	aside, err := setAside(s.path)
 	if err != nil {
-		return s, fmt.Errorf("settings will not be kept: %s is damaged (%w) and cannot be moved: %w", path, damage, err)
+		return s, s.giveUp(fmt.Errorf("%s is damaged (%w) and cannot be moved: %w", s.path, damage, err))
 	}
-	s.path = path
 	return s, errors.Join(fmt.Errorf("the settings file was damaged (%w); it is kept as %s", damage, aside), s.Save())
 }
 
-func readSome(path string) ([]byte, error) {
+// giveUp makes the store leave its file alone, and returns the error for Open.
+func (s *Store) giveUp(cause error) error {
+	s.unusable = cause
+	return errors.Join(fmt.Errorf("settings will not be kept: %w", cause), s.markSaved())
+}
+
+func (s *Store) markSaved() (err error) {
+	s.saved, err = s.encode()
+	s.tried = s.saved
+	return err
+}
+
+func readLimited(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -106,21 +116,33 @@ func setAside(path string) (string, error) {
 	return aside.Name(), nil
 }
 
-// Save writes the settings if they have changed, so that a second window that
-// changed none undoes none. It does nothing if Open said that they will not be kept.
-func (s *Store) Save() error {
-	if s.path == "" {
-		return nil
-	}
+// Changed reports whether the settings differ from those at the last Open or
+// Save, even a Save that failed.
+func (s *Store) Changed() bool {
 	data, err := s.encode()
-	if err == nil && !bytes.Equal(data, s.kept) {
-		err = WriteFile(s.path, data)
+	return err != nil || !bytes.Equal(data, s.tried)
+}
+
+// Save writes the settings, unless the file was last read or written with the
+// same ones. An idle second window therefore does not undo the first one's changes.
+func (s *Store) Save() error {
+	data, err := s.encode()
+	s.tried = data
+	if err == nil && !bytes.Equal(data, s.saved) {
+		err = s.write(data)
 	}
 	if err != nil {
 		return fmt.Errorf("settings could not be saved: %w", err)
 	}
-	s.kept = data
+	s.saved = data
 	return nil
+}
+
+func (s *Store) write(data []byte) error {
+	if s.unusable != nil {
+		return s.unusable
+	}
+	return WriteFile(s.path, data)
 }
 
 func (s *Store) encode() ([]byte, error) {

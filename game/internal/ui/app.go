@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -53,6 +54,9 @@ type app struct {
 	quit   bool
 	// failure is why the match that the command line asked for never began.
 	failure error
+	// savedAt is when the settings were last checked for changes.
+	savedAt float64
+	warning warning
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
@@ -69,8 +73,10 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	if opts.CrashLog != "" {
 		notices = append(notices, "Lanfall crashed the last time that it ran. The log is "+opts.CrashLog)
 	}
-	if damage != nil {
-		notices = append(notices, sentence(damage))
+	for _, err := range []error{opts.diskFull, damage} {
+		if err != nil {
+			notices = append(notices, sentence(err))
+		}
 	}
 	if notices != nil {
 		a.push(noticePage{title: "Before you play", text: strings.Join(notices, "\n\n")})
@@ -86,8 +92,9 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 		a.begin(play.Join(a.playOptions(), opts.Address), cmp.Or(opts.Address, anyServer))
 	}
 	a.match.commanded = true
-	if damage != nil {
-		a.report(damage)
+	// The notices wait behind the match, so show the gist now.
+	if err := errors.Join(opts.diskFull, damage); err != nil {
+		a.warn(err)
 	}
 	return a
 }
@@ -100,7 +107,9 @@ func (a *app) close() {
 	for len(a.pages) > 0 {
 		a.pop()
 	}
-	a.save()
+	if err := a.saveBeforeExit(); err != nil {
+		a.report(err)
+	}
 	a.stage.Close()
 	a.leaving.Wait()
 }
@@ -111,13 +120,6 @@ func (a *app) playOptions() play.Options {
 	opts := a.opts.Play
 	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
 	return opts
-}
-
-func (a *app) save() {
-	a.prefs.Keys = a.keys.SaveTo(a.prefs.Keys)
-	if err := a.prefs.Save(); err != nil {
-		a.complain("Settings not saved", err)
-	}
 }
 
 func (a *app) push(p page) { a.pages = append(a.pages, p) }
@@ -171,6 +173,7 @@ func (a *app) advance(in *input.State, now float64) {
 		a.prefs.Fullscreen, in.Pressed = a.fullscreen, in.Pressed[:0]
 	}
 	a.mixer.SetVolume(a.prefs.Volume)
+	a.autosave()
 	a.followDrop()
 	if a.match != nil {
 		a.match.advance(a)
@@ -223,6 +226,7 @@ func (a *app) compose(size image.Point) {
 	if a.prefs.ShowFPS && a.aiming() {
 		a.Text(paint.Box(20, 12, 100, 18), kit.Note.In(paint.White).Shadowed(), fmt.Sprintf("%.0f fps", 1/max(a.meanSeconds, 1e-4)))
 	}
+	a.warning.draw(&a.UI)
 	if a.opts.Observe != nil {
 		a.opts.Observe(a.Screen, a.Labels)
 	}

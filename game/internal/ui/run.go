@@ -58,6 +58,9 @@ type Options struct {
 	Ready func()
 	// Observe is shown the text of each frame. The labels are valid during the call.
 	Observe func(screen paint.Rect, labels []paint.Label)
+
+	// diskFull is a warning that Run finds for itself.
+	diskFull error
 }
 
 // Run shows the window until the player quits or ctx ends. Call it once, from
@@ -70,6 +73,7 @@ func Run(ctx context.Context, opts Options) error {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	opts.diskFull = guardShaderCache()
 	a := newApp(opts, settings.UserDirs())
 	defer a.close()
 	w := &window{ctx: ctx, app: a}

@@ -30,7 +30,7 @@ func showTitle(a *app) {
 		a.push(new(settingsPage))
 	}
 	if entry("Quit", "") {
-		a.quit = true
+		a.quitFromMenu()
 	}
 	column.CutTop(20)
 	a.identity(kit.Row(&column), kit.Row(&column))
