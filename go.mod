@@ -10,6 +10,7 @@ require (
 	github.com/go-gl/mathgl v1.0.0
 	github.com/hajimehoshi/bitmapfont/v4 v4.2.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
+	github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
 	github.com/stretchr/testify v1.12.1
 	github.com/tc-hib/winres v0.3.1
 	go.uber.org/goleak v1.3.0

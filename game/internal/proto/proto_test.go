@@ -39,7 +39,7 @@ func FuzzClean(f *testing.F) {
 		require.NotEmpty(t, name)
 		require.True(t, utf8.ValidString(name))
 		require.LessOrEqual(t, utf8.RuneCountInString(name), proto.MaxName)
-		require.False(t, strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) }))
+		require.False(t, strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }))
 		_, err := wire.Marshal(&proto.Hello{Name: name})
 		require.NoError(t, err)
 	})
