@@ -3,7 +3,8 @@ package entities
 import "github.com/lanfall-game/lanfall/net/wire"
 
 const (
-	// TickRate is how many steps the simulation takes a second.
+	// TickRate is how many steps the simulation takes a second, unless the
+	// server chooses another rate.
 	TickRate = 60
 	// FullMove is the value of a Command's Forward or Side at full speed.
 	FullMove = 3

@@ -3,7 +3,7 @@
 // move players, and their codecs.
 package entities
 
-// Weapon names one of the four weapons.
+// Weapon names a weapon.
 type Weapon uint8
 
 // The weapons, in the order of their number keys.
@@ -12,19 +12,55 @@ const (
 	Spread
 	Rocket
 	Precise
-	// Weapons counts them.
-	Weapons = 4
+	Beam
+	Grenade
+	Melee
 )
 
+const (
+	// Weapons counts the first four weapons. Each has a kind of ammunition of
+	// its own, which later weapons share, so this is the length of Player.Ammo.
+	Weapons = 4
+	// AllWeapons counts every weapon. It grows when a release adds one.
+	AllWeapons = Weapon(len(weapons))
+)
+
+// noAmmo is the ammunition of a weapon that needs none.
+const noAmmo Weapon = 255
+
+var weapons = [...]struct {
+	name string
+	gun  Item
+	ammo Weapon
+}{
+	Rapid:   {"Repeater", GunRapid, Rapid},
+	Spread:  {"Scattergun", GunSpread, Spread},
+	Rocket:  {"Launcher", GunRocket, Rocket},
+	Precise: {"Lance", GunPrecise, Precise},
+	Beam:    {"Welder", GunBeam, Rapid},
+	Grenade: {"Mortar", GunGrenade, Rocket},
+	Melee:   {"Saw", GunMelee, noAmmo},
+}
+
 // String is the weapon's name as players read it.
-func (w Weapon) String() string {
-	return [Weapons]string{"Repeater", "Scattergun", "Launcher", "Lance"}[w%Weapons]
+func (w Weapon) String() string { return weapons[w%AllWeapons].name }
+
+// Item is the pickup that gives the weapon.
+func (w Weapon) Item() Item { return weapons[w%AllWeapons].gun }
+
+// Ammo is the index in Player.Ammo of what the weapon fires. It reports false
+// for a weapon that needs no ammunition.
+func (w Weapon) Ammo() (kind Weapon, needed bool) {
+	if kind = weapons[w%AllWeapons].ammo; kind == noAmmo {
+		return 0, false
+	}
+	return kind, true
 }
 
 // Team is a player's side.
 type Team uint8
 
-// The teams. Free is everybody's side in a deathmatch.
+// The teams. Free is everybody's side in a mode without teams.
 const (
 	Free Team = iota
 	Orange
@@ -38,7 +74,8 @@ func (t Team) String() string { return [...]string{"Free", "Orange", "Blue", "Sp
 // Item is a kind of pickup.
 type Item uint8
 
-// The items. GunRapid+Item(w) is weapon w, and AmmoRapid+Item(w) its ammunition.
+// The items. For the first four weapons, GunRapid+Item(w) is weapon w and
+// AmmoRapid+Item(w) its ammunition. [Weapon.Item] works for every weapon.
 const (
 	GunRapid Item = iota
 	GunSpread
@@ -54,15 +91,38 @@ const (
 	HeavyArmour
 	// Overdrive is the power-up: more damage for a while.
 	Overdrive
+	GunBeam
+	GunGrenade
+	GunMelee
+	// AllItems counts the items. It grows when a release adds one.
+	AllItems
 )
+
+// Gun reports whether the item is a weapon, and which.
+func (i Item) Gun() (Weapon, bool) {
+	for w := range AllWeapons {
+		if weapons[w].gun == i {
+			return w, true
+		}
+	}
+	return 0, false
+}
+
+// Ammo reports whether the item is ammunition, and its index in Player.Ammo.
+func (i Item) Ammo() (kind Weapon, ok bool) {
+	if i < AmmoRapid || i > AmmoPrecise {
+		return 0, false
+	}
+	return Weapon(i - AmmoRapid), true
+}
 
 // String is the item's name as players read it.
 func (i Item) String() string {
-	switch {
-	case i < AmmoRapid:
-		return Weapon(i).String()
-	case i < Health:
-		return Weapon(i-AmmoRapid).String() + " ammo"
+	if w, ok := i.Gun(); ok {
+		return w.String()
+	}
+	if kind, ok := i.Ammo(); ok {
+		return kind.String() + " ammo"
 	}
 	return [...]string{"Health", "Mega health", "Armour", "Heavy armour", "Overdrive"}[min(i, Overdrive)-Health]
 }
@@ -75,17 +135,33 @@ const (
 	Deathmatch Mode = iota
 	TeamDeathmatch
 	CaptureTheFlag
-	// Modes counts them.
-	Modes = 3
+	Duel
+	Elimination
 )
 
-// String is the mode's word on the command line: dm, tdm or ctf.
-func (m Mode) String() string { return [Modes]string{"dm", "tdm", "ctf"}[m%Modes] }
+const (
+	// Modes counts the first three modes; see AllModes.
+	Modes = 3
+	// AllModes counts every mode. It grows when a release adds one.
+	AllModes = Mode(len(modes))
+)
 
-// Title is the mode's name as players read it.
-func (m Mode) Title() string {
-	return [Modes]string{"Deathmatch", "Team deathmatch", "Capture the flag"}[m%Modes]
+var modes = [...]struct {
+	word, title string
+	teams       bool
+}{
+	Deathmatch:     {"dm", "Deathmatch", false},
+	TeamDeathmatch: {"tdm", "Team deathmatch", true},
+	CaptureTheFlag: {"ctf", "Capture the flag", true},
+	Duel:           {"duel", "Duel", false},
+	Elimination:    {"elim", "Elimination", true},
 }
 
+// String is the mode's word on the command line, such as dm or ctf.
+func (m Mode) String() string { return modes[m%AllModes].word }
+
+// Title is the mode's name as players read it.
+func (m Mode) Title() string { return modes[m%AllModes].title }
+
 // HasTeams reports whether the mode is played Orange against Blue.
-func (m Mode) HasTeams() bool { return m != Deathmatch }
+func (m Mode) HasTeams() bool { return modes[m%AllModes].teams }

@@ -6,7 +6,7 @@ const (
 	PosScale = 60
 	// VelScale is how many steps of its velocity make one unit a second.
 	VelScale = 3
-	// MaxRockets is how many rockets one player can have in the air.
+	// MaxRockets is how many rockets and grenades one player can have in the air.
 	MaxRockets = 5
 )
 
@@ -26,14 +26,16 @@ type Player struct {
 	Health, Armour                     uint8
 	Weapon                             Weapon
 	// Owned has bit w set for weapon w.
-	Owned    uint8
+	Owned uint8
+	// Ammo is indexed by [Weapon.Ammo].
 	Ammo     [Weapons]uint8
 	OnGround bool
 	Status   Status
 	// Life changes whenever the server puts the player in a new Status or
 	// place, and Warps with each teleport.
 	Life, Warps uint8
-	Rockets     [MaxRockets]Flight
+	// Rockets are the player's own rockets and grenades, as they are predicted.
+	Rockets [MaxRockets]Flight
 }
 
 // Status says what a player's commands can do.
@@ -53,7 +55,10 @@ const (
 func (p *Player) Owns(w Weapon) bool { return p.Owned&(1<<w) != 0 }
 
 // CanFire reports whether the player carries a weapon and ammunition for it.
-func (p *Player) CanFire(w Weapon) bool { return p.Owns(w) && p.Ammo[w%Weapons] > 0 }
+func (p *Player) CanFire(w Weapon) bool {
+	kind, needed := w.Ammo()
+	return p.Owns(w) && (!needed || p.Ammo[kind] > 0)
+}
 
 // Shielded reports whether the protection after a spawn still holds.
 func (p *Player) Shielded() bool { return p.Age < p.ShieldedUntil }
@@ -61,15 +66,25 @@ func (p *Player) Shielded() bool { return p.Age < p.ShieldedUntil }
 // Powered reports whether the player has the power-up.
 func (p *Player) Powered() bool { return p.Age < p.PowerUntil }
 
-// A Flight is a rocket's whole path, known from the moment that it is fired.
-// It advances with its owner's commands. The zero Flight is no rocket.
+// A Flight is the path of a rocket or a grenade: a line or an arc that changes
+// only at a bounce. It advances with its owner's commands. The zero Flight is none.
 type Flight struct {
-	// From is at PosScale.
-	From  Fixed
+	// From is where the path starts, at PosScale.
+	From Fixed
+	// Yaw and Pitch are the aim. Only a [Missile] has them.
 	Yaw   uint16
 	Pitch int16
-	// Fired is the owner's Age at the time.
+	// Fired is the owner's Age when it was fired, and at least 1.
 	Fired int32
-	// Range is the distance in units at which it bursts, and at least 1.
+	// Range is the distance in units at which it bursts. Only a [Missile] has it.
 	Range int32
+
+	Weapon Weapon
+	// Vel is the velocity at From, at VelScale. It is zero for a grenade at rest.
+	Vel Fixed
+	// Since is the owner's Age when it was at From.
+	Since int32
 }
+
+// Active reports whether there is a flight.
+func (f Flight) Active() bool { return f.Fired != 0 }

@@ -5,19 +5,20 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"time"
 )
 
 // arms is the state of a bot's weapon and aim.
 type arms struct {
-	rearmAt int
+	rearmAt time.Duration
 	// slip is how far the aim is off, as a share of the distance.
 	slip   geom.Vec
-	slipAt int
+	slipAt time.Duration
 	// willing is whether the bot fires in this spell.
 	willing bool
 	// offset leads from the foe to the place to send a rocket.
 	offset   geom.Vec
-	offsetAt int
+	offsetAt time.Duration
 }
 
 // bestRange is the distance at which a bot likes to fight with each weapon.
@@ -68,7 +69,7 @@ func (b *Bot) arm() {
 // attack aims at the foe, and fires when the aim looks right.
 func (b *Bot) attack() {
 	if b.now >= b.slipAt {
-		b.slipAt = b.after(sim.Second / 4)
+		b.slipAt = b.after(time.Second / 4)
 		b.slip = geom.V(b.chance.NormFloat64(), b.chance.NormFloat64(), b.chance.NormFloat64()/2).Scale(b.tremor * 0.7)
 		b.willing = b.happens(b.trigger)
 	}
@@ -76,14 +77,14 @@ func (b *Bot) attack() {
 	target := b.foe.pos.Up(6)
 	if weapon == entities.Rocket {
 		if b.now >= b.offsetAt {
-			b.offset, b.offsetAt = b.intercept(eye).Sub(target), b.now+sightTicks
+			b.offset, b.offsetAt = b.intercept(eye).Sub(target), b.now+sightInterval
 		}
 		target = target.Add(b.offset)
 	}
 	distance := target.Dist(eye)
 	to := target.Sub(eye).Along(b.slip, distance)
 	// The hand trails its wish, so the wish runs ahead of the target.
-	b.look(to.Along(b.foe.vel.Sub(b.vel), (b.handLag-1)/sim.Second), b.handLag)
+	b.look(to.Along(b.foe.vel.Sub(b.vel), b.handLag-b.period.Seconds()), b.handLag)
 
 	facing := geom.Facing(b.yaw(), b.cmd.Pitch)
 	tolerance := [...]float64{entities.Rapid: 48, entities.Spread: 30, entities.Rocket: 14, entities.Precise: 16}[weapon%entities.Weapons]

@@ -7,6 +7,7 @@ package bot
 
 import (
 	"math/rand/v2"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -18,16 +19,19 @@ type Bot struct {
 	talent
 	m      *Map
 	chance *rand.Rand
-	// now counts the calls of Think. Every timer is set against it.
-	now int
-	cmd entities.Command
+	// now adds up the ticks in which Think was called. Every timer is set against it.
+	now time.Duration
+	// rate is the match's, and period the length of its tick.
+	rate   sim.Rate
+	period time.Duration
+	cmd    entities.Command
 
 	// These are the player's state in the current tick.
 	self     *entities.Player
 	pos, vel geom.Vec
 	// visited holds when the bot was last near each beacon, and shunned until
 	// when it will not try for each pickup.
-	visited, shunned []int
+	visited, shunned []time.Duration
 	// haunt is the beacon that the bot is roaming to. It outlasts a death, or the
 	// far corners of a busy arena would never be reached.
 	haunt int
@@ -38,7 +42,7 @@ type Bot struct {
 // life is what a bot forgets when it dies.
 type life struct {
 	number uint8
-	began  int
+	began  time.Duration
 	senses
 	plan
 	legs
@@ -50,21 +54,23 @@ type life struct {
 func New(m *Map, skill Skill, seed uint64) *Bot {
 	return &Bot{
 		talent: talents[min(skill, Hard)], m: m, chance: rand.New(rand.NewPCG(seed, 0)),
-		visited: make([]int, len(m.beacons)), shunned: make([]int, len(m.pickups)), haunt: noBeacon,
+		visited: make([]time.Duration, len(m.beacons)), shunned: make([]time.Duration, len(m.pickups)), haunt: noBeacon,
 	}
 }
 
 // Think returns the bot's command. Call it once a tick. Command.Seen is left
 // for a network client to fill in.
 func (b *Bot) Think(v *View) entities.Command {
-	b.now++
+	b.rate = v.Rules.Rate()
+	b.period = b.rate.Period()
+	b.now += b.period
 	b.self, b.pos, b.vel = v.Self, sim.Position(v.Self), sim.Velocity(v.Self)
 	if b.began == 0 || b.number != b.self.Life {
 		b.beginLife()
 	}
 	if b.self.Status != entities.Alive {
 		b.cmd = entities.Command{Yaw: b.cmd.Yaw, Pitch: b.cmd.Pitch, Weapon: b.self.Weapon}
-		b.cmd.Jump = b.self.Status == entities.Dead && b.now-b.began >= sim.RespawnTicks+b.reaction
+		b.cmd.Jump = b.self.Status == entities.Dead && b.now-b.began >= sim.RespawnDelay+b.reaction
 		return b.cmd
 	}
 	b.orient()
@@ -76,7 +82,7 @@ func (b *Bot) Think(v *View) entities.Command {
 		b.attack()
 	} else {
 		b.cmd.Fire = false
-		b.look(b.gaze(), b.handLag+2)
+		b.look(b.gaze(), b.handLag+0.033)
 	}
 	b.press(step)
 	return b.cmd
@@ -89,8 +95,13 @@ func (b *Bot) beginLife() {
 	b.cmd.Weapon = b.self.Weapon
 }
 
-// after is a time that is between some ticks and twice as many from now.
-func (b *Bot) after(ticks int) int { return b.now + ticks + b.chance.IntN(ticks) }
+// after is a time that is between d and twice d from now.
+func (b *Bot) after(d time.Duration) time.Duration {
+	return b.now + d + time.Duration(b.chance.Int64N(int64(d)))
+}
+
+// every reports whether something that repeats at an interval is due in this tick.
+func (b *Bot) every(interval time.Duration) bool { return b.now%interval < b.period }
 
 func (b *Bot) happens(share float64) bool { return b.chance.Float64() < share }
 

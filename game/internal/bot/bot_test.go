@@ -66,12 +66,12 @@ func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 			}
 			t.Run(m.arena.Name+" "+mode.String(), func(t *testing.T) {
 				t.Parallel()
-				g := newMatch(m, mode, 1, mixed...)
-				g.play(600 * sim.Second)
+				g := newMatch(m, mode, 2, mixed...)
+				g.play(600 * second)
 				var kills [Hard + 1]int
 				mishaps, stay, found := 0, int64(0), map[int]bool{}
 				for slot, p := range g.players {
-					assert.Less(t, p.stay, int64(5*sim.Second), "slot %d is stuck at %v", slot, p.stayAt)
+					assert.Less(t, p.stay, int64(5*second), "slot %d is stuck at %v", slot, p.stayAt)
 					assert.Positive(t, g.Seats[slot].Points, "slot %d", slot)
 					kills[mixed[slot]] += p.kills
 					mishaps, stay = mishaps+p.mishaps, max(stay, p.stay)
@@ -80,7 +80,7 @@ func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 					}
 				}
 				t.Logf("frags a bot: easy %d, normal %d, hard %d; %d mishaps; %d captures; longest stay %.1f s",
-					kills[Easy]/2, kills[Normal]/4, kills[Hard]/2, mishaps, g.news[sim.FlagCaptured], float64(stay)/sim.Second)
+					kills[Easy]/2, kills[Normal]/4, kills[Hard]/2, mishaps, g.news[sim.FlagCaptured], float64(stay)/second)
 				assert.Greater(t, kills[Hard], 2*kills[Easy])
 				assert.Less(t, mishaps, g.news[sim.Killed]/10)
 				if mode == entities.CaptureTheFlag {
@@ -98,7 +98,7 @@ func TestTheBetterTeamWins(t *testing.T) {
 	for _, weaker := range []Skill{Easy, Normal} {
 		for _, mode := range []entities.Mode{entities.TeamDeathmatch, entities.CaptureTheFlag} {
 			g := newMatch(builtIn()[0], mode, 1, slices.Repeat([]Skill{weaker, Hard}, 3)...)
-			g.play(240 * sim.Second)
+			g.play(240 * second)
 			assert.Greater(t, g.TeamPoints[1], g.TeamPoints[0], "hard against %v in %v", weaker, mode)
 		}
 	}
@@ -108,12 +108,12 @@ func TestCommandsAreAPlayers(t *testing.T) {
 	const seconds = 30
 	g := newMatch(builtIn()[0], entities.Deathmatch, 1, mixed...)
 	changes := 0
-	for range seconds * sim.Second {
+	for range seconds * second {
 		g.view.Read(g.World)
 		for slot, p := range g.players {
 			g.view.Sit(g.World, slot)
 			before, cmd, self := p.cmd, p.Think(&g.view), g.view.Self
-			if turn := geom.Radians(cmd.Yaw - before.Yaw); math.Abs(turn)*sim.Second > talents[Hard].handSpeed+0.1 ||
+			if turn := geom.Radians(cmd.Yaw - before.Yaw); math.Abs(turn)*second > talents[Hard].handSpeed+0.1 ||
 				max(cmd.Forward, -cmd.Forward, cmd.Side, -cmd.Side) > entities.FullMove || max(cmd.Pitch, -cmd.Pitch) > entities.MaxPitch ||
 				(cmd.Fire || cmd.Weapon != self.Weapon) && !self.CanFire(cmd.Weapon) {
 				require.Failf(t, "no player would", "%+v after %+v", cmd, before)
@@ -122,7 +122,7 @@ func TestCommandsAreAPlayers(t *testing.T) {
 				changes++
 			}
 			p.cmd = cmd
-			g.Run(slot, cmd, nil)
+			g.Run(g.Tick, slot, cmd, nil)
 		}
 		g.EndTick()
 	}
@@ -132,7 +132,7 @@ func TestCommandsAreAPlayers(t *testing.T) {
 func TestTheDeadAskToRespawn(t *testing.T) {
 	self := armedWith()
 	self.Status = entities.Dead
-	cmds := stare(New(builtIn()[0], Easy, 1), self, 3*sim.Second)
+	cmds := stare(New(builtIn()[0], Easy, 1), self, 3*second)
 	assert.Zero(t, cmds[0])
 	assert.True(t, cmds[len(cmds)-1].Jump)
 }
@@ -143,7 +143,7 @@ func TestBotsShareAMapAndFollowTheirSeeds(t *testing.T) {
 	for i, seed := range []uint64{1, 1, 2} {
 		wg.Go(func() {
 			g := newMatch(builtIn()[0], entities.CaptureTheFlag, seed, mixed...)
-			g.play(5 * sim.Second)
+			g.play(5 * second)
 			ends[i] = g.position(0)
 		})
 	}
@@ -179,7 +179,7 @@ func BenchmarkThink(b *testing.B) {
 		for _, mode := range []entities.Mode{entities.Deathmatch, entities.CaptureTheFlag} {
 			b.Run(fmt.Sprint(mode, players), func(b *testing.B) {
 				g := newMatch(builtIn()[0], mode, 1, slices.Repeat(mixed, players/len(mixed))...)
-				g.play(10 * sim.Second)
+				g.play(10 * second)
 				times := make([]time.Duration, 0, b.N+players)
 				b.ReportAllocs()
 				b.ResetTimer()
@@ -192,7 +192,7 @@ func BenchmarkThink(b *testing.B) {
 						cmd := p.Think(&g.view)
 						took := time.Since(start)
 						times, sum = append(times, took), sum+took
-						g.Run(slot, cmd, nil)
+						g.Run(g.Tick, slot, cmd, nil)
 					}
 					g.EndTick()
 					g.News = g.News[:0]

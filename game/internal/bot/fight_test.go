@@ -22,14 +22,14 @@ var emptyHall = sync.OnceValue(func() *Map { return NewMap(hall().Arena()) })
 func armedWith(weapons ...entities.Weapon) *entities.Player {
 	p := &entities.Player{Status: entities.Alive, Pos: sim.Fix(geom.V(0, 0, 24.125), entities.PosScale), OnGround: true, Health: sim.FullHealth}
 	for _, w := range append(weapons, entities.Rapid) {
-		sim.Give(p, entities.GunRapid+entities.Item(w))
+		give(p, entities.GunRapid+entities.Item(w))
 	}
 	return p
 }
 
 // stare lets a bot that cannot move think for a while.
 func stare(b *Bot, self *entities.Player, ticks int, others ...Other) (cmds []entities.Command) {
-	v := View{Mode: entities.TeamDeathmatch, Team: entities.Orange, Self: self, Others: others}
+	v := View{Rules: sim.Rules{Mode: entities.TeamDeathmatch}, Team: entities.Orange, Self: self, Others: others}
 	for range ticks {
 		cmds = append(cmds, b.Think(&v))
 		self.Weapon = cmds[len(cmds)-1].Weapon
@@ -53,7 +53,7 @@ var lane = sync.OnceValue(func() *Map {
 })
 
 func TestABotKnowsOnlyWhatAPlayerCouldSee(t *testing.T) {
-	const ticks = sim.Second * 9 / 10
+	const ticks = second * 9 / 10
 	m := lane()
 	alone := stare(New(m, Hard, 1), armedWith(), ticks)
 	for name, o := range map[string]Other{
@@ -81,7 +81,7 @@ func TestReactionTakesTime(t *testing.T) {
 	m := lane()
 	for skill, least := range map[Skill]int{Easy: 36, Normal: 18, Hard: 9} {
 		for seed := range uint64(10) {
-			took := firstShot(stare(New(m, skill, seed), armedWith(), 4*sim.Second, enemyAt(300, 0)))
+			took := firstShot(stare(New(m, skill, seed), armedWith(), 4*second, enemyAt(300, 0)))
 			assert.GreaterOrEqual(t, took, least, skill)
 			assert.Less(t, took, 6*least, skill)
 		}
@@ -91,7 +91,7 @@ func TestReactionTakesTime(t *testing.T) {
 func TestWeaponSuitsTheRange(t *testing.T) {
 	m := lane()
 	choice := func(distance float64, self *entities.Player) entities.Weapon {
-		stare(New(m, Hard, 1), self, sim.Second, enemyAt(distance, 0))
+		stare(New(m, Hard, 1), self, second, enemyAt(distance, 0))
 		return self.Weapon
 	}
 	for distance, want := range map[float64]entities.Weapon{100: entities.Spread, 400: entities.Rocket, 1100: entities.Precise} {
@@ -108,12 +108,12 @@ func TestRocketsLeadARunner(t *testing.T) {
 	for seed := range uint64(20) {
 		g := newMatch(m, entities.Deathmatch, seed, Hard)
 		self := &g.Seats[0].Player
-		sim.Give(self, entities.GunRocket)
+		give(self, entities.GunRocket)
 		self.Ammo = [entities.Weapons]uint8{entities.Rocket: 1}
 		self.Owned = 1 << entities.Rocket
 		runner, cmd := g.addDummy(entities.Free, geom.V(550, -150, 0))
 		cmd.Side = -entities.FullMove
-		g.play(3 * sim.Second)
+		g.play(3 * second)
 		// A rocket aimed at where the runner was would burst 170 units behind it.
 		if g.Seats[runner].Suffered >= 50 {
 			hits++
@@ -128,11 +128,11 @@ func TestBetterBotsDodgeMore(t *testing.T) {
 	surprise := func(skill Skill) (sum float64) {
 		g := newMatch(m, entities.Deathmatch, 1, skill)
 		dummy, _ := g.addDummy(entities.Free, geom.V(500, 0, 0))
-		sim.Give(&g.Seats[0].Player, entities.GunSpread)
+		give(&g.Seats[0].Player, entities.GunSpread)
 		for range 100 {
 			g.Seats[dummy].Player.ShieldedUntil = math.MaxInt32
 			expected := g.position(0).Along(sim.Velocity(&g.Seats[0].Player).Flat(), 0.5)
-			g.play(sim.Second / 2)
+			g.play(second / 2)
 			sum += g.position(0).Dist(expected)
 		}
 		return sum / 100
@@ -151,10 +151,10 @@ func TestAnEasyBotGivesABeginnerTime(t *testing.T) {
 		for seed := range uint64(duels) {
 			g := newMatch(m, entities.Deathmatch, seed, skill)
 			g.addDummy(entities.Free, geom.V(500, 0, 0))
-			require.True(t, g.until(120*sim.Second, func() bool { return g.players[0].kills > 0 }))
+			require.True(t, g.until(120*second, func() bool { return g.players[0].kills > 0 }))
 			ticks += g.Tick
 		}
-		seconds := float64(ticks) / duels / sim.Second
+		seconds := float64(ticks) / duels / second
 		t.Logf("%v kills a player who stands still in %.1f s", skill, seconds)
 		assert.Greater(t, seconds, within[0], skill)
 		assert.Less(t, seconds, within[1], skill)
@@ -170,8 +170,8 @@ func TestItemsGoByNeed(t *testing.T) {
 	} {
 		g := newMatch(m, entities.Deathmatch, 1, Normal)
 		prepare(&g.Seats[0].Player)
-		require.True(t, g.until(30*sim.Second, func() bool { return g.news[sim.Took] > 0 }))
+		require.True(t, g.until(30*second, func() bool { return g.news[sim.Took] > 0 }))
 		assert.NotZero(t, g.Regrows[want], m.arena.Pickups[want].Item)
-		assert.Less(t, g.Tick, int64(4*sim.Second), m.arena.Pickups[want].Item)
+		assert.Less(t, g.Tick, int64(4*second), m.arena.Pickups[want].Item)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"time"
 )
 
 const (
@@ -57,7 +58,7 @@ func (b *Bot) playFlags(v *View) bool {
 
 // equip fetches a weapon at the start of a life, if one is not far.
 func (b *Bot) equip(v *View) bool {
-	const preparation = 10 * sim.Second
+	const preparation = 10 * time.Second
 	return !armed(b.self) && b.now-b.began < preparation && b.shop(v, func(worth, seconds float64, _ nodeID) float64 {
 		return worth*(1-b.temper/2) - seconds - 1
 	})

@@ -23,7 +23,7 @@ var field = sync.OnceValue(func() *Map {
 })
 
 func (g *match) comes(kind sim.NewsKind, seconds int) bool {
-	return g.until(seconds*sim.Second, func() bool { return g.news[kind] > 0 })
+	return g.until(seconds*second, func() bool { return g.news[kind] > 0 })
 }
 
 func TestALoneBotCaptures(t *testing.T) {
@@ -43,10 +43,10 @@ func TestABotEscortsTheCarrier(t *testing.T) {
 	g := newMatch(field(), entities.CaptureTheFlag, 1, Normal)
 	carrier, _ := g.addDummy(entities.Orange, blueBase)
 	g.put(carrier, geom.V(900, -350, 0))
-	g.play(10 * sim.Second)
+	g.play(10 * second)
 	near := 0
 	for range 20 {
-		if g.play(sim.Second); g.position(0).Dist(g.position(carrier)) < 500 {
+		if g.play(second); g.position(0).Dist(g.position(carrier)) < 500 {
 			near++
 		}
 	}
@@ -59,7 +59,7 @@ func TestPartOfATeamStaysToDefend(t *testing.T) {
 	for slot := range size {
 		g.SetTeam(slot, entities.Orange)
 	}
-	g.play(10 * sim.Second)
+	g.play(10 * second)
 	home := 0
 	for slot := range size {
 		if g.position(slot).Dist(orangeBase) < 1200 {
@@ -75,7 +75,7 @@ func TestGuardsDoNotStayForEver(t *testing.T) {
 		g.SetTeam(slot, entities.Orange)
 	}
 	left := map[int]bool{}
-	assert.True(t, g.until(180*sim.Second, func() bool {
+	assert.True(t, g.until(180*second, func() bool {
 		for slot := range g.players {
 			if g.position(slot).X > 0 {
 				left[slot] = true

@@ -15,8 +15,9 @@ const radian = geom.Turn / (2 * math.Pi)
 type hand struct{ speed float64 }
 
 // turn is this tick's part of closing a gap. Angles are those of commands.
-func (h *hand) turn(gap int16, lag, radiansPerSecond float64) int16 {
-	limit := radiansPerSecond * radian / sim.Second
+func (h *hand) turn(gap int16, lag, radiansPerSecond float64, rate sim.Rate) int16 {
+	limit := radiansPerSecond * radian / float64(rate)
+	lag *= float64(rate)
 	want := min(max(float64(gap)/lag, -limit), limit)
 	h.speed += (want - h.speed) * min(3/lag, 1)
 	return int16(h.speed)
@@ -28,8 +29,8 @@ func (b *Bot) look(dir geom.Vec, lag float64) {
 		return
 	}
 	yaw, pitch := geom.Aim(dir)
-	b.cmd.Yaw += uint16(b.yawHand.turn(int16(yaw-b.yaw()), lag, b.handSpeed))
-	b.cmd.Pitch += b.pitchHand.turn(pitch/2-b.cmd.Pitch/2, lag, b.handSpeed/2) * 2
+	b.cmd.Yaw += uint16(b.yawHand.turn(int16(yaw-b.yaw()), lag, b.handSpeed, b.rate))
+	b.cmd.Pitch += b.pitchHand.turn(pitch/2-b.cmd.Pitch/2, lag, b.handSpeed/2, b.rate) * 2
 	b.cmd.Pitch = min(max(b.cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
 }
 

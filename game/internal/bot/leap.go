@@ -2,6 +2,7 @@ package bot
 
 import (
 	"math"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -13,9 +14,9 @@ const (
 	jumpHeight = sim.JumpSpeed * sim.JumpSpeed / (2 * sim.Gravity)
 	// runUp is the distance in which a player gets up to speed.
 	runUp = 48
-	// maxRunUp and maxLeap are the ticks after which a leap has gone wrong.
-	maxRunUp = 3 * sim.Second / 2
-	maxLeap  = 8 * sim.Second
+	// maxRunUp and maxLeap are the times after which a leap has gone wrong.
+	maxRunUp = 3 * time.Second / 2
+	maxLeap  = 8 * time.Second
 )
 
 // A leap is a way of leaving the ground: run at speed from from towards via,
@@ -43,7 +44,7 @@ const (
 // code that a bot then takes it with.
 type leaper struct {
 	*leap
-	ticks int
+	elapsed time.Duration
 	// linedUp is set once a vault's run-up can begin.
 	linedUp, flying, coasting bool
 	warps                     uint8
@@ -63,21 +64,21 @@ type move struct {
 }
 
 // step is the next tick's move, or false when the leap is over.
-func (l *leaper) step(a *arena.Arena, p *entities.Player) (move, bool) {
+func (l *leaper) step(a *arena.Arena, p *entities.Player, period time.Duration) (move, bool) {
 	pos, vel := sim.Position(p), sim.Velocity(p)
 	swimming := !p.OnGround && a.InLiquid(pos)
-	l.ticks++
+	l.elapsed += period
 	// After a teleporter or an unforeseen pad the aim means nothing.
 	l.coasting = l.coasting || p.Warps != l.warps || l.flying && l.kind != ride && vel.Z > l.rising+sim.JumpSpeed
 	l.rising = vel.Z
 	if !p.OnGround && !swimming {
 		l.flying = true
 		if l.coasting || l.kind == ride && vel.Z > 0 && pos.Z < l.aim.Z-jumpHeight {
-			return move{}, l.ticks < maxLeap
+			return move{}, l.elapsed < maxLeap
 		}
-		return move{push: glide(pos, vel, l.aim), exact: true}, l.ticks < maxLeap
+		return move{push: glide(pos, vel, l.aim), exact: true}, l.elapsed < maxLeap
 	}
-	if l.flying || l.ticks > maxRunUp || p.Warps != l.warps {
+	if l.flying || l.elapsed > maxRunUp || p.Warps != l.warps {
 		return move{}, false
 	}
 	if back := l.from.Sub(pos).Flat(); l.kind == climb && !swimming && back.Dot(l.via.Sub(l.from).Unit()) < -stairRun/2 {
@@ -87,12 +88,12 @@ func (l *leaper) step(a *arena.Arena, p *entities.Player) (move, bool) {
 	if l.kind != vault {
 		return move{push: pursue(l.via.Sub(pos).Flat().Unit().Scale(l.speed), vel), jump: l.kind == climb, exact: true}, true
 	}
-	return l.runUp(pos, vel), true
+	return l.runUp(pos, vel, period), true
 }
 
 // runUp goes back to the start of a vault unless the player is on its line and
 // fast enough already, then runs and jumps at the edge.
-func (l *leaper) runUp(pos, vel geom.Vec) move {
+func (l *leaper) runUp(pos, vel geom.Vec, period time.Duration) move {
 	forward, back := l.aim.Sub(l.from).Flat().Unit(), l.from.Sub(pos).Flat()
 	side, toEdge := left(forward), l.via.Sub(pos).Dot(forward)
 	straight := math.Abs(back.Dot(side)) < 20 && math.Abs(vel.Dot(side)) < 100
@@ -100,7 +101,7 @@ func (l *leaper) runUp(pos, vel geom.Vec) move {
 	if !l.linedUp {
 		return move{push: pursue(approach(back), vel), exact: true}
 	}
-	return move{push: pursue(l.aim.Sub(pos).Flat().Unit().Scale(l.speed), vel), jump: toEdge < vel.Dot(forward)/sim.Second, exact: true}
+	return move{push: pursue(l.aim.Sub(pos).Flat().Unit().Scale(l.speed), vel), jump: toEdge < vel.Dot(forward)*period.Seconds(), exact: true}
 }
 
 // approach is the velocity that covers a way and stops at its end.
@@ -135,20 +136,22 @@ func fallTime(height, rising float64) float64 {
 
 // rehearse takes a leap in the simulation, and tells where it ends and whether
 // the player can stop there unhurt.
-func (s *surveyor) rehearse(l *leap) (end geom.Vec, ticks int, ok bool) {
+func (s *surveyor) rehearse(l *leap) (end geom.Vec, took time.Duration, ok bool) {
 	const sweepsPerStep, brakingTicks = 4, 6
+	// Movement is alike at every rate, so one map serves them all.
+	env := sim.Env{Arena: s.arena, Rate: sim.DefaultRate}
 	p := entities.Player{Status: entities.Alive, Pos: sim.Fix(l.from, entities.PosScale), OnGround: l.speed > 0}
 	yaw, _ := geom.Aim(l.via.Sub(l.from))
 	safely := func(m move) bool {
 		cmd := entities.Command{Yaw: yaw - p.Turn, Jump: m.jump}
 		cmd.Forward, cmd.Side = stick(m.push, yaw)
-		sim.Step(s.arena, &p, cmd)
+		env.Step(0, &p, cmd)
 		s.probe.work += sweepsPerStep + len(s.probe.zones)/32
 		pos := sim.Position(&p)
 		return pos.Z > s.arena.Bounds.Min.Z && !within(s.probe.zones, deadlyZone, pos)
 	}
 	run := startLeap(l, &p)
-	for m, going := run.step(s.arena, &p); going; m, going = run.step(s.arena, &p) {
+	for m, going := run.step(s.arena, &p, env.Rate.Period()); going; m, going = run.step(s.arena, &p, env.Rate.Period()) {
 		if !safely(m) {
 			return end, 0, false
 		}
@@ -159,5 +162,5 @@ func (s *surveyor) rehearse(l *leap) (end geom.Vec, ticks int, ok bool) {
 			return end, 0, false
 		}
 	}
-	return end, run.ticks, run.ticks < maxLeap && (p.OnGround || s.arena.InLiquid(end))
+	return end, run.elapsed, run.elapsed < maxLeap && (p.OnGround || s.arena.InLiquid(end))
 }

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"math"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -10,27 +11,33 @@ import (
 )
 
 const (
-	// A bot that stays within stuckRadius for stuckTicks struggles free, and one
-	// that stays within loiterRadius for loiterTicks goes somewhere else.
+	// A bot that stays within stuckRadius for stuckTime struggles free, and one
+	// that stays within loiterRadius for loiterTime goes somewhere else.
 	stuckRadius  = 64
-	stuckTicks   = sim.Second
+	stuckTime    = time.Second
 	loiterRadius = 200
-	loiterTicks  = 5 * sim.Second / 2
+	loiterTime   = 5 * time.Second / 2
 )
 
 // An anchor tells how long a bot has been in one place.
 type anchor struct {
-	pos   geom.Vec
-	ticks int
+	pos    geom.Vec
+	stayed time.Duration
+	// times counts how often the limit has been reached.
+	times int
 }
 
 // holds counts a tick, and reports each time that the bot has stayed for limit.
-func (a *anchor) holds(pos geom.Vec, radius float64, limit int) bool {
+func (a *anchor) holds(pos geom.Vec, radius float64, limit, period time.Duration) bool {
 	if pos.Dist(a.pos) > radius {
 		*a = anchor{pos: pos}
 	}
-	a.ticks++
-	return a.ticks%limit == 0
+	if a.stayed += period; a.stayed < limit {
+		return false
+	}
+	a.stayed = 0
+	a.times++
+	return true
 }
 
 // legs is the state of a bot's movement.
@@ -41,9 +48,9 @@ type legs struct {
 	route            route
 	leg              leg
 	// legAt is when the leg is worked out again, even on the same node.
-	legAt int
+	legAt time.Duration
 	// After catching on a wall a bot cuts no corners until carefulUntil.
-	carefulUntil int
+	carefulUntil time.Duration
 	leaper       leaper
 	// rising is the last tick's upward speed.
 	rising float64
@@ -51,14 +58,14 @@ type legs struct {
 	stuck, loitering anchor
 	// The bot blunders along detour until detourUntil, to get free.
 	detour      geom.Vec
-	detourUntil int
+	detourUntil time.Duration
 	// sidestep is to the left (1), the right (-1) or neither, until sidestepUntil.
 	sidestep      float64
-	sidestepUntil int
+	sidestepUntil time.Duration
 	// clockwise is the way to circle a foe. With no room for that, a bot keeps to
 	// its route until hemmedUntil.
 	clockwise   bool
-	hemmedUntil int
+	hemmedUntil time.Duration
 }
 
 // orient finds the bot on the map.
@@ -70,7 +77,7 @@ func (b *Bot) orient() {
 	b.rising = b.vel.Z
 	id := b.m.locate(b.pos)
 	b.adrift = id == nowhere
-	if b.adrift && (b.self.OnGround || b.swimming) && b.now%8 == 0 {
+	if b.adrift && (b.self.OnGround || b.swimming) && b.every(time.Second/8) {
 		id = b.m.nearest(b.pos, 3, 4*b.m.cell)
 	}
 	if id != nowhere && id != b.node && b.self.OnGround {
@@ -100,10 +107,10 @@ func (b *Bot) ridePad() {
 func (b *Bot) travel() move {
 	b.checkStuck()
 	if b.now < b.detourUntil {
-		return move{push: b.detour, jump: b.swimming && !b.adrift || b.detourUntil-b.now > sim.Second/3}
+		return move{push: b.detour, jump: b.swimming && !b.adrift || b.detourUntil-b.now > time.Second/3}
 	}
 	if b.leaper.leap != nil {
-		if m, going := b.leaper.step(b.m.arena, b.self); going {
+		if m, going := b.leaper.step(b.m.arena, b.self, b.period); going {
 			return m
 		}
 		b.leaper.leap, b.legAt = nil, b.now
@@ -119,15 +126,15 @@ func (b *Bot) travel() move {
 	if b.adrift {
 		// Make for the last known ground, which gets a bot out of lava. Where the
 		// bank is too high, jumping only draws out the end.
-		hopeful := b.loitering.ticks < loiterTicks
+		hopeful := b.loitering.times == 0
 		return move{push: b.m.nodes[b.node].pos.Sub(b.pos).Flat().Unit(), jump: hopeful && (b.swimming || b.sunk())}
 	}
 	if b.now >= b.legAt {
-		b.leg, b.legAt = b.route.ahead(b.m, b.node, b.pos), b.now+sim.Second/5
+		b.leg, b.legAt = b.route.ahead(b.m, b.node, b.pos), b.now+time.Second/5
 	}
 	if b.leg.leap != nil && (b.self.OnGround || b.swimming) {
 		b.leaper = startLeap(b.leg.leap, b.self)
-		m, _ := b.leaper.step(b.m.arena, b.self)
+		m, _ := b.leaper.step(b.m.arena, b.self, b.period)
 		return m
 	}
 	if b.now < b.carefulUntil {
@@ -176,7 +183,7 @@ func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
 	if wall.Fraction == 1 {
 		return dir, false
 	}
-	b.carefulUntil = b.now + sim.Second/2
+	b.carefulUntil = b.now + time.Second/2
 	along = left(wall.Normal.Flat().Unit())
 	shift := b.leg.next.Sub(b.pos).Dot(along)
 	if math.Abs(shift) < 1 {
@@ -189,7 +196,7 @@ func (b *Bot) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
 func (b *Bot) dodge(route geom.Vec) (m move) {
 	const reversal, slack = 0.7, 150
 	if b.now >= b.sidestepUntil {
-		b.sidestepUntil, b.sidestep = b.after(sim.Second*2/5), 0
+		b.sidestepUntil, b.sidestep = b.after(time.Second*2/5), 0
 		if b.happens(b.dodging) {
 			b.clockwise = b.clockwise != b.happens(reversal)
 			b.sidestep = b.side()
@@ -204,7 +211,7 @@ func (b *Bot) dodge(route geom.Vec) (m move) {
 	if push = push.Unit(); b.now < b.hemmedUntil {
 		push = route
 	} else if !b.m.safeAlong(b.node, push, 2) {
-		push, b.clockwise, b.hemmedUntil = route, !b.clockwise, b.now+sim.Second/4
+		push, b.clockwise, b.hemmedUntil = route, !b.clockwise, b.now+time.Second/4
 		b.sidestep = -b.sidestep
 	}
 	m.push = pursue(push.Scale(sim.RunSpeed), b.vel)
@@ -220,7 +227,7 @@ func (b *Bot) side() float64 {
 
 // wander is for a bot with nowhere to go.
 func (b *Bot) wander() move {
-	if b.detour == (geom.Vec{}) || b.now%(sim.Second/4) == 0 && !b.canBlunder(b.detour) {
+	if b.detour == (geom.Vec{}) || b.every(time.Second/4) && !b.canBlunder(b.detour) {
 		b.detour = b.anyDirection()
 	}
 	return move{push: b.detour, jump: b.swimming}
@@ -238,13 +245,13 @@ func (b *Bot) canBlunder(dir geom.Vec) bool {
 }
 
 func (b *Bot) checkStuck() {
-	if b.loitering.holds(b.pos, loiterRadius, loiterTicks) {
+	if b.loitering.holds(b.pos, loiterRadius, loiterTime, b.period) {
 		b.giveUp()
 	}
-	if !b.stuck.holds(b.pos, stuckRadius, stuckTicks) || b.leaper.leap != nil && b.stuck.ticks == stuckTicks {
+	if !b.stuck.holds(b.pos, stuckRadius, stuckTime, b.period) || b.leaper.leap != nil && b.stuck.times == 1 {
 		return
 	}
-	b.leaper.leap, b.detourUntil = nil, b.after(sim.Second/4)
+	b.leaper.leap, b.detourUntil = nil, b.after(time.Second/4)
 	for range 6 {
 		if b.detour = b.anyDirection(); b.canBlunder(b.detour) {
 			break

@@ -4,7 +4,13 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"time"
 )
+
+// second is in ticks, at the rate that tests play at unless they choose another.
+const second = entities.TickRate
+
+var give = (&sim.Env{Rate: sim.DefaultRate}).Give
 
 // A match is bots in a world, and a record of what they did.
 type match struct {
@@ -31,7 +37,11 @@ type player struct {
 
 // newMatch seats a bot of each skill given. Teams alternate.
 func newMatch(m *Map, mode entities.Mode, seed uint64, skills ...Skill) *match {
-	g := &match{World: sim.NewWorld(m.arena, sim.Rules{Mode: mode}, 0, seed), news: map[sim.NewsKind]int{}}
+	return newMatchBy(m, sim.Rules{Mode: mode}, seed, skills...)
+}
+
+func newMatchBy(m *Map, rules sim.Rules, seed uint64, skills ...Skill) *match {
+	g := &match{World: sim.NewWorld(m.arena, rules, 0, seed), news: map[sim.NewsKind]int{}}
 	for slot, skill := range skills {
 		g.Join(slot, entities.Orange+entities.Team(slot%2))
 		g.players = append(g.players, &player{Bot: New(m, skill, seed<<16+uint64(slot)), spawnsFound: map[int]bool{}})
@@ -45,11 +55,11 @@ func (g *match) tick() {
 	for slot, p := range g.players {
 		g.view.Sit(g.World, slot)
 		p.cmd = p.Think(&g.view)
-		g.Run(slot, p.cmd, nil)
+		g.Run(g.Tick, slot, p.cmd, nil)
 		g.observe(p, &g.Seats[slot].Player)
 	}
 	for i, cmd := range g.dummies {
-		g.Run(len(g.players)+i, *cmd, nil)
+		g.Run(g.Tick, len(g.players)+i, *cmd, nil)
 	}
 	g.EndTick()
 	for _, n := range g.News {
@@ -72,7 +82,7 @@ func (g *match) observe(p *player, state *entities.Player) {
 		p.spot, p.arrived = pos, g.Tick
 		// Being put at a spawn is not finding it.
 		for i, spawn := range g.Arena.Spawns {
-			if state.Status == entities.Alive && p.now-p.began > 3*sim.Second && spawn.Pos.Dist(pos) < spawnArea && !g.Arena.Blocked(pos, spawn.Pos, nil) {
+			if state.Status == entities.Alive && p.now-p.began > 3*time.Second && spawn.Pos.Dist(pos) < spawnArea && !g.Arena.Blocked(pos, spawn.Pos, nil) {
 				p.spawnsFound[i] = true
 			}
 		}
@@ -109,7 +119,7 @@ func (g *match) addDummy(team entities.Team, floor geom.Vec) (slot int, cmd *ent
 	slot, cmd = len(g.Seats), new(entities.Command)
 	g.Join(slot, team)
 	g.put(slot, floor)
-	g.Run(slot, *cmd, nil)
+	g.Run(g.Tick, slot, *cmd, nil)
 	g.dummies = append(g.dummies, cmd)
 	return slot, cmd
 }

@@ -55,8 +55,8 @@ func TestBotsFindTheWayUnhurt(t *testing.T) {
 			for seed := range uint64(9) {
 				g := newMatch(nav, entities.Deathmatch, seed, Skill(seed%3))
 				p := &g.Seats[0].Player
-				require.True(t, g.until(12*sim.Second, func() bool { return p.Owns(entities.Rocket) }), "seed %d is at %v", seed, sim.Position(p))
-				g.play(20 * sim.Second)
+				require.True(t, g.until(12*second, func() bool { return p.Owns(entities.Rocket) }), "seed %d is at %v", seed, sim.Position(p))
+				g.play(20 * second)
 				require.Zero(t, g.Seats[0].Suffered, "seed %d", seed)
 				if testing.Short() {
 					break
@@ -68,7 +68,7 @@ func TestBotsFindTheWayUnhurt(t *testing.T) {
 
 func TestBotsWadeThroughSlimeWhenTheyMust(t *testing.T) {
 	g := newMatch(NewMap(course(0, 0).Fill("*slime", across(200, 700, 0, 8)).Arena()), entities.Deathmatch, 1, Normal)
-	assert.True(t, g.until(10*sim.Second, func() bool { return g.Seats[0].Player.Owns(entities.Rocket) }))
+	assert.True(t, g.until(10*second, func() bool { return g.Seats[0].Player.Owns(entities.Rocket) }))
 }
 
 func TestBotsResistBait(t *testing.T) {
@@ -78,9 +78,9 @@ func TestBotsResistBait(t *testing.T) {
 		"over the void": new(testmap.Map).Solid(across(-400, 300, -16, 0), across(700, 800, -16, 0)).Spawn(0, 0, 0).Put("weapon_launcher", geom.V(750, 0, 0)),
 	} {
 		g := newMatch(NewMap(m.Arena()), entities.Deathmatch, 1, Hard)
-		g.play(60 * sim.Second)
+		g.play(60 * second)
 		assert.Empty(t, g.news, name)
-		assert.Less(t, g.players[0].stay, int64(5*sim.Second), name)
+		assert.Less(t, g.players[0].stay, int64(5*second), name)
 	}
 }
 
@@ -89,7 +89,7 @@ func TestABotClimbsOutOfLava(t *testing.T) {
 		m := testmap.Room(box(-400, -256, -depth, 400, 256, 400)).Solid(across(-400, 200, -depth, 0)).Fill("*lava", across(200, 400, -depth, -8))
 		g := newMatch(NewMap(m.Spawn(0, 0, 0).Arena()), entities.Deathmatch, 1, Normal)
 		g.put(0, geom.V(290, 0, -depth))
-		g.play(5 * sim.Second)
+		g.play(5 * second)
 		assert.Empty(t, g.news, depth)
 		assert.Less(t, g.position(0).X, 216.0, depth)
 	}
@@ -103,7 +103,7 @@ func TestAHugeArenaGetsACoarseMap(t *testing.T) {
 	assert.LessOrEqual(t, len(m.beacons)*len(m.nodes), maxCosts)
 	assert.True(t, m.sensible(m.locate(geom.V(-far, -far, 24)), m.pickups[0]))
 	g := newMatch(m, entities.Deathmatch, 1, Hard)
-	assert.True(t, g.until(30*sim.Second, func() bool { return g.Seats[0].Player.Owns(entities.Rocket) }))
+	assert.True(t, g.until(30*second, func() bool { return g.Seats[0].Player.Owns(entities.Rocket) }))
 }
 
 func TestArenasWithNowhereToGo(t *testing.T) {
@@ -114,7 +114,7 @@ func TestArenasWithNowhereToGo(t *testing.T) {
 	} {
 		a := m.Put("item_flag_team1", geom.V(550, 50, 16)).Put("item_flag_team2", geom.V(520, 50, 16)).Arena()
 		g := newMatch(NewMap(a), entities.CaptureTheFlag, 1, Hard, Hard)
-		g.play(30 * sim.Second)
+		g.play(30 * second)
 		assert.Greater(t, g.news[sim.Killed], 1, name)
 	}
 }

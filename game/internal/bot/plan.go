@@ -2,6 +2,7 @@ package bot
 
 import (
 	"math"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -13,8 +14,8 @@ const (
 	// maxShopping is how many pickups are weighed in one decision.
 	maxShopping = 64
 	// patience is how long a bot goes on without getting nearer to its goal.
-	patience  = 8 * sim.Second
-	shunTicks = 15 * sim.Second
+	patience = 8 * time.Second
+	shunTime = 15 * time.Second
 )
 
 // plan is what a bot is trying to do.
@@ -22,22 +23,23 @@ type plan struct {
 	// temper, from 0 to 1, decides the bot's role. It is drawn for each life and
 	// again at temperAt, or in the end all would be guards, who live longest.
 	temper   float64
-	temperAt int
-	replanAt int
+	temperAt time.Duration
+	replanAt time.Duration
 	// pickup is the item that the route leads to, if any.
 	pickup int
 	// duelling is set while fighting the foe matters more than the route.
 	duelling bool
 	// closest is the least cost to the goal so far, at closestAt.
-	closest, closestAt int
+	closest   int
+	closestAt time.Duration
 	// A bot that has given up only roams until sulkUntil.
-	sulkUntil int
+	sulkUntil time.Duration
 	// The way to the node flankGoal leads by flankNode; see Bot.flank.
 	flankGoal, flankNode nodeID
 }
 
 // itemWorth is the seconds that a bot in need of an item would spend on it.
-var itemWorth = [...]float64{
+var itemWorth = [entities.AllItems]float64{
 	entities.GunRapid: 1.5, entities.GunSpread: 6, entities.GunRocket: 9, entities.GunPrecise: 7,
 	entities.AmmoRapid: 1.5, entities.AmmoSpread: 2, entities.AmmoRocket: 3, entities.AmmoPrecise: 2.5,
 	entities.Health: 4, entities.MegaHealth: 8, entities.Armour: 5, entities.HeavyArmour: 8, entities.Overdrive: 12,
@@ -85,12 +87,12 @@ func (b *Bot) decide(v *View) {
 	if b.now < b.replanAt {
 		return
 	}
-	b.replanAt = b.after(sim.Second / 2)
+	b.replanAt = b.after(time.Second / 2)
 	if b.now >= b.temperAt {
-		b.temper, b.temperAt = b.chance.Float64(), b.after(20*sim.Second)
+		b.temper, b.temperAt = b.chance.Float64(), b.after(20*time.Second)
 	}
 	b.duelling = false
-	flags := v.Mode == entities.CaptureTheFlag && len(b.m.arena.Flags) > 0
+	flags := v.Rules.Spec().Flags && len(b.m.arena.Flags) > 0
 	if b.now < b.sulkUntil || (!flags || !b.playFlags(v)) && !b.hunt(v) {
 		b.roam(nowhere, 0)
 	}
@@ -101,10 +103,10 @@ func (b *Bot) review(v *View) {
 	if b.leg.last && b.pos.Sub(b.leg.waypoint).Flat().Len() < near {
 		b.replanAt, b.leg.last = b.now, false
 		if b.pickup != noPickup {
-			b.shunned[b.pickup] = b.now + 2*sim.Second
+			b.shunned[b.pickup] = b.now + 2*time.Second
 		}
 	}
-	if b.pickup != noPickup && b.pickup < len(v.Regrows) && v.Regrows[b.pickup] > v.Tick+4*sim.Second && b.pos.Dist(b.route.pos) < 2*fineCell {
+	if b.pickup != noPickup && b.pickup < len(v.Regrows) && v.Regrows[b.pickup] > v.Tick+b.rate.Ticks(4*time.Second) && b.pos.Dist(b.route.pos) < 2*fineCell {
 		b.replanAt = b.now
 	}
 	if cost := b.m.cost(b.node, b.route.node); cost < b.closest || b.engaged() {
@@ -116,11 +118,11 @@ func (b *Bot) review(v *View) {
 
 func (b *Bot) giveUp() {
 	if b.pickup != noPickup {
-		b.shunned[b.pickup] = b.now + shunTicks
+		b.shunned[b.pickup] = b.now + shunTime
 	} else if b.haunt != noBeacon {
 		b.visited[b.haunt] = b.now
 	}
-	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = noBeacon, b.now, b.now, b.now+sim.Second
+	b.haunt, b.replanAt, b.closestAt, b.sulkUntil = noBeacon, b.now, b.now, b.now+time.Second
 }
 
 // head sets out for pos, which is at the node to, if there is a way.
@@ -198,11 +200,11 @@ func (b *Bot) shop(v *View, score func(worth, seconds float64, at nodeID) float6
 	best, most := noPickup, 0.0
 	weigh := func(i int, keenness float64) {
 		worth, at := need(b.self, pickups[i].Item)*keenness, b.m.pickups[i]
-		if worth == 0 || b.now < b.shunned[i] || !b.m.sensible(b.node, at) {
+		if worth == 0 || !v.Rules.Offers(pickups[i].Item) || b.now < b.shunned[i] || !b.m.sensible(b.node, at) {
 			return
 		}
 		seconds := b.m.seconds(b.node, at)
-		if i < len(v.Regrows) && v.Regrows[i]-v.Tick > min(int64(seconds*0.8*sim.Second), 2*b.foresight) {
+		if i < len(v.Regrows) && b.rate.Seconds(float64(v.Regrows[i]-v.Tick)) > min(seconds*0.8, 2*b.foresight.Seconds()) {
 			return
 		}
 		if s := score(worth, seconds, at); s > most {
@@ -235,7 +237,7 @@ func (b *Bot) roam(post nodeID, reach float64) bool {
 		most := math.Inf(-1)
 		for i, place := range b.m.beacons {
 			if at := place.node; fits(at) {
-				stale := float64(min(b.now-b.visited[i], 240*sim.Second) + sim.Second)
+				stale := float64(min(b.now-b.visited[i], 240*time.Second) + time.Second)
 				// Enemies are likeliest to turn up at a spawn.
 				lure := float64(1 + 4*min(place.spawns, 1))
 				if s := lure * stale * stale * b.chance.Float64() / (b.m.seconds(b.node, at) + 8); s > most {

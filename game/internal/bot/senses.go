@@ -4,6 +4,8 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"math"
+	"time"
 )
 
 const (
@@ -11,10 +13,10 @@ const (
 	glances = 12
 	// earshot is how near an enemy's steps give it away, if no wall is between.
 	earshot = 160
-	// sightTicks is how often the line to the foe is traced again.
-	sightTicks = 3
-	// memoryTicks is how long a foe that is out of sight is kept in mind.
-	memoryTicks = 3 * sim.Second
+	// sightInterval is how often the line to the foe is traced again.
+	sightInterval = 50 * time.Millisecond
+	// memory is how long a foe that is out of sight is kept in mind.
+	memory = 3 * time.Second
 )
 
 // senses is what a bot has noticed.
@@ -25,7 +27,7 @@ type senses struct {
 	// vigour is health and armour together, in the last tick.
 	vigour int
 	// Being hurt makes a bot look all around until alertUntil.
-	alertUntil int
+	alertUntil time.Duration
 }
 
 // A foe is the enemy that a bot attends to.
@@ -35,19 +37,19 @@ type foe struct {
 	pos, vel          geom.Vec
 	visible, shielded bool
 	// seenAt is the last sighting, and readyAt when the bot has reacted.
-	seenAt, readyAt int
+	seenAt, readyAt time.Duration
 	hint            int32
 }
 
 // engaged reports whether the bot has an enemy to aim at.
 func (b *Bot) engaged() bool {
-	return b.foe.slot != sim.Nobody && b.now >= b.foe.readyAt && b.now-b.foe.seenAt < sim.Second/2
+	return b.foe.slot != sim.Nobody && b.now >= b.foe.readyAt && b.now-b.foe.seenAt < time.Second/2
 }
 
 func (b *Bot) watch(v *View) {
 	vigour := int(b.self.Health) + int(b.self.Armour)
 	if vigour < b.vigour-1 { // a mega health wears off one point at a time
-		b.alertUntil = b.now + sim.Second
+		b.alertUntil = b.now + time.Second
 	}
 	b.vigour = vigour
 	b.track(v)
@@ -73,23 +75,24 @@ func (b *Bot) track(v *View) {
 	}
 	o := v.find(f.slot, &f.index)
 	switch {
-	case o == nil && f.visible, b.now-f.seenAt > memoryTicks:
+	case o == nil && f.visible, b.now-f.seenAt > memory:
 		f.slot, f.visible = sim.Nobody, false
 		b.replanAt = min(b.replanAt, b.now+b.reaction)
 		return
 	case o == nil || !v.hostile(o):
 		f.visible = false
-	case b.now%sightTicks == 0:
+	case b.every(sightInterval):
 		was := f.visible
 		f.visible = (was || b.inView(o.Pos, geom.Facing(b.yaw(), b.cmd.Pitch))) && b.canSee(o.Pos, &f.hint)
-		if f.visible && b.now-f.seenAt > sim.Second/2 {
+		if f.visible && b.now-f.seenAt > time.Second/2 {
 			b.notice(o, f.index, b.reaction/2)
 		}
 	}
 	const teleported = 256
 	if f.visible = f.visible && o.Pos.Dist(f.pos) < teleported+o.Vel.Len(); f.visible {
-		f.vel = f.vel.Lerp(o.Vel, b.tracking)
-		f.pos = f.pos.Along(f.vel, 1.0/sim.Second).Lerp(o.Pos, b.tracking*1.5)
+		share := 1 - math.Exp(-b.period.Seconds()/b.tracking)
+		f.vel = f.vel.Lerp(o.Vel, share)
+		f.pos = f.pos.Along(f.vel, b.period.Seconds()).Lerp(o.Pos, share*1.5)
 		f.seenAt, f.shielded = b.now, o.Shielded
 	}
 }
@@ -98,7 +101,7 @@ func (b *Bot) track(v *View) {
 func (b *Bot) scan(v *View) {
 	facing, least, best := geom.Facing(b.yaw(), b.cmd.Pitch), 1e18, sim.Nobody
 	if b.foe.visible {
-		if b.now < b.foe.readyAt+sim.Second {
+		if b.now < b.foe.readyAt+time.Second {
 			return // or in a crowd it would never get to shoot
 		}
 		const loyalty = 0.5
@@ -135,8 +138,8 @@ func (b *Bot) remoteness(v *View, o *Other) float64 {
 	return r
 }
 
-func (b *Bot) notice(o *Other, index, reaction int) {
-	b.foe = foe{slot: o.Slot, index: index, pos: o.Pos, visible: true, shielded: o.Shielded, seenAt: b.now, readyAt: b.now + reaction*3/4 + b.chance.IntN(reaction/2+1)}
+func (b *Bot) notice(o *Other, index int, reaction time.Duration) {
+	b.foe = foe{slot: o.Slot, index: index, pos: o.Pos, visible: true, shielded: o.Shielded, seenAt: b.now, readyAt: b.now + reaction*3/4 + time.Duration(b.chance.Int64N(int64(reaction/2)))}
 }
 
 // find looks for a slot outwards from the index where it last was, since the

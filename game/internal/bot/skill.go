@@ -1,6 +1,6 @@
 package bot
 
-import "github.com/lanfall-game/lanfall/game/internal/sim"
+import "time"
 
 // Skill is how well a bot plays.
 type Skill uint8
@@ -18,15 +18,15 @@ func (s Skill) String() string { return [...]string{"easy", "normal", "hard"}[mi
 // talent is what a Skill comes down to. All bots run as fast as a player, and
 // none knows more than one.
 type talent struct {
-	// reaction is the ticks from seeing an enemy to acting on it.
-	reaction int
+	// reaction is the time from seeing an enemy to acting on it.
+	reaction time.Duration
 	// fieldOfView is the cosine of half its angle, and sight its depth.
 	fieldOfView, sight float64
-	// tracking is how much of a change in an enemy's course is taken in each tick.
+	// tracking is the seconds that it takes to follow a change in an enemy's course.
 	tracking float64
 	// tremor is how far the aim wanders, in radians.
 	tremor float64
-	// handLag is the ticks by which the view trails the wish; handSpeed is its
+	// handLag is the seconds by which the view trails the wish; handSpeed is its
 	// fastest turn, in radians a second.
 	handLag, handSpeed float64
 	// lead is how much of a target's motion a rocket allows for.
@@ -36,21 +36,21 @@ type talent struct {
 	// dodging is the share of a fight that is spent sidestepping, and hopping
 	// the share of sidesteps that begin with a jump.
 	dodging, hopping float64
-	// foresight is how many ticks early the bot will make for an item that is to return.
-	foresight int64
+	// foresight is how early the bot will make for an item that is to return.
+	foresight time.Duration
 }
 
 var talents = [...]talent{
 	Easy: {
-		reaction: 48, fieldOfView: 0.64, sight: 1400, tracking: 0.05, tremor: 0.11,
-		handLag: 10, handSpeed: 4.5, lead: 0.2, trigger: 0.55, dodging: 0.2,
+		reaction: 800 * time.Millisecond, fieldOfView: 0.64, sight: 1400, tracking: 0.325, tremor: 0.11,
+		handLag: 0.167, handSpeed: 4.5, lead: 0.2, trigger: 0.55, dodging: 0.2,
 	},
 	Normal: {
-		reaction: 24, fieldOfView: 0.5, sight: 2400, tracking: 0.09, tremor: 0.05,
-		handLag: 7, handSpeed: 8, lead: 0.7, trigger: 0.85, dodging: 0.7, hopping: 0.08, foresight: sim.Second,
+		reaction: 400 * time.Millisecond, fieldOfView: 0.5, sight: 2400, tracking: 0.177, tremor: 0.05,
+		handLag: 0.117, handSpeed: 8, lead: 0.7, trigger: 0.85, dodging: 0.7, hopping: 0.08, foresight: time.Second,
 	},
 	Hard: {
-		reaction: 13, fieldOfView: 0.42, sight: 4000, tracking: 0.16, tremor: 0.02,
-		handLag: 4.5, handSpeed: 13, lead: 0.95, trigger: 1, dodging: 1, hopping: 0.2, foresight: 2 * sim.Second,
+		reaction: 217 * time.Millisecond, fieldOfView: 0.42, sight: 4000, tracking: 0.096, tremor: 0.02,
+		handLag: 0.075, handSpeed: 13, lead: 0.95, trigger: 1, dodging: 1, hopping: 0.2, foresight: 2 * time.Second,
 	},
 }

@@ -308,12 +308,12 @@ func (s *surveyor) cross(id nodeID, way obstacle, forward geom.Vec) {
 
 // attempt adds a leap if it ends safely, and no lower than least.
 func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
-	end, ticks, ok := s.rehearse(&l)
+	end, took, ok := s.rehearse(&l)
 	if !ok || end.Z < least || end.Dist(s.nodes[id].pos) < sameFloor {
 		return false
 	}
 	// A leap is counted as slower than it is, for the times that it goes wrong.
-	cost := float64(ticks)*costSecond/sim.Second + costSecond/2
+	cost := took.Seconds()*costSecond + costSecond/2
 	if l.kind == vault {
 		cost += costSecond / 2
 	}

@@ -17,11 +17,11 @@ type Other struct {
 // View is all that a Bot is told. A server fills it from its world, and a
 // network client from its snapshots.
 type View struct {
-	Tick int64
-	Mode entities.Mode
-	Slot int
-	Team entities.Team
-	Self *entities.Player
+	Tick  int64
+	Rules sim.Rules
+	Slot  int
+	Team  entities.Team
+	Self  *entities.Player
 	// Others may hold the bot itself and players behind walls: the bot works out
 	// whom it can see.
 	Others []Other
@@ -32,7 +32,7 @@ type View struct {
 
 // Read fills in what all bots of a world share. Call it once a tick.
 func (v *View) Read(w *sim.World) {
-	v.Tick, v.Mode, v.Regrows, v.Flags = w.Tick, w.Rules.Mode, w.Regrows, w.Flags
+	v.Tick, v.Rules, v.Regrows, v.Flags = w.Tick, w.Rules, w.Regrows, w.Flags
 	v.Others = v.Others[:0]
 	for slot := range w.Seats {
 		if s := &w.Seats[slot]; s.Player.Status == entities.Alive {
@@ -47,5 +47,5 @@ func (v *View) Sit(w *sim.World, slot int) {
 }
 
 func (v *View) hostile(o *Other) bool {
-	return o.Slot != v.Slot && (!v.Mode.HasTeams() || o.Team != v.Team)
+	return o.Slot != v.Slot && (!v.Rules.Mode.HasTeams() || o.Team != v.Team)
 }

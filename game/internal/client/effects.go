@@ -19,10 +19,8 @@ const (
 
 // ownEffects is what it takes to play the player's own effects exactly once.
 type ownEffects struct {
-	// flying are the rockets last predicted; confirmed are the server's newest.
-	flying, confirmed [entities.MaxRockets]entities.Flight
-	// burstUpTo holds, for each index, when the last rocket to burst was fired.
-	burstUpTo [entities.MaxRockets]int32
+	// burst holds when the last rockets to burst were fired.
+	burst [2 * entities.MaxRockets]int32
 	// held wait for the server's word while prediction is off.
 	held   []heldEffect
 	walked float64
@@ -74,12 +72,20 @@ func (c *Client) predictEffects(was, p *entities.Player) {
 	if ev.Fired && c.now.Sub(c.framedAt) < staleAfter {
 		c.showShot(ev.Shot, c.roster.me, func(effect scene.Effect) { c.playOwn(p, effect) })
 	}
-	for i, f := range ev.Bursts {
-		if f.Range != 0 {
-			g.own.flying[i] = f
+	for _, burst := range ev.Bursts {
+		if burst.Flight.Active() {
+			c.burstOwnRocket(p, burst.Flight.Fired, burst.Pos)
 		}
 	}
-	c.burstOwnRockets(p)
+}
+
+// burstOwnRocket shows an explosion once, whether prediction or the server tells of it first.
+func (c *Client) burstOwnRocket(p *entities.Player, fired int32, pos geom.Vec) {
+	if own := &c.game.own; !slices.Contains(own.burst[:], fired) {
+		copy(own.burst[1:], own.burst[:])
+		own.burst[0] = fired
+		c.playOwn(p, scene.Effect{Kind: scene.Explosion, Pos: pos, Weapon: entities.Rocket})
+	}
 }
 
 // walk adds to a distance walked, and reports whether that makes a footstep.
@@ -89,25 +95,6 @@ func walk(walked *float64, distance float64) bool {
 	}
 	*walked = 0
 	return true
-}
-
-// burstOwnRockets shows the explosion of each rocket that is no longer in the
-// air: at the wall as predicted, or where the server says that it met somebody.
-func (c *Client) burstOwnRockets(p *entities.Player) {
-	own := &c.game.own
-	for i, f := range own.flying {
-		if f.Range == 0 || p.Rockets[i].Range != 0 && p.Rockets[i].Fired == f.Fired {
-			continue
-		}
-		if own.confirmed[i].Fired == f.Fired && own.confirmed[i].Range != 0 {
-			f = own.confirmed[i]
-		}
-		if !sim.Airborne(f, p.Age) && f.Fired > own.burstUpTo[i] {
-			own.burstUpTo[i] = f.Fired
-			c.playOwn(p, scene.Effect{Kind: scene.Explosion, Pos: sim.FlightEnd(f), Weapon: entities.Rocket})
-		}
-	}
-	own.flying = p.Rockets
 }
 
 // showShot traces a shot against the arena and the players on screen. That is

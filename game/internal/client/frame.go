@@ -163,13 +163,13 @@ func (c *Client) drawScene(now time.Time) {
 
 	s.Camera = scene.Camera{Pos: pos.Up(sim.EyeHeight), Yaw: c.hands.yaw + geom.Radians(p.Turn), Pitch: c.hands.pitch}
 	s.Gun = scene.Gun{Shown: p.Status == entities.Alive, Weapon: p.Weapon, Colour: c.roster.colour(me), Powered: p.Powered()}
-	s.Gun.Lowered = max(1-(float64(p.Age-g.own.drawnAt)+phase)/sim.SwitchTicks, 0)
+	s.Gun.Lowered = max(1-(float64(p.Age-g.own.drawnAt)+phase)/(sim.SwitchTime.Seconds()*sim.Second), 0)
 	if s.Gun.Lowered = min(s.Gun.Lowered, 1); p.OnGround {
 		s.Gun.Speed = sim.Velocity(&p).Len()
 	}
 	c.frame.Me = Me{Slot: me, Team: c.roster.myTeam(), Player: p, Killer: g.killer, PowerLeft: duration(int64(p.PowerUntil - p.Age))}
 	if p.Status == entities.Dead {
-		c.frame.Me.RespawnIn = duration(g.diedAt + sim.RespawnTicks - g.mirror.Tick())
+		c.frame.Me.RespawnIn = duration(g.diedAt + sim.DefaultRate.Ticks(sim.RespawnDelay) - g.mirror.Tick())
 		c.drawDeath(&p, pos, moment)
 	}
 }

@@ -11,7 +11,7 @@ func (c *Client) Observe(v *bot.View) {
 	g := c.game
 	o := &g.others
 	c.survey()
-	v.Tick, v.Mode, v.Slot, v.Team = g.mirror.Tick(), c.setup.Mode, c.roster.me, c.roster.myTeam()
+	v.Tick, v.Rules.Mode, v.Slot, v.Team = g.mirror.Tick(), c.setup.Mode, c.roster.me, c.roster.myTeam()
 	v.Regrows, v.Flags, v.Others = o.regrows, o.flags, v.Others[:0]
 	for _, e := range o.figures {
 		state, _ := e.Latest()

@@ -180,16 +180,12 @@ func (g *game) readOwnState(me int) {
 	for _, e := range g.missiles {
 		state, _ := e.Latest()
 		g.packer.Unpack(state, &g.missile)
-		if i := g.missile.Index; i < entities.MaxRockets && (flights[i].Range == 0 || g.missile.Fired > flights[i].Fired) {
-			flights[i] = g.missile.Flight
+		if i := g.missile.Index; i < entities.MaxRockets && g.missile.Fired > flights[i].Fired {
+			m := &g.missile
+			flights[i] = sim.NewFlight(sim.Shot{Weapon: entities.Rocket, Eye: sim.Unfix(m.From, entities.PosScale), Yaw: m.Yaw, Pitch: m.Pitch}, m.Fired)
 		}
 	}
-	g.own.confirmed = flights
-	for i, f := range flights {
-		if g.self.Rockets[i] = f; !sim.Airborne(f, g.self.Age) {
-			g.self.Rockets[i] = entities.Flight{}
-		}
-	}
+	g.self.Rockets = flights
 }
 
 // reconcile checks the prediction against the server. It counts as a correction
@@ -210,7 +206,6 @@ func (c *Client) reconcile() {
 	} else {
 		g.before, g.offset = sim.Position(&p), geom.Vec{}
 	}
-	c.burstOwnRockets(&p)
 }
 
 // Self returns the player as predicted. It is the zero Player outside a match.

@@ -64,7 +64,7 @@ func (c *Client) survey() {
 			o.health[o.vitals.Slot] = o.vitals.Health
 		case entities.GapKind:
 			if g.packer.Unpack(state, &o.gap); int(o.gap.Pickup) < len(o.regrows) {
-				o.regrows[o.gap.Pickup] = recent(o.gap.Tick, tick) + sim.RegrowTicks(g.arena.Pickups[o.gap.Pickup].Item)
+				o.regrows[o.gap.Pickup] = recent(o.gap.Tick, tick) + sim.DefaultRate.Ticks(sim.RegrowTime(g.arena.Pickups[o.gap.Pickup].Item))
 			}
 		case entities.FlagKind:
 			g.packer.Unpack(state, &o.flag)

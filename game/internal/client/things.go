@@ -23,12 +23,11 @@ type missileKey struct {
 func (c *Client) drawRockets(p *entities.Player, phase, moment float64) {
 	g, s := c.game, &c.frame.Scene
 	o := &g.others
-	add := func(f entities.Flight, ticks float64) {
-		s.Rockets = append(s.Rockets, scene.Rocket{Pos: sim.FlightPoint(f, sim.Flown(ticks)), Vel: geom.Facing(f.Yaw, f.Pitch).Scale(sim.RocketSpeed)})
-	}
+	env := sim.Env{Arena: g.arena, Rate: sim.DefaultRate}
 	for _, f := range p.Rockets {
-		if f.Range != 0 {
-			add(f, float64(p.Age-f.Fired)+phase)
+		if f.Active() {
+			pos, vel := env.FlightAt(f, float64(p.Age)+phase)
+			s.Rockets = append(s.Rockets, scene.Rocket{Pos: pos, Vel: vel})
 		}
 	}
 	if o.burst == nil {
@@ -39,13 +38,17 @@ func (c *Client) drawRockets(p *entities.Player, phase, moment float64) {
 		g.packer.Unpack(state, &g.missile)
 		m := &g.missile
 		key := missileKey{m.Owner, recent(m.Tick, g.mirror.Tick())}
-		switch flown := moment - float64(key.fired); {
-		case int(m.Owner) == c.roster.me || flown < 0:
-		case sim.Flown(flown) < float64(m.Range):
-			add(m.Flight, flown)
+		from, aim := sim.Unfix(m.From, entities.PosScale), geom.Facing(m.Yaw, m.Pitch)
+		end, own := from.Along(aim, float64(m.Range)), int(m.Owner) == c.roster.me
+		switch flown := (moment - float64(key.fired) + 1) * sim.RocketSpeed / sim.Second; {
+		case moment < float64(key.fired) || own && flown < float64(m.Range):
+		case own:
+			c.burstOwnRocket(p, m.Fired, end)
+		case flown < float64(m.Range):
+			s.Rockets = append(s.Rockets, scene.Rocket{Pos: from.Along(aim, flown), Vel: aim.Scale(sim.RocketSpeed)})
 		case !o.burst[key]:
 			o.burst[key] = true
-			c.play(scene.Effect{Kind: scene.Explosion, Pos: sim.FlightEnd(m.Flight), Player: int(m.Owner), Weapon: entities.Rocket})
+			c.play(scene.Effect{Kind: scene.Explosion, Pos: end, Player: int(m.Owner), Weapon: entities.Rocket})
 		}
 	}
 	const longGone = 10 * sim.Second
@@ -70,7 +73,7 @@ func (c *Client) drawPickups() {
 	g, s := c.game, &c.frame.Scene
 	o, tick := &g.others, g.mirror.Tick()
 	for i, pickup := range g.arena.Pickups {
-		regrows, span := o.regrows[i], sim.RegrowTicks(pickup.Item)
+		regrows, span := o.regrows[i], sim.DefaultRate.Ticks(sim.RegrowTime(pickup.Item))
 		shown := scene.Pickup{Item: pickup.Item, Pos: pickup.Pos, Present: regrows == 0}
 		if !shown.Present {
 			shown.Regrown = min(1-float64(regrows-tick)/float64(span), 1)

@@ -76,7 +76,7 @@ func TestAFastClockGainsAtMostEightTicks(t *testing.T) {
 	after := cheat.Frame(cheat.Now).Me.Player
 	assert.InDelta(t, ticks+4, after.Age-before.Age, 5, "the server's count of commands run")
 	assert.LessOrEqual(t, after.Age-before.Age, int32(ticks+8+1), "one tick of the count is the snapshot's age")
-	assert.LessOrEqual(t, int32(before.Ammo[entities.Rapid]-after.Ammo[entities.Rapid]), (ticks+8)/sim.Specs[entities.Rapid].Reload+1)
+	assert.LessOrEqual(t, int32(before.Ammo[entities.Rapid]-after.Ammo[entities.Rapid]), (ticks+8)/int32(sim.DefaultRate.Ticks(sim.Specs[entities.Rapid].Reload))+1)
 }
 
 // echo is how long the server takes to show a player its own jump.

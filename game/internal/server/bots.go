@@ -62,7 +62,7 @@ func (w *world) runBots() {
 			if nav := w.navigation(); nav != nil {
 				m.brain = bot.New(nav, w.settings.Skill, w.seed+uint64(w.match.Tick)<<10+uint64(m.Slot))
 			} else {
-				w.match.Run(m.Slot, entities.Command{}, nil)
+				w.match.Run(w.match.Tick, m.Slot, entities.Command{}, nil)
 				continue
 			}
 		}
@@ -71,6 +71,6 @@ func (w *world) runBots() {
 			read = true
 		}
 		w.view.Sit(w.match, m.Slot)
-		w.match.Run(m.Slot, m.brain.Think(&w.view), nil)
+		w.match.Run(w.match.Tick, m.Slot, m.brain.Think(&w.view), nil)
 	}
 }

@@ -36,16 +36,16 @@ func (w *world) runPeople() {
 		for cmd := range m.queue.Tick() {
 			if cmd.Fire && w.settings.TimeWarp {
 				moment = w.seenAt(m, cmd)
-				w.match.Run(m.Slot, cmd, past)
+				w.match.Run(w.match.Tick, m.Slot, cmd, past)
 			} else {
-				w.match.Run(m.Slot, cmd, nil)
+				w.match.Run(w.match.Tick, m.Slot, cmd, nil)
 			}
 		}
 		const forgetting = 0.1
 		m.stalled = max(m.stalled-forgetting, float64(min(m.queue.Starved(), idleAfter)))
 		if m.queue.Starved() > idleAfter {
 			seat := &w.match.Seats[m.Slot]
-			w.match.Run(m.Slot, entities.Command{Weapon: seat.Player.Weapon, Yaw: seat.Yaw - seat.Player.Turn, Pitch: seat.Pitch}, nil)
+			w.match.Run(w.match.Tick, m.Slot, entities.Command{Weapon: seat.Player.Weapon, Yaw: seat.Yaw - seat.Player.Turn, Pitch: seat.Pitch}, nil)
 		}
 	}
 }

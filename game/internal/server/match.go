@@ -66,7 +66,7 @@ func (w *world) invite(m *member) {
 	rules := &w.match.Rules
 	w.tell(m, &proto.Setup{
 		Epoch: w.epoch, Server: w.settings.Name, Arena: w.venue.name, Hash: w.venue.Hash,
-		Mode: rules.Mode, ScoreLimit: rules.ScoreLimit, TimeLimit: rules.TimeLimit,
+		Mode: rules.Mode, ScoreLimit: rules.ScoreLimit, TimeLimit: ticks(rules.TimeLimit),
 	})
 	if w.poll != nil {
 		w.tell(m, w.ballot())
@@ -87,6 +87,7 @@ func (w *world) reportDeeds() {
 		switch n.Kind {
 		case sim.Launched, sim.Burst, sim.Took:
 			w.stageThing(n)
+		case sim.RoundBegan, sim.RoundEnded, sim.Awarded:
 		default:
 			deed := proto.Deed{Kind: n.Kind, Slot: n.Slot, Other: n.Other, Weapon: n.Weapon, Team: n.Team}
 			w.tellAll(&deed)

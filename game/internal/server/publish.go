@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -20,19 +21,29 @@ func (w *world) stageThing(n sim.News) {
 		pos := w.venue.Pickups[n.Other].Pos
 		t = thing{id: s.add(&entities.Gap{Pickup: uint8(n.Other), Tick: uint16(s.Tick())}), weight: gapWeight, from: pos, to: pos, until: w.match.Regrows[n.Other]}
 	case sim.Launched:
-		s.missile = entities.Missile{Owner: int32(n.Slot), Index: uint8(n.Other), Flight: n.Flight, Tick: uint16(s.Tick())}
-		// A flight ends by a Burst or by publishMember, not by the clock.
-		const forever = 1 << 62
-		t = thing{id: s.add(&s.missile), weight: missileWeight, from: sim.FlightPoint(n.Flight, 0), to: sim.FlightEnd(n.Flight), since: s.Tick(), until: forever}
-		by.cast.missiles[n.Other] = t.id
+		i := slices.IndexFunc(w.match.Projectiles, func(p sim.Projectile) bool { return p.ID == n.Projectile })
+		seat := &w.match.Seats[n.Slot]
+		f := entities.Flight{From: sim.Fix(n.Pos, entities.PosScale), Yaw: seat.Yaw, Pitch: seat.Pitch, Fired: seat.Player.Age}
+		index, aim := entities.MaxRockets, geom.Facing(f.Yaw, f.Pitch)
+		if i >= 0 {
+			p := &w.match.Projectiles[i]
+			index, f.Fired = p.Index, p.Fired
+		}
+		const longest = 3600
+		end := w.venue.Ray(n.Pos, n.Pos.Along(aim, longest)).End
+		f.Range = max(int32(end.Dist(n.Pos)), 1)
+		s.missile = entities.Missile{Owner: int32(n.Slot), Index: uint8(index), Flight: f, Tick: uint16(s.Tick())}
+		t = thing{id: s.add(&s.missile), projectile: n.Projectile, weight: missileWeight, from: n.Pos, to: end, since: s.Tick(), until: s.Tick() + 5*sim.Second}
+		if i >= 0 {
+			by.cast.missiles[index] = t.id
+		}
 	case sim.Burst:
-		id := by.cast.missiles[n.Other]
-		by.cast.missiles[n.Other] = 0
-		if i := slices.IndexFunc(s.things, func(t thing) bool { return t.id == id }); i >= 0 && id != 0 {
-			s.things[i].until = s.Tick() + burstLingers
-			s.packer.Unpack(s.At(id, s.Tick()), &s.missile)
-			s.missile.Range = n.Flight.Range
-			s.set(id, &s.missile)
+		if i := slices.IndexFunc(s.things, func(t thing) bool { return t.projectile == n.Projectile }); i >= 0 && s.At(s.things[i].id, s.Tick()) != nil {
+			t := &s.things[i]
+			t.until = s.Tick() + burstLingers
+			s.packer.Unpack(s.At(t.id, s.Tick()), &s.missile)
+			s.missile.Range = max(int32(n.Pos.Dist(t.from)), 1)
+			s.set(t.id, &s.missile)
 		}
 		return
 	}
@@ -68,7 +79,7 @@ func (w *world) publish() {
 		s.set(id, &s.flag)
 	}
 	s.state = entities.Match{
-		Phase: match.Phase, Timed: match.PhaseEnds != 0, Ends: uint32(match.PhaseEnds),
+		Phase: match.Phase, Timed: match.Timed, Ends: uint32(match.PhaseEnds),
 		Points: [2]int32{int32(match.TeamPoints[0]), int32(match.TeamPoints[1])}, Votes: w.votes(),
 		TimeWarp: w.settings.TimeWarp, TimeDelay: w.settings.TimeDelay, Filtering: w.settings.Filtering,
 	}
@@ -87,8 +98,11 @@ func (w *world) publishMember(m *member) {
 	}
 	c.pos, c.life, c.warps = sim.Position(p), p.Life, p.Warps
 	for i, id := range c.missiles {
-		if id != 0 && p.Rockets[i].Range == 0 {
-			s.Remove(id)
+		if state := s.At(id, s.Tick()); id != 0 && state != nil && !p.Rockets[i].Active() {
+			// An index that is out of range tells the owner that the flight is over.
+			s.packer.Unpack(state, &s.missile)
+			s.missile.Index = entities.MaxRockets
+			s.set(id, &s.missile)
 			c.missiles[i] = 0
 		}
 	}

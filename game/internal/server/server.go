@@ -52,7 +52,7 @@ func (s *Settings) rules() sim.Rules {
 	limits := [entities.Modes]int{s.FragLimit, s.TeamFragLimit, s.CaptureLimit}
 	return sim.Rules{
 		Mode: s.Mode, ScoreLimit: limits[s.Mode],
-		TimeLimit: ticks(s.TimeLimit), WarmUp: ticks(s.WarmUp), EndPause: ticks(s.EndPause),
+		TimeLimit: s.TimeLimit, WarmUp: s.WarmUp, EndPause: s.EndPause,
 	}
 }
 

@@ -185,7 +185,7 @@ func figureWeight(toOther geom.Vec, yaw uint16) uint8 {
 func (w *world) notices(viewer *member, t *thing) bool {
 	from := t.from
 	if t.from != t.to {
-		from = from.Lerp(t.to, min(sim.Flown(float64(w.stage.Tick()-t.since))/t.from.Dist(t.to), 1))
+		from = from.Lerp(t.to, min(float64(w.stage.Tick()-t.since+1)*sim.RocketSpeed/sim.Second/t.from.Dist(t.to), 1))
 	}
 	points := []geom.Vec{t.to, from, from.Lerp(t.to, 0.5)}
 	if from == t.to {

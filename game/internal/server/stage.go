@@ -5,6 +5,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
@@ -58,6 +59,7 @@ type cast struct {
 // thing is a short-lived entity at a place: a missile, or the gap of a pickup.
 type thing struct {
 	id           replica.ID
+	projectile   sim.ProjectileID
 	weight       uint8
 	from, to     geom.Vec
 	since, until int64

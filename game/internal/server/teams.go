@@ -72,7 +72,7 @@ func (w *world) balanceTeams() {
 	if chosen == nil {
 		return
 	}
-	w.match.SetTeam(chosen.Slot, sim.Rival(larger))
+	w.match.Move(chosen.Slot, sim.Rival(larger))
 	if !chosen.Bot {
 		w.announce(proto.Info, chosen.Name+" moves to "+sim.Rival(larger).String()+" to even the teams.")
 	}

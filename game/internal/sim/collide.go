@@ -23,7 +23,7 @@ func (b *body) run() {
 // fall moves a body through the air. Half of gravity acts before the move and
 // half after, which makes the arc exact.
 func (b *body) fall() {
-	const halfPull = Gravity * dt / 2
+	halfPull := geom.Mul(b.gravity, 0.5)
 	from := b.pos
 	b.vel.Z -= halfPull
 	sinking := b.vel.Z < 0
@@ -70,7 +70,7 @@ func (b *body) slideOrClimb() {
 // whether anything was in its way.
 func (b *body) slide() (met bool) {
 	var touched [4]geom.Vec
-	intended, left, n := b.vel, dt, 0
+	intended, left, n := b.vel, b.dt, 0
 	for range touched {
 		trace := b.arena.Sweep(b.pos, b.pos.Along(b.vel, left))
 		b.pos = trace.End

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -13,27 +15,42 @@ const (
 	bulletPush = 1.5
 	// playerRadius is that of a ball round the player's box.
 	playerRadius = 40
-	hazardTicks  = Second / 4
+	// lethal is more damage than any player survives.
+	lethal = MaxHealth + MaxArmour
+	// hazardsPerSecond is how often lava and its like hurt.
+	hazardsPerSecond = 4
 	// fallDepth is how far below the arena a fall ends.
 	fallDepth = 256
-	// pushCredit is how long after a hit a fall still counts as the shooter's frag.
-	pushCredit = 4 * Second
+	// attackCredit is how long after a hit a fall still counts as the attacker's frag.
+	attackCredit = 4 * time.Second
+	// airshotHeight is how far above the floor a victim must be for an Airshot.
+	airshotHeight = 64
 )
 
 // hit is some damage on its way to a player.
 type hit struct {
-	by     int
-	weapon entities.Weapon
-	damage int
-	from   geom.Vec
-	push   geom.Vec
+	by      int
+	cause   Cause
+	weapon  entities.Weapon
+	damage  int
+	from    geom.Vec
+	push    geom.Vec
+	airshot bool
 }
 
-// shoot casts a shot's rays. All pellets land before anybody dies of them.
+// shoot launches a shot's projectile or casts its rays. All pellets land before
+// anybody dies of them.
 func (w *World) shoot(slot int, shot Shot, past Past) {
-	spec := &Specs[shot.Weapon]
-	if spec.Pellets == 0 {
-		w.News = append(w.News, News{Kind: Launched, Slot: slot, Other: shot.Rocket, Flight: shot.Flight})
+	s, spec := &w.Seats[slot], &Specs[shot.Weapon]
+	counts := w.Phase == entities.Playing
+	if s.Shots++; counts {
+		s.Stats.Shots++
+	}
+	if spec.Launches() {
+		w.lastProjectile++
+		p := Projectile{ID: w.lastProjectile, Owner: slot, Index: shot.Index, flight: NewFlight(shot, s.Player.Age), age: s.Player.Age - 1}
+		p.derive(&w.env)
+		w.Projectiles, w.News = append(w.Projectiles, p), append(w.News, p.news(Launched))
 		return
 	}
 	var near [32]target
@@ -50,7 +67,7 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 			}
 		}
 		to := t.pos.Sub(shot.Eye)
-		if ahead := to.Dot(aim); ahead > -playerRadius && to.Along(aim, -ahead).Len() < 1.5*playerRadius+geom.Mul(ahead, spec.Spread) {
+		if ahead := to.Dot(aim); ahead > -playerRadius && to.Along(aim, -ahead).Len() < 1.5*playerRadius+spec.Width+geom.Mul(ahead, spec.Spread) {
 			candidates = append(candidates, t)
 		}
 	}
@@ -58,8 +75,8 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 	var struck [MaxPellets]struct{ slot, pellets int }
 	victims := struck[:0]
 	for i := 0; i < spec.Pellets && len(candidates) > 0; i++ {
-		end := w.Arena.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), ShotRange)).End
-		victim, _ := firstHit(candidates, shot.Eye, end, nil)
+		end := w.Arena.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), spec.Range)).End
+		victim, _ := firstHit(candidates, shot.Eye, end, spec.Width, nil)
 		if victim == Nobody {
 			continue
 		}
@@ -71,119 +88,80 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 		victims[at].slot = victim
 		victims[at].pellets++
 	}
+	landed := false
 	for _, v := range victims {
-		damage := v.pellets * spec.Damage
-		w.hurt(v.slot, hit{slot, shot.Weapon, damage, shot.Eye, aim.Scale(geom.Mul(float64(damage), bulletPush))})
+		h := hit{by: slot, weapon: shot.Weapon, damage: v.pellets * spec.Damage, from: shot.Eye}
+		h.push = aim.Scale(geom.Mul(float64(h.damage), bulletPush))
+		if w.Rules.Instagib {
+			h.damage = lethal
+		}
+		landed = w.hurt(v.slot, h) || landed
+	}
+	if landed && counts {
+		s.Stats.Hits++
 	}
 }
 
 // firstHit returns the first target on a segment that is not spared, and how
-// far along it is.
-func firstHit(targets []target, from, to geom.Vec, spared func(slot int) bool) (slot int, fraction float64) {
+// far along it is. Targets are taken to be larger by width on every side.
+func firstHit(targets []target, from, to geom.Vec, width float64, spared func(slot int) bool) (slot int, fraction float64) {
 	slot, fraction = Nobody, 1
-	reach := geom.Box{Min: from.Min(to), Max: from.Max(to)}.Grow(playerRadius)
+	reach := geom.Box{Min: from.Min(to), Max: from.Max(to)}.Grow(playerRadius + width)
 	for _, t := range targets {
 		if !reach.Overlaps(geom.Box{Min: t.pos, Max: t.pos}) || spared != nil && spared(t.slot) {
 			continue
 		}
-		if f, ok := arena.PlayerBox.At(t.pos).Hit(from, to); ok && f < fraction {
+		if f, ok := arena.PlayerBox.At(t.pos).Grow(width).Hit(from, to); ok && f < fraction {
 			slot, fraction = t.slot, f
 		}
 	}
 	return slot, fraction
 }
 
-// moveRockets checks the stretch that each of a player's rockets has just flown
-// for bodies, and bursts those that met one or reached their end.
-func (w *World) moveRockets(slot int, ev *Events) {
-	p := &w.Seats[slot].Player
-	for i := range p.Rockets {
-		flight, ended := p.Rockets[i], ev.Bursts[i].Range != 0
-		if ended {
-			flight = ev.Bursts[i]
-		} else if flight.Range == 0 {
-			continue
-		}
-		flown := Flown(float64(p.Age - flight.Fired))
-		from, to := FlightPoint(flight, flown-rocketStep), FlightPoint(flight, flown)
-		victim, fraction := firstHit(w.targets, from, to, func(other int) bool { return other == slot || w.Mates(slot, other) })
-		if victim != Nobody {
-			flight.Range = max(int32(flown-rocketStep+geom.Mul(fraction, from.Dist(to))), 1)
-			p.Rockets[i] = entities.Flight{}
-		} else if !ended {
-			continue
-		}
-		w.News = append(w.News, News{Kind: Burst, Slot: slot, Other: i, Flight: flight})
-		w.burst(slot, FlightEnd(flight), victim, !ended)
-	}
-}
-
-// burst deals a rocket's damage. Step has pushed the owner already unless the
-// rocket burst early.
-func (w *World) burst(owner int, at geom.Vec, direct int, early bool) {
-	reach := geom.Box{Min: at, Max: at}.Grow(SplashRadius + playerRadius)
+// telefrag kills the enemies who stand where a player has teleported to.
+func (w *World) telefrag(slot int) {
+	pos := Position(&w.Seats[slot].Player)
 	// Backwards, because a death moves the last target into the gap.
 	for i := len(w.targets) - 1; i >= 0; i-- {
-		t := w.targets[i]
-		if !reach.Overlaps(geom.Box{Min: t.pos, Max: t.pos}) || w.Mates(owner, t.slot) {
-			continue
-		}
-		damage, push := splash(w.Arena, at, t.pos)
-		if t.slot == direct {
-			damage = Specs[entities.Rocket].Damage
-		}
-		if t.slot == owner {
-			damage = damage * 2 / 5
-			if !early {
-				push = geom.Vec{}
-			}
-		}
-		if damage > 0 {
-			w.hurt(t.slot, hit{owner, entities.Rocket, damage, at, push})
+		if t := w.targets[i]; t.slot != slot && !w.Mates(slot, t.slot) && arena.PlayerBox.At(pos).Overlaps(arena.PlayerBox.At(t.pos)) {
+			w.hurt(t.slot, hit{by: slot, cause: ByTelefrag, damage: lethal, from: pos})
 		}
 	}
 }
 
-// defuse takes a player's rockets out of the air.
-func (w *World) defuse(slot int) {
-	w.Seats[slot].Player.Rockets = [entities.MaxRockets]entities.Flight{}
-}
-
-// suffer applies what the arena does to a player.
-func (w *World) suffer(slot int) {
+// applyHazards applies what the arena and time do to a player: falls, lava, and
+// the wearing off of extra health.
+func (w *World) applyHazards(slot int) {
 	p := &w.Seats[slot].Player
 	pos := Position(p)
 	if pos.Z < w.Arena.Bounds.Min.Z-fallDepth {
-		w.kill(slot, Nobody, 0)
+		w.kill(slot, hit{by: Nobody})
 		return
 	}
-	if p.Age%hazardTicks != 0 {
-		return
-	}
-	if p.Health > FullHealth && p.Age%Second == 0 {
+	if p.Health > FullHealth && w.env.Rate.every(time.Second, p.Age) {
 		p.Health--
+	}
+	if !w.env.Rate.every(time.Second/hazardsPerSecond, p.Age) {
+		return
 	}
 	for _, hazard := range w.Arena.Hazards {
 		if hazard.Box.Overlaps(arena.PlayerBox.At(pos)) {
-			w.hurt(slot, hit{by: Nobody, damage: max(hazard.DamagePerSecond*hazardTicks/Second, 1), from: pos})
+			w.hurt(slot, hit{by: Nobody, damage: max(hazard.DamagePerSecond/hazardsPerSecond, 1), from: pos})
 			return
 		}
 	}
 }
 
-func (w *World) hurt(slot int, h hit) {
+// hurt deals damage, and reports whether one player has hurt another.
+func (w *World) hurt(slot int, h hit) bool {
 	s := &w.Seats[slot]
 	p := &s.Player
 	byOther := h.by != Nobody && h.by != slot
-	if byOther {
-		if p.Shielded() {
-			return
-		}
-		if w.Seats[h.by].Player.Powered() {
-			h.damage *= powerFactor
-		}
-		w.Seats[h.by].Dealt += uint16(h.damage)
-		s.pusher, s.pushedAt = h.by, w.Tick
+	if byOther && p.Shielded() {
+		return false
+	}
+	if byOther && w.Seats[h.by].Player.Powered() {
+		h.damage *= powerFactor
 	}
 	if h.push != (geom.Vec{}) {
 		Push(p, h.push)
@@ -193,12 +171,20 @@ func (w *World) hurt(slot int, h hit) {
 	s.Threat = bearing(h.from.Sub(Position(p)))
 
 	absorbed := min(h.damage*2/3, int(p.Armour))
+	lost := min(h.damage-absorbed, int(p.Health))
 	p.Armour -= uint8(absorbed)
-	if left := int(p.Health) - (h.damage - absorbed); left > 0 {
-		p.Health = uint8(left)
-		return
+	p.Health -= uint8(lost)
+	if byOther {
+		s.attacker, s.attackedAt = h.by, w.Tick
+		w.Seats[h.by].Dealt += uint16(h.damage)
+		if w.Phase == entities.Playing {
+			w.Seats[h.by].Stats.Damage += absorbed + lost
+		}
 	}
-	w.kill(slot, h.by, h.weapon)
+	if p.Health == 0 {
+		w.kill(slot, h)
+	}
+	return byOther
 }
 
 // bearing is the heading of v in 256ths of a circle, found by halving since
@@ -213,23 +199,31 @@ func bearing(v geom.Vec) uint8 {
 	return uint8(yaw >> 8)
 }
 
-func (w *World) kill(slot, by int, weapon entities.Weapon) {
+// kill ends a life. A death by nobody's hand goes to whoever hurt the player just before.
+func (w *World) kill(slot int, h hit) {
 	s := &w.Seats[slot]
-	if by == Nobody && s.pusher != Nobody && w.Tick-s.pushedAt < pushCredit && !w.Mates(slot, s.pusher) {
-		by, weapon = s.pusher, w.Seats[s.pusher].Player.Weapon
+	if h.by == Nobody && s.attacker != Nobody && w.Tick-s.attackedAt < w.env.Rate.Ticks(attackCredit) && !w.Mates(slot, s.attacker) {
+		h.by, h.weapon = s.attacker, w.Seats[s.attacker].Player.Weapon
 	}
-	w.News = append(w.News, News{Kind: Killed, Slot: by, Other: slot, Weapon: weapon})
-	w.setStatus(slot, entities.Dead)
 	s.Player.Health, s.Player.PowerUntil, s.diedAt = 0, 0, w.Tick
-	if w.Phase == entities.Playing {
-		s.Deaths++
+	news := News{Kind: Killed, Slot: h.by, Other: slot, Weapon: h.weapon, Cause: h.cause}
+	if h.by != Nobody {
+		news.Health = w.Seats[h.by].Player.Health
 	}
-	points := 1
-	if by == Nobody || by == slot {
-		by, points = slot, -1
+	w.News = append(w.News, news)
+	w.setStatus(slot, entities.Dead)
+	if w.Phase != entities.Playing {
+		return
 	}
-	w.award(by, points)
-	if w.Rules.Mode == entities.TeamDeathmatch && w.Seats[by].Team != entities.Spectator {
-		w.awardTeam(w.Seats[by].Team, points)
+	s.Deaths++
+	s.Stats.Streak = 0
+	switch {
+	case h.by != Nobody && h.by != slot:
+		w.Seats[h.by].Points++
+		w.mode.fragged(w, h.by, 1)
+		w.countFrag(h)
+	case h.cause != ByLeaving:
+		s.Points--
+		w.mode.fragged(w, slot, -1)
 	}
 }

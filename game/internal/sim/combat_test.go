@@ -33,10 +33,10 @@ func lineUp(m *testmap.Map, mode entities.Mode, xs ...float64) *game {
 	for slot, x := range xs {
 		g.put(slot, x, 0)
 		for w := range entities.Item(entities.Weapons) {
-			Give(g.player(slot), entities.GunRapid+w)
+			give(g.player(slot), entities.GunRapid+w)
 		}
 	}
-	g.wait(shieldTicks)
+	g.wait(ticks(shieldTime))
 	return g
 }
 
@@ -51,7 +51,7 @@ func (g *game) wait(ticks int) {
 	for range ticks {
 		for slot, cmd := range g.held {
 			if g.Seats[slot].Taken {
-				g.Run(slot, cmd, nil)
+				g.Run(g.Tick, slot, cmd, nil)
 			}
 		}
 		g.EndTick()
@@ -108,7 +108,7 @@ func TestDamageByWeaponAndRange(t *testing.T) {
 		g := lineUp(hall(), entities.Deathmatch, 0, c.distance)
 		before := g.player(0).Ammo[c.weapon]
 		g.fire(0, c.weapon, g.chest(1))
-		g.wait(2 * Second)
+		g.wait(2 * second)
 		assert.GreaterOrEqual(t, g.damage(1), c.least, "%+v", c)
 		assert.LessOrEqual(t, g.damage(1), c.most, "%+v", c)
 		assert.EqualValues(t, g.damage(1), g.Seats[0].Dealt)
@@ -122,7 +122,7 @@ func TestShotsStopAtWallsAndBodies(t *testing.T) {
 		g := lineUp(hall().Solid(box(400, -200, 0, 408, 200, 200)), entities.Deathmatch, 0, 430, -200, -500)
 		g.fire(0, w, g.chest(1))
 		g.fire(0, w, g.chest(2))
-		g.wait(Second)
+		g.wait(second)
 		assert.Zero(t, g.damage(1), "%v through a wall", w)
 		assert.Positive(t, g.damage(2), w)
 		assert.Zero(t, g.damage(3), "%v through a body", w)
@@ -137,7 +137,7 @@ func TestShotsAreJudgedInThePast(t *testing.T) {
 	g.wait(1)
 	cmd := g.held[0]
 	cmd.Fire = true
-	g.Run(0, cmd, func(int) (geom.Vec, bool) { return was, true })
+	g.Run(g.Tick, 0, cmd, func(int) (geom.Vec, bool) { return was, true })
 	assert.Equal(t, 85, g.damage(1))
 }
 
@@ -146,32 +146,32 @@ func TestRateOfFire(t *testing.T) {
 		g := lineUp(hall(), entities.Deathmatch, 0)
 		g.draw(0, entities.Weapon(w), geom.V(1000, 0, 48))
 		g.held[0].Fire = true
-		g.wait(4 * Second)
+		g.wait(4 * second)
 		assert.Equal(t, want, g.Seats[0].Shots, entities.Weapon(w))
 	}
 }
 
 func TestSwitching(t *testing.T) {
 	r := standing(hall().Arena(), 0, 0, 0)
-	untilShot := func(w entities.Weapon) (ticks int) {
-		for ticks < 5*Second && !r.step(entities.Command{Weapon: w, Fire: true}).Fired {
-			ticks++
+	untilShot := func(w entities.Weapon) (n int) {
+		for n < 5*second && !r.step(entities.Command{Weapon: w, Fire: true}).Fired {
+			n++
 		}
-		return ticks
+		return n
 	}
 	assert.False(t, r.step(entities.Command{Weapon: entities.Precise}).Switched, "not to a weapon that is not carried")
 	assert.False(t, r.step(entities.Command{Weapon: 200}).Switched)
-	Give(&r.Player, entities.GunPrecise)
-	Give(&r.Player, entities.GunSpread)
-	assert.Equal(t, SwitchTicks, untilShot(entities.Precise))
-	assert.EqualValues(t, Specs[entities.Precise].Reload-1, untilShot(entities.Spread), "no way round a reload")
+	give(&r.Player, entities.GunPrecise)
+	give(&r.Player, entities.GunSpread)
+	assert.Equal(t, ticks(SwitchTime), untilShot(entities.Precise))
+	assert.EqualValues(t, ticks(Specs[entities.Precise].Reload)-1, untilShot(entities.Spread), "no way round a reload")
 }
 
 func TestAmmunitionRunsOutButTheRepeaterRefills(t *testing.T) {
 	g := lineUp(hall(), entities.Deathmatch, 0)
 	g.held[0] = entities.Command{Weapon: entities.Precise, Fire: true}
 	g.player(0).Ammo[entities.Rapid] = 0
-	g.wait(20 * Second)
+	g.wait(20 * second)
 	assert.Equal(t, Specs[entities.Precise].Load, g.Seats[0].Shots)
 	assert.False(t, g.player(0).CanFire(entities.Precise))
 	assert.EqualValues(t, reserveAmmo, g.player(0).Ammo[entities.Rapid])
@@ -180,14 +180,14 @@ func TestAmmunitionRunsOutButTheRepeaterRefills(t *testing.T) {
 func TestRocketsTakeTimeAndNeverRunOutOfPlaces(t *testing.T) {
 	g := lineUp(hall(), entities.Deathmatch, 0, RocketSpeed+16)
 	g.fire(0, entities.Rocket, g.chest(1))
-	g.wait(Second - 3)
+	g.wait(second - 3)
 	assert.Zero(t, g.damage(1))
 	g.wait(4)
-	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Rocket}}, g.told(Killed))
+	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Rocket, Health: FullHealth}}, g.told(Killed))
 
 	g = lineUp(new(testmap.Map).Solid(box(-64, -64, -16, 64, 64, 0)).Spawn(0, 0, 0), entities.Deathmatch, 0)
 	g.held[0] = entities.Command{Weapon: entities.Rocket, Fire: true}
-	g.wait(12 * Second)
+	g.wait(12 * second)
 	assert.Len(t, g.told(Launched), 8)
 	assert.Len(t, g.told(Burst), 8)
 }
@@ -195,7 +195,7 @@ func TestRocketsTakeTimeAndNeverRunOutOfPlaces(t *testing.T) {
 func TestSplashFadesAndThrows(t *testing.T) {
 	g := lineUp(hall(), entities.Deathmatch, 0, 540, 600, 660)
 	g.fire(0, entities.Rocket, geom.V(500, 0, 0))
-	g.wait(Second * 3 / 5)
+	g.wait(second * 3 / 5)
 	assert.InDelta(t, 80, g.damage(1), 4)
 	assert.InDelta(t, 34, g.damage(2), 4)
 	assert.Zero(t, g.damage(3))
@@ -206,10 +206,10 @@ func TestSplashFadesAndThrows(t *testing.T) {
 func TestRocketJumpIsPredictable(t *testing.T) {
 	g := lineUp(hall(), entities.Deathmatch, 0)
 	g.draw(0, entities.Rocket, geom.V(0, 0, -100))
-	predicted := &runner{*g.player(0), g.Arena}
+	predicted := &runner{*g.player(0), g.env}
 	g.held[0].Fire, g.held[0].Jump = true, true
 	peak := 0.0
-	for range 3 * Second {
+	for range 3 * second {
 		g.wait(1)
 		predicted.step(g.held[0])
 		require.Equal(t, predicted.Pos, g.player(0).Pos)
@@ -224,7 +224,7 @@ func TestTeamMatesAreNotHurtNorInTheWay(t *testing.T) {
 		g := lineUp(hall(), entities.TeamDeathmatch, 0, 300, 260)
 		require.True(t, g.Mates(0, 2))
 		g.fire(0, w, g.chest(1))
-		g.wait(Second / 2)
+		g.wait(second / 2)
 		assert.Positive(t, g.damage(1), w)
 		assert.Zero(t, g.damage(2), w)
 		assert.Zero(t, g.player(2).Vel, w)
@@ -240,7 +240,7 @@ func TestShieldEndsWithTimeOrAShot(t *testing.T) {
 	g.fire(1, entities.Rapid, g.chest(0))
 	assert.Equal(t, 8, g.damage(0), "firing gave the shield up")
 	assert.True(t, g.player(2).Shielded())
-	g.wait(shieldTicks)
+	g.wait(ticks(shieldTime))
 	g.fire(0, entities.Rapid, g.chest(2))
 	assert.Equal(t, 8, g.damage(2))
 }
@@ -256,14 +256,14 @@ func TestArmourTakesTwoThirds(t *testing.T) {
 
 func TestPowerUpTriplesDamageForAWhile(t *testing.T) {
 	g := lineUp(hall(), entities.Deathmatch, 0, 300)
-	Give(g.player(0), entities.Overdrive)
+	give(g.player(0), entities.Overdrive)
 	g.fire(0, entities.Rapid, g.chest(1))
 	assert.Equal(t, 24, g.damage(1))
-	g.wait(powerTicks)
+	g.wait(ticks(PowerTime))
 	g.fire(0, entities.Rapid, g.chest(1))
 	assert.Equal(t, 24+8, g.damage(1))
 
-	Give(g.player(0), entities.Overdrive)
+	give(g.player(0), entities.Overdrive)
 	g.slay(0, 1)
 	assert.False(t, g.player(0).Powered())
 }
@@ -274,15 +274,15 @@ func TestHazardsAndFalls(t *testing.T) {
 	}
 	g := lineUp(island(), entities.Deathmatch, 0)
 	g.put(0, -500, 0)
-	g.wait(Second)
+	g.wait(second)
 	assert.Equal(t, 60, g.damage(0))
-	g.wait(Second)
+	g.wait(second)
 	assert.Equal(t, []News{{Kind: Killed, Slot: Nobody}}, g.told(Killed))
 	assert.Equal(t, -1, g.Seats[0].Points)
 
 	g = lineUp(island(), entities.Deathmatch, 0, 310)
 	g.fire(0, entities.Precise, g.chest(1))
-	g.wait(2 * Second)
-	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Precise}}, g.told(Killed), "pushed over the edge")
+	g.wait(2 * second)
+	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Precise, Health: FullHealth}}, g.told(Killed), "pushed over the edge")
 	assert.Equal(t, 1, g.Seats[0].Points)
 }

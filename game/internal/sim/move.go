@@ -33,9 +33,11 @@ const (
 
 // body is a player's box while one command moves it.
 type body struct {
-	arena    *arena.Arena
-	pos, vel geom.Vec
-	grounded bool
+	arena *arena.Arena
+	// dt is the length of the tick in seconds, and gravity the speed that a fall gains in it.
+	dt, gravity float64
+	pos, vel    geom.Vec
+	grounded    bool
 }
 
 // wish is the direction that a command asks for, and how hard, from 0 to 1.
@@ -75,13 +77,13 @@ func (b *body) walk(cmd entities.Command) (jumped, landed bool) {
 // across dir is left alone, which is what makes strafe jumping work.
 func (b *body) accelerate(dir geom.Vec, target, rate float64) {
 	if lacking := target - b.vel.Dot(dir); lacking > 0 {
-		b.vel = b.vel.Along(dir, min(lacking, geom.Mul(geom.Mul(rate, dt), target)))
+		b.vel = b.vel.Along(dir, min(lacking, geom.Mul(geom.Mul(rate, b.dt), target)))
 	}
 }
 
 func (b *body) slow(rate float64) {
 	if speed := b.vel.Len(); speed > 0 {
-		lost := geom.Mul(max(speed, stopSpeed), geom.Mul(rate, dt))
+		lost := geom.Mul(max(speed, stopSpeed), geom.Mul(rate, b.dt))
 		b.vel = b.vel.Scale(max(speed-lost, 0) / speed)
 	}
 }
@@ -91,7 +93,7 @@ func (b *body) steer(dir geom.Vec) {
 	flat := b.vel.Flat()
 	heading := flat.Unit()
 	if agree := heading.Dot(dir); agree > 0 {
-		b.vel = heading.Along(dir, geom.Mul(agree, airSteering*dt)).Unit().Scale(flat.Len()).Up(b.vel.Z)
+		b.vel = heading.Along(dir, geom.Mul(agree, geom.Mul(airSteering, b.dt))).Unit().Scale(flat.Len()).Up(b.vel.Z)
 	}
 }
 
@@ -107,7 +109,7 @@ func (b *body) swim(cmd entities.Command) {
 	case effort == 0:
 		want.Z = -sinkSpeed
 	}
-	b.vel = b.vel.Scale(1 - swimDrag*dt)
+	b.vel = b.vel.Scale(1 - geom.Mul(swimDrag, b.dt))
 	b.accelerate(want.Unit(), want.Len(), swimAccel)
 	b.grounded = false
 	b.slideOrClimb()
@@ -120,7 +122,7 @@ func (b *body) fly(cmd entities.Command) {
 	if cmd.Jump {
 		want.Z = flySpeed / 2
 	}
-	b.vel = b.vel.Lerp(want, flySpeedDamping*dt)
+	b.vel = b.vel.Lerp(want, geom.Mul(flySpeedDamping, b.dt))
 	if want == (geom.Vec{}) {
 		b.slow(1)
 	}

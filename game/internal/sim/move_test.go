@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,7 +16,16 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
 
+// second is in ticks, at the rate that tests play at unless they choose another.
+const second = entities.TickRate
+
+func ticks(d time.Duration) int { return int(DefaultRate.Ticks(d)) }
+
+// lasting is the inverse of ticks.
+func lasting(ticks int64) time.Duration { return DefaultRate.Duration(ticks) }
+
 var (
+	give  = (&Env{Rate: DefaultRate}).Give
 	box   = testmap.Box
 	ahead = entities.Command{Forward: entities.FullMove}
 	idle  = entities.Command{}
@@ -43,17 +53,19 @@ func towards(d float64) entities.Command {
 // A runner is a lone player.
 type runner struct {
 	entities.Player
-	arena *arena.Arena
+	env Env
 }
 
 // standing returns a runner at rest on the floor at a point.
-func standing(a *arena.Arena, x, y, z float64) *runner {
-	r := &runner{entities.Player{Status: entities.Alive, Pos: Fix(geom.V(x, y, z+25), entities.PosScale)}, a}
-	r.hold(idle, Second/2)
+func standing(a *arena.Arena, x, y, z float64) *runner { return standingAt(DefaultRate, a, x, y, z) }
+
+func standingAt(rate Rate, a *arena.Arena, x, y, z float64) *runner {
+	r := &runner{entities.Player{Status: entities.Alive, Pos: Fix(geom.V(x, y, z+25), entities.PosScale)}, Env{Arena: a, Rate: rate}}
+	r.hold(idle, int(rate)/2)
 	return r
 }
 
-func (r *runner) step(cmd entities.Command) Events { return Step(r.arena, &r.Player, cmd) }
+func (r *runner) step(cmd entities.Command) Events { return r.env.Step(int64(r.Age), &r.Player, cmd) }
 
 func (r *runner) hold(cmd entities.Command, ticks int) {
 	for range ticks {
@@ -66,7 +78,7 @@ func (r *runner) speed() float64 { return Velocity(&r.Player).Flat().Len() }
 
 // fly holds a command until the runner has landed, and returns the greatest height.
 func (r *runner) fly(cmd entities.Command) (peak float64) {
-	for i := 0; i < 10*Second && !r.OnGround; i++ {
+	for i := 0; i < 10*int(r.env.Rate) && !r.OnGround; i++ {
 		r.step(cmd)
 		peak = max(peak, r.feet().Z)
 	}
@@ -88,12 +100,12 @@ func TestRunningIsQuickToStartAndStop(t *testing.T) {
 		{towards(90), geom.V(0, 320, 0)},
 	} {
 		r := standing(a, 0, 0, 0)
-		r.hold(c.cmd, Second/4)
+		r.hold(c.cmd, second/4)
 		from := r.feet()
-		r.hold(c.cmd, Second)
+		r.hold(c.cmd, second)
 		assert.InDelta(t, 0, r.feet().Sub(from).Dist(c.want), 1, "%+v", c.cmd)
 		from = r.feet()
-		r.hold(idle, Second/2)
+		r.hold(idle, second/2)
 		assert.Zero(t, r.Vel)
 		assert.Less(t, r.feet().Dist(from), 48.0)
 	}
@@ -106,8 +118,8 @@ func TestJump(t *testing.T) {
 	assert.InDelta(t, 45.6, r.fly(idle), 0.3)
 	assert.InDelta(t, 0, r.feet().Len(), 0.3)
 
-	r.hold(ahead, Second/2)
-	r.hold(entities.Command{Forward: 3, Jump: true}, 3*Second)
+	r.hold(ahead, second/2)
+	r.hold(entities.Command{Forward: 3, Jump: true}, 3*second)
 	assert.InDelta(t, RunSpeed, r.speed(), 1, "hopping keeps speed")
 }
 
@@ -117,7 +129,7 @@ func TestLedges(t *testing.T) {
 		jump, gets bool
 	}{{18, false, true}, {19, false, false}, {44, true, true}, {64, true, false}} {
 		r := standing(hall().Solid(box(100, -200, 0, 2000, 200, c.height)).Arena(), 0, 0, 0)
-		r.hold(entities.Command{Forward: 3, Jump: c.jump}, 3*Second)
+		r.hold(entities.Command{Forward: 3, Jump: c.jump}, 3*second)
 		assert.Equal(t, c.gets, r.feet().X > 100, "%+v", c)
 	}
 }
@@ -144,10 +156,10 @@ func TestStairsAndRampsCostNoSpeed(t *testing.T) {
 				x, yaw := float64(offset)/entities.PosScale, float64(offset%3*20)
 				up, down := standing(a, x, 0, 0), standing(a, top+200+x, 0, 144)
 				for r, cmd := range map[*runner]entities.Command{up: towards(yaw), down: towards(180 + yaw)} {
-					r.hold(cmd, Second/4)
-					for range 7 * Second / 2 {
+					r.hold(cmd, second/4)
+					for range 7 * second / 2 {
 						from := r.feet()
-						if r.step(cmd); !r.OnGround || math.Abs(r.feet().Sub(from).Flat().Len()*Second-RunSpeed) > 10 {
+						if r.step(cmd); !r.OnGround || math.Abs(r.feet().Sub(from).Flat().Len()*second-RunSpeed) > 10 {
 							require.Failf(t, "stumbled", "from %v to %v, offset %d", from, r.feet(), offset)
 						}
 					}
@@ -161,17 +173,17 @@ func TestStairsAndRampsCostNoSpeed(t *testing.T) {
 
 func TestSlopes(t *testing.T) {
 	r := standing(hall().Ramp(box(100, -200, 0, 400, 200, 250)).Arena(), 250, 0, 140)
-	r.hold(idle, Second)
+	r.hold(idle, second)
 	rest := r.Pos
-	r.hold(idle, 5*Second)
+	r.hold(idle, 5*second)
 	assert.Equal(t, rest, r.Pos, "nobody creeps down a ramp")
 
 	cliff := hall().Ramp(box(100, -200, 0, 300, 200, 400)).Arena()
 	r = standing(cliff, 0, 0, 0)
-	r.hold(ahead, 2*Second)
+	r.hold(ahead, 2*second)
 	assert.Less(t, r.feet().Z, 1.0, "a cliff cannot be walked up")
 	r = standing(cliff, 250, 0, 340)
-	r.hold(idle, 2*Second)
+	r.hold(idle, 2*second)
 	assert.Less(t, r.feet().Z, 1.0, "nor stood on")
 }
 
@@ -193,12 +205,12 @@ func TestSlidingAlongWallsAndTheirSeams(t *testing.T) {
 			for try := 0; try < 40; try += stride() {
 				from := along.Scale(float64(try) / 7)
 				r, cmd := standing(a, from.X, from.Y, 0), towards(slant+into)
-				r.hold(cmd, Second)
+				r.hold(cmd, second)
 				cmd.Jump = try%2 == 0
-				for range 2 * Second {
+				for range 2 * second {
 					from := r.feet()
 					r.step(cmd)
-					require.Greater(t, r.feet().Sub(from).Dot(along)*Second, 0.95*RunSpeed*geom.Cos(degrees(into)),
+					require.Greater(t, r.feet().Sub(from).Dot(along)*second, 0.95*RunSpeed*geom.Cos(degrees(into)),
 						"wall at %v°, heading %v° into it, at %v", slant, into, from)
 				}
 			}
@@ -215,9 +227,9 @@ func TestCornersHoldStillAndLetGo(t *testing.T) {
 			for _, off := range []float64{0, -9, 14} {
 				t.Run(fmt.Sprint(opening, turned, off), func(t *testing.T) {
 					r, cmd := standing(a, 0, 0, 0), towards(turned+off)
-					r.hold(cmd, 30*Second)
+					r.hold(cmd, 30*second)
 					rest := r.Pos
-					for range Second {
+					for range second {
 						r.step(cmd)
 						require.Equal(t, rest, r.Pos, "shivers")
 					}
@@ -225,7 +237,7 @@ func TestCornersHoldStillAndLetGo(t *testing.T) {
 					r.step(cmd)
 					cmd.Jump = false
 					assert.InDelta(t, 45.6, r.fly(cmd), 0.5, "a jump in a corner")
-					r.hold(towards(turned+180), Second)
+					r.hold(towards(turned+180), second)
 					assert.Greater(t, r.feet().Dist(Unfix(rest, entities.PosScale)), 280.0)
 				})
 			}
@@ -237,7 +249,7 @@ func TestAirControl(t *testing.T) {
 	a := hall().Arena()
 	leap := func(inAir entities.Command) *runner {
 		r := standing(a, 0, 0, 0)
-		r.hold(ahead, Second/2)
+		r.hold(ahead, second/2)
 		r.step(entities.Command{Forward: 3, Jump: true})
 		r.fly(inAir)
 		return r
@@ -249,7 +261,7 @@ func TestAirControl(t *testing.T) {
 	assert.Greater(t, Velocity(&turned.Player).Unit().Dot(geom.Facing(degrees(45), 0)), 0.97, "steering")
 
 	r := leap(ahead)
-	for range 3 * Second {
+	for range 3 * second {
 		yaw, _ := geom.Aim(Velocity(&r.Player))
 		r.step(entities.Command{Forward: 3, Side: -3, Jump: true, Yaw: yaw + geom.Angle(math.Acos(min(310/r.speed(), 1))) - degrees(45)})
 	}
@@ -263,7 +275,7 @@ func TestPadThrowsOnceToItsLanding(t *testing.T) {
 		if r.step(cmd).Launched {
 			launches, cmd = launches+1, idle
 		}
-		require.Less(t, r.Age, int32(10*Second))
+		require.Less(t, r.Age, int32(10*second))
 	}
 	assert.Equal(t, 1, launches)
 	assert.InDelta(t, 0, r.feet().Dist(geom.V(700, 0, 200)), 56)
@@ -273,11 +285,11 @@ func TestTeleporterTurnsTheView(t *testing.T) {
 	r := standing(hall().Teleporter(box(100, -100, 0, 132, 100, 100), geom.V(-500, 300, 0), 90).Arena(), 0, 0, 0)
 	cmd := towards(10)
 	for !r.step(cmd).Teleported {
-		require.Less(t, r.Age, int32(2*Second))
+		require.Less(t, r.Age, int32(2*second))
 	}
 	assert.Equal(t, degrees(90), cmd.Yaw+r.Turn)
 	assert.EqualValues(t, 1, r.Warps)
-	r.hold(cmd, Second)
+	r.hold(cmd, second)
 	assert.InDelta(t, 0, r.feet().Dist(geom.V(-500, 300+RunSpeed, 0)), 5)
 }
 
@@ -285,7 +297,7 @@ func TestSwimming(t *testing.T) {
 	a := hall().Fill("*water", box(100, -2000, 0, 1500, 2000, 400)).Solid(box(1500, -2000, 0, 2000, 2000, 424)).Arena()
 	rate := func(cmd entities.Command) geom.Vec {
 		r := standing(a, 800, 0, 180)
-		r.hold(cmd, Second/2)
+		r.hold(cmd, second/2)
 		return Velocity(&r.Player)
 	}
 	assert.InDelta(t, -sinkSpeed, rate(idle).Z, 1)
@@ -294,7 +306,7 @@ func TestSwimming(t *testing.T) {
 	assert.InDelta(t, -swimSpeed, rate(entities.Command{Forward: 3, Pitch: -entities.MaxPitch}).Z, 5)
 
 	r := standing(a, 1300, 0, 180)
-	r.hold(entities.Command{Forward: 3, Jump: true}, 4*Second)
+	r.hold(entities.Command{Forward: 3, Jump: true}, 4*second)
 	r.fly(idle)
 	assert.InDelta(t, 424, r.feet().Z, 0.3, "climbs out onto the bank")
 }
@@ -305,13 +317,13 @@ func TestOnlyTheLivingAndSpectatorsMove(t *testing.T) {
 		r := standing(a, 0, 0, 0)
 		from := r.Pos
 		r.Status = status
-		r.hold(entities.Command{Forward: 3, Jump: true}, Second)
+		r.hold(entities.Command{Forward: 3, Jump: true}, second)
 		assert.Equal(t, from, r.Pos)
 	}
 	r := standing(a, 0, 0, 0)
 	r.Status = entities.Watching
-	r.hold(entities.Command{Forward: 3, Pitch: 8000}, 10*Second)
-	r.hold(idle, 2*Second)
+	r.hold(entities.Command{Forward: 3, Pitch: 8000}, 10*second)
+	r.hold(idle, 2*second)
 	assert.InDelta(t, 0, r.feet().Dist(geom.V(1984, 0, 944)), 2, "a spectator flies, within the walls")
 	assert.Zero(t, r.Vel)
 }
@@ -361,13 +373,14 @@ func BenchmarkStep(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			var p entities.Player
+			env := Env{Arena: a, Rate: DefaultRate}
 			for i := 0; b.Loop(); i++ {
-				const life = 5 * Second
+				const life = 5 * second
 				if i%life == 0 {
 					p = entities.Player{Status: entities.Alive, Pos: Fix(a.Spawns[i/life%len(a.Spawns)].Pos, entities.PosScale)}
-					Give(&p, entities.GunRocket)
+					give(&p, entities.GunRocket)
 				}
-				Step(a, &p, entities.Command{Forward: 3, Yaw: uint16(i * 150), Jump: i%100 == 0, Fire: true, Weapon: entities.Rocket})
+				env.Step(int64(i), &p, entities.Command{Forward: 3, Yaw: uint16(i * 150), Jump: i%100 == 0, Fire: true, Weapon: entities.Rocket})
 			}
 		})
 	}

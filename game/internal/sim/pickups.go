@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
@@ -11,7 +13,8 @@ const (
 	// MaxArmour is the most armour that a player wears.
 	MaxArmour = 150
 
-	powerTicks = 20 * Second
+	// PowerTime is how long the Overdrive lasts.
+	PowerTime = 20 * time.Second
 )
 
 // touchBox is where a player's origin must be, relative to a pickup or a flag.
@@ -22,21 +25,23 @@ func touches(player, thing geom.Vec) bool {
 	return touchBox.Overlaps(geom.Box{Min: offset, Max: offset})
 }
 
-// RegrowTicks is how long an item stays away once taken.
-func RegrowTicks(item entities.Item) int64 {
+// RegrowTime is how long an item stays away once taken.
+func RegrowTime(item entities.Item) time.Duration {
+	_, gun := item.Gun()
+	_, ammo := item.Ammo()
 	switch {
-	case item < entities.AmmoRapid:
-		return 5 * Second
-	case item <= entities.Health:
-		return 20 * Second
+	case gun:
+		return 5 * time.Second
+	case ammo || item == entities.Health:
+		return 20 * time.Second
 	case item == entities.Overdrive:
-		return 90 * Second
+		return 90 * time.Second
 	}
-	return 30 * Second
+	return 30 * time.Second
 }
 
 // Give hands a player an item, and reports whether it was of any use.
-func Give(p *entities.Player, item entities.Item) bool {
+func (e *Env) Give(p *entities.Player, item entities.Item) bool {
 	switch item {
 	case entities.Health:
 		return topUp(&p.Health, 25, FullHealth)
@@ -47,15 +52,29 @@ func Give(p *entities.Player, item entities.Item) bool {
 	case entities.HeavyArmour:
 		return topUp(&p.Armour, 100, MaxArmour)
 	case entities.Overdrive:
-		p.PowerUntil = p.Age + powerTicks
+		p.PowerUntil = e.Rate.after(p, PowerTime)
 		return true
 	}
-	weapon := entities.Weapon(item % entities.Weapons)
-	isNew := item < entities.AmmoRapid && !p.Owns(weapon)
-	if isNew {
-		p.Owned |= 1 << weapon
+	if kind, ok := item.Ammo(); ok {
+		return load(p, kind, Specs[kind].Load)
 	}
-	return topUp(&p.Ammo[weapon], Specs[weapon].Load, Specs[weapon].MaxAmmo) || isNew
+	weapon, _ := item.Gun()
+	isNew := !p.Owns(weapon)
+	p.Owned |= 1 << weapon
+	return load(p, weapon, Specs[weapon].Load) || isNew
+}
+
+func giveAllWeapons(p *entities.Player) {
+	for weapon := range entities.Weapon(weaponsInPlay) {
+		p.Owned |= 1 << weapon
+		load(p, weapon, Specs[weapon].MaxAmmo)
+	}
+}
+
+// load adds ammunition for a weapon, and reports whether there was room for any.
+func load(p *entities.Player, weapon entities.Weapon, amount uint8) bool {
+	kind, needed := weapon.Ammo()
+	return needed && topUp(&p.Ammo[kind], amount, Specs[kind].MaxAmmo)
 }
 
 func topUp(v *uint8, amount, limit uint8) bool {
@@ -70,8 +89,8 @@ func (w *World) touchPickups(slot int) {
 	p := &w.Seats[slot].Player
 	pos := Position(p)
 	for i, pickup := range w.Arena.Pickups {
-		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && Give(p, pickup.Item) {
-			w.Regrows[i] = w.Tick + RegrowTicks(pickup.Item)
+		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && w.Rules.Offers(pickup.Item) && w.env.Give(p, pickup.Item) {
+			w.Regrows[i] = w.Tick + w.env.Rate.Ticks(RegrowTime(pickup.Item))
 			w.News = append(w.News, News{Kind: Took, Slot: slot, Other: i})
 		}
 	}

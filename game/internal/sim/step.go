@@ -1,14 +1,16 @@
 // Package sim holds the rules of the game, with no network, clock or window.
 //
-// [Step] is the part that a player's own commands decide: movement, weapons and
-// the player's rockets. The server, prediction and bots share it. [World] adds
-// what only the server decides: damage, pickups, flags, scores and the phases
-// of a match. Both give the same result on every processor; see package geom.
+// [Env.Step] is the part that a player's own commands decide: movement, weapons
+// and the push of the player's own rockets. The server, prediction and bots share
+// it. [World] adds what only the server decides: projectiles, damage, pickups,
+// scores and the phases of a match. Both give the same result on every
+// processor; see package geom.
+//
+// A weapon is a row of [Specs], and a mode is a row of [Modes] and one file.
 package sim
 
 import (
 	"math"
-	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -16,47 +18,62 @@ import (
 )
 
 const (
-	// Second is one second in ticks.
-	Second = entities.TickRate
-	// Period is one tick in real time.
-	Period = time.Second / Second
 	// EyeHeight is the eye's height above a player's origin.
 	EyeHeight = 24
 
-	dt = 1.0 / Second
 	// teleportSpeed carries a player clear of the destination.
 	teleportSpeed = 300
 )
+
+// Env is all that Step needs besides the player. [Rules.Env] makes one.
+type Env struct {
+	Arena *arena.Arena
+	Rate  Rate
+	// EndlessAmmo makes shots cost nothing.
+	EndlessAmmo bool
+}
 
 // Events are the things that happened in one Step.
 type Events struct {
 	Jumped, Landed, Launched, Teleported, Switched, Fired bool
 	// Shot is set when Fired.
 	Shot Shot
-	// Bursts holds, at each rocket's index, its flight if it reached its end.
-	Bursts [entities.MaxRockets]entities.Flight
+	// Bursts holds the flights that ended, at their places in Player.Rockets.
+	Bursts [entities.MaxRockets]Explosion
 }
 
-// Step runs one command. Weapons go before movement, so that a shot leaves
-// from where the player stood on screen.
-func Step(a *arena.Arena, p *entities.Player, cmd entities.Command) Events {
+// Step runs one command, which is meant for the given tick of the server.
+// Weapons go before movement, so that a shot leaves from where the player stood
+// on screen. Flights go after it, as the server's projectiles do.
+func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) Events {
 	var ev Events
 	p.Age++
 	cmd.Yaw += p.Turn
 	cmd.Pitch = min(max(cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
-
 	if p.Status == entities.Alive {
-		useWeapon(a, p, cmd, &ev)
+		e.useWeapon(p, cmd, &ev)
 	}
-	flyRockets(a, p, &ev)
+	e.move(p, cmd, &ev)
+	e.moveFlights(p, &ev)
+	return ev
+}
 
-	b := body{arena: a, pos: Position(p), vel: Velocity(p), grounded: p.OnGround}
+func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
+	b := body{
+		arena: e.Arena, dt: e.Rate.Seconds(1), gravity: e.Rate.gravity(p.Age),
+		pos: Position(p), vel: Velocity(p), grounded: p.OnGround,
+	}
 	switch p.Status {
 	case entities.Still:
-		return ev
+		return
 	case entities.Watching:
 		b.fly(cmd)
 	case entities.Dead:
+		// A body that fell out of the arena stops, or it would fall for a whole round.
+		if b.pos.Z < e.Arena.Bounds.Min.Z-2*fallDepth {
+			p.Vel = entities.Fixed{}
+			return
+		}
 		b.walk(entities.Command{})
 	case entities.Alive:
 		ev.Jumped, ev.Landed = b.walk(cmd)
@@ -68,7 +85,6 @@ func Step(a *arena.Arena, p *entities.Player, cmd entities.Command) Events {
 		}
 	}
 	b.store(p)
-	return ev
 }
 
 // Position is a player's origin in map units.

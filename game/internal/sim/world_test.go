@@ -13,23 +13,23 @@ import (
 
 func TestGive(t *testing.T) {
 	p := entities.Player{Health: 90}
-	assert.True(t, Give(&p, entities.Health))
+	assert.True(t, give(&p, entities.Health))
 	assert.EqualValues(t, 100, p.Health)
-	assert.False(t, Give(&p, entities.Health))
-	assert.True(t, Give(&p, entities.MegaHealth))
+	assert.False(t, give(&p, entities.Health))
+	assert.True(t, give(&p, entities.MegaHealth))
 	assert.EqualValues(t, 200, p.Health)
 
 	p.Armour = 100
-	assert.True(t, Give(&p, entities.HeavyArmour))
+	assert.True(t, give(&p, entities.HeavyArmour))
 	assert.EqualValues(t, 150, p.Armour)
-	assert.False(t, Give(&p, entities.Armour))
+	assert.False(t, give(&p, entities.Armour))
 
-	for Give(&p, entities.AmmoRocket) {
+	for give(&p, entities.AmmoRocket) {
 		assert.False(t, p.CanFire(entities.Rocket))
 	}
 	assert.EqualValues(t, 25, p.Ammo[entities.Rocket])
-	assert.True(t, Give(&p, entities.GunRocket), "a new weapon is of use even with full pockets")
-	assert.False(t, Give(&p, entities.GunRocket))
+	assert.True(t, give(&p, entities.GunRocket), "a new weapon is of use even with full pockets")
+	assert.False(t, give(&p, entities.GunRocket))
 }
 
 func TestPickupsGoToOnePlayerAndReturnOnTime(t *testing.T) {
@@ -37,7 +37,7 @@ func TestPickupsGoToOnePlayerAndReturnOnTime(t *testing.T) {
 		g := newGame(hall().Put(class, geom.V(500, 0, 0)), Rules{}, 2)
 		g.put(0, 480, 0)
 		g.put(1, 520, 0)
-		g.wait(seconds * Second)
+		g.wait(seconds * second)
 		assert.Equal(t, []News{{Kind: Took}}, g.told(Took), class)
 		assert.Zero(t, g.Regrows[0], class)
 		g.wait(1)
@@ -48,16 +48,16 @@ func TestPickupsGoToOnePlayerAndReturnOnTime(t *testing.T) {
 func TestHealthIsLeftForTheHurtAndAnExcessWearsOff(t *testing.T) {
 	g := newGame(hall().Put("item_medkit", geom.V(0, 0, 0)), Rules{}, 1)
 	g.player(0).Health = 105
-	g.wait(3 * Second)
+	g.wait(3 * second)
 	assert.EqualValues(t, 102, g.player(0).Health)
-	g.wait(5 * Second)
+	g.wait(5 * second)
 	assert.EqualValues(t, 100, g.player(0).Health)
 	assert.Empty(t, g.told(Took))
 }
 
 func TestRespawn(t *testing.T) {
 	m := testmap.Room(box(-500, -500, 0, 500, 500, 200)).Put("info_player_deathmatch", geom.V(100, 0, 0), "angle", "90")
-	for want, cmd := range map[int]entities.Command{RespawnTicks: {Yaw: 1234, Fire: true}, autoRespawn: {Yaw: 40000}} {
+	for want, cmd := range map[int]entities.Command{ticks(RespawnDelay): {Yaw: 1234, Fire: true}, ticks(autoRespawn): {Yaw: 40000}} {
 		g := lineUp(m, entities.Deathmatch, -300)
 		g.held[0] = cmd
 		g.slay(0, Nobody)
@@ -80,7 +80,7 @@ func TestSpawnsAreSafeAndVaried(t *testing.T) {
 	choices := func(m *testmap.Map, mode entities.Mode) map[float64]bool {
 		g, xs := lineUp(m, mode, 0, 0), map[float64]bool{}
 		for range 300 {
-			g.SetTeam(1, g.Seats[1].Team)
+			g.Move(1, g.Seats[1].Team)
 			xs[Position(g.player(1)).X] = true
 		}
 		return xs
@@ -139,7 +139,7 @@ func TestAFlagIsNeverLost(t *testing.T) {
 	} {
 		g := carried(0)
 		lose(g)
-		g.wait(flagIdleTicks - 1)
+		g.wait(ticks(flagIdleTime) - 1)
 		assert.Equal(t, entities.FlagDropped, g.Flags[1].State, name)
 		g.wait(1)
 		assert.Equal(t, entities.FlagHome, g.Flags[1].State, name)
@@ -161,7 +161,7 @@ func TestNoFlagsInOtherModes(t *testing.T) {
 }
 
 func TestPhases(t *testing.T) {
-	g := newGame(hall(), Rules{WarmUp: 100, TimeLimit: 1000, EndPause: 50}, 0)
+	g := newGame(hall(), Rules{WarmUp: lasting(100), TimeLimit: lasting(1000), EndPause: lasting(50)}, 0)
 	g.wait(500)
 	require.Equal(t, entities.WarmUp, g.Phase, "waits for a player")
 	g.Join(0, entities.Free)
@@ -210,14 +210,14 @@ func TestScoreLimit(t *testing.T) {
 
 func TestATieGoesToOvertime(t *testing.T) {
 	for _, mode := range []entities.Mode{entities.Deathmatch, entities.TeamDeathmatch} {
-		g := newGame(hall(), Rules{Mode: mode, TimeLimit: 100}, 2)
+		g := newGame(hall(), Rules{Mode: mode, TimeLimit: lasting(100)}, 2)
 		g.wait(1000)
 		require.Equal(t, entities.Playing, g.Phase)
 		g.slay(0, 0)
 		g.wait(1)
 		assert.Equal(t, entities.Over, g.Phase)
 
-		g = newGame(hall(), Rules{Mode: mode, TimeLimit: 100}, 1)
+		g = newGame(hall(), Rules{Mode: mode, TimeLimit: lasting(100)}, 1)
 		g.Leave(0)
 		g.wait(100)
 		assert.Equal(t, entities.Over, g.Phase, "but not with nobody there")
@@ -225,7 +225,7 @@ func TestATieGoesToOvertime(t *testing.T) {
 }
 
 func TestResume(t *testing.T) {
-	w := NewWorld(hall().Arena(), Rules{Mode: entities.TeamDeathmatch, TimeLimit: 9000}, 70, 1)
+	w := NewWorld(hall().Arena(), Rules{Mode: entities.TeamDeathmatch, TimeLimit: lasting(9000)}, 70, 1)
 	w.Resume(entities.Playing, 30, [2]int{4, 2})
 	w.Join(0, entities.Free)
 	assert.Equal(t, entities.Playing, w.Phase)
@@ -237,7 +237,7 @@ func TestTeamChoice(t *testing.T) {
 	g := newGame(hall(), Rules{Mode: entities.TeamDeathmatch}, 5)
 	assert.Equal(t, [2]int{3, 2}, [2]int{g.TeamSize(entities.Orange), g.TeamSize(entities.Blue)})
 	g.SetTeam(1, entities.Orange)
-	g.SetTeam(0, entities.Free)
+	g.Move(0, entities.Free)
 	assert.Equal(t, [2]entities.Team{entities.Blue, entities.Orange}, [2]entities.Team{g.Seats[0].Team, g.Seats[1].Team})
 
 	g = lineUp(hall(), entities.Deathmatch, 0, 300)
@@ -246,7 +246,7 @@ func TestTeamChoice(t *testing.T) {
 	g.SetTeam(1, entities.Spectator)
 	g.put(1, 300, 0)
 	g.held[1].Fire = true
-	g.wait(shieldTicks)
+	g.wait(ticks(shieldTime))
 	g.fire(0, entities.Rapid, g.chest(1))
 	assert.Zero(t, g.damage(1), "a spectator cannot be hit")
 	assert.Zero(t, g.Seats[1].Shots)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -20,7 +21,7 @@ import (
 
 const (
 	players = 9
-	ticks   = 60 * sim.Second
+	length  = time.Minute
 )
 
 func main() {
@@ -65,16 +66,16 @@ func course() *arena.Arena {
 // replay calls watch after each tick, and returns the hash.
 func replay(a *arena.Arena, watch func(*sim.World)) string {
 	// A warm-up hands out every weapon; the match after it has pickups and scores.
-	w := sim.NewWorld(a, sim.Rules{Mode: entities.CaptureTheFlag, WarmUp: ticks * 2 / 3}, 0, 1)
+	w := sim.NewWorld(a, sim.Rules{Mode: entities.CaptureTheFlag, WarmUp: length * 2 / 3}, 0, 1)
 	w.Join(0, entities.Spectator)
 	for slot := 1; slot < players; slot++ {
 		w.Join(slot, entities.Free)
 	}
 	var hands [players]hand
 	input, hash := rand.NewPCG(1, 2), sha256.New()
-	for range ticks {
+	for range w.Rules.Rate().Ticks(length) {
 		for slot := range hands {
-			w.Run(slot, hands[slot].next(input), nil)
+			w.Run(w.Tick, slot, hands[slot].next(input), nil)
 		}
 		w.EndTick()
 		for i := range w.Seats {

@@ -17,7 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-const courseHash = "8c89ccf29998feafb4458de7"
+const courseHash = "b4c95d94150768ceb5079cb7"
 
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}

@@ -1,13 +1,16 @@
 package sim
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 const (
-	flagIdleTicks = 25 * Second
+	// flagIdleTime is how long a dropped flag lies before it goes home.
+	flagIdleTime  = 25 * time.Second
 	capturePoints = 5
 	returnPoints  = 1
 )
@@ -23,22 +26,30 @@ type Flag struct {
 }
 
 // HasFlags reports whether flags are in play.
-func (w *World) HasFlags() bool {
-	return w.Rules.Mode == entities.CaptureTheFlag && len(w.Arena.Flags) == len(w.Flags)
+func (w *World) HasFlags() bool { return w.Rules.Spec().Flags && len(w.Arena.Flags) == len(w.Flags) }
+
+// captureTheFlag scores a team's point for bringing the other team's flag to its own.
+type captureTheFlag struct{ deathmatch }
+
+func (m captureTheFlag) entered(w *World) {
+	for side := range w.Flags {
+		m.sendHome(w, side)
+	}
 }
 
-func (w *World) sendHome(side int) {
+func (captureTheFlag) sendHome(w *World, side int) {
 	w.Flags[side] = Flag{Carrier: Nobody}
 	if w.HasFlags() {
 		w.Flags[side].Pos = w.Arena.Flags[side].Pos
 	}
 }
 
-func (w *World) flagNews(kind NewsKind, slot, side int) {
+func (captureTheFlag) announce(w *World, kind NewsKind, slot, side int) {
 	w.News = append(w.News, News{Kind: kind, Slot: slot, Team: entities.Orange + entities.Team(side)})
 }
 
-func (w *World) touchFlags(slot int) {
+// moved takes, returns or captures a flag that the player touches.
+func (m captureTheFlag) moved(w *World, slot int) {
 	if !w.HasFlags() {
 		return
 	}
@@ -48,25 +59,31 @@ func (w *World) touchFlags(slot int) {
 	if theirs.State != entities.FlagCarried && touches(pos, theirs.Pos) {
 		*theirs = Flag{State: entities.FlagCarried, Carrier: slot}
 		s.Player.ShieldedUntil = min(s.Player.ShieldedUntil, s.Player.Age)
-		w.flagNews(FlagTaken, slot, 1-side)
+		m.announce(w, FlagTaken, slot, 1-side)
 	}
+	counts := w.Phase == entities.Playing
 	switch {
 	case own.State == entities.FlagCarried || !touches(pos, own.Pos):
 	case own.State == entities.FlagDropped:
-		w.sendHome(side)
-		w.award(slot, returnPoints)
-		w.flagNews(FlagReturned, slot, side)
+		m.sendHome(w, side)
+		m.announce(w, FlagReturned, slot, side)
+		if counts {
+			s.Points += returnPoints
+		}
 	case theirs.Carrier == slot:
-		w.sendHome(1 - side)
-		w.award(slot, capturePoints)
-		w.awardTeam(s.Team, 1)
-		w.flagNews(FlagCaptured, slot, 1-side)
+		m.sendHome(w, 1-side)
+		m.announce(w, FlagCaptured, slot, 1-side)
+		if counts {
+			s.Points += capturePoints
+			s.Stats.Captures++
+			w.TeamPoints[side]++
+		}
 	}
 }
 
-// dropFlag puts down the flag that a player carries, if any. One that would lie
-// where nobody can fetch it goes home.
-func (w *World) dropFlag(slot int) {
+// lifeEnded puts down the flag that the player carries, if any. One that would
+// lie where nobody can fetch it goes home.
+func (m captureTheFlag) lifeEnded(w *World, slot int) {
 	for side := range w.Flags {
 		if w.Flags[side].Carrier != slot {
 			continue
@@ -78,20 +95,21 @@ func (w *World) dropFlag(slot int) {
 			lost = lost || hazard.Box.Overlaps(arena.PlayerBox.At(floor.End))
 		}
 		if lost {
-			w.sendHome(side)
-			w.flagNews(FlagReturned, Nobody, side)
+			m.sendHome(w, side)
+			m.announce(w, FlagReturned, Nobody, side)
 		} else {
 			w.Flags[side] = Flag{State: entities.FlagDropped, Carrier: Nobody, Pos: floor.End, droppedAt: w.Tick}
-			w.flagNews(FlagDropped, slot, side)
+			m.announce(w, FlagDropped, slot, side)
 		}
 	}
 }
 
-func (w *World) returnIdleFlags() {
+// endTick returns the flags that have lain too long.
+func (m captureTheFlag) endTick(w *World) {
 	for side, flag := range w.Flags {
-		if flag.State == entities.FlagDropped && w.Tick-flag.droppedAt >= flagIdleTicks {
-			w.sendHome(side)
-			w.flagNews(FlagReturned, Nobody, side)
+		if flag.State == entities.FlagDropped && w.Tick-flag.droppedAt >= w.env.Rate.Ticks(flagIdleTime) {
+			m.sendHome(w, side)
+			m.announce(w, FlagReturned, Nobody, side)
 		}
 	}
 }

@@ -1,0 +1,32 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+)
+
+// This file serves the server and client that run only at DefaultRate.
+const (
+	// Second is one second in ticks at DefaultRate.
+	Second = entities.TickRate
+	// Period is one tick at DefaultRate.
+	Period = time.Second / Second
+
+	// weaponsInPlay is how many weapons their wire can carry.
+	weaponsInPlay = entities.Weapons
+)
+
+// Step is [Env.Step] at DefaultRate.
+func Step(a *arena.Arena, p *entities.Player, cmd entities.Command) Events {
+	env := Env{Arena: a, Rate: DefaultRate}
+	return env.Step(int64(p.Age), p, cmd)
+}
+
+// Resume takes up a match that another server began, with left ticks to go in
+// its phase. Call it before anybody joins.
+func (w *World) Resume(phase entities.Phase, left int64, teamPoints [2]int) {
+	w.enter(phase)
+	w.PhaseEnds, w.TeamPoints = w.Tick+left, teamPoints
+}
