@@ -17,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
@@ -189,5 +190,5 @@ func (in *invocation) options() (play.Options, error) {
 }
 
 func (in *invocation) library() arena.Library {
-	return arena.Library{Folder: in.dirs.Arenas, Cache: in.dirs.Cache}
+	return arena.Library{Folder: in.dirs.Arenas, Cache: in.dirs.Cache, Check: level.Check}
 }

@@ -14,36 +14,64 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/render"
 )
 
+// mapSummary is what `lanfall map` finds. The counts are those of a deathmatch.
+type mapSummary struct {
+	Name        string   `json:"name"`
+	Game        string   `json:"game"`
+	Brushes     int      `json:"brushes"`
+	Patches     int      `json:"patches"`
+	Spawns      int      `json:"spawns"`
+	Pickups     int      `json:"pickups"`
+	Pads        int      `json:"pads"`
+	Teleporters int      `json:"teleporters"`
+	Modes       []string `json:"modes"`
+	// Textures holds how each texture that is not a plain wall was read.
+	Textures map[string]string `json:"textures"`
+	Warnings []string          `json:"warnings"`
+}
+
+func summarise(a *arena.Arena) (s mapSummary, text string) {
+	s = mapSummary{
+		Name: a.Name, Game: a.Game.String(), Brushes: a.FileBrushes, Patches: a.Patches,
+		Spawns: len(a.Spawns), Pickups: len(a.Pickups), Pads: len(a.Pads), Teleporters: len(a.Teleporters),
+		Textures: map[string]string{}, Warnings: append([]string{}, a.Warnings...),
+	}
+	var notes []string
+	for mode := range entities.Mode(entities.Modes) {
+		if err := a.Supports(mode); err != nil {
+			notes = append(notes, "Not for "+mode.String()+": "+err.Error())
+		} else {
+			s.Modes = append(s.Modes, mode.String())
+		}
+	}
+	if a.Game != arena.Quake1 {
+		notes = append(notes, "Read by the rules of "+s.Game)
+	}
+	for _, r := range a.Readings {
+		s.Textures[r.Texture] = strings.TrimPrefix(s.Textures[r.Texture]+", "+r.As, ", ")
+		notes = append(notes, "Texture "+r.Texture+": "+r.As)
+	}
+	for _, warning := range a.Warnings {
+		notes = append(notes, "Warning: "+warning)
+	}
+	lines := append([]string{
+		fmt.Sprintf("%s: %d brushes, %d patches, %d spawns, %d pickups, %d jump pads, %d teleporters",
+			a.Name, s.Brushes, s.Patches, s.Spawns, s.Pickups, s.Pads, s.Teleporters),
+		"Modes: " + strings.Join(s.Modes, ", "),
+	}, notes...)
+	const longestLine = 1000
+	for i, line := range lines {
+		lines[i] = proto.Clean(line, longestLine)
+	}
+	return s, strings.Join(lines, "\n")
+}
+
 func runMap(in *invocation) error {
 	a, err := in.library().Open(in.argument)
 	if err != nil {
 		return err
 	}
-	summary := struct {
-		Name        string   `json:"name"`
-		Brushes     int      `json:"brushes"`
-		Spawns      int      `json:"spawns"`
-		Pickups     int      `json:"pickups"`
-		Pads        int      `json:"pads"`
-		Teleporters int      `json:"teleporters"`
-		Modes       []string `json:"modes"`
-		Warnings    []string `json:"warnings"`
-	}{a.Name, a.FileBrushes, len(a.Spawns), len(a.Pickups), len(a.Pads), len(a.Teleporters), nil, append([]string{}, a.Warnings...)}
-	const longestLine = 1000
-	notes := ""
-	for mode := range entities.Mode(entities.Modes) {
-		if err := a.Supports(mode); err != nil {
-			notes += "\nNot for " + mode.String() + ": " + proto.Clean(err.Error(), longestLine)
-		} else {
-			summary.Modes = append(summary.Modes, mode.String())
-		}
-	}
-	for _, warning := range a.Warnings {
-		notes += "\nWarning: " + proto.Clean(warning, longestLine)
-	}
-	in.out.print(summary, fmt.Sprintf("%s: %d brushes, %d spawns, %d pickups, %d jump pads, %d teleporters\nModes: %s%s",
-		proto.Clean(a.Name, longestLine), summary.Brushes, summary.Spawns, summary.Pickups, summary.Pads, summary.Teleporters,
-		strings.Join(summary.Modes, ", "), notes))
+	in.out.print(summarise(a))
 	if in.flags.png == "" {
 		return nil
 	}

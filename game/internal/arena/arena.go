@@ -53,7 +53,14 @@ type Arena struct {
 	// the file, with triggers and those left out.
 	Brushes     []Brush
 	FileBrushes int
+	// Patches counts the curved patches in the file. Their facets are among Brushes.
+	Patches int
+	// Game is the one that the map was made for, and Readings says how each
+	// texture that is not a plain wall was understood.
+	Game     Game
+	Readings []Reading
 
+	// These are what a deathmatch has; see [Arena.In].
 	Spawns      []Spawn
 	Pickups     []Pickup
 	Flags       []Flag // none, or Orange then Blue
@@ -69,8 +76,9 @@ type Arena struct {
 	Warnings []string
 
 	body, shot, sight, liquid tree
-	packOnce                  sync.Once
-	packed                    []byte
+	// everything is the arena with the things of all modes, if modes differ.
+	everything *Arena
+	pack       func() []byte
 }
 
 // Spawn is where a player may start. Pos is a free origin.
@@ -78,12 +86,16 @@ type Spawn struct {
 	Pos  geom.Vec
 	Yaw  uint16
 	Team entities.Team
+
+	absent modeSet
 }
 
 // Pickup is an item's place, 24 units above the floor.
 type Pickup struct {
 	Pos  geom.Vec
 	Item entities.Item
+
+	absent modeSet
 }
 
 // Flag is the home of a team's flag, 24 units above the floor.
@@ -99,6 +111,8 @@ type Pad struct {
 	// Landing is the origin that the pad throws a player to, where Aimed is set.
 	Landing geom.Vec
 	Aimed   bool
+
+	absent modeSet
 }
 
 // Teleporter moves a player who touches Box to the free origin To.
@@ -106,12 +120,16 @@ type Teleporter struct {
 	Box geom.Box
 	To  geom.Vec
 	Yaw uint16
+
+	absent modeSet
 }
 
 // Hazard hurts a player who touches Box.
 type Hazard struct {
 	Box             geom.Box
 	DamagePerSecond int
+
+	absent modeSet
 }
 
 // View is a camera's place.
@@ -124,7 +142,8 @@ type View struct {
 // Parse loads the map src. The name, which may be a path, goes into errors and
 // names the arena. The arena keeps src, which must not change afterwards.
 func Parse(name string, src []byte) (*Arena, error) {
-	a := &Arena{Name: nameOf(name), Source: src}
+	a := &Arena{Name: nameOf(name), Source: src, Hash: sha256.Sum256(src)}
+	a.pack = sync.OnceValue(func() []byte { return compress(src) })
 	blocks, err := mapfile.Parse(src)
 	if err == nil {
 		err = load(a, blocks)
@@ -138,7 +157,6 @@ func Parse(name string, src []byte) (*Arena, error) {
 	if len(src) > MaxPacked/2 && len(a.Pack()) > MaxPacked {
 		return nil, fmt.Errorf("%s: even compressed, the file is past the limit of 8 MiB that can be sent to players", name)
 	}
-	a.Hash = sha256.Sum256(src)
 	return a, nil
 }
 
@@ -160,14 +178,13 @@ func (a *Arena) Supports(m entities.Mode) error {
 }
 
 // Pack is the source, compressed for [Library.Keep]. Callers share the result.
-func (a *Arena) Pack() []byte {
-	a.packOnce.Do(func() {
-		var buf bytes.Buffer
-		w := gzip.NewWriter(&buf)
-		// Writing to memory cannot fail.
-		_, _ = w.Write(a.Source)
-		_ = w.Close()
-		a.packed = buf.Bytes()
-	})
-	return a.packed
+func (a *Arena) Pack() []byte { return a.pack() }
+
+func compress(data []byte) []byte {
+	var buf bytes.Buffer
+	w := gzip.NewWriter(&buf)
+	// Writing to memory cannot fail.
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return buf.Bytes()
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
@@ -42,19 +41,25 @@ type Brush struct {
 	Faces   []Face
 	Bounds  geom.Box
 	Content Content
+	// Facet is set for a thin slab behind one flat piece of a curved patch.
+	Facet bool
 }
 
 // Face is one side of a brush.
 type Face struct {
 	Plane   convex.Plane
 	Polygon convex.Polygon
-	// Texture is in lower case, without its folder.
-	Texture string
+	// Texture is in lower case, and Folder is the path before it.
+	Texture, Folder string
 	// Content is what the face looks like, where that differs from its brush.
 	Content Content
 	// Texels gives a point's place in the texture, as its height above two
 	// planes whose normals are not of unit length. Only drawing may use it.
 	Texels [2]convex.Plane
+	// Repeats is set if Texels counts copies of the texture instead of its pixels.
+	Repeats bool
+	// Curve is set on the visible side of a patch.
+	Curve *Curve
 }
 
 // Drawn reports whether the face can be seen.
@@ -66,15 +71,16 @@ var (
 )
 
 // makeBrush works out the polygons of a brush that is moved by shift.
-func makeBrush(src mapfile.Brush, shift geom.Vec) (Brush, error) {
+func makeBrush(src mapfile.Brush, shift geom.Vec, textures *textureReader) (Brush, error) {
 	faces := make([]Face, 0, len(src.Faces))
+	readings := make([]reading, 0, 8)
 	for _, f := range src.Faces {
 		plane, ok := planeThrough(f.Points, shift)
 		if !ok || slices.ContainsFunc(faces, func(g Face) bool { return g.Plane.Same(plane) }) {
 			continue
 		}
-		texture := strings.ToLower(f.Texture[strings.LastIndexAny(f.Texture, `/\`)+1:])
-		faces = append(faces, Face{Plane: plane, Texture: texture, Content: contentOf(texture, f), Texels: texels(f, plane.Normal)})
+		faces = append(faces, Face{Plane: plane, Texels: texels(f, plane.Normal), Repeats: f.Matrix != nil})
+		readings = append(readings, textures.read(f))
 	}
 	for i := range faces {
 		polygon := faces[i].Plane.Square()
@@ -88,7 +94,12 @@ func makeBrush(src mapfile.Brush, shift geom.Vec) (Brush, error) {
 		}
 		faces[i].Polygon = polygon
 	}
-	b := Brush{Faces: slices.DeleteFunc(faces, func(f Face) bool { return len(f.Polygon) < 3 })}
+	b, kept := Brush{Faces: faces[:0]}, readings[:0]
+	for i, f := range faces {
+		if len(f.Polygon) >= 3 {
+			b.Faces, kept = append(b.Faces, f), append(kept, readings[i])
+		}
+	}
 	if len(b.Faces) == 0 {
 		return b, errDegenerate
 	}
@@ -104,7 +115,7 @@ func makeBrush(src mapfile.Brush, shift geom.Vec) (Brush, error) {
 	case len(b.Faces) < 4 || !thick:
 		return b, errDegenerate
 	}
-	b.Content = brushContent(b.Faces)
+	textures.apply(&b, kept)
 	return b, nil
 }
 
@@ -128,71 +139,15 @@ func snap(x float64) float64 {
 	return x
 }
 
-// Quake 2's flags for contents and surfaces.
-const (
-	q2Window, q2Lava, q2Slime, q2Water, q2Mist = 2, 8, 16, 32, 64
-	q2PlayerClip, q2MonsterClip, q2Origin      = 1 << 16, 1 << 17, 1 << 24
-	q2Sky, q2NoDraw, q2Hint, q2Skip            = 4, 1 << 7, 1 << 8, 1 << 9
-)
-
-// contentOf is what a face says of its brush.
-func contentOf(texture string, f mapfile.Face) Content {
-	starred := strings.HasPrefix(texture, "*") || strings.HasPrefix(texture, "!") || strings.HasPrefix(texture, "#")
-	liquid := func(word string) bool { return texture == word || starred && strings.Contains(texture, word) }
-	is := func(names ...string) bool { return slices.Contains(names, texture) }
-	switch {
-	case is("hint", "hintskip", "origin", "trigger", "aaatrigger", "areaportal", "clusterportal", "monsterclip", "botclip", "donotenter", "nodrop", "lightgrid"),
-		f.Contents&q2Origin != 0, f.Surface&q2Hint != 0, f.Contents&(q2MonsterClip|q2PlayerClip) == q2MonsterClip:
-		return nothing
-	case is("clip", "playerclip", "weapclip", "full_clip"), f.Contents&q2PlayerClip != 0:
-		return Clip
-	case strings.HasPrefix(texture, "sky"), f.Surface&q2Sky != 0:
-		return Heaven
-	case liquid("lava"), f.Contents&q2Lava != 0:
-		return Lava
-	case liquid("slime"), f.Contents&q2Slime != 0:
-		return Slime
-	case liquid("tele"), is("teleport"):
-		return Portal
-	case starred, is("water"), f.Contents&q2Water != 0:
-		return Water
-	case isSkip(texture), f.Surface&(q2NoDraw|q2Skip) != 0:
-		return Clip
-	case f.Contents&q2Mist != 0:
-		return Decor
-	case strings.HasPrefix(texture, "{"), is("grille"), f.Contents&q2Window != 0:
-		return Fence
-	}
-	return Solid
-}
-
-// isSkip reports whether a texture only hides its face, and leaves the brush as it is.
-func isSkip(texture string) bool {
-	return slices.Contains([]string{"skip", "caulk", "nodraw", "null", "bevel"}, texture)
-}
-
-// brushContent settles what a brush is when its faces disagree: anything that
-// can be seen outweighs what cannot. One with only skipped faces is an unseen wall.
-func brushContent(faces []Face) Content {
-	var has [nothing + 1]bool
-	skipped := true
-	for _, f := range faces {
-		has[f.Content] = true
-		skipped = skipped && isSkip(f.Texture)
-	}
-	if skipped {
-		return Fence
-	}
-	for _, c := range []Content{Lava, Slime, Water, Portal, Solid, Heaven, Fence, Decor, nothing} {
-		if has[c] {
-			return c
-		}
-	}
-	return Clip
-}
-
 // texels works out the texture's axes, which a Standard face leaves implicit.
 func texels(f mapfile.Face, normal geom.Vec) (out [2]convex.Plane) {
+	if f.Matrix != nil {
+		s, t := brushDefAxes(normal)
+		for i, row := range f.Matrix {
+			out[i] = convex.Plane{Normal: s.Scale(row.X).Along(t, row.Y), Dist: -math.Mod(row.Z, 1)}
+		}
+		return out
+	}
 	axes := f.Axes
 	if axes == [2]geom.Vec{} {
 		axes = NearestAxes(normal)
@@ -207,6 +162,15 @@ func texels(f mapfile.Face, normal geom.Vec) (out [2]convex.Plane) {
 		out[i] = convex.Plane{Normal: axes[i].Unit().Scale(1 / scale), Dist: -math.Mod(f.Offset[i], 4096)}
 	}
 	return out
+}
+
+// brushDefAxes are the directions in a plane that a brushDef's matrix acts on.
+func brushDefAxes(normal geom.Vec) (s, t geom.Vec) {
+	level, heading := normal.Flat().Len(), geom.V(1, 0, 0)
+	if level > 1e-6 {
+		heading = normal.Flat().Unit()
+	}
+	return geom.V(-heading.Y, heading.X, 0), heading.Scale(normal.Z).Up(-level)
 }
 
 // NearestAxes are the directions of an unturned texture on a face: across, then down.

@@ -2,7 +2,6 @@ package arena_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,14 +36,7 @@ func TestWhatEachKindOfBrushStops(t *testing.T) {
 		{"trigger_hurt", stone, "hurt"},
 	} {
 		a := parse(t, plain+thing(c.class, block(pillar, c.face)))
-		from, to := geom.V(0, 0, 64), geom.V(200, 0, 64)
-		var does []string
-		for i, yes := range []bool{a.Sweep(from, to).Fraction < 1, a.Ray(from, to).Fraction < 1, a.Blocked(from, to, nil), a.Ray(from, to).Sky, a.InLiquid(pillar.Centre()), inHazard(a, pillar.Centre())} {
-			if yes {
-				does = append(does, strings.Fields("body shot sight sky liquid hurt")[i])
-			}
-		}
-		assert.Equal(t, c.does, strings.Join(does, " "), "%s of %s", c.class, c.face)
+		assert.Equal(t, c.does, effects(a), "%s of %s", c.class, c.face)
 	}
 }
 

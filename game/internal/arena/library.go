@@ -30,6 +30,8 @@ const (
 type Library struct {
 	// Folder holds the user's .map files, and Cache those that servers sent.
 	Folder, Cache string
+	// Check, if set, may refuse a map that Open or Add has read from a file.
+	Check func(*Arena) error
 }
 
 // builtIn is an arena in the executable. It is parsed once, when first opened.
@@ -98,7 +100,18 @@ func (lib Library) Open(nameOrPath string) (*Arena, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, src)
+	return lib.parse(path, src)
+}
+
+func (lib Library) parse(name string, src []byte) (*Arena, error) {
+	a, err := Parse(name, src)
+	if err == nil && lib.Check != nil {
+		err = lib.Check(a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, nil
 }
 
 // readMap reads a file, or enough of a huge one for Parse to refuse it.
@@ -173,7 +186,7 @@ func unpack(name string, hash [32]byte, packed []byte) (*Arena, error) {
 // Add checks a map and copies it into the folder. If another arena has its
 // name, it gets a number after it. The result's Name is the one to open it by.
 func (lib Library) Add(name string, src []byte) (*Arena, error) {
-	a, err := Parse(name, src)
+	a, err := lib.parse(name, src)
 	if err != nil {
 		return nil, err
 	}

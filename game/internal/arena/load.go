@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -25,10 +26,13 @@ const (
 type loader struct {
 	*Arena
 	// named finds an entity by its targetname.
-	named   map[string]*entity
-	ignored map[string]int
-	lifts   []lift
-	fault   error
+	named    map[string]*entity
+	ignored  map[string]int
+	lifts    []lift
+	fault    error
+	textures *textureReader
+	// tolerance is how far a patch's facets may lie from its curve.
+	tolerance float64
 	// unsaid counts the warnings left out, and nudged the places tried for a player.
 	unsaid, nudged int
 }
@@ -37,11 +41,16 @@ type loader struct {
 type entity struct {
 	mapfile.Entity
 	class string
+	// absent is the modes that leave the entity out.
+	absent modeSet
 }
 
 func load(a *Arena, blocks []mapfile.Entity) error {
 	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}}
+	a.Game = l.detectGame(blocks)
 	all := l.collect(blocks)
+	l.textures = l.newTextureReader(all)
+	l.tolerance = l.chooseTolerance(all)
 	a.Title, a.Sky = a.Name, defaultSky
 	var points []*entity
 	for _, e := range all {
@@ -59,35 +68,39 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 	for _, b := range a.Brushes {
 		a.Bounds = a.Bounds.Union(b.Bounds)
 	}
+	var trees sync.WaitGroup
+	trees.Go(func() { a.shot = newTree(a.Brushes, pointHull, func(c Content) bool { return c <= Fence }) })
+	trees.Go(func() { a.sight = newTree(a.Brushes, pointHull, func(c Content) bool { return c == Solid }) })
 	a.body = newTree(a.Brushes, bodyHull, func(c Content) bool { return c <= Clip })
+	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
+	trees.Wait()
 	if a.body.piledUp() {
 		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
 	}
-	a.shot = newTree(a.Brushes, pointHull, func(c Content) bool { return c <= Fence })
-	a.sight = newTree(a.Brushes, pointHull, func(c Content) bool { return c == Solid })
-	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
+	a.Readings = l.textures.list()
 	l.populate(points)
 	l.sumUp()
+	a.splitByMode()
 	return l.fault
 }
 
 // collect drops the blocks that are not part of a match, and indexes the rest.
 func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
-	omitted := map[string]bool{}
+	layers := readLayers(blocks)
 	for _, b := range blocks {
 		l.FileBrushes += len(b.Brushes)
-		// A layer comes before its groups, and a group before its members.
-		if b.Keys["_tb_layer_omit_from_export"] == "1" || omitted[b.Keys["_tb_layer"]] || omitted[b.Keys["_tb_group"]] {
-			if id := b.Keys["_tb_id"]; id != "" {
-				omitted[id] = true
-			}
-			if !strings.EqualFold(b.Keys["classname"], "worldspawn") {
-				continue
-			}
-			b.Brushes = nil
+		l.Patches += len(b.Patches)
+		e := &entity{Entity: b, class: strings.ToLower(b.Keys["classname"])}
+		switch omitted := layers.omit(b.Keys); {
+		case e.class == "worldspawn" && omitted:
+			e.Brushes, e.Patches = nil, nil
+		case e.class == "worldspawn":
+		case omitted, l.Game != Quake3 && l.flag(e, notInDeathmatch):
+			continue
+		default:
+			e.absent = l.absentModes(e)
 		}
-		e := &entity{b, strings.ToLower(b.Keys["classname"])}
-		if e.class != "worldspawn" && l.flag(e, notInDeathmatch) {
+		if e.absent == allModes {
 			continue
 		}
 		if name := strings.ToLower(e.Keys["targetname"]); name != "" && l.named[name] == nil && e.Keys["origin"] != "" {
@@ -98,6 +111,37 @@ func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
 	return all
 }
 
+// layers are TrenchBroom's layers and groups: the keys of each by its id, and
+// those of the default layer, which is the worldspawn, under "".
+type layers map[string]map[string]string
+
+func readLayers(blocks []mapfile.Entity) layers {
+	found := layers{}
+	for _, b := range blocks {
+		if strings.EqualFold(b.Keys["classname"], "worldspawn") {
+			found[""] = b.Keys
+		} else if id := b.Keys["_tb_id"]; id != "" {
+			found[id] = b.Keys
+		}
+	}
+	return found
+}
+
+// omit reports whether an entity lies in a layer that is omitted from export.
+func (ls layers) omit(keys map[string]string) bool {
+	const maxNesting = 64
+	for range maxNesting {
+		if keys["_tb_layer_omit_from_export"] == "1" {
+			return true
+		}
+		if keys == nil || keys["_tb_type"] == "_tb_layer" || strings.EqualFold(keys["classname"], "worldspawn") {
+			break
+		}
+		keys = ls[cmp.Or(keys["_tb_group"], keys["_tb_layer"])]
+	}
+	return false
+}
+
 // build adds e's brushes to the arena, and reports false if e is not scenery.
 func (l *loader) build(e *entity) bool {
 	switch {
@@ -105,7 +149,7 @@ func (l *loader) build(e *entity) bool {
 		l.Title = cmp.Or(printable(e.Keys["message"]), l.Name)
 		l.readSky(e)
 		l.add(l.brushes(e, geom.Vec{}))
-	case len(e.Brushes) == 0:
+	case len(e.Brushes)+len(e.Patches) == 0:
 		return e.class == "func_group"
 	case strings.HasPrefix(e.class, "trigger_"):
 		return false
@@ -135,7 +179,7 @@ func (l *loader) build(e *entity) bool {
 // brushes makes e's brushes, moved by shift, and warns of those that are broken.
 func (l *loader) brushes(e *entity, shift geom.Vec) (made []Brush) {
 	for _, src := range e.Brushes {
-		b, err := makeBrush(src, shift)
+		b, err := makeBrush(src, shift, l.textures)
 		far := slices.ContainsFunc(src.Faces, func(f mapfile.Face) bool { return !inExtent(f.Points[1]) })
 		switch {
 		case err == nil && inExtent(b.Bounds.Min) && inExtent(b.Bounds.Max):
@@ -146,6 +190,9 @@ func (l *loader) brushes(e *entity, shift geom.Vec) (made []Brush) {
 		default:
 			l.warnf(src.Line, "skipped a degenerate brush: %v", err)
 		}
+	}
+	for _, patch := range e.Patches {
+		made = append(made, l.facets(patch, shift)...)
 	}
 	return made
 }
@@ -253,7 +300,9 @@ func (l *loader) facing(e *entity) (yaw uint16, pitch int16) {
 func degrees(d float64) uint16 { return uint16(int64(math.Round(d * geom.Turn / 360))) }
 
 // printable makes a short line that is safe to show out of a file's text.
-func printable(text string) string {
+func printable(text string) string { return printableUpTo(text, maxTitle) }
+
+func printableUpTo(text string, limit int) string {
 	text = text[:min(len(text), 1024)]
 	if !utf8.ValidString(text) {
 		text, _ = charmap.Windows1252.NewDecoder().String(text)
@@ -265,5 +314,5 @@ func printable(text string) string {
 		return r
 	}, strings.ReplaceAll(text, `\n`, " "))
 	runes := []rune(strings.Join(strings.Fields(text), " "))
-	return string(runes[:min(len(runes), maxTitle)])
+	return string(runes[:min(len(runes), limit)])
 }

@@ -124,8 +124,9 @@ func TestBrokenFilesGetTheirLineAndCause(t *testing.T) {
 		"PK\x03\x04":                            "m.map: this is a .zip or .pk3 archive",
 		"versioninfo\n{\n}":                     "m.map:1: this is a Source .vmf file",
 		"Version 2\n{\n}":                       "m.map:1: this is a Doom 3 or Quake 4 map",
-		once("{\n(", "{\nbrushDef\n{\n("):       "m.map:5: this is a Quake 3 map with brush primitives",
-		once("{\n(", "{\npatchDef2\n{\n("):      "m.map:5: this is a Quake 3 map with curved patches",
+		once("{\n(", "{\nbrushDef\n{\n("):       "m.map:7: expected the \"(\" of a brushDef face's texture matrix",
+		once("{\n(", "{\npatchDef2\n{\n("):      "m.map:7: expected the \"(\" of a patch's size",
+		once("{\n(", "{\nbrushDef3\n{\n("):      "m.map:5: this is a Doom 3 map",
 		"<!DOCTYPE html>":                       "m.map:1: this is a web page",
 		`{"version": 3, "mappings": ""}`:        "m.map:1: this is JSON",
 		"\x7fELF\x02\x01\x01\x00\x00\x00\x00ab": "m.map:1: this is binary data",
@@ -181,6 +182,8 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(plain + thing("func_plat", block(pillar, "a [ 1 0 0 0 ] [ 0 1 0 0 ] 0 1 1 0 0 0"), "height", "64")))
 	f.Add([]byte(plain + thing("func_door", block(pillar, "*lava 0 0 0 1 1"), "angle", "-2") + thing("light", "", "origin", "1 2 3", "_light", "1 2 3 4")))
 	f.Add([]byte(plain + thing("trigger_push", block(pillar, stone), "target", "a") + thing("info_landing", "", "origin", "9 9 9", "targetname", "a")))
+	f.Add([]byte(plain + thing("func_group", column("a/b")+brushDef(pillar, "common/caulk"), "notfree", "1")))
+	f.Add([]byte(madeFor("quake2", "_textures", "a=lava") + thing("misc_teleporter", "", "origin", "9 9 9", "target", "a", "targetname", "a")))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		a, err := arena.Parse("m.map", src)
 		if err != nil {

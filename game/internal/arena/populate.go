@@ -29,17 +29,17 @@ var flagClasses = map[string]entities.Team{
 var itemClasses = [...]string{
 	entities.GunRapid:    "weapon_repeater weapon_nailgun weapon_supernailgun weapon_machinegun weapon_chaingun weapon_hyperblaster weapon_plasmagun",
 	entities.GunSpread:   "weapon_scattergun weapon_supershotgun weapon_shotgun",
-	entities.GunRocket:   "weapon_launcher weapon_rocketlauncher weapon_grenadelauncher weapon_bfg",
+	entities.GunRocket:   "weapon_launcher weapon_rocketlauncher weapon_grenadelauncher weapon_bfg weapon_prox_launcher",
 	entities.GunPrecise:  "weapon_lance weapon_lightning weapon_railgun",
-	entities.AmmoRapid:   "ammo_repeater item_spikes ammo_bullets",
+	entities.AmmoRapid:   "ammo_repeater item_spikes ammo_bullets ammo_nails ammo_belt",
 	entities.AmmoSpread:  "ammo_scattergun item_shells ammo_shells item_weapon",
-	entities.AmmoRocket:  "ammo_launcher item_rockets ammo_rockets ammo_grenades",
+	entities.AmmoRocket:  "ammo_launcher item_rockets ammo_rockets ammo_grenades ammo_mines ammo_bfg",
 	entities.AmmoPrecise: "ammo_lance item_cells ammo_cells ammo_slugs ammo_lightning",
-	entities.Health:      "item_medkit item_health item_health_small item_health_large",
-	entities.MegaHealth:  "item_megahealth item_health_mega",
+	entities.Health:      "item_medkit item_health item_health_small item_health_large holdable_medkit",
+	entities.MegaHealth:  "item_megahealth item_health_mega item_adrenaline",
 	entities.Armour:      "item_armour item_armor1 item_armor_jacket item_armor_combat",
 	entities.HeavyArmour: "item_heavy_armour item_armor2 item_armorinv item_armor_body",
-	entities.Overdrive:   "item_overdrive item_artifact_super_damage item_artifact_invulnerability item_artifact_invisibility item_quad",
+	entities.Overdrive:   "item_overdrive item_artifact_super_damage item_artifact_invulnerability item_artifact_invisibility item_quad item_invulnerability item_haste item_regen item_invis item_enviro",
 }
 
 var items = func() map[string]entities.Item {
@@ -56,7 +56,7 @@ var items = func() map[string]entities.Item {
 var cornered = []string{"item_health", "item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"}
 
 // markers only give other entities something to point at.
-var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "info_landing", "target_position", "info_notnull", "info_null"}
+var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "info_landing", "target_position", "target_teleporter", "target_push", "target_location", "info_notnull", "info_null"}
 
 // populate places everything that needs the brushes to be there first.
 func (l *loader) populate(all []*entity) {
@@ -83,6 +83,8 @@ func (l *loader) populate(all []*entity) {
 			}
 		case e.class == "trigger_teleport":
 			l.addTeleporter(e)
+		case e.class == "misc_teleporter":
+			l.addTeleporterPad(e)
 		case e.class == "trigger_push":
 			l.addPush(e)
 		case e.class == "trigger_hurt":
@@ -143,11 +145,12 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 		pos = drop.End
 	}
 	yaw, _ := l.facing(e)
-	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team}, maxSpawns, "spawns")
+	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team, e.absent}, maxSpawns, "spawns")
 }
 
 func (l *loader) addPickup(e *entity, item entities.Item) {
 	switch {
+	case l.Game != Quake1:
 	case e.class == "item_health" && l.flag(e, 2):
 		item = entities.MegaHealth
 	case e.class == "item_weapon" && l.flag(e, 2):
@@ -158,7 +161,7 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 	if len(l.Pickups) == MaxPickups {
 		l.ignored["items past the limit"]++
 	} else if pos, ok := l.onFloor(e); ok {
-		l.Pickups = append(l.Pickups, Pickup{pos, item})
+		l.Pickups = append(l.Pickups, Pickup{pos, item, e.absent})
 	}
 }
 
@@ -170,14 +173,20 @@ func (l *loader) addFlag(e *entity, team entities.Team) {
 	}
 }
 
+// suspended is the spawnflag of a Quake 3 item that hangs in the air.
+const suspended = 1
+
 // onFloor is where a player would stand to be at e.
 func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
 	pos, ok := l.origin(e)
 	if !ok {
 		return pos, false
 	}
-	if slices.Contains(cornered, e.class) {
+	if l.Game == Quake1 && slices.Contains(cornered, e.class) {
 		pos = pos.Add(geom.V(16, 16, 0))
+	}
+	if l.Game == Quake3 && l.flag(e, suspended) && !l.Blocked(pos, pos, nil) {
+		return l.Sweep(pos.Up(8), pos).End, true
 	}
 	var drop Trace
 	if stand, fits := l.free(pos.Up(8)); fits {

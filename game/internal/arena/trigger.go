@@ -25,14 +25,21 @@ func (l *loader) addLiquidHazards() {
 		}
 		// A floor that is level with the surface is safe.
 		b.Bounds.Max.Z -= 1
-		l.Hazards = appendUpTo(l, l.Hazards, Hazard{b.Bounds, damage}, maxTriggers, "hazards")
+		l.Hazards = appendUpTo(l, l.Hazards, Hazard{Box: b.Bounds, DamagePerSecond: damage}, maxTriggers, "hazards")
 	}
 }
 
 func (l *loader) addHurt(e *entity) {
+	const startOff, slow = 1, 16 // spawnflags of Quake 2 and 3
 	damage := int(max(1, min(l.number(e, "dmg", 5), 100000)))
+	if l.Game != Quake1 && !l.flag(e, slow) {
+		damage *= 10
+	}
+	if l.Game != Quake1 && l.flag(e, startOff) {
+		return
+	}
 	for _, b := range l.brushes(e, geom.Vec{}) {
-		l.Hazards = appendUpTo(l, l.Hazards, Hazard{b.Bounds, damage}, maxTriggers, "hazards")
+		l.Hazards = appendUpTo(l, l.Hazards, Hazard{Box: b.Bounds, DamagePerSecond: damage, absent: e.absent}, maxTriggers, "hazards")
 	}
 }
 
@@ -47,6 +54,23 @@ func (l *loader) target(e *entity) (to *entity, pos geom.Vec, ok bool) {
 }
 
 func (l *loader) addTeleporter(e *entity) {
+	const spectatorsOnly = 1 // a spawnflag of Quake 3
+	if l.Game == Quake3 && l.flag(e, spectatorsOnly) {
+		return
+	}
+	for _, b := range l.brushes(e, geom.Vec{}) {
+		l.addTeleporterBox(e, b.Bounds)
+	}
+}
+
+// addTeleporterPad adds Quake 2's teleporter, which is a point on a floor.
+func (l *loader) addTeleporterPad(e *entity) {
+	if pos, ok := l.origin(e); ok {
+		l.addTeleporterBox(e, geom.Box{Min: geom.V(-12, -12, -16), Max: geom.V(12, 12, 24)}.At(pos))
+	}
+}
+
+func (l *loader) addTeleporterBox(e *entity, box geom.Box) {
 	to, pos, ok := l.target(e)
 	if !ok {
 		return
@@ -59,14 +83,12 @@ func (l *loader) addTeleporter(e *entity) {
 		return
 	}
 	yaw, _ := l.facing(to)
-	for _, b := range l.brushes(e, geom.Vec{}) {
-		l.Teleporters = appendUpTo(l, l.Teleporters, Teleporter{b.Bounds, pos, yaw}, maxTriggers, "teleporters")
-	}
+	l.Teleporters = appendUpTo(l, l.Teleporters, Teleporter{Box: box, To: pos, Yaw: yaw, absent: e.absent}, maxTriggers, "teleporters")
 }
 
 func (l *loader) addPush(e *entity) {
 	for _, b := range l.brushes(e, geom.Vec{}) {
-		pad := Pad{Box: b.Bounds}
+		pad := Pad{Box: b.Bounds, absent: e.absent}
 		if e.Keys["target"] == "" {
 			speed := max(0, min(geom.Mul(l.number(e, "speed", 1000), 10), maxPush))
 			pad.Velocity = geom.Facing(l.facing(e)).Scale(speed)
@@ -178,7 +200,7 @@ func (l *loader) liftPad(lf lift) Pad {
 			ledge.Z = ground.End.Z - PlayerBox.Min.Z
 			for _, clearance := range [...]float64{56, 32, 96} {
 				if velocity, seconds := arc(from, ledge, clearance); l.clearArc(from, velocity, seconds) {
-					return Pad{pad.Box, velocity, ledge, true}
+					return Pad{Box: pad.Box, Velocity: velocity, Landing: ledge, Aimed: true}
 				}
 			}
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
+	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/raster"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
@@ -238,4 +239,46 @@ func TestFineDrawingIsTriedOnceAndKeptIfAffordable(t *testing.T) {
 		switches, ends := run(c.plain, c.fine)
 		assert.Equal(t, []any{c.switches, c.ends}, []any{switches, ends}, "%+v", c)
 	}
+}
+
+func TestAMapTooIntricateToDrawIsRefused(t *testing.T) {
+	const beams, length = 500, 16000
+	m := new(testmap.Map).Solid(box(0, 0, -16, length, length, 0)).Spawn(64, 64, 0)
+	for at := 0.0; at < length; at += length / beams {
+		m.Solid(box(0, at, 200, length, at+8, 208), box(at, 0, 200, at+8, length, 208))
+	}
+	path := filepath.Join(t.TempDir(), "beams.map")
+	require.NoError(t, os.WriteFile(path, m.Arena().Source, 0o644))
+	_, err := arena.Library{Check: level.Check}.Open(path)
+	assert.ErrorContains(t, err, "beams is too intricate to draw: its faces cut each other into more than the limit of 524288 pieces")
+}
+
+func TestAPatchIsDrawnWithoutStepsInItsLight(t *testing.T) {
+	const pipe = `{ "classname" "func_group" { patchDef2 { a/pipe ( 3 3 0 0 0 ) (
+		( ( 0 100 0 0 0 ) ( 0 100 96 0 0 ) ( 0 100 192 0 0 ) )
+		( ( -200 0 0 0 0 ) ( -200 0 96 0 0 ) ( -200 0 192 0 0 ) )
+		( ( 0 -100 0 0 0 ) ( 0 -100 96 0 0 ) ( 0 -100 192 0 0 ) ) ) } } }`
+	room := cellar().Put("light", geom.V(-230, 90, 72)).Arena().Source
+	a, err := arena.Parse("pipe", append(room, pipe...))
+	require.NoError(t, err)
+	w := finished(t, a, "")
+	l, err := level.Compile(t.Context(), a)
+	require.NoError(t, err)
+	// Each upright edge belongs to two facets, which must be lit alike there.
+	lights, edges := map[geom.Vec]uint8{}, 0
+	for i, s := range l.Surfaces {
+		for _, corner := range s.Polygon {
+			if s.Curved == nil || corner.Z != 0 || corner.Y < 0 {
+				continue
+			}
+			x, y := w.light.Place(int32(i), corner.Up(96))
+			here := w.light.Image().RGBAAt(int(x+0.5), int(y+0.5)).R
+			if other, shared := lights[corner]; shared {
+				edges++
+				assert.InDelta(t, other, here, 6, "at %v", corner)
+			}
+			lights[corner] = here
+		}
+	}
+	assert.GreaterOrEqual(t, edges, 3)
 }

@@ -38,8 +38,6 @@ var signatures = []struct{ prefix, what string }{
 // foreignWords give away text formats, where they stand in place of a bracket.
 var foreignWords = []struct{ prefix, what string }{
 	{"brushdef3", "a Doom 3 map (brushDef3)" + saveAgain},
-	{"brushdef", "a Quake 3 map with brush primitives (brushDef)" + saveAgain},
-	{"patchdef", "a Quake 3 map with curved patches (patchDef): replace them with brushes"},
 	{"terraindef", "a map with terrain meshes (terrainDef): replace them with brushes"},
 	{"versioninfo", "a Source .vmf file" + saveAgain},
 	{"version https://git-lfs", "a Git LFS pointer: fetch the real file with git lfs pull"},

@@ -1,5 +1,6 @@
-// Package mapfile reads the syntax of Quake .map files: entities, their keys
-// and their brushes, with Standard or Valve 220 faces. It gives them no meaning.
+// Package mapfile reads the syntax of Quake .map files: entities, their keys,
+// their brushes, with Standard, Valve 220 or brushDef faces, and their curved
+// patches. It gives them no meaning.
 package mapfile
 
 import (
@@ -18,6 +19,9 @@ const (
 	MaxBrushes       = 32768
 	MaxFaces         = 262144
 	MaxFacesPerBrush = 256
+	MaxPatches       = 8192
+	MaxPatchSide     = 129
+	MaxPatchPoints   = 262144
 
 	maxKeys = 256
 	maxText = 16384
@@ -28,6 +32,7 @@ type Entity struct {
 	Line    int
 	Keys    map[string]string
 	Brushes []Brush
+	Patches []Patch
 }
 
 // Brush is the space behind all of its faces.
@@ -44,8 +49,12 @@ type Face struct {
 	Axes          [2]geom.Vec
 	Offset, Scale [2]float64
 	Rotation      float64
-	// Contents and Surface are Quake 2's flags.
-	Contents, Surface uint32
+	// Matrix replaces all of those in a brushDef face, and is otherwise nil. It
+	// takes a point in the face's plane to copies of the texture.
+	Matrix *[2]geom.Vec
+	// Contents, Surface and Value are Quake 2's flags, if HasFlags.
+	Contents, Surface, Value uint32
+	HasFlags                 bool
 }
 
 // Error is a fault in a file. Line is 0 when it concerns the file as a whole.
@@ -60,8 +69,9 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cau
 // parser stops at its first fault, after which it sees only the end of the file.
 type parser struct {
 	scanner
-	fault          *Error
-	brushes, faces int
+	fault *Error
+	// These count what has been read, against the limits.
+	brushes, faces, patches, points int
 }
 
 // Parse reads a whole file. Its error is an [*Error].
@@ -131,7 +141,7 @@ func (p *parser) entity() Entity {
 		case '"':
 			p.pair(e.Keys)
 		case '{':
-			e.Brushes = append(e.Brushes, p.brush())
+			p.shape(&e)
 		default:
 			p.unexpected(fmt.Sprintf(`a quoted key, a brush or the "}" of the entity from line %d`, e.Line))
 		}
@@ -168,35 +178,87 @@ func (p *parser) text() string {
 	return text
 }
 
-func (p *parser) brush() Brush {
-	b := Brush{Line: p.line, Faces: make([]Face, 0, 6)}
+// shape reads a brush or a patch.
+func (p *parser) shape(e *Entity) {
+	line := p.line
 	p.take('{')
+	switch {
+	case p.keyword("brushDef"):
+		p.expect('{', `the "{" after brushDef`)
+		e.Brushes = append(e.Brushes, p.brush(line, true))
+	case p.keyword("patchDef2"), p.keyword("patchDef2WS"), p.keyword("patchDef3"), p.keyword("patchDef3WS"):
+		e.Patches = append(e.Patches, p.patch(line))
+	default:
+		e.Brushes = append(e.Brushes, p.brush(line, false))
+		return
+	}
+	p.skipPairs()
+	p.expect('}', fmt.Sprintf(`the "}" that closes the block from line %d`, line))
+}
+
+// skipPairs passes over the keys that Radiant may write inside a brush or a patch.
+func (p *parser) skipPairs() {
+	for p.peek() == '"' {
+		p.pair(map[string]string{})
+	}
+}
+
+// brush reads faces up to and including a closing brace.
+func (p *parser) brush(line int, brushDef bool) Brush {
+	b := Brush{Line: line, Faces: make([]Face, 0, 6)}
 	p.brushes++
 	p.limit(p.brushes, MaxBrushes, "brushes")
 	for p.fault == nil && !p.take('}') {
+		if brushDef && p.peek() == '"' {
+			p.skipPairs()
+			continue
+		}
 		if p.peek() != '(' {
 			p.unexpected(fmt.Sprintf(`a face or the "}" of the brush from line %d`, b.Line))
 		}
 		p.faces++
 		p.limit(p.faces, MaxFaces, "faces")
 		p.limit(len(b.Faces)+1, MaxFacesPerBrush, "faces in one brush")
-		b.Faces = append(b.Faces, p.face())
+		b.Faces = append(b.Faces, p.face(brushDef))
 	}
 	return b
 }
 
-func (p *parser) face() (f Face) {
+func (p *parser) face(brushDef bool) (f Face) {
 	line := p.line
 	for i := range f.Points {
 		p.expect('(', `the "(" of one of a face's three points`)
 		f.Points[i] = p.vector()
 		p.expect(')', `")" after a point's three numbers`)
 	}
-	if p.peek() == '"' {
-		f.Texture = p.text()
+	if brushDef {
+		f.Matrix = p.matrix()
+		f.Texture = p.texture()
 	} else {
-		f.Texture = p.word(false)
+		f.Texture = p.texture()
+		p.alignment(&f)
 	}
+	// Quake 2 adds three fields, Hexen 2 one and Daikatana six.
+	var room [6]float64
+	if extra := p.numbers(room[:0]); len(extra) >= 3 {
+		f.Contents, f.Surface, f.Value, f.HasFlags = flags(extra[0]), flags(extra[1]), flags(extra[2]), true
+	}
+	// A face that is too short is noticed only at the start of the next line.
+	if p.fault != nil && p.fault.Line > line {
+		p.fault.Line = line
+	}
+	return f
+}
+
+func (p *parser) texture() string {
+	if p.peek() == '"' {
+		return p.text()
+	}
+	return p.word(false)
+}
+
+// alignment reads the rest of a Standard or Valve 220 face.
+func (p *parser) alignment(f *Face) {
 	valve := p.peek() == '['
 	for i := range f.Offset {
 		if valve {
@@ -209,19 +271,26 @@ func (p *parser) face() (f Face) {
 		}
 	}
 	f.Rotation, f.Scale = p.number(), [2]float64{p.number(), p.number()}
-	// Quake 2 adds three fields, Hexen 2 one and Daikatana six.
-	var extra []float64
-	for len(extra) < 6 && strings.IndexByte("+-.0123456789", p.peek()) >= 0 {
-		extra = append(extra, p.number())
+}
+
+func (p *parser) matrix() *[2]geom.Vec {
+	var rows [2]geom.Vec
+	p.expect('(', `the "(" of a brushDef face's texture matrix`)
+	for i := range rows {
+		p.expect('(', `the "(" of a row of the texture matrix`)
+		rows[i] = p.vector()
+		p.expect(')', `")" after a row's three numbers`)
 	}
-	if len(extra) >= 3 {
-		f.Contents, f.Surface = flags(extra[0]), flags(extra[1])
+	p.expect(')', `")" after the texture matrix's two rows`)
+	return &rows
+}
+
+// numbers appends the numbers that come next, as far as room has capacity.
+func (p *parser) numbers(room []float64) []float64 {
+	for len(room) < cap(room) && strings.IndexByte("+-.0123456789", p.peek()) >= 0 {
+		room = append(room, p.number())
 	}
-	// A face that is too short is noticed only at the start of the next line.
-	if p.fault != nil && p.fault.Line > line {
-		p.fault.Line = line
-	}
-	return f
+	return room
 }
 
 func flags(field float64) uint32 { return uint32(int64(max(min(field, 1<<32), -1<<32))) }

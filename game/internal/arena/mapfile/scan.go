@@ -92,6 +92,20 @@ func (s *scanner) take(mark byte) bool {
 	return true
 }
 
+// keyword consumes a word, in any letter case, if it comes next.
+func (s *scanner) keyword(word string) bool {
+	s.peek()
+	if len(s.rest) <= len(word) || !strings.EqualFold(s.rest[:len(word)], word) {
+		return false
+	}
+	after := s.rest[len(word):]
+	if blank(after) == 0 && after[0] != '{' && after[0] != '/' {
+		return false
+	}
+	s.rest = after
+	return true
+}
+
 // word reads up to the next space or comment and, if asked, the next bracket.
 func (s *scanner) word(toBracket bool) string {
 	s.peek()

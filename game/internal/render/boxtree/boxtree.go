@@ -56,13 +56,32 @@ func (t *Tree) grow(items []item) {
 		} else if size.Y >= size.Z {
 			axis = geom.V(0, 1, 0)
 		}
-		slices.SortFunc(items, func(a, b item) int {
-			return cmp.Compare(a.box.Min.Add(a.box.Max).Dot(axis), b.box.Min.Add(b.box.Max).Dot(axis))
-		})
-		t.grow(items[:len(items)/2])
-		t.grow(items[len(items)/2:])
+		half := divide(items, axis)
+		t.grow(items[:half])
+		t.grow(items[half:])
 	}
 	t.nodes[at].skip = len(t.nodes)
+}
+
+// divide moves the items whose centres lie below the mean along an axis to the
+// front, and returns their number. If that is very uneven, it sorts and halves them.
+func divide(items []item, axis geom.Vec) (below int) {
+	place := func(it *item) float64 { return it.box.Min.Add(it.box.Max).Dot(axis) }
+	mean := 0.0
+	for i := range items {
+		mean += place(&items[i]) / float64(len(items))
+	}
+	for i := range items {
+		if place(&items[i]) < mean {
+			items[i], items[below] = items[below], items[i]
+			below++
+		}
+	}
+	if min(below, len(items)-below) > len(items)/8 {
+		return below
+	}
+	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(place(&a), place(&b)) })
+	return len(items) / 2
 }
 
 // Touching appends to found the indices of the boxes that share a point with box.

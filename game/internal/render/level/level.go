@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
@@ -42,6 +43,8 @@ type Look struct {
 	// Texels gives a point's place in the texture, in copies of it.
 	Texels [2]convex.Plane
 	Sky    bool
+	// Curved is the facet of a patch that the surface is part of, if it is not flat.
+	Curved *arena.Face
 	// hidden surfaces only seal the arena.
 	hidden bool
 }
@@ -70,15 +73,41 @@ type compiler struct {
 	arena   *arena.Arena
 	brushes *boxtree.Tree
 	pieces  int
+	// stack is room for the lists of brushes that unburied passes down.
+	stack []int
 }
 
 // stopped reports whether to give up.
 func (c *compiler) stopped() bool { return c.pieces > maxPieces || c.ctx.Err() != nil }
 
+// checked holds the level that [Check] compiled last, until [Compile] takes it.
+// A host checks an arena and then draws it, and need not compile it twice.
+var checked atomic.Pointer[compiled]
+
+type compiled struct {
+	hash  [32]byte
+	level *Level
+}
+
+// Check returns the reason why an arena cannot be drawn, or nil.
+func Check(a *arena.Arena) error {
+	l, err := Compile(context.Background(), a)
+	if err == nil {
+		checked.Store(&compiled{a.Hash, l})
+	}
+	return err
+}
+
 // Compile builds the level of an arena.
 func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
+	if last := checked.Swap(nil); last != nil && last.hash == a.Hash {
+		return last.level, ctx.Err()
+	}
 	c := &compiler{ctx: ctx, arena: a, brushes: boxtree.New(a.Brushes, func(b *arena.Brush) geom.Box { return b.Bounds })}
-	surfaces := join(c.exposed())
+	surfaces, err := c.surfaces()
+	if err != nil {
+		return nil, err
+	}
 	t, err := c.enclose(surfaces, c.solid)
 	if err != nil {
 		return nil, err
@@ -95,14 +124,41 @@ func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 	return l, nil
 }
 
+// surfaces is the exposed parts of all faces, joined where they can be.
+func (c *compiler) surfaces() (all []Surface, err error) {
+	// Past this many, the pieces are only counted until it is known that they are
+	// within the limit, so that refusing a map takes little memory.
+	const manyPieces = maxPieces / 8
+	for _, keep := range [...]int{manyPieces, maxPieces} {
+		all, c.pieces = all[:0], 0
+		c.exposed(func(b *arena.Brush, f *arena.Face, pieces []convex.Polygon) {
+			if c.pieces <= keep && len(pieces) > 0 {
+				all = appendPieces(all, pieces, lookOf(f), b.Content)
+			}
+		})
+		if err := c.failure(); err != nil {
+			return nil, err
+		}
+		if c.pieces <= keep {
+			break
+		}
+	}
+	return join(all), nil
+}
+
+// failure is why compiling has stopped, or nil.
+func (c *compiler) failure() error {
+	if c.pieces > maxPieces {
+		return fmt.Errorf("%s is too intricate to draw: its faces cut each other into more than the limit of %d pieces; use fewer brushes that cross", c.arena.Name, maxPieces)
+	}
+	return c.ctx.Err()
+}
+
 // enclose makes the tree of some surfaces, and finds the part that players can get to.
 func (c *compiler) enclose(surfaces []Surface, solid func(geom.Vec) bool) (*tree, error) {
 	t := c.partition(surfaces)
-	if err := c.ctx.Err(); err != nil {
+	if err := c.failure(); err != nil {
 		return nil, err
-	}
-	if c.stopped() {
-		return nil, fmt.Errorf("%s is too intricate to draw: its faces cut each other into more than the limit of %d pieces", c.arena.Name, maxPieces)
 	}
 	t.flood(solid, starts(c.arena))
 	return t, c.ctx.Err()
@@ -127,11 +183,14 @@ func (c *compiler) solid(p geom.Vec) bool {
 	var room [16]int
 	for _, i := range c.brushes.Touching(room[:0], geom.Box{Min: p, Max: p}) {
 		b := &c.arena.Brushes[i]
-		if seals(b.Content) && !slices.ContainsFunc(b.Faces, func(f arena.Face) bool { return f.Plane.Height(p) > 1e-6 }) {
+		if seals(b) && !slices.ContainsFunc(b.Faces, func(f arena.Face) bool { return f.Plane.Height(p) > 1e-6 }) {
 			return true
 		}
 	}
 	return false
 }
 
-func seals(c arena.Content) bool { return c == arena.Solid || c == arena.Heaven }
+// seals reports whether nothing can be seen inside or through a brush.
+func seals(b *arena.Brush) bool {
+	return !b.Facet && (b.Content == arena.Solid || b.Content == arena.Heaven)
+}

@@ -9,36 +9,70 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
 
-// exposed is the parts of brushes' faces that no other brush buries.
-func (c *compiler) exposed() (surfaces []Surface) {
+// exposed calls visit with the parts of each face that no other brush buries.
+func (c *compiler) exposed(visit func(b *arena.Brush, f *arena.Face, pieces []convex.Polygon)) {
 	var near []int
+	var pieces []convex.Polygon
 	for i := range c.arena.Brushes {
 		b := &c.arena.Brushes[i]
 		if b.Content == arena.Clip || c.stopped() {
 			continue
 		}
-		for _, f := range b.Faces {
-			if !f.Drawn() && !seals(b.Content) {
+		for k := range b.Faces {
+			f := &b.Faces[k]
+			if !f.Drawn() && !seals(b) {
 				continue
 			}
-			pieces := []convex.Polygon{f.Polygon}
-			near = c.brushes.Touching(near[:0], f.Polygon.Bounds().Grow(convex.Thickness))
-			for _, j := range near {
+			near = slices.DeleteFunc(c.brushes.Touching(near[:0], f.Polygon.Bounds().Grow(convex.Thickness)), func(j int) bool {
 				other := &c.arena.Brushes[j]
-				if j != i && len(pieces) > 0 && (seals(other.Content) || other.Content == b.Content) {
-					// Of two faces in the same place, a wall's wins, and then the later one.
-					yields := j > i
-					if other.Content != b.Content {
-						yields = other.Content < b.Content
-					}
-					pieces = subtract(pieces, f.Plane, other, yields)
-				}
-			}
+				return j == i || other.Facet || !seals(other) && other.Content != b.Content
+			})
+			pieces = c.unburied(pieces[:0], f.Polygon, f.Plane, i, near)
 			c.pieces += len(pieces)
-			surfaces = appendPieces(surfaces, pieces, lookOf(&f), b.Content)
+			visit(b, f, pieces)
 		}
 	}
-	return surfaces
+}
+
+// unburied appends the parts of a polygon of brush number own that lie outside
+// some other brushes. Cutting by the middle one first halves the rest for each
+// part, where taking them in order would be quadratic.
+func (c *compiler) unburied(out []convex.Polygon, p convex.Polygon, plane convex.Plane, own int, others []int) []convex.Polygon {
+	for len(others) > 0 {
+		middle := len(others) / 2
+		j := others[middle]
+		others = slices.Delete(others, middle, middle+1)
+		var room [8]convex.Polygon
+		pieces, cut := subtract(room[:0], p, plane, &c.arena.Brushes[j], c.yields(own, j))
+		if !cut {
+			continue
+		}
+		for _, piece := range pieces {
+			bounds, mark := piece.Bounds().Grow(convex.Thickness), len(c.stack)
+			for _, j := range others {
+				if c.arena.Brushes[j].Bounds.Overlaps(bounds) {
+					c.stack = append(c.stack, j)
+				}
+			}
+			out = c.unburied(out, piece, plane, own, c.stack[mark:])
+			c.stack = c.stack[:mark]
+		}
+		return out
+	}
+	return append(out, p)
+}
+
+// yields reports whether brush i's face gives way to one of brush j in the same
+// place. A patch wins, then a wall, and then the later brush.
+func (c *compiler) yields(i, j int) bool {
+	b, other := &c.arena.Brushes[i], &c.arena.Brushes[j]
+	switch {
+	case b.Facet:
+		return false
+	case other.Content != b.Content:
+		return other.Content < b.Content
+	}
+	return j > i
 }
 
 func appendPieces(surfaces []Surface, pieces []convex.Polygon, look Look, content arena.Content) []Surface {
@@ -61,44 +95,52 @@ func lookOf(f *arena.Face) Look {
 	}
 	id, own := material.For(f)
 	look.Material = id
+	size := material.Get(id).Size
 	for i, axis := range arena.NearestAxes(f.Plane.Normal) {
-		texels := convex.Plane{Normal: axis}
-		if own {
-			texels = f.Texels[i]
+		switch {
+		case own && f.Repeats:
+			look.Texels[i] = f.Texels[i]
+		case own:
+			look.Texels[i] = inCopies(f.Texels[i], size)
+		case f.Curve != nil && !f.Curve.Floor:
+			look.Texels[i] = inCopies(f.Curve.Unrolled[i], size)
+		default:
+			look.Texels[i] = inCopies(convex.Plane{Normal: axis}, size)
 		}
-		size := material.Get(id).Size
-		look.Texels[i] = convex.Plane{Normal: texels.Normal.Scale(1 / size), Dist: texels.Dist / size}
+	}
+	if f.Curve != nil && slices.ContainsFunc(f.Curve.Normals, func(n geom.Vec) bool { return n.Dot(f.Plane.Normal) < 0.9999 }) {
+		look.Curved = f
 	}
 	return look
 }
 
-// subtract removes a brush from pieces that lie in a plane. Where the brush
-// has a face in that plane, looking the same way, they go only if they yield.
-func subtract(pieces []convex.Polygon, plane convex.Plane, b *arena.Brush, yields bool) (left []convex.Polygon) {
-	for _, whole := range pieces {
-		if slices.ContainsFunc(b.Faces, func(f arena.Face) bool { return whole.Side(f.Plane) == convex.Front }) {
-			left = append(left, whole)
-			continue
-		}
-		mark, inside := len(left), whole
-		for i := 0; i < len(b.Faces) && inside != nil; i++ {
-			cut := b.Faces[i].Plane
-			if inside.Side(cut) == convex.On {
-				if !yields && cut.Normal.Dot(plane.Normal) > 0 {
-					inside = nil
-				}
-				continue
-			}
-			var outside convex.Polygon
-			if outside, inside = inside.Split(cut); outside != nil {
-				left = append(left, outside)
-			}
-		}
-		if inside == nil {
-			left = append(left[:mark], whole)
+// inCopies turns a measure of texels into one of copies of a texture of some size.
+func inCopies(texels convex.Plane, size float64) convex.Plane {
+	return convex.Plane{Normal: texels.Normal.Scale(1 / size), Dist: texels.Dist / size}
+}
+
+// subtract appends the parts of a polygon that lie outside a brush, and reports
+// false if that is all of it. Where the brush has a face in the polygon's plane,
+// looking the same way, the polygon loses only if it yields and that face is drawn.
+func subtract(left []convex.Polygon, whole convex.Polygon, plane convex.Plane, b *arena.Brush, yields bool) (_ []convex.Polygon, cut bool) {
+	for i := range b.Faces {
+		f := &b.Faces[i]
+		side := whole.Side(f.Plane)
+		if side == convex.Front || side == convex.On && (!yields || !f.Drawn()) && f.Plane.Normal.Dot(plane.Normal) > 0 {
+			return nil, false
 		}
 	}
-	return left
+	inside := whole
+	for i := range b.Faces {
+		var outside convex.Polygon
+		if outside, inside = inside.Split(b.Faces[i].Plane); inside == nil {
+			return nil, false
+		}
+		if outside != nil {
+			left = append(left, outside)
+		}
+	}
+	return left, true
 }
 
 // spot is a point rounded so that the same corner of two polygons matches.

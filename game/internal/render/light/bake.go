@@ -40,10 +40,11 @@ func (b *baker) findLamps(c *chart) {
 // sketch lights a chart from a few samples.
 func (b *baker) sketch(c *chart) {
 	b.findLamps(c)
-	sky, normal := &b.arena.Sky, c.plane.Normal
-	sun := b.sunlight(normal)
+	sky := &b.arena.Sky
 	b.soft.lay(b.arena, c, 5*b.step)
 	b.soft.each(func(_, _ int, s *sample) {
+		normal := c.normalAt(s.pos)
+		sun := b.sunlight(normal)
 		s.light = b.ambient.Scale(1.05 + 0.2*normal.Z).Add(b.lamplight(b.lamps, s.pos, normal))
 		if normal.Z > -0.5 && b.open(s.pos, normal.Up(1.5).Unit()) {
 			s.light = s.light.Along(sky.Shade, 0.65+0.25*normal.Z)
@@ -70,16 +71,15 @@ func (b *baker) finish(c *chart) {
 		s.light = b.skylight(c, s.pos, rays, uint16((x&1+y&1*2)*geom.Turn/4))
 	})
 	b.hard.lay(b.arena, c, b.step)
-	sun := b.sunlight(c.plane.Normal)
 	b.sunny = slices.Grow(b.sunny[:0], len(b.hard.samples))[:len(b.hard.samples)]
 	for i, s := range b.hard.samples {
-		b.sunny[i] = s.used && sun != geom.Vec{} && b.open(s.pos, b.arena.Sky.ToSun)
+		b.sunny[i] = s.used && c.normalAt(s.pos).Dot(b.arena.Sky.ToSun) > 0 && b.open(s.pos, b.arena.Sky.ToSun)
 	}
-	b.hard.each(func(_, _ int, s *sample) { s.light = b.lamplight(b.lamps, s.pos, c.plane.Normal) })
+	b.hard.each(func(_, _ int, s *sample) { s.light = b.lamplight(b.lamps, s.pos, c.normalAt(s.pos)) })
 	b.hard.each(func(x, y int, s *sample) {
 		// Blending takes the steps out of the lamps' shadows.
 		p := b.hard.point(x, y)
-		light := b.soft.blend(p, 2).Add(b.hard.blend(p, 2)).Along(sun, b.sunshare(c, x, y))
+		light := b.soft.blend(p, 2).Add(b.hard.blend(p, 2)).Along(b.sunlight(c.normalAt(s.pos)), b.sunshare(c, x, y))
 		b.put(c, x, y, light.Scale(weathering(s.pos)))
 	})
 }

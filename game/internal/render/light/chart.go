@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
@@ -33,6 +34,25 @@ type chart struct {
 	// luxels are the chart's points of the plane's grid, and at is their place in the lightmap.
 	luxels image.Rectangle
 	at     image.Point
+	// curved is the facet of a patch that the chart lies on, if it does.
+	curved *arena.Face
+}
+
+// normalAt is the direction that the surface faces at a point, which on a
+// patch blends those at the facet's corners by Wachspress's weights.
+func (c *chart) normalAt(p geom.Vec) geom.Vec {
+	if c.curved == nil {
+		return c.plane.Normal
+	}
+	corners := c.curved.Polygon
+	n := len(corners)
+	area := func(a, b, p geom.Vec) float64 { return max(b.Sub(a).Cross(p.Sub(a)).Dot(c.plane.Normal), 1e-6) }
+	var sum geom.Vec
+	for i, corner := range corners {
+		before, after := corners[(i+n-1)%n], corners[(i+1)%n]
+		sum = sum.Along(c.curved.Curve.Normals[i], area(before, corner, after)/(area(before, corner, p)*area(corner, after, p)))
+	}
+	return sum.Unit()
 }
 
 func (c *chart) flatten(p geom.Vec) geom.Vec { return geom.V(p.Dot(c.u), p.Dot(c.v), 0) }
@@ -61,7 +81,7 @@ func gather(surfaces []level.Surface) (charts, chartOf []*chart) {
 		if chartOf[first] != nil || !lit(&s) {
 			continue
 		}
-		c := &chart{plane: s.Plane}
+		c := &chart{plane: s.Plane, curved: s.Curved}
 		c.u, c.v = s.Plane.Tangents()
 		charts = append(charts, c)
 		used := 0
@@ -85,7 +105,7 @@ func gather(surfaces []level.Surface) (charts, chartOf []*chart) {
 			c.extent, c.polygons, chartOf[i], used = extent, append(c.polygons, flat), c, used+own
 			near = index.Touching(near[:0], surfaces[i].Polygon.Bounds().Grow(0.5))
 			for _, j := range near {
-				if chartOf[j] == nil && lit(&surfaces[j]) && surfaces[j].Plane.Same(c.plane) {
+				if chartOf[j] == nil && lit(&surfaces[j]) && surfaces[j].Curved == c.curved && surfaces[j].Plane.Same(c.plane) {
 					queue = append(queue, j)
 				}
 			}

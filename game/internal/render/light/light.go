@@ -28,7 +28,7 @@ const (
 	// Unlit is both coordinates of a luxel that has that value.
 	Unlit = 1
 	// edition changes whenever baking would give another result, to retire cached light.
-	edition    = 2
+	edition    = 3
 	cacheBytes = 64 << 20
 )
 

@@ -139,7 +139,7 @@ func (s *sources) skylight(c *chart, p geom.Vec, rays int, turn uint16) geom.Vec
 	const goldenAngle, cornerSize, reflected = 25033, 80, 0.42
 	sky := &s.arena.Sky
 	// Walls that face different ways must differ, even in the shade.
-	ambient := s.ambient.Scale(1.15 + c.plane.Normal.Dot(geom.V(0.11, 0.05, 0.15)))
+	ambient := s.ambient.Scale(1.15 + c.normalAt(p).Dot(geom.V(0.11, 0.05, 0.15)))
 	var sum geom.Vec
 	var hint int32
 	for i := range rays {

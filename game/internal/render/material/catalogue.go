@@ -46,6 +46,7 @@ var catalogue = []Material{
 	{Name: "banner_orange", Size: 128, paint: banner(orange)},
 	{Name: "banner_blue", Size: 128, paint: banner(blue)},
 	{Name: "grille", Size: 64, Cutout: true, paint: grille},
+	{Name: "glass", Size: 128, Clarity: 0.72, paint: panels(rgb(0.62, 0.82, 0.88), 0)},
 	{Name: "lamp", Size: 32, Shine: rgb(0.5, 0.46, 0.38), paint: lamp},
 	neon("glow_white", rgb(1, 0.92, 0.78)),
 	neon("glow_orange", orange),

@@ -83,14 +83,17 @@ func Used(a *arena.Arena) (ids []ID) {
 // hints match words in foreign texture names to materials, first come first served.
 var hints = []struct{ words, walls, floors string }{
 	{"light lite lamp", "lamp", "lamp"},
-	{"crate", "crate", "crate"},
+	{"crate box", "crate", "crate"},
 	{"grass moss ground green", "rock", "grass"},
 	{"sand dirt", "cliff", "sand"},
 	{"rock cliff", "rock", "rock"},
 	{"wood plank wbord", "wood", "wood"},
 	{"cop rust", "rust", "rust"},
 	{"brick", "brick sandstone", "paving"},
-	{"met tech comp door plat", "metal concrete trim metal slate", "plate concrete"},
+	{"crete cement", "concrete", "concrete"},
+	{"warn achtung hazard caution", "hazard", "hazard"},
+	{"met tech comp door plat mtl steel iron clang pipe diamond grate", "metal concrete trim metal slate", "plate concrete"},
+	{"trim support beam border", "trim slate", "plate"},
 	{"floor tile flr", "concrete", "tile paving"},
 	{"", "stone sandstone slate stone brick", "tile paving"},
 }
@@ -108,6 +111,9 @@ func For(f *arena.Face) (id ID, own bool) {
 	case arena.Portal:
 		return byName["*teleport"], false
 	case arena.Fence:
+		if strings.Contains(f.Texture, "glass") || strings.Contains(f.Texture, "wndow") || strings.Contains(f.Texture, "window") {
+			return byName["glass"], false
+		}
 		return byName["grille"], false
 	}
 	if id, own = byName[f.Texture]; own {
@@ -122,7 +128,7 @@ func For(f *arena.Face) (id ID, own bool) {
 		}
 		if matches {
 			choices := strings.Fields(hint.walls)
-			if f.Plane.Normal.Z > 0.7 {
+			if f.Curve == nil && f.Plane.Normal.Z > 0.7 || f.Curve != nil && f.Curve.Floor {
 				choices = strings.Fields(hint.floors)
 			}
 			id = byName[choices[sum.Sum32()%uint32(len(choices))]]
