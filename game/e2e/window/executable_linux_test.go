@@ -57,6 +57,9 @@ func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
 	game := exec.Command(executable, "-size", "640x360")
 	game.Stdout, game.Stderr = &stdout, &stderr
 	d.start(game)
+	d.until("the question for a name", func() bool { return !d.picture().span(image.Rectangle{Max: d.size}, ember).Empty() })
+	d.do("mousemove 1 1 key A d a Return")
+	d.until("the main menu", func() bool { return !d.picture().span(image.Rect(0, 0, d.size.X/5, d.size.Y), ember).Empty() })
 	play := d.clickLit(image.Rectangle{})
 	d.clickLit(play)
 	d.awaitCrosshair()
@@ -72,4 +75,7 @@ func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
 	assert.Contains(t, stdout.String(), filepath.Join(d.folder, "config.txt"), "it tells which config it used")
 	assert.NotContains(t, stderr.String(), "ALSA", "no audio device is no cause for noise")
 	assert.FileExists(t, filepath.Join(d.folder, "lanfall", "settings.json"))
+	saved, err := os.ReadFile(filepath.Join(d.folder, "lanfall", "settings.json"))
+	require.NoError(t, err)
+	assert.Contains(t, string(saved), `"Ada"`)
 }

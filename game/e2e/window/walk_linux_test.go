@@ -165,8 +165,9 @@ func TestFrenchKeyboardOnADenseScreen(t *testing.T) {
 			d.run("setxkbmap", "fr")
 			// The window fills the screen only if it honours the density.
 			w := d.open(plan{Size: image.Pt(640, 360)})
-			w.click("Name", "Name")
+			w.see("call you?")
 			w.key("eacute ccedilla", "éç")
+			w.key("Return", "Quit")
 			w.click("Play", "Play against bots")
 			w.click("Start", "Move Z Q S D")
 			w.awaitCrosshair()

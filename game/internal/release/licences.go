@@ -15,7 +15,6 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 // fontNotices are where modules keep the terms of the fonts that they embed.
 var fontNotices = map[string]string{
 	"golang.org/x/image": "font/gofont/ttfs/README",
-	fontModule:           "README.md",
 }
 
 // licences gathers the notices of Go and of every module that a package is built from.
@@ -44,34 +43,8 @@ func (r *release) licences(p platform, pkg string) ([]byte, error) {
 			}
 			fmt.Fprintf(out, "\n======== %s: %s ========\n\n%s", name, notice, text)
 		}
-		if name == engineModule {
-			text, err := openFontLicence(dir)
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(out, "\n======== The licence that %s calls OFL-1.1 ========\n\n%s", fontModule, text)
-		}
 	}
 	return out.Bytes(), nil
-}
-
-const engineModule = "github.com/hajimehoshi/ebiten/v2"
-
-// openFontLicence takes the licence's text from the engine's examples, since the
-// font module only links to it.
-func openFontLicence(engineDir string) (string, error) {
-	const title = "SIL OPEN FONT LICENSE Version 1.1"
-	path := filepath.Join(engineDir, "examples", "resources", "fonts", "license.md")
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	_, text, found := strings.Cut(string(file), title)
-	if !found {
-		return "", fmt.Errorf("%s no longer holds the %s", path, title)
-	}
-	text, _, _ = strings.Cut(text, "```")
-	return title + text, nil
 }
 
 func noticesOf(module, dir string) ([]string, error) {

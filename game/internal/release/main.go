@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxExecutable = 20_000_000
+	maxExecutable = 28_000_000
 	versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
 )
 
@@ -70,15 +70,11 @@ func (r *release) write() error {
 }
 
 func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
-	folder := filepath.Join(r.root, scratch)
-	if err := os.RemoveAll(folder); err != nil {
-		return nil, nil, err
-	}
-	defer os.RemoveAll(folder)
-	modFile, err := r.trimFonts(p)
+	folder, err := os.MkdirTemp("", "lanfall-release")
 	if err != nil {
 		return nil, nil, err
 	}
+	defer os.RemoveAll(folder)
 	if p.os == "windows" {
 		// The linker takes resources only from the main package's own folder.
 		object := filepath.Join(r.root, "resources_windows_"+p.arch+".syso")
@@ -90,8 +86,8 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 	// No -H=windowsgui: the same executable is the dedicated server, and
 	// Ebitengine hides the console after a double-click. The status page has no
 	// use for HTTP/2, which weighs 0.6 MB.
-	if _, err := r.goTool(p, "build", "-trimpath", "-modfile", modFile, "-tags", "nethttpomithttp2",
-		"-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", scratch+"/lanfall", "."); err != nil {
+	if _, err := r.goTool(p, "build", "-trimpath", "-tags", "nethttpomithttp2",
+		"-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", filepath.Join(folder, "lanfall"), "."); err != nil {
 		return nil, nil, err
 	}
 	if executable, err = os.ReadFile(filepath.Join(folder, "lanfall")); err != nil {

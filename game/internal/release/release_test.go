@@ -18,10 +18,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -153,7 +151,7 @@ func TestArchivesHoldWhatEachPlatformNeeds(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	r := standIn(t, make([]byte, maxExecutable+1))
-	require.ErrorContains(t, r.write(), "may have 20000000")
+	require.ErrorContains(t, r.write(), "may have 28000000")
 	r.version = "../1"
 	require.ErrorContains(t, r.write(), "file's name")
 }
@@ -176,21 +174,9 @@ func TestLicencesCoverModulesAndFonts(t *testing.T) {
 	r := release{root: "../../.."}
 	text, err := r.licences(platform{runtime.GOOS, runtime.GOARCH}, "./game/internal/ui/paint")
 	require.NoError(t, err)
-	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "Baekmuk", "PERMISSION & CONDITIONS"} {
+	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "go-text/typesetting: LICENSE"} {
 		assert.True(t, bytes.Contains(text, []byte(want)), want)
 	}
-}
-
-func TestTheGameDrawsOnlyWithTheFaceThatIsKept(t *testing.T) {
-	sources, err := filepath.Glob("../ui/paint/*.go")
-	require.NoError(t, err)
-	var faces []string
-	for _, path := range sources {
-		source, err := os.ReadFile(path)
-		require.NoError(t, err)
-		faces = append(faces, regexp.MustCompile(`bitmapfont\.Face\w*`).FindAllString(string(source), -1)...)
-	}
-	assert.Equal(t, []string{"bitmapfont.FaceSC"}, slices.Compact(faces))
 }
 
 func TestBuiltArchives(t *testing.T) {

@@ -27,6 +27,8 @@ const (
 type Settings struct {
 	Version int    `json:"version"`
 	Name    string `json:"name"`
+	// AskName is set from the first start until the player has been asked for a name.
+	AskName bool `json:"ask_name"`
 	// Colour is an index into the players' paints.
 	Colour int `json:"colour"`
 	// Secret lets a server recognise this player on their return.

@@ -39,6 +39,7 @@ func Open(dir string) (*Store, error) {
 	s.path = filepath.Join(dir, "settings.json")
 	data, err := readLimited(s.path)
 	if errors.Is(err, fs.ErrNotExist) {
+		s.AskName = true
 		return s, s.Save()
 	}
 	if err != nil {

@@ -61,13 +61,16 @@ type app struct {
 
 func newApp(opts Options, dirs settings.Dirs) *app {
 	a := &app{opts: opts, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
-	a.Play, a.In = a.mixer.Play, new(input.State)
+	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
 	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)
 	a.fullscreen = prefs.Fullscreen && opts.Size == (image.Point{}) && opts.Problem == nil
 	if opts.Problem != nil {
 		a.push(noticePage{title: "Lanfall cannot start", text: opts.Problem.Error(), fatal: true})
 		return a
+	}
+	if prefs.AskName && opts.Start == Menu && opts.Play.Player == "" {
+		a.push(welcomePage{})
 	}
 	notices := slices.Clone(opts.Warnings)
 	if opts.CrashLog != "" {
@@ -231,7 +234,7 @@ func (a *app) compose(size image.Point) {
 		a.opts.Observe(a.Screen, a.Labels)
 	}
 	// Ebitengine may draw again before there is new input.
-	a.In.Pressed, a.In.Typed, a.In.Wheel = nil, nil, 0
+	a.In.Consume()
 }
 
 // presented is told that a frame has gone to the screen.

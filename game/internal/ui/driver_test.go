@@ -43,9 +43,11 @@ type driver struct {
 	size image.Point
 }
 
+// drive is a player who has started the game before.
 func drive(t *testing.T, change func(*Options)) *driver {
 	t.Helper()
 	home := t.TempDir()
+	require.NoError(t, settings.WriteFile(filepath.Join(home, "settings.json"), []byte(`{"version": 1}`)))
 	return driveIn(t, settings.Dirs{Config: home, Arenas: filepath.Join(home, "arenas")}, change)
 }
 

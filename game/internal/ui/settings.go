@@ -71,11 +71,11 @@ func playerSettings(a *app, box paint.Rect) {
 	}
 }
 
-// identity edits the player's name and colour.
-func (a *app) identity(nameRow, colourRow paint.Rect) {
+// identity edits the player's name and colour. It reports Enter in the name.
+func (a *app) identity(nameRow, colourRow paint.Rect) (entered bool) {
 	const later = "A change shows from the next match that you start or join."
 	name := a.name()
-	a.Edit(nameRow, kit.Field{Label: "Name", Empty: "Player", Limit: proto.MaxName}, &name)
+	entered = a.Edit(nameRow, kit.Field{Label: "Name", Empty: "Player", Limit: proto.MaxName, Replace: true}, &name)
 	a.Explain(later)
 	if name != a.name() {
 		a.prefs.Name, a.opts.Play.Player = name, ""
@@ -86,6 +86,7 @@ func (a *app) identity(nameRow, colourRow paint.Rect) {
 	}
 	a.Swatches(colourRow, "Colour", colours[:], &a.prefs.Colour)
 	a.Explain("Your colour in a deathmatch. " + later)
+	return entered
 }
 
 func pictureSettings(a *app, box paint.Rect) {

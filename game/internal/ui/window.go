@@ -19,7 +19,7 @@ import (
 type window struct {
 	ctx     context.Context
 	app     *app
-	devices input.Devices
+	devices *input.Devices
 	began   time.Time
 	// endHeadStart hands the app to the window.
 	endHeadStart func()
@@ -43,6 +43,9 @@ func (w *window) run() error {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	w.followApp()
+	w.devices = input.NewDevices()
+	w.app.Copy = w.devices.Copy
+	w.app.Fonts.UseSystem(w.app.stage.Cache)
 	w.app.layout, w.began = ebiten.KeyName, time.Now()
 	w.endHeadStart = w.headStart()
 	defer w.endHeadStart()
@@ -109,7 +112,12 @@ func (w *window) Update() error {
 		w.app.takeDrop(dropped)
 	}
 	w.app.setFocused(ebiten.IsFocused())
-	w.app.advance(w.devices.Poll(w.density), time.Since(w.began).Seconds())
+	now := time.Since(w.began).Seconds()
+	in, err := w.devices.Poll(now, w.density, w.app.Editing)
+	w.app.advance(in, now)
+	if err != nil {
+		w.app.warn(err)
+	}
 	w.followApp()
 	return nil
 }

@@ -9,8 +9,8 @@ type Feel struct {
 }
 
 const (
-	// mouseStep is 0.022° a count at sensitivity 1, as in Quake, so that a
-	// player's number from other games carries over.
+	// mouseStep is 0.022° a count at sensitivity 1, as in Quake. A player's
+	// number carries over where the counts are raw, which is on Windows.
 	mouseStep = 0.022 * math.Pi / 180
 	// stickRate is in radians a second at full tilt and sensitivity 1.
 	stickRate = 1.4

@@ -68,6 +68,7 @@ var (
 	Shift = []Control{Key(ebiten.KeyShiftLeft), Key(ebiten.KeyShiftRight)}
 	Alt   = []Control{Key(ebiten.KeyAltLeft), Key(ebiten.KeyAltRight)}
 	Ctrl  = []Control{Key(ebiten.KeyControlLeft), Key(ebiten.KeyControlRight)}
+	Meta  = []Control{Key(ebiten.KeyMetaLeft), Key(ebiten.KeyMetaRight)}
 )
 
 var buttonNames = [...]string{

@@ -22,6 +22,10 @@ type UI struct {
 	Now float64
 	// Play makes the widgets' sounds.
 	Play func(sound.Cue)
+	// Copy puts text on the clipboard.
+	Copy func(string)
+	// Editing is the text field that has the focus in this frame, or nil.
+	Editing *input.TextField
 
 	cursor      paint.Point
 	cursorTaken bool
@@ -35,7 +39,7 @@ type UI struct {
 	widgets []widget
 	// typing is set while the focus is in a text field.
 	typing bool
-	caret  int
+	editor editor
 	// dragging is the slider that the mouse holds.
 	dragging string
 	hint     string
@@ -49,7 +53,7 @@ type widget struct {
 // Begin starts a frame.
 func (u *UI) Begin(size image.Point, in *input.State, now float64) {
 	u.Canvas.Begin(size)
-	u.In, u.Now = in, now
+	u.In, u.Now, u.Editing = in, now, nil
 	u.cursor = paint.Pt(in.CursorX/u.Scale, in.CursorY/u.Scale)
 	u.stroke = u.repeat.next(in, now)
 	u.widgets, u.hint, u.cursorTaken = u.widgets[:0], "", false
@@ -65,7 +69,7 @@ func (u *UI) Page(name, firstFocus string) {
 		u.focus = map[string]string{}
 	}
 	if u.page != name {
-		u.page, u.typing, u.caret = name, false, math.MaxInt
+		u.page, u.typing, u.editor = name, false, editor{}
 	}
 	if u.focus[name] == "" {
 		u.focus[name] = firstFocus
@@ -94,7 +98,7 @@ func (u *UI) End() {
 // Focus gives a widget of this page the focus.
 func (u *UI) Focus(id string) {
 	if u.focus[u.page] != id {
-		u.focus[u.page], u.typing, u.caret = id, false, math.MaxInt
+		u.focus[u.page], u.typing, u.editor = id, false, editor{}
 	}
 }
 

@@ -1,10 +1,11 @@
 // Package paint draws the menus and the HUD: flat shapes with smooth edges, and
-// text in any script. A Canvas gathers a frame's triangles with no need of a
-// display, and hands them to the graphics card in one call.
+// text in any script. A Canvas collects a frame's triangles without needing a
+// display, so layouts can be tested anywhere, and Flush then draws them.
 package paint
 
 import (
 	"image"
+	"image/draw"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -24,25 +25,47 @@ type Canvas struct {
 	Scale float64
 	// Labels are the lines of text that a player can see.
 	Labels []Label
+	// Fonts lays out the text.
+	Fonts Fonts
 
 	vertices []ebiten.Vertex
-	indices  []uint32
-	glyphs   atlas
-	fonts    fonts
-	texture  *ebiten.Image
-	shader   *ebiten.Shader
+	// indices count from the first vertex of their batch.
+	indices []uint32
+	batches []batch
+
+	white  *ebiten.Image
+	shader *ebiten.Shader
+}
+
+// A batch is the triangles, up to the next batch, that sample one image.
+type batch struct {
+	// glyph is nil for shapes.
+	glyph                   *glyph
+	firstVertex, firstIndex int
 }
 
 // Begin starts a frame of a size in pixels.
 func (c *Canvas) Begin(size image.Point) {
 	w, h := float64(max(size.X, 1)), float64(max(size.Y, 1))
-	scale := min(w/MinWidth, h/MinHeight)
-	if scale != c.Scale || c.glyphs.full {
-		c.glyphs.reset(scale)
-		c.fonts.forgetSizes()
-	}
-	c.Scale, c.Screen = scale, Rect{W: w / scale, H: h / scale}
+	c.Scale = min(w/MinWidth, h/MinHeight)
+	c.Screen = Rect{W: w / c.Scale, H: h / c.Scale}
 	c.vertices, c.indices, c.Labels = c.vertices[:0], c.indices[:0], c.Labels[:0]
+	c.batches = append(c.batches[:0], batch{})
+	c.Fonts.beginFrame()
+}
+
+// Zoom multiplies the size of all that is drawn until restore is called. The
+// Screen changes to match, so what is placed by its edges stays there.
+func (c *Canvas) Zoom(factor float64) (restore func()) {
+	screen, scale := c.Screen, c.Scale
+	set := func(newScreen Rect, newScale float64) {
+		for i := range c.Labels {
+			c.Labels[i].Area = c.Labels[i].Area.times(c.Scale / newScale)
+		}
+		c.Screen, c.Scale = newScreen, newScale
+	}
+	set(screen.times(1/factor), scale*factor)
+	return func() { set(screen, scale) }
 }
 
 // Ebitengine's own shader would snap vertices to pixels, and spoil the smooth edges.
@@ -50,43 +73,68 @@ const shaderSource = `//kage:unit pixels
 package main
 
 func Fragment(dst vec4, src vec2, tint vec4) vec4 {
-	return imageSrc0UnsafeAt(src).a * tint
+	return imageSrc0UnsafeAt(src) * tint
 }
 `
 
-// Flush draws the frame onto dst.
+// whiteSide is the size of the plain image that shapes sample.
+const whiteSide = 4
+
+// Flush draws the frame onto dst. Ebitengine keeps the glyphs and the white
+// image in one atlas, so it merges the batches into a single draw call.
 func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
-	if len(c.indices) == 0 {
-		return nil
-	}
 	if c.shader == nil {
 		shader, err := ebiten.NewShader([]byte(shaderSource))
 		if err != nil {
 			return err
 		}
-		c.shader = shader
+		white := image.NewRGBA(image.Rect(0, 0, whiteSide, whiteSide))
+		draw.Draw(white, white.Rect, image.White, image.Point{}, draw.Src)
+		c.shader, c.white = shader, ebiten.NewImageFromImage(white)
 	}
-	if bounds := c.glyphs.sheet.Rect; c.texture == nil || c.texture.Bounds() != bounds {
-		if c.texture != nil {
-			c.texture.Deallocate()
+	// New glyphs are uploaded first, because an upload between two batches would keep them apart.
+	for _, b := range c.batches {
+		if b.glyph != nil {
+			b.glyph.load()
 		}
-		c.texture = ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true})
 	}
-	if area, pixels := c.glyphs.takeChanges(); !area.Empty() {
-		c.texture.SubImage(area).(*ebiten.Image).WritePixels(pixels)
+	var options ebiten.DrawTrianglesShaderOptions
+	for i, b := range c.batches {
+		options.Images[0] = c.white
+		if b.glyph != nil {
+			options.Images[0] = b.glyph.image
+		}
+		if vertices, indices := c.triangles(i); len(indices) > 0 && options.Images[0] != nil {
+			dst.DrawTrianglesShader32(vertices, indices, c.shader, &options)
+		}
 	}
-	dst.DrawTrianglesShader32(c.vertices, c.indices, c.shader,
-		&ebiten.DrawTrianglesShaderOptions{Images: [4]*ebiten.Image{c.texture}})
 	return nil
 }
 
-// vertex adds a corner. Both points are in pixels: on screen, and in the atlas.
-func (c *Canvas) vertex(at, src Point, tint Colour) uint32 {
+// triangles returns the content of a batch.
+func (c *Canvas) triangles(i int) ([]ebiten.Vertex, []uint32) {
+	b, next := c.batches[i], batch{firstVertex: len(c.vertices), firstIndex: len(c.indices)}
+	if i+1 < len(c.batches) {
+		next = c.batches[i+1]
+	}
+	return c.vertices[b.firstVertex:next.firstVertex], c.indices[b.firstIndex:next.firstIndex]
+}
+
+// vertex adds a corner of a shape, in pixels, and returns its index.
+func (c *Canvas) vertex(at Point, tint Colour) uint32 {
+	return c.texturedVertex(nil, at, Point{whiteSide / 2, whiteSide / 2}, tint)
+}
+
+// texturedVertex adds a corner that samples g at src, and returns its index.
+func (c *Canvas) texturedVertex(g *glyph, at, src Point, tint Colour) uint32 {
+	if c.batches[len(c.batches)-1].glyph != g {
+		c.batches = append(c.batches, batch{g, len(c.vertices), len(c.indices)})
+	}
 	c.vertices = append(c.vertices, ebiten.Vertex{
 		DstX: float32(at.X), DstY: float32(at.Y), SrcX: float32(src.X), SrcY: float32(src.Y),
 		ColorR: tint.R, ColorG: tint.G, ColorB: tint.B, ColorA: tint.A,
 	})
-	return uint32(len(c.vertices) - 1)
+	return uint32(len(c.vertices) - 1 - c.batches[len(c.batches)-1].firstVertex)
 }
 
 // quad joins four corners, given in order round it.

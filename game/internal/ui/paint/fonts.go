@@ -1,18 +1,18 @@
 package paint
 
 import (
+	"bytes"
 	"image"
-	"image/color"
-	"image/draw"
 	"math"
+	"slices"
 	"sync"
+	"unicode"
 
-	"github.com/hajimehoshi/bitmapfont/v4"
-	"golang.org/x/image/font"
+	"github.com/go-text/typesetting/font"
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomedium"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 )
 
 // Font is a family of letters. What one lacks comes from the next best.
@@ -29,120 +29,116 @@ const (
 // capHeight is the height of capitals, as a part of a font's size.
 const capHeight = 0.72
 
-// A face is a font at a size in pixels.
-type face struct {
-	font Font
-	size float32
+// Fonts lays text out, taking each character from the first font that has it:
+// the display capitals, the embedded Go fonts, then the system's fonts. A
+// character that none has is a box. The zero value has no system fonts.
+type Fonts struct {
+	capitals capitalsFont
+	system   *systemFonts
+	// lines caches layouts. When it is full it becomes oldLines, from which
+	// those still in use move back.
+	lines, oldLines map[lineKey]*line
+	cachedBytes     int
 }
 
-var outlines = sync.OnceValue(func() [2]*opentype.Font {
-	return [...]*opentype.Font{Body: must(opentype.Parse(gomedium.TTF)), Bold: must(opentype.Parse(gobold.TTF))}
+// maxCachedBytes is how much text fills the cache of layouts: several full scoreboards.
+const maxCachedBytes = 32 << 10
+
+// UseSystem turns on the system's fonts. They are looked for in the background
+// when first needed, and their index is kept in cacheDir.
+func (f *Fonts) UseSystem(cacheDir string) { f.system = newSystemFonts(cacheDir) }
+
+func (f *Fonts) beginFrame() {
+	if f.system != nil && f.system.poll() {
+		f.lines, f.oldLines = nil, nil
+	}
+	if f.lines == nil || f.cachedBytes > maxCachedBytes {
+		f.oldLines, f.lines, f.cachedBytes = f.lines, map[lineKey]*line{}, 0
+	}
+}
+
+// typefaceFor chooses the typeface of one user-perceived character.
+func (f *Fonts) typefaceFor(family Font, character []rune) typeface {
+	if family == Display && len(character) == 1 && hasCapital(character[0]) {
+		return &f.capitals
+	}
+	embedded := goFonts()[min(family, Bold)]
+	if f.system == nil || embedded.covers(character) {
+		return embedded
+	}
+	if found := f.system.find(character); found != nil {
+		return found
+	}
+	return embedded
+}
+
+// A typeface turns text of one direction into glyphs.
+type typeface interface {
+	// shape lays s out to the right of x, on the baseline y=0. Size is in pixels.
+	shape(s string, x, size float64, rightToLeft bool) []glyph
+}
+
+// A glyph is one image of a line of text.
+type glyph struct {
+	// bounds is in pixels from the line's origin. It is empty for a space.
+	bounds image.Rectangle
+	// offset is the first byte of the text that it shows, and advance its width.
+	offset  int
+	advance float64
+	// coloured is set for an emoji, which is not tinted.
+	coloured bool
+	// rasterise makes the image, which load keeps. It may be nil.
+	rasterise func() *ebiten.Image
+	image     *ebiten.Image
+}
+
+func (g *glyph) load() {
+	if g.image == nil {
+		g.image = g.rasterise()
+	}
+}
+
+// shapeWith is typeface.shape for a face of Ebitengine's.
+func shapeWith(face text.Face, s string, x float64, align text.Align) []glyph {
+	// Ebitengine's origin is the top of the line.
+	shift := image.Pt(int(math.Round(x)), -int(face.Metrics().HAscent))
+	var glyphs []glyph
+	for _, g := range text.AppendLazyGlyphs(nil, s, face, &text.LayoutOptions{PrimaryAlign: align}) {
+		glyphs = append(glyphs, glyph{
+			bounds: g.ImageBounds.Add(shift), offset: g.StartIndexInBytes, advance: g.AdvanceX,
+			coloured: g.Colored(), rasterise: g.Image,
+		})
+	}
+	return glyphs
+}
+
+// openTypeFont is a typeface from a font file.
+type openTypeFont struct{ source *text.GoTextFaceSource }
+
+var goFonts = sync.OnceValue(func() (fonts [2]openTypeFont) {
+	for family, file := range [...][]byte{Body: gomedium.TTF, Bold: gobold.TTF} {
+		source, err := text.NewGoTextFaceSource(bytes.NewReader(file))
+		if err != nil {
+			panic(err) // the files are embedded
+		}
+		fonts[family] = openTypeFont{source}
+	}
+	return fonts
 })
 
-// must is for the embedded fonts, which cannot fail.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
+func (f openTypeFont) shape(s string, x, size float64, rightToLeft bool) []glyph {
+	// The shaper spaces letters as if a fractional size were the next whole one.
+	face, leftEdge := &text.GoTextFace{Source: f.source, Size: max(math.Floor(size), 1)}, text.AlignStart
+	if rightToLeft {
+		face.Direction, leftEdge = text.DirectionRightToLeft, text.AlignEnd
 	}
-	return v
+	return shapeWith(face, s, x, leftEdge)
 }
 
-// fonts measures and rasterises glyphs, from the first source that has each:
-// the display capitals, the Go fonts, then a bitmap font of most other scripts.
-type fonts struct {
-	sized    map[face]font.Face
-	advances map[glyphKey]float64
-}
-
-func (f *fonts) forgetSizes() {
-	f.sized, f.advances = map[face]font.Face{}, map[glyphKey]float64{}
-}
-
-func (f *fonts) outline(fc face) font.Face {
-	if f.sized[fc] == nil {
-		f.sized[fc] = must(opentype.NewFace(outlines()[min(fc.font, Bold)], &opentype.FaceOptions{Size: float64(fc.size), DPI: 72}))
-	}
-	return f.sized[fc]
-}
-
-// advance is how far r moves the pen, in pixels.
-func (f *fonts) advance(fc face, r rune) float64 {
-	key := glyphKey{face: fc, r: r}
-	width, ok := f.advances[key]
-	if ok {
-		return width
-	}
-	if letter, ok := displayLetter(fc, r); ok {
-		width = letter.advance()
-	} else if w, ok := f.outline(fc).GlyphAdvance(r); ok {
-		width = float64(w) / 64
-	} else {
-		w, _ := bitmapfont.FaceSC.GlyphAdvance(inBitmapFont(r))
-		width = math.Round(float64(w) / 64 * bitmapZoom(fc))
-	}
-	f.advances[key] = width
-	return width
-}
-
-// rasterise draws a glyph. The mask's bounds are relative to the pen.
-func (f *fonts) rasterise(key glyphKey) *image.Alpha {
-	shift := float64(key.phase) / phases
-	if letter, ok := displayLetter(key.face, key.r); ok {
-		return letter.rasterise(shift)
-	}
-	area, src, from, _, ok := f.outline(key.face).Glyph(fixed.Point26_6{X: fixed.Int26_6(shift * 64)}, key.r)
-	if !ok {
-		return bitmapGlyph(inBitmapFont(key.r), bitmapZoom(key.face))
-	}
-	mask := image.NewAlpha(area)
-	draw.Draw(mask, area, src, from, draw.Src)
-	return mask
-}
-
-// inBitmapFont is r, or a stand-in beyond the plane that the bitmap font covers.
-func inBitmapFont(r rune) rune {
-	if r > 0xffff {
-		return '□'
-	}
-	return r
-}
-
-// bitmapZoom never shrinks: under 12 pixels, Chinese cannot be read.
-func bitmapZoom(fc face) float64 {
-	if fc.size < 15 {
-		return 1
-	}
-	return float64(fc.size) / 12.5
-}
-
-func bitmapGlyph(r rune, zoom float64) *image.Alpha {
-	area, src, from, _, _ := bitmapfont.FaceSC.Glyph(fixed.Point26_6{}, r)
-	mask := image.NewAlpha(area)
-	if area.Empty() {
-		return mask
-	}
-	draw.Draw(mask, area, src, from, draw.Src)
-	if zoom == 1 {
-		return mask
-	}
-	at := func(v int) int { return int(math.Round(float64(v) * zoom)) }
-	zoomed := image.NewAlpha(image.Rect(at(area.Min.X), at(area.Min.Y), at(area.Max.X), at(area.Max.Y)))
-	for y := zoomed.Rect.Min.Y; y < zoomed.Rect.Max.Y; y++ {
-		for x := zoomed.Rect.Min.X; x < zoomed.Rect.Max.X; x++ {
-			// Smoothing spreads thin strokes and dims them; the contrast gives them back their weight.
-			level := 1.9*sample(mask, (float64(x)+0.5)/zoom-0.5, (float64(y)+0.5)/zoom-0.5) - 70
-			zoomed.SetAlpha(x, y, color.Alpha{uint8(min(max(level, 0), 255))})
-		}
-	}
-	return zoomed
-}
-
-// sample reads between a mask's pixels. The scalers of x/image/draw would add 0.2 MB to the executable.
-func sample(mask *image.Alpha, x, y float64) (level float64) {
-	for _, px := range []float64{math.Floor(x), math.Floor(x) + 1} {
-		for _, py := range []float64{math.Floor(y), math.Floor(y) + 1} {
-			level += float64(mask.AlphaAt(int(px), int(py)).A) * (1 - math.Abs(x-px)) * (1 - math.Abs(y-py))
-		}
-	}
-	return level
+// covers reports whether the font has all of a character's visible parts.
+func (f openTypeFont) covers(character []rune) bool {
+	return !slices.ContainsFunc(character, func(r rune) bool {
+		_, ok := f.source.UnsafeInternal().(*font.Face).Cmap.Lookup(r)
+		return !ok && !unicode.In(r, unicode.Cf, unicode.Variation_Selector)
+	})
 }

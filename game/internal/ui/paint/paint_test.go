@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -30,24 +31,6 @@ func TestAnyWindowHasRoomForTheLayout(t *testing.T) {
 	}
 }
 
-func TestEveryScriptHasGlyphsOfItsOwn(t *testing.T) {
-	const letters = "eéèßøłğЖжЯїΩ李明华龍あカ한"
-	for _, font := range []Font{Body, Bold, Display} {
-		for _, size := range []float32{9, 30} {
-			c := canvas(960, 540)
-			seen := map[string]rune{}
-			for _, r := range letters + "\U0001F600" {
-				key := glyphKey{face: face{font, size}, r: r}
-				mask := c.fonts.rasterise(key)
-				require.Greater(t, slices.Max(mask.Pix), uint8(100), "%c is blank", r)
-				require.Zero(t, seen[string(mask.Pix)], "%c looks like another letter", r)
-				assert.Positive(t, c.fonts.advance(key.face, r))
-				seen[string(mask.Pix)] = r
-			}
-		}
-	}
-}
-
 func TestLongTextIsCutToItsBox(t *testing.T) {
 	c, style := canvas(640, 360), Style{Size: 15, Align: End}
 	box := Box(100, 0, 80, 20)
@@ -72,14 +55,37 @@ func FuzzWrapLosesNothingAndFits(f *testing.F) {
 	})
 }
 
-func TestAFullAtlasRecoversInTheNextFrame(t *testing.T) {
-	c, style := canvas(960, 540), Style{Size: 100}
-	for r := '一'; !c.glyphs.full; r++ {
-		c.Text(c.Screen, style, string(r))
+func TestTheLayoutCacheIsBoundedAndKeepsWhatIsInUse(t *testing.T) {
+	c, style := canvas(960, 540), Style{Size: 15}
+	kept := c.layOut(style, "in every frame")
+	for i := range 2000 {
+		c.Begin(image.Pt(960, 540))
+		c.Text(c.Screen, style, fmt.Sprintf("%060d", i))
+		require.Same(t, kept, c.layOut(style, "in every frame"))
 	}
-	c.Begin(image.Pt(960, 540))
-	c.Text(c.Screen, style, "好")
-	assert.Len(t, c.vertices, 4)
+	assert.Less(t, len(c.Fonts.lines)+len(c.Fonts.oldLines), 2*maxCachedBytes/60+4)
+}
+
+func TestZoomKeepsEdgesAndReportsLabelsInTheOuterUnits(t *testing.T) {
+	c := canvas(1920, 1080)
+	restore := c.Zoom(0.5)
+	c.Text(c.Screen, Style{Size: 20, Align: End}, "x")
+	restore()
+	assert.Equal(t, Box(0, 0, 960, 540), c.Screen)
+	assert.InDelta(t, 960, c.Labels[0].Area.Right(), 1e-9)
+	assert.InDelta(t, 10*capHeight, c.Labels[0].Area.H, 1e-9)
+}
+
+func TestContrastCountsBackingsAndOutlines(t *testing.T) {
+	c, style := canvas(960, 540), Style{Size: 15, Colour: White}
+	c.Text(Box(0, 0, 100, 20), style, "bare")
+	c.Text(Box(0, 30, 100, 20), style.Shadowed(), "outlined")
+	c.Slab(Box(0, 60, 100, 20), Ink)
+	c.Text(Box(0, 60, 100, 20), style, "backed")
+	c.Fill(c.Screen, Ink)
+	assert.InDelta(t, 1, c.Contrast(c.Labels[0], White), 0.01, "a later shape is no backing")
+	assert.Greater(t, c.Contrast(c.Labels[1], White), 10.0)
+	assert.InDelta(t, 18.5, c.Contrast(c.Labels[2], White), 1)
 }
 
 func TestPolygonIsSolidInsideWhicheverWayItWinds(t *testing.T) {

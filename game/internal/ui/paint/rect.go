@@ -43,6 +43,8 @@ func (r Rect) Inset(x, y float64) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x
 // Moved is r shifted by x and y.
 func (r Rect) Moved(x, y float64) Rect { return Rect{r.X + x, r.Y + y, r.W, r.H} }
 
+func (r Rect) times(k float64) Rect { return Rect{r.X * k, r.Y * k, r.W * k, r.H * k} }
+
 // Part is the left fraction of r.
 func (r Rect) Part(fraction float64) Rect {
 	r.W *= min(max(fraction, 0), 1)

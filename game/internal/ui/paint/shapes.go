@@ -5,9 +5,6 @@ import "math"
 // Lean is how far the game's slanted shapes and letters go right for each unit up.
 const Lean = 0.22
 
-// solid is a place in the atlas that is wholly opaque.
-var solid = Point{solidSide / 2, solidSide / 2}
-
 // Fill paints a rectangle, at least one pixel wide and high if it has any area.
 func (c *Canvas) Fill(r Rect, tint Colour) { c.shade(r, tint, tint, tint, tint) }
 
@@ -23,8 +20,8 @@ func (c *Canvas) shade(r Rect, topLeft, topRight, bottomRight, bottomLeft Colour
 	}
 	x0, y0 := c.snap(r.X), c.snap(r.Y)
 	x1, y1 := max(c.snap(r.Right()), x0+1), max(c.snap(r.Bottom()), y0+1)
-	c.quad(c.vertex(Point{x0, y0}, solid, topLeft), c.vertex(Point{x1, y0}, solid, topRight),
-		c.vertex(Point{x1, y1}, solid, bottomRight), c.vertex(Point{x0, y1}, solid, bottomLeft))
+	c.quad(c.vertex(Point{x0, y0}, topLeft), c.vertex(Point{x1, y0}, topRight),
+		c.vertex(Point{x1, y1}, bottomRight), c.vertex(Point{x0, y1}, bottomLeft))
 }
 
 // Polygon paints a convex shape. A fringe one pixel wide smooths its edges.
@@ -36,12 +33,15 @@ func (c *Canvas) Polygon(tint Colour, corners ...Point) {
 		area += p.X*q.Y - q.X*p.Y
 	}
 	half := math.Copysign(0.5, area)
-	first := uint32(len(c.vertices))
+	var first uint32
 	for i, p := range corners {
 		out := mitre(corners[(i+n-1)%n], p, corners[(i+1)%n], 3)
 		p = Point{p.X * c.Scale, p.Y * c.Scale}
-		inner := c.vertex(p.Plus(-out.X*half, -out.Y*half), solid, tint)
-		outer := c.vertex(p.Plus(out.X*half, out.Y*half), solid, Colour{})
+		inner := c.vertex(p.Plus(-out.X*half, -out.Y*half), tint)
+		outer := c.vertex(p.Plus(out.X*half, out.Y*half), Colour{})
+		if i == 0 {
+			first = inner
+		}
 		next := first + uint32((i+1)%n*2)
 		c.quad(inner, outer, next+1, next)
 		if i >= 2 {
@@ -108,7 +108,7 @@ func (c *Canvas) Arc(centre Point, radius, width, from, to float64, tint Colour)
 			if i == 1 || i == 2 {
 				shade = tint.Fade(1.5 * math.Sin(t*math.Pi))
 			}
-			if v := c.vertex(centre.Plus(sin*r, -cos*r), solid, shade); step > 0 && i > 0 {
+			if v := c.vertex(centre.Plus(sin*r, -cos*r), shade); step > 0 && i > 0 {
 				c.quad(v, v-1, v-1-uint32(len(rings)), v-uint32(len(rings)))
 			}
 		}

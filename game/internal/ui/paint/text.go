@@ -3,7 +3,6 @@ package paint
 import (
 	"math"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -23,7 +22,7 @@ type Style struct {
 	Size   float64
 	Colour Colour
 	Align  Align
-	// Shadow keeps text readable over the arena.
+	// Shadow adds a dark outline, which keeps text readable over any arena.
 	Shadow bool
 	// Elide marks text from outside, such as a name, that may rightly be cut short.
 	Elide bool
@@ -54,86 +53,100 @@ type Label struct {
 	Area Rect
 	// Cut is set if it did not fit its box, and was meant to.
 	Cut bool
+
+	// These are for Contrast. All batches before batch lie under the text.
+	colour   Colour
+	outlined bool
+	batch    int
 }
 
-func (c *Canvas) face(s Style) face { return face{s.Font, float32(math.Round(s.Size*c.Scale*4) / 4)} }
+func (c *Canvas) layOut(s Style, text string) *line {
+	// Rounding the size keeps a window that is being resized from making glyphs at every step.
+	return c.Fonts.layOut(lineKey{text, s.Font, max(math.Round(s.Size*c.Scale*4)/4, 1)})
+}
 
 // Width is the room that a line needs.
-func (c *Canvas) Width(s Style, line string) float64 {
-	_, width := c.Fit(s, line, math.Inf(1))
-	return width
-}
+func (c *Canvas) Width(s Style, text string) float64 { return c.layOut(s, text).width / c.Scale }
 
-// Fit finds how many bytes of line fit in room, and their width.
-func (c *Canvas) Fit(s Style, line string, room float64) (bytes int, width float64) {
-	fc := c.face(s)
-	for i, r := range line {
-		wider := width + c.fonts.advance(fc, printable(r))/c.Scale
-		if wider > room+1e-6 {
-			return i, width
+// Fit finds how many bytes of text fit in room, and their width. It never splits a character.
+func (c *Canvas) Fit(s Style, text string, room float64) (bytes int, width float64) {
+	limit := room*c.Scale + 1e-6
+	l := c.layOut(s, text)
+	// A shortened text is measured again, because its last letter may change shape.
+	for l.width > limit && text != "" {
+		end, used := 0, 0.0
+		for _, character := range l.clusters[:len(l.clusters)-1] {
+			if used += character.width; used > limit {
+				break
+			}
+			end = character.end
 		}
-		width = wider
+		text = text[:end]
+		l = c.layOut(s, text)
 	}
-	return len(line), width
-}
-
-func printable(r rune) rune {
-	if unicode.IsControl(r) {
-		return ' '
-	}
-	return r
+	return len(text), l.width / c.Scale
 }
 
 // Text draws one line, centred on box's height. A line too long ends in an
 // ellipsis. It returns the width drawn.
-func (c *Canvas) Text(box Rect, s Style, line string) float64 {
-	if line == "" {
+func (c *Canvas) Text(box Rect, s Style, text string) float64 {
+	if text == "" {
 		return 0
 	}
-	fits, width := c.Fit(s, line, box.W)
-	cut := fits < len(line)
-	shown := line
+	l := c.layOut(s, text)
+	cut := l.width > box.W*c.Scale+1e-6
 	if cut {
-		fits, _ = c.Fit(s, line, box.W-c.Width(s, "…"))
-		shown = strings.TrimRight(line[:fits], " ") + "…"
-		width = c.Width(s, shown)
+		fits, _ := c.Fit(s, text, box.W-c.Width(s, "…"))
+		l = c.layOut(s, strings.TrimRight(text[:fits], " ")+"…")
 	}
-	height := s.Size * capHeight
+	width, height := l.width/c.Scale, s.Size*capHeight
 	area := Rect{box.X + (box.W-width)*float64(s.Align), box.Y + (box.H-height)/2, width, height}
-	c.Labels = append(c.Labels, Label{Text: line, Area: area, Cut: cut && !s.Elide})
-
-	pen := Point{area.X * c.Scale, c.snap(area.Bottom())}
-	if s.Shadow {
-		drop := max(math.Round(s.Size*c.Scale/22), 1)
-		c.glyphRun(c.face(s), pen.Plus(drop, drop), Ink.Fade(0.8*float64(s.Colour.A)), shown)
-	}
-	c.glyphRun(c.face(s), pen, s.Colour, shown)
+	c.Labels = append(c.Labels, Label{text, area, cut && !s.Elide, s.Colour, s.Shadow, len(c.batches)})
+	c.drawLine(l, s, Point{c.snap(area.X), c.snap(area.Bottom())}, c.Screen)
 	return width
 }
 
-func (c *Canvas) glyphRun(fc face, pen Point, tint Colour, line string) {
-	for _, r := range line {
-		r = printable(r)
-		whole := math.Floor(pen.X)
-		key := glyphKey{face: fc, r: r}
-		// Only small text shows uneven spacing, and large glyphs are dear to keep thrice.
-		if fc.size < 26 {
-			key.phase = int32((pen.X - whole) * phases)
+// Scrolled draws a line that is moved to the left by scroll, and cut off at box's sides.
+func (c *Canvas) Scrolled(box Rect, s Style, text string, scroll float64) {
+	if text == "" {
+		return
+	}
+	l, height := c.layOut(s, text), s.Size*capHeight
+	area := Rect{box.X, box.Y + (box.H-height)/2, min(l.width/c.Scale-scroll, box.W), height}
+	c.Labels = append(c.Labels, Label{text, area, false, s.Colour, s.Shadow, len(c.batches)})
+	c.drawLine(l, s, Point{c.snap(box.X - scroll), c.snap(area.Bottom())}, box.Inset(-1, 0))
+}
+
+// outlineTint is the colour of the outline round text of a colour. It fades
+// faster than the text, because its copies overlap.
+func outlineTint(text Colour) Colour { return Ink.Fade(0.85 * float64(text.A*text.A)) }
+
+// drawLine draws l from an origin in pixels, between the sides of clip.
+func (c *Canvas) drawLine(l *line, s Style, origin Point, clip Rect) {
+	clip = clip.times(c.Scale)
+	if s.Shadow {
+		width := max(math.Round(s.Size*c.Scale/26), 1)
+		for i := range l.glyphs {
+			for _, d := range [...]Point{{-1, 0}, {0, -1}, {1, 0}, {0, 1}, {1, 1}} {
+				c.drawGlyph(&l.glyphs[i], origin.Plus(d.X*width, d.Y*width), outlineTint(s.Colour), clip)
+			}
 		}
-		g, ok := c.glyphs.glyphs[key]
-		if !ok {
-			mask := c.fonts.rasterise(key)
-			g = glyph{c.glyphs.add(mask, mask.Rect), mask.Rect.Min}
-			c.glyphs.glyphs[key] = g
+	}
+	for i := range l.glyphs {
+		tint := s.Colour
+		if l.glyphs[i].coloured {
+			tint = Colour{tint.A, tint.A, tint.A, tint.A}
 		}
-		if !g.area.Empty() {
-			at := Point{whole + float64(g.offset.X), pen.Y + float64(g.offset.Y)}
-			src := Point{float64(g.area.Min.X), float64(g.area.Min.Y)}
-			w, h := float64(g.area.Dx()), float64(g.area.Dy())
-			c.quad(c.vertex(at, src, tint), c.vertex(at.Plus(w, 0), src.Plus(w, 0), tint),
-				c.vertex(at.Plus(w, h), src.Plus(w, h), tint), c.vertex(at.Plus(0, h), src.Plus(0, h), tint))
-		}
-		pen.X += c.fonts.advance(fc, r)
+		c.drawGlyph(&l.glyphs[i], origin, tint, clip)
+	}
+}
+
+func (c *Canvas) drawGlyph(g *glyph, origin Point, tint Colour, clip Rect) {
+	at, height := origin.Plus(float64(g.bounds.Min.X), float64(g.bounds.Min.Y)), float64(g.bounds.Dy())
+	left, right := max(clip.X-at.X, 0), min(clip.Right()-at.X, float64(g.bounds.Dx()))
+	if left < right {
+		corner := func(x, y float64) uint32 { return c.texturedVertex(g, at.Plus(x, y), Point{x, y}, tint) }
+		c.quad(corner(left, 0), corner(right, 0), corner(right, height), corner(left, height))
 	}
 }
 
@@ -151,7 +164,7 @@ func (c *Canvas) Wrap(s Style, text string, room float64) []string {
 			if space := strings.LastIndexByte(rest[:fits+next], ' '); space > 0 {
 				fits = space
 			} else if fits == 0 {
-				fits = next
+				fits = c.Ruler(s, rest).After(0)
 			}
 			lines = append(lines, rest[:fits])
 			rest = strings.TrimLeft(rest[fits:], " ")

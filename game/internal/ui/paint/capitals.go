@@ -7,10 +7,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"golang.org/x/image/font"
+	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 )
 
-// capitals are the display font. Each is a few strokes, parted by "|", through
+// capitals are the display font. Each is a few strokes, separated by "|", through
 // points "xy" of a grid whose rows run from 0 at the top to 6.
 var capitals = map[rune]string{
 	'A': "06 01 10 30 41 46|04 44", 'B': "00 30 41 42 33 44 45 36 06 00|03 33", 'C': "40 10 01 05 16 46",
@@ -35,18 +38,69 @@ const (
 	gridRows = 6 + 2*pen
 )
 
+func hasCapital(r rune) bool {
+	_, ok := capitals[unicode.ToUpper(r)]
+	return ok
+}
+
+// maxCapitalHeights is how many sizes are kept. Only resizing the window makes more.
+const maxCapitalHeights = 64
+
+// capitalsFont is the typeface of the capitals, with a face for each height in use.
+type capitalsFont struct{ faces map[int]text.Face }
+
+func (f *capitalsFont) shape(s string, x, size float64, rightToLeft bool) []glyph {
+	height := max(int(math.Round(size*capHeight)), 1)
+	if f.faces == nil || len(f.faces) > maxCapitalHeights {
+		f.faces = map[int]text.Face{}
+	}
+	if f.faces[height] == nil {
+		f.faces[height] = text.NewGoXFace(capitalsFace(height))
+	}
+	if rightToLeft {
+		// Only spaces and punctuation get here, and each is one byte.
+		reversed := []byte(s)
+		slices.Reverse(reversed)
+		s = string(reversed)
+	}
+	return shapeWith(f.faces[height], s, x, text.AlignStart)
+}
+
+// capitalsFace is the capitals at a height in whole pixels, as a [font.Face].
+type capitalsFace int
+
+func (f capitalsFace) letter(r rune) letter { return letter{capitals[unicode.ToUpper(r)], int(f)} }
+
+func (f capitalsFace) Glyph(dot fixed.Point26_6, r rune) (image.Rectangle, image.Image, image.Point, fixed.Int26_6, bool) {
+	mask := f.letter(r).rasterise(float64(dot.X&63) / 64)
+	advance, ok := f.GlyphAdvance(r)
+	return mask.Rect.Add(image.Pt(dot.X.Floor(), dot.Y.Floor())), mask, mask.Rect.Min, advance, ok
+}
+
+func (f capitalsFace) GlyphBounds(r rune) (bounds fixed.Rectangle26_6, advance fixed.Int26_6, ok bool) {
+	if b := f.letter(r).bounds(); r != ' ' {
+		bounds = fixed.R(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y)
+	}
+	advance, ok = f.GlyphAdvance(r)
+	return bounds, advance, ok
+}
+
+func (f capitalsFace) GlyphAdvance(r rune) (fixed.Int26_6, bool) {
+	return fixed.Int26_6(f.letter(r).advance() * 64), hasCapital(r)
+}
+
+func (f capitalsFace) Metrics() font.Metrics {
+	return font.Metrics{Height: fixed.I(int(f)), Ascent: fixed.I(int(f)), CapHeight: fixed.I(int(f))}
+}
+
+func (capitalsFace) Kern(_, _ rune) fixed.Int26_6 { return 0 }
+
+func (capitalsFace) Close() error { return nil }
+
 // A letter is one of the capitals at a height in whole pixels.
 type letter struct {
 	strokes string
 	height  int
-}
-
-func displayLetter(fc face, r rune) (letter, bool) {
-	if fc.font != Display {
-		return letter{}, false
-	}
-	strokes, ok := capitals[unicode.ToUpper(r)]
-	return letter{strokes, max(int(math.Round(float64(fc.size)*capHeight)), 1)}, ok
 }
 
 func (l letter) paths() [][]Point {
@@ -74,11 +128,18 @@ func (l letter) advance() float64 {
 	return (width + 2*pen + tracking) * float64(l.height) / gridRows
 }
 
-// rasterise draws the letter. The mask's edges cut off what pokes above and below.
+// bounds leaves a margin on both sides for the slant.
+func (l letter) bounds() image.Rectangle {
+	margin := int(Lean*float64(l.height)) + 1
+	return image.Rect(-margin, -l.height, int(l.advance())+margin+1, 0)
+}
+
+// rasterise draws the letter, shift pixels to the right. The mask's edges cut
+// off the corners that stick out above and below.
 func (l letter) rasterise(shift float64) *image.Alpha {
 	step := float64(l.height) / gridRows
-	margin := int(gridRows*Lean*step) + 1
-	mask := image.NewAlpha(image.Rect(-margin, -l.height, int(l.advance())+margin+1, 0))
+	mask := image.NewAlpha(l.bounds())
+	margin := -mask.Rect.Min.X
 	shape := vector.NewRasterizer(mask.Rect.Dx(), l.height)
 	for _, path := range l.paths() {
 		for i, p := range outlineOf(path) {

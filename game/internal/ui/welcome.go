@@ -1,0 +1,23 @@
+package ui
+
+import (
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+)
+
+// welcomePage asks for a name at the first start.
+type welcomePage struct{}
+
+func (welcomePage) show(a *app) {
+	a.Page("welcome", "Name")
+	box := a.Panel("Welcome to Lanfall", 520, 246)
+	footer := kit.Footer(&box)
+	a.Text(box.CutTop(22), kit.Text, "What should the other players call you?")
+	box.CutTop(2 * kit.Gap)
+	entered := a.identity(kit.Row(&box), kit.Row(&box))
+	if a.Primary(footer.CutRight(160), "Continue") || entered || a.Back() {
+		a.prefs.Name, a.prefs.AskName = proto.CleanName(a.prefs.Name), false
+		a.pop()
+	}
+	a.Text(footer, kit.Note, "You can change both later.")
+}
