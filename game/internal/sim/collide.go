@@ -51,6 +51,7 @@ func (b *body) settle(reach float64) bool {
 // step higher. Whichever gets further stands, or else whichever is faster: a tick
 // may end just as the body meets a stair.
 func (b *body) slideOrClimb() {
+	b.avoid()
 	start, raised := b.pos, *b
 	if !b.slide() {
 		return

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
@@ -19,7 +20,11 @@ type game struct {
 
 // newGame seats players, who alternate between the teams, and ends the warm-up.
 func newGame(m *testmap.Map, rules Rules, players int) *game {
-	g := &game{NewWorld(m.Arena(), rules, 0, 1), make([]entities.Command, players)}
+	return newGameIn(m.Arena(), rules, players)
+}
+
+func newGameIn(a *arena.Arena, rules Rules, players int) *game {
+	g := &game{NewWorld(a, rules, 0, 1), make([]entities.Command, players)}
 	for slot := range players {
 		g.Join(slot, entities.Free)
 	}
@@ -50,7 +55,7 @@ func (g *game) put(slot int, x, y float64) {
 func (g *game) wait(ticks int) {
 	for range ticks {
 		for slot, cmd := range g.held {
-			if g.Seats[slot].Taken {
+			if g.Seats.taken(slot) {
 				g.Run(g.Tick, slot, cmd, nil)
 			}
 		}

@@ -38,6 +38,8 @@ type body struct {
 	dt, gravity float64
 	pos, vel    geom.Vec
 	grounded    bool
+	// others are the players that block it.
+	others []geom.Vec
 }
 
 // wish is the direction that a command asks for, and how hard, from 0 to 1.

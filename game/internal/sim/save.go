@@ -13,7 +13,8 @@ import (
 const maxProjectiles = 4 * MaxSeats * entities.MaxRockets
 
 // Save returns the whole match, except its Arena and the News that has not been
-// taken. It is for a running game of the same build, and is no stored format.
+// taken. Call it between two ticks. The state is for a running game of the same
+// build, and is no stored format.
 func (w *World) Save() ([]byte, error) { return wire.Marshal((*savedWorld)(w)) }
 
 // Restore returns the World that Save was called on, which plays on exactly as

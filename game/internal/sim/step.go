@@ -31,6 +31,9 @@ type Env struct {
 	Rate  Rate
 	// EndlessAmmo makes shots cost nothing.
 	EndlessAmmo bool
+	// Others are the origins of the living enemies within BlockReach, as the tick
+	// begins. If the rules have Blocking, set it before each Step.
+	Others []geom.Vec
 }
 
 // Events are the things that happened in one Step.
@@ -76,6 +79,7 @@ func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
 		}
 		b.walk(entities.Command{})
 	case entities.Alive:
+		b.others = e.Others
 		ev.Jumped, ev.Landed = b.walk(cmd)
 		ev.Launched = b.touchPads()
 		if t := b.touchTeleporters(); t != nil {

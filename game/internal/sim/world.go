@@ -37,6 +37,8 @@ type World struct {
 	// env and mode follow from the Arena and the Rules.
 	env  Env
 	mode modeHooks
+	// bodies is worked out anew in each tick.
+	bodies bodies
 	// spawnChoices is reused by chooseSpawn, so that it does not allocate.
 	spawnChoices []arena.Spawn
 }
@@ -98,6 +100,9 @@ type Past func(slot int) (geom.Vec, bool)
 func (w *World) Run(tick int64, slot int, cmd entities.Command, past Past) {
 	s := &w.Seats[slot]
 	p := &s.Player
+	if w.Rules.Blocking {
+		w.env.Others = w.bodies.around(w, slot)
+	}
 	ev := w.env.Step(tick, p, cmd)
 	s.commandYaw = cmd.Yaw
 	if p.Status == entities.Alive {
@@ -130,6 +135,7 @@ func (w *World) Run(tick int64, slot int, cmd entities.Command, past Past) {
 func (w *World) EndTick() {
 	w.moveProjectiles()
 	w.Tick++
+	w.bodies.byX = w.bodies.byX[:0]
 	for i, tick := range w.Regrows {
 		if tick != 0 && w.Tick >= tick {
 			w.Regrows[i] = 0

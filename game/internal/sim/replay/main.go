@@ -66,7 +66,7 @@ func course() *arena.Arena {
 // replay calls watch after each tick, and returns the hash.
 func replay(a *arena.Arena, watch func(*sim.World)) string {
 	// A warm-up hands out every weapon; the match after it has pickups and scores.
-	w := sim.NewWorld(a, sim.Rules{Mode: entities.CaptureTheFlag, WarmUp: length * 2 / 3}, 0, 1)
+	w := sim.NewWorld(a, sim.Rules{Mode: entities.CaptureTheFlag, Blocking: true, WarmUp: length * 2 / 3}, 0, 1)
 	w.Join(0, entities.Spectator)
 	for slot := 1; slot < players; slot++ {
 		w.Join(slot, entities.Free)
