@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -154,7 +155,7 @@ func TestCrowdsAreNearlyInDepthOrder(t *testing.T) {
 func TestTheWeaponInViewIsInExactOrder(t *testing.T) {
 	w := builtIn(t, "citadel")
 	s := w.stage()
-	for spawn := range 4 {
+	for spawn := range int(entities.AllWeapons) {
 		sc := quiet(w.arena, spawn)
 		sc.Camera.Pitch = 1.5
 		s.Compose(sc, 100, depthWidth, depthHeight)

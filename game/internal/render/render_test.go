@@ -145,17 +145,17 @@ func TestEverythingInASceneShows(t *testing.T) {
 		assert.Nil(t, seen[picture], "%+v looks like something else", what)
 		seen[picture] = what
 	}
-	for item := range entities.Overdrive + 1 {
+	for item := range entities.AllItems {
 		differs(item, func(sc *scene.Scene) { sc.Pickups = []scene.Pickup{{Item: item, Pos: at, Present: true}} })
 	}
-	for weapon := entities.Spread; weapon < entities.Weapons; weapon++ {
+	for weapon := entities.Spread; weapon < entities.AllWeapons; weapon++ {
 		differs(weapon, func(sc *scene.Scene) { sc.Gun.Weapon = weapon })
 	}
-	for _, p := range []scene.Player{{}, {OnGround: true}, {Dead: true}, {Shielded: true}, {Powered: true}, {Weapon: entities.Rocket}, {OnGround: true, Vel: geom.V(320, 0, 0)}} {
+	for _, p := range []scene.Player{{}, {OnGround: true}, {ID: 1}, {ID: 2}, {ID: 3}, {Shielded: true}, {Powered: true}, {Weapon: entities.Rocket}, {OnGround: true, Vel: geom.V(320, 0, 0)}} {
 		p.Pos, p.Yaw = at, 1
 		differs(p, func(sc *scene.Scene) { sc.Players = []scene.Player{p} })
 	}
-	for _, kind := range []scene.EffectKind{scene.Fire, scene.Tracer, scene.Wound, scene.Explosion, scene.Death, scene.Spawn, scene.Teleport, scene.JumpPad, scene.Land, scene.Take} {
+	for _, kind := range []scene.EffectKind{scene.Fire, scene.Tracer, scene.Wound, scene.Explosion, scene.Death, scene.Spawn, scene.Teleport, scene.JumpPad, scene.Land, scene.Bounce, scene.Take} {
 		differs(kind, func(sc *scene.Scene) {
 			sc.Effects = []scene.Effect{{Kind: kind, Pos: at, End: geom.V(256, 0, 64), Normal: geom.V(-1, 0, 0), Own: kind == scene.Fire}}
 		})
@@ -163,7 +163,32 @@ func TestEverythingInASceneShows(t *testing.T) {
 	differs("a taken item", func(sc *scene.Scene) { sc.Pickups = []scene.Pickup{{Pos: at, Regrown: 0.5}} })
 	differs("a flag", func(sc *scene.Scene) { sc.Flags = []scene.Flag{{Team: entities.Blue, Pos: at}} })
 	differs("a rocket", func(sc *scene.Scene) { sc.Rockets = []scene.Rocket{{Pos: at, Vel: geom.V(0, 900, 0)}} })
+	differs("a grenade", func(sc *scene.Scene) {
+		sc.Rockets = []scene.Rocket{{Pos: at, Vel: geom.V(0, 900, 0), Weapon: entities.Grenade}}
+	})
+	for _, weapon := range []entities.Weapon{entities.Precise, entities.Beam, entities.Melee} {
+		differs(weapon, func(sc *scene.Scene) {
+			sc.Effects = []scene.Effect{{Kind: scene.Tracer, Weapon: weapon, Pos: at, End: geom.V(-80, 60, 24), Normal: geom.V(0, -1, 0)}}
+		})
+	}
+	differs("a zoom", func(sc *scene.Scene) { sc.Gun.Shown, sc.Camera.Zoom = false, 3 })
+	differs("no gun", func(sc *scene.Scene) { sc.Gun.Shown = false })
 	differs("a ghost", func(sc *scene.Scene) { sc.Ghosts = []geom.Vec{at} })
+}
+
+func TestADeadRobotLiesInPiecesForAWhile(t *testing.T) {
+	w := finished(t, cellar().Arena(), "")
+	polygons := func(seconds float64, effects ...scene.Effect) int {
+		s, sc := w.stage(), quiet(w.arena, 0)
+		sc.Effects, sc.Players = effects, []scene.Player{{Pos: geom.V(0, 0, 24), Dead: true}}
+		for ; sc.Time < seconds; advance(sc, false) {
+			s.Compose(sc, 100, 640, 360)
+		}
+		return len(s.Polygons)
+	}
+	death := scene.Effect{Kind: scene.Death, Pos: geom.V(0, 0, 24)}
+	assert.Greater(t, polygons(2, death), polygons(2)+20, "the sparks are gone, and the pieces are on the floor")
+	assert.Equal(t, polygons(4), polygons(4, death))
 }
 
 func TestPicturesOfAnyShapeAreCovered(t *testing.T) {

@@ -47,7 +47,7 @@ func (w *World) stage() *stage.Stage { return stage.New(w.arena, w.faces, w.ligh
 func quiet(a *arena.Arena, spawn int) *scene.Scene {
 	sc, s := Tour(a, 0), a.Spawns[spawn%len(a.Spawns)]
 	sc.Camera = scene.Camera{Pos: s.Pos.Up(24), Yaw: geom.Radians(s.Yaw)}
-	sc.Gun = scene.Gun{Shown: true, Weapon: entities.Weapon(spawn % entities.Weapons), Colour: scene.Paints[0].Colour}
+	sc.Gun = scene.Gun{Shown: true, Weapon: entities.Weapon(spawn % int(entities.AllWeapons)), Colour: scene.Paints[0].Colour}
 	return &sc
 }
 
@@ -64,7 +64,7 @@ func crowded(a *arena.Arena, sc *scene.Scene) *scene.Scene {
 		if id, yaw := len(sc.Players), 2*math.Pi*random.Float64(); free {
 			sc.Players = append(sc.Players, scene.Player{
 				ID: id, Pos: drop.End, Yaw: yaw, Vel: geom.Facing(geom.Angle(yaw), 0).Scale(200 + 4*float64(id)), OnGround: true,
-				Colour: scene.Paints[id%len(scene.Paints)].Colour, Weapon: entities.Weapon(id % entities.Weapons),
+				Colour: scene.Paints[id%len(scene.Paints)].Colour, Weapon: entities.Weapon(id % int(entities.AllWeapons)),
 			})
 		}
 	}

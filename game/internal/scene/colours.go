@@ -38,7 +38,15 @@ func TeamColour(t entities.Team) color.RGBA {
 
 // WeaponColour tints a weapon's model, shots, ammunition and HUD slot.
 func WeaponColour(w entities.Weapon) color.RGBA {
-	return [entities.Weapons]color.RGBA{
-		{255, 220, 90, 255}, {130, 235, 120, 255}, {255, 95, 65, 255}, {110, 220, 255, 255},
-	}[w%entities.Weapons]
+	return weaponColours[w%entities.AllWeapons]
+}
+
+var weaponColours = [entities.AllWeapons]color.RGBA{
+	entities.Rapid:   {255, 220, 90, 255},
+	entities.Spread:  {130, 235, 120, 255},
+	entities.Rocket:  {255, 95, 65, 255},
+	entities.Precise: {110, 220, 255, 255},
+	entities.Beam:    {255, 110, 225, 255},
+	entities.Grenade: {70, 225, 190, 255},
+	entities.Melee:   {255, 165, 70, 255},
 }

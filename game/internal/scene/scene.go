@@ -30,6 +30,8 @@ type Scene struct {
 type Camera struct {
 	Pos              geom.Vec
 	Yaw, Pitch, Roll float64
+	// Zoom magnifies the view, if it is above 1.
+	Zoom float64
 }
 
 // Gun is the weapon in the viewer's hands.
@@ -44,7 +46,7 @@ type Gun struct {
 	Powered bool
 }
 
-// Player is a figure to draw. The viewer is one only in the death view.
+// Player is a robot to draw. A dead one is not drawn: its Death effect breaks it apart.
 type Player struct {
 	ID int
 	// Pos is the origin, 24 units above the feet.
@@ -62,8 +64,11 @@ type Player struct {
 	Health int
 }
 
-// Rocket is a rocket in flight.
-type Rocket struct{ Pos, Vel geom.Vec }
+// Rocket is a rocket or a grenade, fired from Weapon.
+type Rocket struct {
+	Pos, Vel geom.Vec
+	Weapon   entities.Weapon
+}
 
 // Pickup is an item's place. Pos is 24 units above the floor.
 type Pickup struct {
@@ -105,6 +110,8 @@ const (
 	Step
 	// Gunfire is a shot of Weapon out of sight, near Pos: heard, not drawn.
 	Gunfire
+	// Bounce is a grenade meeting a wall.
+	Bounce
 	// Take is Item being picked up.
 	Take
 )
@@ -127,6 +134,18 @@ const (
 	FlagTaken
 	FlagReturned
 	FlagCaptured
+	// Medal is the viewer earning the medal whose number is Amount.
+	Medal
+	// LeadTaken, LeadTied and LeadLost are about the viewer, or the viewer's team.
+	LeadTaken
+	LeadTied
+	LeadLost
+	// TimeWarning is the match having Amount seconds left, or going into overtime with 0.
+	TimeWarning
+	RoundWon
+	RoundLost
+	// EffectKinds counts the kinds.
+	EffectKinds
 )
 
 // Effect is something to show or play once.

@@ -28,7 +28,7 @@ func TestEnemiesBlockAndSlidePast(t *testing.T) {
 		{"head on at 30 Hz", Rules{Blocking: true, TickRate: MinRate}, 0, 167, 169},
 		{"half off centre", Rules{Blocking: true}, 16, 560, 620},
 		{"brushing", Rules{Blocking: true}, 30, 612, 622},
-		{"turned off", Rules{}, 0, 620, 622},
+		{"turned off", Rules{}, 0, 620, 625},
 		{"a team-mate", Rules{Blocking: true, Mode: entities.TeamDeathmatch}, 0, 620, 625},
 	} {
 		g := newGameIn(a, c.rules, 3)

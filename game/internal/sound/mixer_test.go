@@ -49,7 +49,7 @@ func blast(x, y float64) scene.Effect {
 }
 
 func TestEveryEffectIsHeardAndEnds(t *testing.T) {
-	for kind := range scene.FlagCaptured + 1 {
+	for kind := range scene.EffectKinds {
 		m := hearing(scene.Effect{Kind: kind, Normal: geom.V(0, 0, 1)})
 		assert.Greater(t, listen(t, m, 2.5).peak, 0.02, "effect %d", kind)
 		assert.Zero(t, len(m.voices), "effect %d", kind)
@@ -66,14 +66,14 @@ func TestNoSoundStartsOrEndsWithAClick(t *testing.T) {
 
 func TestWeaponsAndKindsOfItemSoundDifferent(t *testing.T) {
 	seen := map[Cue]bool{}
-	for w := range entities.Weapon(entities.Weapons) {
+	for w := range entities.AllWeapons {
 		cue, _ := cueOf(scene.Effect{Kind: scene.Fire, Weapon: w})
 		seen[cue] = true
 	}
-	for item := range entities.Overdrive + 1 {
+	for item := range entities.AllItems {
 		seen[takeCue(item)] = true
 	}
-	assert.Len(t, seen, entities.Weapons+5)
+	assert.Len(t, seen, int(entities.AllWeapons)+5)
 }
 
 func TestSoundComesFromItsSideAndFollowsATurn(t *testing.T) {

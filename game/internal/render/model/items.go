@@ -43,7 +43,7 @@ func vest(heavy bool) Mesh {
 }
 
 // Items are the pickups other than weapons, around their middles.
-var Items = [entities.Overdrive + 1]Mesh{
+var Items = [entities.AllItems]Mesh{
 	entities.AmmoRapid: ammunition(4, func(p geom.Vec) Mesh {
 		return Mesh{bar(brass, p, p.Up(7), 1.3, 1.3, 0), loft(painted, end{p.Up(7), 1.3, 1.3, 0}, end{p.Up(11), 0.2, 0.2, 0})}
 	}),

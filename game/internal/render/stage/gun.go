@@ -3,7 +3,6 @@ package stage
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
@@ -17,95 +16,75 @@ const gunFOV = 70
 // gunRest is where the weapon is held: ahead, to the left and up.
 var gunRest = geom.V(31, -11.5, -10.4)
 
-// gun is the state of the weapon in view.
+// gun draws the weapon in the viewer's hands.
 type gun struct {
+	*canvas
 	fired        bool
 	firedAt      float64
 	stride, pace float64
-	// spin is the repeater's angle, and whirl its speed.
-	spin, whirl float64
+	// spin is the angle of a weapon's turning part, and spinRate its speed.
+	spin, spinRate float64
 	// yaw and pitch trail the camera's, which makes the weapon sway.
 	yaw, pitch float64
-	light      light.Probe
+	probe      light.Probe
 }
 
-func (g *gun) fire(now float64) { g.fired, g.firedAt, g.whirl = true, now, 22 }
+func (g *gun) fire() { g.fired, g.firedAt, g.spinRate = true, g.now, 22 }
 
-// recoils says how far back each weapon kicks, how far up, and for how many seconds.
-var recoils = [entities.Weapons]struct{ back, up, seconds float64 }{
-	entities.Rapid:   {1.1, 0.015, 0.1},
-	entities.Spread:  {4.5, 0.17, 0.42},
-	entities.Rocket:  {5.5, 0.09, 0.5},
-	entities.Precise: {4, 0.07, 0.6},
-}
-
-// muzzle is the point in the arena that the muzzle in view seems to be at.
-func (s *Stage) muzzle() geom.Vec {
+// ownMuzzle is the point in the arena that the muzzle in view seems to be at.
+func (c *canvas) ownMuzzle() geom.Vec {
 	depth := gunRest.X + 25
-	spread := s.Height * 8 / 9 / math.Tan(gunFOV*math.Pi/360) / s.Focal
-	return s.Eye.Along(s.Forward, depth).Along(s.Right, -(gunRest.Y+1)*spread).Along(s.Up, (gunRest.Z+1)*spread)
+	spread := c.Height * 8 / 9 / math.Tan(gunFOV*math.Pi/360) / c.Focal
+	return c.Eye.Along(c.Forward, depth).Along(c.Right, -(gunRest.Y+1)*spread).Along(c.Up, (gunRest.Z+1)*spread)
 }
 
 // carry moves the weapon with the viewer's steps and turns, and returns its pose.
-func (s *Stage) carry(sc *scene.Scene) model.Pose {
-	g := &s.gun
-	g.pace += (min(sc.Gun.Speed/runSpeed, 1) - g.pace) * s.ease(9)
-	g.stride = fract(g.stride + min(sc.Gun.Speed, 400)*s.elapsed/strideLength)
-	g.whirl *= 1 - s.ease(2.5)
-	g.spin = math.Mod(g.spin+g.whirl*s.elapsed, 2*math.Pi)
-	trail := func(angle *float64, goal float64) float64 {
-		lag := max(-0.5, min(math.Remainder(*angle-goal, 2*math.Pi), 0.5)) * (1 - s.ease(11))
+func (g *gun) carry(sc *scene.Scene) model.Pose {
+	g.pace += (min(sc.Gun.Speed/runSpeed, 1) - g.pace) * g.ease(9)
+	g.stride = fract(g.stride + min(sc.Gun.Speed, 400)*g.elapsed/strideLength)
+	g.spinRate *= 1 - g.ease(2.5)
+	g.spin = math.Mod(g.spin+g.spinRate*g.elapsed, 4*math.Pi)
+	follow := func(angle *float64, goal float64) float64 {
+		lag := max(-0.5, min(math.Remainder(*angle-goal, 2*math.Pi), 0.5)) * (1 - g.ease(11))
 		*angle = goal + lag
 		return lag
 	}
-	yaw, pitch := trail(&g.yaw, sc.Camera.Yaw), trail(&g.pitch, sc.Camera.Pitch)
-	bob := geom.V(0, 0.5*g.pace*wave(g.stride)+1.5*yaw, 0.3*g.pace*wave(2*g.stride)+0.08*wave(s.now/3.5)+1.5*pitch-9*sc.Gun.Lowered)
-	eye := model.Pose{X: s.Forward, Y: s.Right.Scale(-1), Z: s.Up, Origin: s.Eye}
+	yaw, pitch := follow(&g.yaw, sc.Camera.Yaw), follow(&g.pitch, sc.Camera.Pitch)
+	bob := geom.V(0, 0.5*g.pace*wave(g.stride)+1.5*yaw, 0.3*g.pace*wave(2*g.stride)+0.08*wave(g.now/3.5)+1.5*pitch-9*sc.Gun.Lowered)
+	eye := model.Pose{X: g.Forward, Y: g.Right.Scale(-1), Z: g.Up, Origin: g.Eye}
 	return eye.Move(gunRest.Add(bob)).Yaw(0.05 + 0.1*yaw).Pitch(0.04 + 0.1*pitch - 0.6*sc.Gun.Lowered).Roll(-0.05 - 0.15*yaw)
 }
 
-func (s *Stage) drawGun(sc *scene.Scene) {
-	pose := s.carry(sc)
-	if !sc.Gun.Shown {
+func (g *gun) draw(sc *scene.Scene) {
+	pose := g.carry(sc)
+	if !sc.Gun.Shown || sc.Camera.Zoom > 1.2 {
 		return
 	}
-	weapon := sc.Gun.Weapon % entities.Weapons
-	m, recoil, tint := &model.Weapons[weapon], recoils[weapon], vec(scene.WeaponColour(weapon))
+	m, tint := modelOf(sc.Gun.Weapon), vec(scene.WeaponColour(sc.Gun.Weapon))
 	since := math.Inf(1)
-	if s.gun.fired && sc.Gun.Lowered < 0.5 {
-		since = max(0, s.now-s.gun.firedAt)
+	if g.fired && sc.Gun.Lowered < 0.5 {
+		since = max(0, g.now-g.firedAt)
 	}
-	spent := clamp(since / recoil.seconds)
+	spent := clamp(since / m.Recoil.Seconds)
 	kick := min(0.4+spent*6, 1) * (1 - spent) * (1 - spent)
-	pose = pose.Move(geom.V(-recoil.back*kick, 0, 0)).Pitch(recoil.up * kick)
-	if since < 0.06 {
-		s.Open()
+	pose = pose.Move(geom.V(-m.Recoil.Back*kick, 0, 0)).Pitch(m.Recoil.Up * kick)
+	if since < 0.06 && m.Flash != (geom.Vec{}) {
+		g.Open()
 		at := pose.Point(m.Muzzle.Add(geom.V(3, 0, 0)))
-		s.disc(at, s.Right, s.Up, 7+recoil.back, uint16(int64(s.gun.firedAt*1e7)), shine(material.Flash, flashColour(weapon)))
-		s.Hold(gunFOV)
+		g.disc(at, g.Right, g.Up, 7+m.Recoil.Back, uint16(int64(g.firedAt*1e7)), shine(material.Flash, m.Flash))
+		g.Hold(gunFOV)
 	}
-	action, actionTint := pose, tint
-	switch weapon {
-	case entities.Rapid:
-		action = pose.Roll(s.gun.spin)
-	case entities.Spread:
-		action = pose.Move(geom.V(-4*wave(clamp((since-0.3)/0.4)/2), 0, 0))
-	case entities.Rocket:
-		action = pose.Move(geom.V(-5*kick, 0, 0)).Roll(math.Pi / 2 * clamp((since-0.25)/0.4))
-	case entities.Precise:
-		// The coils go dark with the shot, and charge again.
-		action, actionTint = pose.Roll(2*s.now), tint.Scale(0.25+1.1*clamp(since/1.3))
-	}
-	s.put(m.Body, pose, tint)
-	s.put(m.Action, action, actionTint)
-	s.put(model.Hand, pose, vec(sc.Gun.Colour))
-	s.follow(&s.gun.light, s.Eye)
-	l := s.gun.light
+	action, glow := m.Animate(pose, model.Motion{Now: g.now, Since: since, Kick: kick, Spin: g.spin})
+	g.put(m.Body, pose, tint)
+	g.put(m.Action, action, tint.Scale(glow))
+	g.put(model.Hand, pose, vec(sc.Gun.Colour))
+	g.follow(&g.probe, g.Eye)
+	l := g.probe
 	if sc.Gun.Powered {
-		l.Soft = l.Soft.Along(violet, 0.6+0.25*wave(2*s.now))
-		s.addFlare(s.Eye, violet.Scale(0.5), 220)
+		l.Soft = l.Soft.Along(violet, 0.6+0.25*wave(2*g.now))
+		g.addFlare(g.Eye, violet.Scale(0.5), 220)
 	}
-	s.assemble(l)
-	s.Untangle()
-	s.Hold(gunFOV)
+	g.assemble(l)
+	g.Untangle()
+	g.Hold(gunFOV)
 }

@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/model"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
 const (
@@ -34,85 +36,97 @@ type placedPart struct {
 }
 
 // scale is the share of the picture's height that one unit covers at p.
-func (s *Stage) scale(p geom.Vec) float64 { return s.Focal / s.Height / max(s.Depth(p), 1) }
+func (c *canvas) scale(p geom.Vec) float64 { return c.Focal / c.Height / max(c.Depth(p), 1) }
 
 // put adds a mesh to the body.
-func (s *Stage) put(mesh model.Mesh, pose model.Pose, tint geom.Vec) {
-	least := smallestPart * s.coarseness / s.scale(pose.Origin) / pose.X.Len()
+func (c *canvas) put(mesh model.Mesh, pose model.Pose, tint geom.Vec) {
+	least := smallestPart * c.coarseness / c.scale(pose.Origin) / pose.X.Len()
 	for i := range mesh {
 		// A mesh's first part always stays, so that no limb goes missing.
 		if part := &mesh[i]; i == 0 || part.Size > least {
 			if part.Coarse != nil && part.Chamfer < least*0.7 {
 				part = part.Coarse
 			}
-			offset := pose.Point(part.Centre).Sub(s.Eye)
-			s.parts = append(s.parts, placedPart{part, pose, tint, offset.Dot(offset)})
+			offset := pose.Point(part.Centre).Sub(c.Eye)
+			c.parts = append(c.parts, placedPart{part, pose, tint, offset.Dot(offset)})
 		}
 	}
 }
 
-// finish lights the body and places it in the level.
-func (s *Stage) finish(centre geom.Vec, radius float64, l light.Probe) {
-	s.assemble(l)
-	if radius*s.scale(centre) > closeBody && s.untangled < exactBodies {
-		s.untangled++
-		s.Untangle()
+// putWeapon adds a weapon at rest, in as much detail as its distance deserves.
+func (c *canvas) putWeapon(w entities.Weapon, pose model.Pose) {
+	m, tint := modelOf(w), vec(scene.WeaponColour(w))
+	if c.scale(pose.Origin)*pose.X.Len() < 0.0035*c.coarseness {
+		c.put(m.Outline, pose, tint)
+		return
 	}
-	s.Place(centre)
+	action, _ := m.Animate(pose, model.Motion{Now: c.now, Since: math.Inf(1)})
+	c.put(m.Body, pose, tint)
+	c.put(m.Action, action, tint)
+}
+
+// finish lights the body and places it in the level.
+func (c *canvas) finish(centre geom.Vec, radius float64, l light.Probe) {
+	c.assemble(l)
+	if radius*c.scale(centre) > closeBody && c.untangled < exactBodies {
+		c.untangled++
+		c.Untangle()
+	}
+	c.Place(centre)
 }
 
 // assemble opens a body with the faces of the parts that look at the eye, the furthest part first.
-func (s *Stage) assemble(l light.Probe) {
+func (c *canvas) assemble(l light.Probe) {
 	var room [64]uint8
 	order := room[:0]
-	for i := range s.parts {
+	for i := range c.parts {
 		order = append(order, uint8(i))
 	}
-	slices.SortFunc(order, func(a, b uint8) int { return cmp.Compare(s.parts[b].distance, s.parts[a].distance) })
-	s.Open()
+	slices.SortFunc(order, func(a, b uint8) int { return cmp.Compare(c.parts[b].distance, c.parts[a].distance) })
+	c.Open()
 	var corners [model.MaxCorners]geom.Vec
 	var points [model.MaxCorners / 2]frame.Point
 	for _, i := range order {
-		p := &s.parts[i]
-		for k, c := range p.Corners {
-			corners[k] = p.pose.Point(c)
+		p := &c.parts[i]
+		for k, corner := range p.Corners {
+			corners[k] = p.pose.Point(corner)
 		}
 		colour := p.Colour
 		if p.Tinted {
 			colour = times(colour, p.tint)
 		}
-		eye, shrink := p.pose.Local(s.Eye), 1/p.pose.X.Len()
+		eye, shrink := p.pose.Local(c.Eye), 1/p.pose.X.Len()
 		// A face's pixels are its area, times the eye's height above it, times this.
 		distance := eye.Dist(p.Centre)
-		pixels := s.Focal * s.Focal / (distance * distance * distance)
+		pixels := c.Focal * c.Focal / (distance * distance * distance)
 		for k := range p.Faces {
 			face := &p.Faces[k]
 			if face.Plane.Height(eye)*face.Area*pixels < smallestFace {
 				continue
 			}
-			for n, c := range face.Corners {
+			for n, corner := range face.Corners {
 				point := &points[n]
-				point.Pos, point.U, point.V = corners[c.Index], c.U, c.V
+				point.Pos, point.U, point.V = corners[corner.Index], corner.U, corner.V
 			}
 			normal := p.pose.Dir(face.Plane.Normal).Scale(shrink)
-			lit := colour.Scale(0.92 + 0.1*normal.Dot(s.Up.Sub(s.Forward)))
+			lit := colour.Scale(0.92 + 0.1*normal.Dot(c.Up.Sub(c.Forward)))
 			if !p.Glows {
-				lit = times(colour, s.shade(&l, normal))
+				lit = times(colour, c.shade(&l, normal))
 			}
 			// Overbright orange would turn yellow, and a team must keep its colour.
 			if lit.X > brightest || lit.Y > brightest || lit.Z > brightest {
 				lit = lit.Scale(brightest / max(lit.X, lit.Y, lit.Z))
 			}
-			s.Add(paint(p.Material, lit, 1), normal, points[:len(face.Corners)]...)
+			c.Add(paint(p.Material, lit, 1), normal, points[:len(face.Corners)]...)
 		}
 	}
-	s.parts = s.parts[:0]
+	c.parts = c.parts[:0]
 }
 
 // shade is the light on a face. Some comes from beside the eye, so that no body is a flat shadow.
-func (s *Stage) shade(l *light.Probe, normal geom.Vec) geom.Vec {
-	soft := 0.88 + 0.3*normal.Z - 0.22*normal.Dot(s.Forward) - 0.1*normal.Dot(s.Right)
-	if sun := normal.Dot(s.arena.Sky.ToSun); sun > 0 {
+func (c *canvas) shade(l *light.Probe, normal geom.Vec) geom.Vec {
+	soft := 0.88 + 0.3*normal.Z - 0.22*normal.Dot(c.Forward) - 0.1*normal.Dot(c.Right)
+	if sun := normal.Dot(c.arena.Sky.ToSun); sun > 0 {
 		return l.Soft.Scale(soft).Along(l.Sun, 0.6*sun)
 	}
 	return l.Soft.Scale(soft)
@@ -127,12 +141,12 @@ type probe struct {
 
 // lightAt is the light on a body: paler than the level's and never dark, so
 // that players and their colours can always be made out.
-func (s *Stage) lightAt(p geom.Vec) light.Probe {
+func (c *canvas) lightAt(p geom.Vec) light.Probe {
 	const side = 24
 	cube := [3]int32{int32(math.Floor(p.X / side)), int32(math.Floor(p.Y / side)), int32(math.Floor(p.Z / side))}
-	slot := &s.probes[uint32(cube[0]*73+cube[1]*1931+cube[2]*283)%uint32(len(s.probes))]
+	slot := &c.probes[uint32(cube[0]*73+cube[1]*1931+cube[2]*283)%uint32(len(c.probes))]
 	if !slot.set || slot.cube != cube {
-		l := s.light.Probe(p)
+		l := c.light.Probe(p)
 		level := (l.Soft.X + l.Soft.Y + l.Soft.Z) / 3
 		l.Soft = l.Soft.Lerp(white.Scale(level), 0.5).Scale((0.62 + 0.36*min(level, 1.2)) / max(level, 0.01))
 		*slot = probe{cube, true, l}
@@ -141,8 +155,8 @@ func (s *Stage) lightAt(p geom.Vec) light.Probe {
 }
 
 // follow eases a moving body's light towards that at its place.
-func (s *Stage) follow(l *light.Probe, p geom.Vec) {
-	goal, share := s.lightAt(p), s.ease(12)
+func (c *canvas) follow(l *light.Probe, p geom.Vec) {
+	goal, share := c.lightAt(p), c.ease(12)
 	if *l == (light.Probe{}) {
 		share = 1
 	}
@@ -150,12 +164,12 @@ func (s *Stage) follow(l *light.Probe, p geom.Vec) {
 }
 
 // shadow darkens the floor below a point.
-func (s *Stage) shadow(p geom.Vec, radius float64) {
+func (c *canvas) shadow(p geom.Vec, radius float64) {
 	const reach = 200
-	if radius*s.scale(p) < smallestPart {
+	if radius*c.scale(p) < smallestPart {
 		return
 	}
-	if t := s.arena.Ray(p, p.Up(-reach)); t.Fraction < 1 {
-		s.Decal(t.End, upward, radius, 1, paint(material.Disc, geom.Vec{}, 0.5*(1-t.Fraction)))
+	if t := c.arena.Ray(p, p.Up(-reach)); t.Fraction < 1 {
+		c.Decal(t.End, upward, radius, 1, paint(material.Disc, geom.Vec{}, 0.5*(1-t.Fraction)))
 	}
 }

@@ -6,7 +6,6 @@ package stage
 import (
 	"image/color"
 	"math"
-	"math/rand/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -16,88 +15,81 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
-// Stage composes the frames of one arena.
+// Stage composes the frames of one arena. Each of its parts draws one kind of
+// thing, on the canvas that they share.
 type Stage struct {
-	// Frame is the latest picture, and Flares its moving lights, the strongest first.
-	*frame.Frame
-	Flares [3]Flare
-
-	arena *arena.Arena
-	light *light.Map
-	// now is the scene's time, and elapsed how far it moved since the last frame.
-	now, elapsed float64
-	random       *rand.Rand
-
-	actors    map[int]*actor
-	gun       gun
-	particles ring[particle]
-	beams     ring[beam]
-	marks     ring[mark]
-	bursts    ring[burst]
-
-	probes  [512]probe
-	parts   []placedPart
-	sprites []sprite
-	// figures and untangled count this frame's players and exactly ordered bodies.
-	figures, untangled int
-	// coarseness is 1, or more to spare detail while a crowd is in sight.
-	coarseness float64
+	*canvas
+	players players
+	props   props
+	effects effects
+	gun     gun
 }
 
 // New prepares a stage.
 func New(a *arena.Arena, w *frame.World, l *light.Map) *Stage {
-	return &Stage{
-		Frame: frame.New(w), arena: a, light: l, coarseness: 1, random: rand.New(rand.NewPCG(1, 2)), actors: map[int]*actor{},
-		particles: newRing[particle](1024), beams: newRing[beam](192), marks: newRing[mark](64), bursts: newRing[burst](32),
-	}
+	s := &Stage{canvas: &canvas{Frame: frame.New(w), arena: a, light: l, coarseness: 1}}
+	s.reset()
+	return s
+}
+
+// reset forgets all animation.
+func (s *Stage) reset() {
+	s.players, s.props, s.effects, s.gun = newPlayers(s.canvas), props{s.canvas}, newEffects(s.canvas), gun{canvas: s.canvas}
 }
 
 // Compose makes the frame for a scene.
 func (s *Stage) Compose(sc *scene.Scene, fovDegrees float64, width, height int) {
-	s.advance(sc.Time)
-	s.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
-	s.coarseness += (max(1, math.Sqrt(float64(s.figures)/10)) - s.coarseness) / 8
-	s.Flares, s.sprites, s.figures, s.untangled = [len(s.Flares)]Flare{}, s.sprites[:0], 0, 0
+	// A clock that runs backwards belongs to another match.
+	if sc.Time < s.now-0.25 {
+		s.reset()
+	}
+	if zoom := sc.Camera.Zoom; zoom > 1 {
+		fovDegrees = math.Atan(math.Tan(fovDegrees*math.Pi/360)/zoom) * 360 / math.Pi
+	}
+	s.begin(sc, fovDegrees, width, height)
 	for i := range sc.Effects {
 		s.start(&sc.Effects[i])
 	}
-	s.drawFixtures()
-	s.drawMarks()
+	s.props.drawFixtures()
+	s.effects.drawMarks()
 	for i := range sc.Players {
-		s.drawPlayer(&sc.Players[i])
+		s.players.draw(&sc.Players[i])
 	}
 	for _, p := range sc.Pickups {
-		s.drawPickup(p)
+		s.props.drawPickup(p)
 	}
 	for _, f := range sc.Flags {
-		s.drawFlag(f, sc.Players)
+		s.props.drawFlag(f, sc.Players)
 	}
 	for _, r := range sc.Rockets {
-		s.drawRocket(r)
+		s.effects.drawProjectile(r)
 	}
 	for _, origin := range sc.Ghosts {
-		s.drawGhost(origin)
+		s.players.drawGhost(origin)
 	}
-	s.drawParticles()
+	s.effects.draw()
 	s.drawSprites()
-	s.drawGun(sc)
+	s.gun.draw(sc)
 	if s.arena.InLiquid(s.Eye) {
 		s.Tint(paint(material.Plain, s.liquidColour(), 0.45))
 	}
 	s.End()
 }
 
-// advance sets the clock. One that runs backwards belongs to another match.
-func (s *Stage) advance(now float64) {
-	if now < s.now-0.25 {
-		clear(s.actors)
-		clear(s.particles.items)
-		clear(s.beams.items)
-		clear(s.marks.items)
-		clear(s.bursts.items)
-		s.gun = gun{}
+// start passes an effect to the parts that show it.
+func (s *Stage) start(e *scene.Effect) {
+	switch e.Kind {
+	case scene.Fire:
+		s.players.actor(e.Player).shot = s.lasting(0.16)
+		if e.Own {
+			s.gun.fire()
+		}
+	case scene.Wound:
+		s.players.actor(e.Player).hurt = s.lasting(0.15)
+	case scene.Death:
+		s.effects.breakApart(s.players.lastSeen(e.Player), e.Pos, effectColour(e))
 	}
-	s.now, s.elapsed = now, max(0, min(now-s.now, 0.1))
+	s.effects.start(e)
 }
 
 func (s *Stage) liquidColour() geom.Vec {
@@ -109,8 +101,36 @@ func (s *Stage) liquidColour() geom.Vec {
 	return geom.V(0.08, 0.3, 0.42)
 }
 
+// canvas is the frame being made, with the means to light and place meshes and sprites in it.
+type canvas struct {
+	// Frame is the latest picture, and Flares its moving lights, the strongest first.
+	*frame.Frame
+	Flares [3]Flare
+
+	arena *arena.Arena
+	light *light.Map
+	// now is the scene's time, and elapsed how far it moved since the last frame.
+	now, elapsed float64
+
+	probes  [512]probe
+	parts   []placedPart
+	sprites []sprite
+	// figures and untangled count this frame's players and exactly ordered bodies.
+	figures, untangled int
+	// coarseness is 1, or more to spare detail while a crowd is in sight.
+	coarseness float64
+}
+
+// begin starts a frame.
+func (c *canvas) begin(sc *scene.Scene, fovDegrees float64, width, height int) {
+	c.now, c.elapsed = sc.Time, max(0, min(sc.Time-c.now, 0.1))
+	c.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
+	c.coarseness += (max(1, math.Sqrt(float64(c.figures)/10)) - c.coarseness) / 8
+	c.Flares, c.sprites, c.figures, c.untangled = [len(c.Flares)]Flare{}, c.sprites[:0], 0, 0
+}
+
 // ease is the share of the way to a goal that is covered in this frame, at a rate a second.
-func (s *Stage) ease(rate float64) float64 { return 1 - math.Exp(-rate*s.elapsed) }
+func (c *canvas) ease(rate float64) float64 { return 1 - math.Exp(-rate*c.elapsed) }
 
 // ring keeps the newest few of something.
 type ring[T any] struct {
@@ -128,7 +148,7 @@ func (r *ring[T]) add(item T) {
 // lifetime is when something began and how long it lasts.
 type lifetime struct{ born, seconds float64 }
 
-func (s *Stage) lasting(seconds float64) lifetime { return lifetime{s.now, seconds} }
+func (c *canvas) lasting(seconds float64) lifetime { return lifetime{c.now, seconds} }
 
 // spent is the share of the lifetime that has passed, while it lasts.
 func (l lifetime) spent(now float64) (share float64, alive bool) {

@@ -72,7 +72,7 @@ func replay(a *arena.Arena, watch func(*sim.World)) string {
 		w.Join(slot, entities.Free)
 	}
 	var hands [players]hand
-	input, hash := rand.NewPCG(1, 2), sha256.New()
+	input, hash := rand.NewPCG(1, 3), sha256.New()
 	for range w.Rules.Rate().Ticks(length) {
 		for slot := range hands {
 			w.Run(w.Tick, slot, hands[slot].next(input), nil)

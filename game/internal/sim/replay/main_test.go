@@ -17,7 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-const courseHash = "2417f010864fc2834c594123"
+const courseHash = "b710ac5f5641e56912d5db73"
 
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
