@@ -75,7 +75,7 @@ func (l *fakeLAN) machine(name string) *fakeMachine {
 	m.system = system{
 		name: name,
 		adapters: func() []adapter { // sends through the first always fail
-			return []adapter{{"tun0", netip.MustParsePrefix("172.16.0.1/24"), true}, {"eth0", netip.PrefixFrom(ip, 24), true}}
+			return []adapter{{"tun0", netip.MustParsePrefix("172.16.0.1/24"), true, nil}, {"eth0", netip.PrefixFrom(ip, 24), true, nil}}
 		},
 		listen: func(port uint16) (udpConn, error) {
 			l.mu.Lock()

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"net"
 	"net/netip"
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // An adapter is one IPv4 address of an interface that is up.
@@ -14,6 +14,7 @@ type adapter struct {
 	name      string
 	prefix    netip.Prefix
 	broadcast bool
+	mac       net.HardwareAddr
 }
 
 func systemAdapters() (adapters []adapter) {
@@ -25,7 +26,7 @@ func systemAdapters() (adapters []adapter) {
 		addrs, _ := ifi.Addrs() // it has just gone away
 		for _, addr := range addrs {
 			if p, err := netip.ParsePrefix(addr.String()); err == nil && p.Addr().Is4() {
-				adapters = append(adapters, adapter{ifi.Name, p, ifi.Flags&net.FlagBroadcast != 0 && p.Bits() <= 30})
+				adapters = append(adapters, adapter{ifi.Name, p, ifi.Flags&net.FlagBroadcast != 0 && p.Bits() <= 30, ifi.HardwareAddr})
 			}
 		}
 	}
@@ -36,12 +37,23 @@ func systemAdapters() (adapters []adapter) {
 // broadcast does not get through. The likeliest to be the LAN comes first.
 func LocalAddrs() []netip.Addr { return rankAddrs(systemAdapters()) }
 
-var virtualNames = []string{"docker", "br-", "veth", "virbr", "vmnet", "vmware", "virtualbox", "vbox", "bridge", "tun", "utun", "tap", "wg", "zt", "tailscale"}
+// Virtual machines, containers and VPNs add adapters that other players cannot
+// reach. Unix names them by kind. Windows may call one "Ethernet 2", in any
+// language, so they are also known by the maker's part of the MAC address.
+// A "*" marks Windows's hotspot and Wi-Fi Direct adapters.
+var (
+	virtualName = regexp.MustCompile(`(?i)^(docker|br-|veth([^e]|e[^r]|$)|virbr|vmnet|vbox|bridge|u?tun|tap|wg|zt)|vmware|virtualbox|vpn|tailscale|zerotier|hamachi|\*`)
+	// These are VirtualBox, VMware, Hyper-V, Parallels and the TAP driver.
+	virtualMAC = regexp.MustCompile(`^(0a:00:27|00:50:56|00:15:5d|00:1c:42|00:ff):`)
+)
 
+// rankAddrs sorts the adapters' addresses, with the likeliest to be the LAN first.
 func rankAddrs(adapters []adapter) (addrs []netip.Addr) {
 	doubt := func(a adapter) int {
 		switch {
-		case !a.broadcast, slices.ContainsFunc(virtualNames, func(p string) bool { return strings.HasPrefix(strings.ToLower(a.name), p) }):
+		case !a.broadcast || virtualName.MatchString(a.name):
+			return 3
+		case virtualMAC.MatchString(a.mac.String()): // but inside a virtual machine, this is the LAN
 			return 2
 		case !a.prefix.Addr().IsPrivate():
 			return 1
@@ -69,7 +81,7 @@ func subnetBroadcasts(adapters []adapter) (addrs []netip.Addr) {
 }
 
 // lastResorts reach a LAN with an odd netmask, and this machine when it has no
-// network. Each of them fails on some system, which is no news.
+// network. Each of them fails on some system, so errors are expected.
 var lastResorts = []netip.Addr{
 	netip.AddrFrom4([4]byte{255, 255, 255, 255}),
 	netip.AddrFrom4([4]byte{127, 255, 255, 255}),
