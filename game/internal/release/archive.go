@@ -83,13 +83,14 @@ func (r *release) archive(p platform) ([]byte, error) {
 		t.add("lanfall.exe", 0o755, executable)
 		return t.zip()
 	case "darwin":
-		plist, err := files.ReadFile("files/Info.plist")
+		bundle, err := newMacBundle(r.version)
 		if err != nil {
 			return nil, err
 		}
-		t.add("Lanfall.app/Contents/Info.plist", 0o644, bytes.ReplaceAll(plist, []byte("$VERSION"), []byte(numeric(r.version))))
+		t.add("Lanfall.app/Contents/Info.plist", 0o644, bundle.info)
+		t.add("Lanfall.app/Contents/_CodeSignature/CodeResources", 0o644, bundle.seal)
 		t.add("Lanfall.app/Contents/MacOS/lanfall", 0o755, executable)
-		t.add("Lanfall.app/Contents/Resources/lanfall.icns", 0o644, macIcon())
+		t.add("Lanfall.app/Contents/Resources/lanfall.icns", 0o644, bundle.icon)
 		return t.zip()
 	}
 	t.add("lanfall", 0o755, executable)

@@ -93,6 +93,15 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 	if executable, err = os.ReadFile(filepath.Join(folder, "lanfall")); err != nil {
 		return nil, nil, err
 	}
+	if p.os == "darwin" {
+		bundle, err := newMacBundle(r.version)
+		if err != nil {
+			return nil, nil, err
+		}
+		if executable, err = bundle.sign(executable); err != nil {
+			return nil, nil, fmt.Errorf("signing: %w", err)
+		}
+	}
 	log.Printf("%s/%s: %.1f MB", p.os, p.arch, float64(len(executable))/1e6)
 	licences, err = r.licences(p, ".")
 	return executable, licences, err

@@ -198,6 +198,9 @@ func TestBuiltArchives(t *testing.T) {
 			if p.os == "windows" {
 				inspectResources(t, executable, r.version)
 			}
+			if p.os == "darwin" {
+				inspectSignature(t, file)
+			}
 			if p == (platform{runtime.GOOS, runtime.GOARCH}) {
 				path := filepath.Join(t.TempDir(), filepath.Base(inArchive[p.os]))
 				require.NoError(t, os.WriteFile(path, executable, 0o700))
