@@ -9,10 +9,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
+	"github.com/lanfall-game/lanfall/game/cli/internal/workdir"
 	"github.com/lanfall-game/lanfall/game/internal/settings"
 )
 
@@ -68,9 +71,11 @@ type invocation struct {
 	crashLog string
 	// warnings are about the config file.
 	warnings []string
-	stdin    io.Reader
-	out      *printer
-	stderr   io.Writer
+	// problemShown is set once the window has shown why the game cannot start.
+	problemShown bool
+	stdin        io.Reader
+	out          *printer
+	stderr       io.Writer
 }
 
 // Main runs the program with the arguments that follow its name, and returns
@@ -80,20 +85,49 @@ func Main(builtInConfig []byte, args []string) int {
 	defer stop()
 	// A second signal ends a program that is stuck in stopping.
 	context.AfterFunc(ctx, stop)
+	if runtime.GOOS == "darwin" {
+		_ = workdir.Restore() // if the folder is gone, a relative path fails by its own name
+	}
+	ownConsole := !opensWindow(args) && openConsole()
 	in := &invocation{ctx: ctx, builtIn: builtInConfig, dirs: settings.UserDirs(), stdin: os.Stdin, stderr: os.Stderr}
-	return in.main(args, os.Stdout)
-}
-
-func (in *invocation) main(args []string, stdout io.Writer) int {
-	err := in.dispatch(args, stdout)
+	err := in.dispatch(args, os.Stdout)
 	if err == nil {
+		// The console closes with the program. Only a server is ended on purpose.
+		if ownConsole && args[0] != "serve" {
+			fmt.Fprintln(in.stderr, "Press Enter to close this window.")
+			waitAtMost(2*time.Minute, func() { _, _ = fmt.Fscanln(in.stdin) })
+		}
 		return exitDone
 	}
 	fmt.Fprintln(in.stderr, "lanfall:", err)
+	if !in.problemShown {
+		showFailure(err)
+	}
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// opensWindow reports whether the arguments ask for a command with a window.
+func opensWindow(args []string) bool {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return true
+	}
+	return slices.ContainsFunc(commands(), func(c command) bool { return c.name == args[0] && c.flags&windowFlags != 0 })
+}
+
+// waitAtMost runs f, which waits for a person, and gives up on it after a time.
+func waitAtMost(limit time.Duration, f func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+	}()
+	select {
+	case <-done:
+	case <-time.After(limit):
+	}
 }
 
 func (in *invocation) dispatch(args []string, stdout io.Writer) error {

@@ -30,7 +30,10 @@ func (in *invocation) openWindow(window ui.Options) error {
 	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })
 	err := ui.Run(in.ctx, window)
 	if window.Problem != nil {
-		return usagef("mend the settings and start again")
+		if in.problemShown = err == nil; !in.problemShown {
+			return usageError{err}
+		}
+		return usagef("correct the settings and start again")
 	}
 	return err
 }

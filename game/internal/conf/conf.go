@@ -66,8 +66,8 @@ func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, e
 	t.Source = BuiltIn
 	defaults := t.resolved()
 	if path == "" {
-		if path, _ = config.Find(FileName); path == "" {
-			return defaults, nil, nil
+		if path, warnings = find(); path == "" {
+			return defaults, warnings, nil
 		}
 	}
 	if warnings, err = set.Load(path); err != nil {
