@@ -16,11 +16,15 @@ const version = 1
 // SecretSize is the length of a player's secret, in bytes.
 const SecretSize = 32
 
-// The ranges of the numeric settings.
+// The ranges of the numeric settings. The automatic render scale would take a
+// lower frame cap for a slow machine.
 const (
-	MinSensitivity, MaxSensitivity = 0.1, 10
-	MinFieldOfView, MaxFieldOfView = 70, 130
-	MinRenderScale, MaxRenderScale = 25, 100
+	MinSensitivity, MaxSensitivity     = 0.1, 10
+	MinFieldOfView, MaxFieldOfView     = 70, 130
+	MinRenderScale, MaxRenderScale     = 25, 100
+	MinFrameCap, MaxFrameCap           = 50, 1000
+	MinHUDScale, MaxHUDScale           = 50, 100
+	MinCrosshairSize, MaxCrosshairSize = 50, 300
 )
 
 // Settings are the choices made in the menus.
@@ -46,6 +50,10 @@ type Settings struct {
 	// RenderScale is the arena's resolution in percent, or 0 for automatic.
 	RenderScale int  `json:"render_scale"`
 	ShowFPS     bool `json:"show_fps"`
+	VSync       bool `json:"vsync"`
+	// MaxFPS is the most frames a second, or 0 for no limit.
+	MaxFPS int `json:"max_fps"`
+	Look
 	// Volume is in percent.
 	Volume int `json:"volume"`
 
@@ -53,11 +61,34 @@ type Settings struct {
 	LastAddress string `json:"last_address"`
 }
 
+// Look is how a match is shown. Shapes and colours are stored by name, and a
+// name that this build does not know means the default.
+type Look struct {
+	Crosshair
+	// HUDScale is in percent.
+	HUDScale int  `json:"hud_scale"`
+	HideGun  bool `json:"hide_gun"`
+	// EnemyColour is empty if enemies keep their own colours.
+	EnemyColour string `json:"enemy_colour"`
+	ColourBlind bool   `json:"colour_blind"`
+}
+
+// Crosshair is the player's choice of crosshair.
+type Crosshair struct {
+	Shape string `json:"crosshair_shape"`
+	// Size is in percent.
+	Size   int    `json:"crosshair_size"`
+	Colour string `json:"crosshair_colour"`
+}
+
+// DefaultLook is the Look of a first start.
+var DefaultLook = Look{Crosshair: Crosshair{Shape: "cross", Size: 100, Colour: "white"}, HUDScale: 100}
+
 // Defaults are the settings of a first start, with a new secret.
 func Defaults() Settings {
 	s := Settings{
 		Keys: map[string][]string{}, Version: version, Name: loginName(), Secret: newSecret(),
-		Sensitivity: 2.5, StickSensitivity: 2.5, FieldOfView: 100, Volume: 70,
+		Sensitivity: 2.5, StickSensitivity: 2.5, FieldOfView: 100, Volume: 70, VSync: true, Look: DefaultLook,
 	}
 	// Friends who never open the settings should still look different.
 	s.Colour = int(s.Secret[0] % 8)
@@ -87,6 +118,11 @@ func (s *Settings) clamp() {
 	s.StickSensitivity = min(max(s.StickSensitivity, MinSensitivity), MaxSensitivity)
 	s.FieldOfView = min(max(s.FieldOfView, MinFieldOfView), MaxFieldOfView)
 	s.Volume = min(max(s.Volume, 0), 100)
+	s.HUDScale = min(max(s.HUDScale, MinHUDScale), MaxHUDScale)
+	s.Crosshair.Size = min(max(s.Crosshair.Size, MinCrosshairSize), MaxCrosshairSize)
+	if s.MaxFPS != 0 {
+		s.MaxFPS = min(max(s.MaxFPS, MinFrameCap), MaxFrameCap)
+	}
 	if s.RenderScale != 0 {
 		s.RenderScale = min(max(s.RenderScale, MinRenderScale), MaxRenderScale)
 	}

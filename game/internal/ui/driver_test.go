@@ -92,6 +92,20 @@ func (d *driver) look(what string) {
 	assert.Empty(d.t, painttest.Faults(d.Screen, d.Labels), "%s at %v", what, d.size)
 }
 
+// checkReadable holds the last frame's text to a contrast of 3 to 1 over white,
+// black and sand, and so over any arena.
+func (d *driver) checkReadable(what string) {
+	d.t.Helper()
+	for _, l := range d.Labels {
+		for _, arena := range []paint.Colour{{R: 1, G: 1, B: 1, A: 1}, {A: 1}, crosshairGrounds[0]} {
+			if contrast := d.Contrast(l, arena); contrast < 3 {
+				assert.Fail(d.t, "unreadable text", "%s: %q has a contrast of %.1f over %v", what, l.Text, contrast, arena)
+				break
+			}
+		}
+	}
+}
+
 func (d *driver) texts() (texts []string) {
 	for _, l := range d.Labels {
 		texts = append(texts, l.Text)

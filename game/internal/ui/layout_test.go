@@ -64,6 +64,7 @@ func TestMenusHoldTheLongestText(t *testing.T) {
 	}
 	for name, p := range map[string]page{
 		"player settings": &settingsPage{}, "picture settings": &settingsPage{tab: 1}, "controls": &settingsPage{tab: 2},
+		"HUD settings":  &settingsPage{tab: 3},
 		"a long notice": noticePage{title: "Cannot start", text: strings.Repeat("/a/long/path", 400)},
 		"the password":  &passwordPage{why: widest(0, proto.MaxServerName) + " needs a password."},
 	} {
@@ -111,14 +112,16 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 	f.Kills, f.Messages = nil, nil
 	for i := range players {
 		row := client.Row{Slot: i, Name: widest(i, proto.MaxName), Me: i == players-1, Points: 300 - i, Deaths: 188, Ping: 888 * time.Millisecond, In: 2700, Out: 32000}
+		row.Colour = colourBlindPaints[i%8]
 		if mode.HasTeams() {
 			row.Team = entities.Orange + entities.Team(i%2)
+			row.Colour = scene.TeamColour(row.Team)
 		}
 		f.Rows = append(f.Rows, row)
-		f.Kills = append(f.Kills, client.Line{News: proto.News{Kind: proto.Kill, Player: row.Name, Victim: widest(i+1, proto.MaxName)}})
-		f.Messages = append(f.Messages, client.Line{News: proto.News{Kind: proto.Talk, Player: row.Name, TeamOnly: true, Text: widest(i, proto.MaxChat)}})
+		f.Kills = append(f.Kills, client.Line{News: proto.News{Kind: proto.Kill, Player: row.Name, Victim: widest(i+1, proto.MaxName)}, Colour: row.Colour, VictimColour: row.Colour})
+		f.Messages = append(f.Messages, client.Line{News: proto.News{Kind: proto.Talk, Player: row.Name, TeamOnly: true, Text: widest(i, proto.MaxChat)}, Colour: row.Colour})
 	}
-	f.Rows = append(f.Rows, client.Row{Slot: players, Name: "A watcher", Team: entities.Spectator})
+	f.Rows = append(f.Rows, client.Row{Slot: players, Name: "A watcher", Team: entities.Spectator, Colour: scene.TeamColour(entities.Spectator)})
 	for i := range entities.MaxBallot {
 		f.Ballot = append(f.Ballot, client.Choice{Arena: widest(i, 40), Votes: players})
 	}
@@ -168,6 +171,9 @@ func TestMatchScreensHoldACrowd(t *testing.T) {
 						assert.Contains(t, d.texts(), fmt.Sprint(301-players), "%s: the viewer, who is last, has a row", what)
 						assert.Equal(t, players > 64, d.shows(" more"), "%s: 64 players all fit", what)
 					}
+				}
+				if players == 8 {
+					d.checkReadable(what)
 				}
 				if players == 8 && name == "network" || players == 8 && name == "players" {
 					d.tour(what)

@@ -116,6 +116,8 @@ func (m *match) advance(a *app) {
 		a.fail(m.Err)
 		return
 	}
+	m.hud.Look = a.prefs.Look
+	applyLook(&m.Frame.Frame, a.prefs.Look)
 	if m.Arena != nil {
 		prepared, err := a.stage.Show(m.Arena)
 		if err != nil {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -28,15 +29,17 @@ func (p *settingsPage) show(a *app) {
 		return
 	}
 	a.Page("settings", "tabs")
-	box := a.Panel("Settings", 720, 500)
+	box := a.Panel("Settings", 760, 524)
 	footer := kit.Footer(&box)
-	a.Tabs(kit.Row(&box), []string{"Player", "Picture and sound", "Controls"}, &p.tab)
+	a.Tabs(kit.Row(&box), []string{"Player", "Picture and sound", "Controls", "Crosshair and HUD"}, &p.tab)
 	box.CutTop(kit.Gap)
 	switch p.tab {
 	case 0:
 		playerSettings(a, box)
 	case 1:
 		pictureSettings(a, box)
+	case 3:
+		lookSettings(a, box)
 	default:
 		p.controls(a, box)
 		if a.Button(footer.CutRight(150), "Defaults") {
@@ -50,18 +53,21 @@ func (p *settingsPage) show(a *app) {
 	a.Help(footer.Inset(16, 0))
 }
 
+// settingsRow is kit.Row packed more tightly, so that ten rows fit a tab.
+func settingsRow(box *paint.Rect) paint.Rect { return box.CutTop(34).Inset(0, 2) }
+
 func playerSettings(a *app, box paint.Rect) {
 	s := &a.prefs.Settings
 	a.Section(&box, "You")
-	a.identity(kit.Row(&box), kit.Row(&box))
+	a.identity(settingsRow(&box), settingsRow(&box))
 	box.CutTop(kit.Gap)
 	a.Section(&box, "Aim")
 	strength := kit.Range{Min: settings.MinSensitivity, Max: settings.MaxSensitivity, Step: 0.1}
-	kit.Slide(&a.UI, kit.Row(&box), "Mouse sensitivity", fmt.Sprintf("%.1f", s.Sensitivity), &s.Sensitivity, strength)
-	a.Explain("The same scale as in Quake and its heirs.")
-	kit.Slide(&a.UI, kit.Row(&box), "Stick sensitivity", fmt.Sprintf("%.1f", s.StickSensitivity), &s.StickSensitivity, strength)
+	kit.Slide(&a.UI, settingsRow(&box), "Mouse sensitivity", fmt.Sprintf("%.1f", s.Sensitivity), &s.Sensitivity, strength)
+	a.Explain("Quake's scale: at 1, a count of the mouse turns you 0.022°.")
+	kit.Slide(&a.UI, settingsRow(&box), "Stick sensitivity", fmt.Sprintf("%.1f", s.StickSensitivity), &s.StickSensitivity, strength)
 	a.Explain("How fast a gamepad's right stick turns you.")
-	a.Toggle(kit.Row(&box), "Invert up and down", &s.Invert)
+	a.Toggle(settingsRow(&box), "Invert up and down", &s.Invert)
 	box.CutTop(kit.Gap)
 	a.Section(&box, "Files")
 	for _, file := range [][2]string{{"Config in use", a.opts.Play.Source}, {"Your arenas", a.opts.Play.Library.Folder}} {
@@ -83,6 +89,9 @@ func (a *app) identity(nameRow, colourRow paint.Rect) (entered bool) {
 	var colours [len(scene.Paints)]paint.Colour
 	for i, p := range scene.Paints {
 		colours[i] = paint.From(p.Colour)
+		if a.prefs.ColourBlind {
+			colours[i] = paint.From(colourBlindPaints[i])
+		}
 	}
 	a.Swatches(colourRow, "Colour", colours[:], &a.prefs.Colour)
 	a.Explain("Your colour in a deathmatch. " + later)
@@ -92,30 +101,38 @@ func (a *app) identity(nameRow, colourRow paint.Rect) (entered bool) {
 func pictureSettings(a *app, box paint.Rect) {
 	s := &a.prefs.Settings
 	a.Section(&box, "Picture")
-	if a.Toggle(kit.Row(&box), "Fullscreen", &a.fullscreen) {
+	if a.Toggle(settingsRow(&box), "Fullscreen", &a.fullscreen) {
 		s.Fullscreen = a.fullscreen
 	}
-	a.Explain("F11 and Alt+Enter switch it at any time.")
-	kit.Slide(&a.UI, kit.Row(&box), "Field of view", fmt.Sprintf("%d°", s.FieldOfView), &s.FieldOfView,
+	a.Explain(fullscreenKeys(runtime.GOOS) + " switch it at any time.")
+	kit.Slide(&a.UI, settingsRow(&box), "Field of view", fmt.Sprintf("%d°", s.FieldOfView), &s.FieldOfView,
 		kit.Range{Min: settings.MinFieldOfView, Max: settings.MaxFieldOfView, Step: 5})
-	kit.Choose(&a.UI, kit.Row(&box), "Render scale", &s.RenderScale, []int{0, 100, 85, 70, 50, 33, 25}, func(percent int) string {
+	kit.Choose(&a.UI, settingsRow(&box), "Render scale", &s.RenderScale, []int{0, 100, 85, 70, 50, 33, 25}, func(percent int) string {
 		if percent == 0 {
 			return fmt.Sprintf("Automatic (now %d%%)", a.stage.Automatic())
 		}
 		return fmt.Sprintf("%d%%", percent)
 	})
 	a.Explain("The arena's resolution. Automatic lowers it when frames get slow. Text stays sharp.")
-	a.Toggle(kit.Row(&box), "Show frame rate", &s.ShowFPS)
+	if pacesFrames {
+		a.Toggle(settingsRow(&box), "Vsync", &s.VSync)
+		a.Explain("Waits for the display. Off, aim answers sooner, but the picture may tear.")
+		kit.Choose(&a.UI, settingsRow(&box), "Frame cap", &s.MaxFPS, []int{0, 60, 90, 120, 144, 165, 240, 360}, func(rate int) string {
+			return limitLabel(rate, "frame")
+		})
+		a.Explain("The most frames a second. With vsync off, it spares the battery and the fan.")
+	}
+	a.Toggle(settingsRow(&box), "Show frame rate", &s.ShowFPS)
 	box.CutTop(kit.Gap)
 	a.Section(&box, "Sound")
-	kit.Slide(&a.UI, kit.Row(&box), "Volume", fmt.Sprintf("%d%%", s.Volume), &s.Volume, kit.Range{Max: 100, Step: 5})
+	kit.Slide(&a.UI, settingsRow(&box), "Volume", fmt.Sprintf("%d%%", s.Volume), &s.Volume, kit.Range{Max: 100, Step: 5})
 }
 
 func (p *settingsPage) controls(a *app, box paint.Rect) {
 	const rows = int(input.Actions+1) / 2
 	columns := [2]paint.Rect{box.Column(0, 2, 10), box.Column(1, 2, 10)}
 	for action := range input.Actions {
-		row := kit.Row(&columns[int(action)/rows])
+		row := settingsRow(&columns[int(action)/rows])
 		labels := a.keys.Labels(action, a.In.Pad, a.layout)
 		if a.Value(row, action.String(), strings.Join(labels, ", "), "Not set") {
 			p.binding, p.action, p.moved = true, action, ""

@@ -24,9 +24,11 @@ type window struct {
 	// endHeadStart hands the app to the window.
 	endHeadStart func()
 	// density is the display's pixels for each of the window's units.
-	density            float64
-	opened, fullscreen bool
-	err                error
+	density    float64
+	opened     bool
+	fullscreen fullscreenSync
+	limiter    frameLimiter
+	err        error
 }
 
 func (w *window) run() error {
@@ -39,7 +41,7 @@ func (w *window) run() error {
 	ebiten.SetWindowSize(size.X, size.Y)
 	ebiten.SetWindowSizeLimits(min(size.X, 640), min(size.Y, 360), -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	// The match keeps its own 60 Hz; the mouse is read as often as the display allows.
+	// The match keeps its own tick rate; the mouse is read as often as the display allows.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	w.followApp()
@@ -49,7 +51,11 @@ func (w *window) run() error {
 	w.app.layout, w.began = ebiten.KeyName, time.Now()
 	w.endHeadStart = w.headStart()
 	defer w.endHeadStart()
-	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Lanfall", X11InstanceName: "lanfall"})
+	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{
+		X11ClassName: "Lanfall", X11InstanceName: "lanfall",
+		// A Mac would otherwise show the colours as Display P3, which is more saturated.
+		ColorSpace: ebiten.ColorSpaceSRGB,
+	})
 }
 
 // headStart lets the app load its arena while the system opens the window,
@@ -81,9 +87,14 @@ func defaultSize() image.Point {
 }
 
 func (w *window) followApp() {
-	if w.app.fullscreen != w.fullscreen {
-		w.fullscreen = w.app.fullscreen
-		ebiten.SetFullscreen(w.fullscreen)
+	fullscreen, ask := w.fullscreen.update(w.app.fullscreen, w.opened && ebiten.IsFullscreen())
+	if ask {
+		ebiten.SetFullscreen(fullscreen)
+	} else if fullscreen != w.app.fullscreen {
+		w.app.fullscreen, w.app.prefs.Fullscreen = fullscreen, fullscreen
+	}
+	if vsync := w.app.prefs.VSync; pacesFrames && vsync != ebiten.IsVsyncEnabled() {
+		ebiten.SetVsyncEnabled(vsync)
 	}
 	mode := ebiten.CursorModeVisible
 	if w.app.aiming() {
@@ -112,6 +123,9 @@ func (w *window) Update() error {
 		w.app.takeDrop(dropped)
 	}
 	w.app.setFocused(ebiten.IsFocused())
+	if pacesFrames {
+		time.Sleep(w.limiter.delay(time.Since(w.began), w.app.prefs.MaxFPS))
+	}
 	now := time.Since(w.began).Seconds()
 	in, err := w.devices.Poll(now, w.density, w.app.Editing)
 	w.app.advance(in, now)

@@ -7,6 +7,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -69,28 +70,9 @@ func (m *aim) note(e scene.Effect, now float64) {
 	}
 }
 
-func (m *aim) drawCrosshair(u *kit.UI, weapon entities.Weapon) {
-	centre := u.Screen.Centre()
-	// Whole pixels, of the same parity as the window, keep all four arms alike.
-	thick := 2 * max(math.Round(u.Scale*0.8), 1) / u.Scale
+func (m *aim) drawCrosshair(u *kit.UI, weapon entities.Weapon, style settings.Crosshair) {
 	gap := [entities.Weapons]float64{4, 12, 7, 3}[weapon] + 4*m.kick.left(u.Now)
-	gap = math.Round(gap*u.Scale) / u.Scale
-	length := math.Round(5*u.Scale) / u.Scale
-	for _, pass := range []struct {
-		grow float64
-		tint paint.Colour
-	}{{-1 / u.Scale, paint.Ink.Fade(0.6)}, {0, paint.White}} {
-		mark := func(x, y, w, h float64) {
-			u.Fill(centre.Plus(x, y).Around(w, h).Inset(pass.grow, pass.grow), pass.tint)
-		}
-		for _, out := range []float64{-gap - length/2, gap + length/2} {
-			mark(out, 0, length, thick)
-			mark(0, out, thick, length)
-		}
-		if gap > 5 {
-			mark(0, 0, thick, thick)
-		}
-	}
+	DrawCrosshair(u, u.Screen.Centre(), gap, style)
 }
 
 func (m *aim) drawMarks(u *kit.UI, camera scene.Camera) {

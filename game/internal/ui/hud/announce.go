@@ -38,10 +38,10 @@ func (t *toast) draw(u *kit.UI, at paint.Point, style paint.Style) {
 }
 
 func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
-	// Good news for the viewer's side is green; a spectator has none.
+	// Good news for the viewer's side has its own colour; a spectator has no side.
 	tint := paint.Red
 	if e.Own {
-		tint = paint.Green
+		tint = h.goodTint()
 	} else if f.Me.Team == entities.Spectator {
 		tint = paint.White
 	}
@@ -80,6 +80,7 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
 	}
 	switch {
 	case f.Network.Silence > worryAfter:
+		u.Slab(at.Around(350, 34), paint.Ink.Fade(0.9))
 		u.Text(line, big.Sized(24).In(paint.Red), "Connection interrupted")
 		below(paint.White, "Nothing from the server for "+itoa(int(f.Network.Silence.Seconds()))+" s")
 	case f.Phase == entities.WarmUp && f.Timed && wholeSeconds(f.Left) <= 3:
@@ -118,7 +119,7 @@ func (h *HUD) Tell(now float64, text string) {
 // caption is two lines at the foot of the screen, in the place of the weapons.
 func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
 	slab := paint.Pt(u.Screen.W/2, u.Screen.H-margin-30).Around(560, 60)
-	u.Slab(slab, paint.Ink.Fade(0.75))
+	u.Slab(slab, backing)
 	slab = slab.Inset(16, 6)
 	u.Text(slab.CutTop(28), kit.Strong.Sized(20).In(tint).At(paint.Middle).Elided(), title)
 	u.Text(slab, kit.Note.At(paint.Middle), hint)

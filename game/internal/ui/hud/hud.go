@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -23,8 +24,11 @@ import (
 // margin keeps the HUD off the screen's edges.
 const margin = 20
 
-// HUD remembers the events that are still fading. The zero HUD is ready.
+// HUD remembers the events that are still fading.
 type HUD struct {
+	// Look is the player's settings. It must be set before Draw.
+	Look settings.Look
+
 	aim                          aim
 	banner, frag, pickup, notice toast
 	// Teach shows the controls at the first spawn, while lesson runs.
@@ -56,11 +60,19 @@ func (h *HUD) Note(f *client.Frame, now float64) {
 func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawTags(u, f, v.Project)
 	u.Overlay()
+	if f.Me.Status == entities.Alive {
+		h.aim.drawCrosshair(u, f.Me.Weapon, h.Look.Crosshair)
+	}
+	h.aim.drawMarks(u, f.Scene.Camera)
+	if v.Typing {
+		// The messages stay the size of the line being typed under them.
+		defer drawMessages(u, f.Messages, true)
+	}
+	defer u.Zoom(float64(h.Look.HUDScale) / 100)()
 	switch f.Me.Status {
 	case entities.Alive:
 		drawEdges(u, h.edgeTint(f, u.Now))
-		h.aim.drawCrosshair(u, f.Me.Weapon)
-		drawVitals(u, &f.Me)
+		drawVitals(u, &f.Me, h.goodTint())
 		drawArsenal(u, &f.Me, v.Key)
 		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
 	case entities.Dead:
@@ -69,16 +81,25 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	case entities.Watching:
 		caption(u, "Spectating", paint.White, "Fly where you like. Join the match from the menu.")
 	}
-	h.aim.drawMarks(u, f.Scene.Camera)
 	drawStanding(u, &f.Standings)
 	h.drawAnnouncements(u, f)
-	drawMessages(u, f.Messages, v.Typing)
+	if !v.Typing {
+		drawMessages(u, f.Messages, false)
+	}
 	if v.Graphs {
 		drawPinnedGraphs(u, &f.Network, v.Key(input.NetPanel))
 		return
 	}
 	drawKills(u, f.Kills)
 	h.teach(u, f, v.Key)
+}
+
+// goodTint is the colour of health and good news. Bad news is red.
+func (h *HUD) goodTint() paint.Colour {
+	if h.Look.ColourBlind {
+		return paint.Sky
+	}
+	return paint.Green
 }
 
 func (h *HUD) edgeTint(f *client.Frame, now float64) paint.Colour {
@@ -128,7 +149,8 @@ func Billing(f *client.Frame) string { return f.Mode.Title() + " on " + Capitali
 // TeamTint is a team's colour, light enough to read as text on the dark.
 func TeamTint(t entities.Team) paint.Colour { return readable(paint.From(scene.TeamColour(t))) }
 
-func readable(c paint.Colour) paint.Colour { return c.Mix(paint.White, 0.22) }
+// readable lightens a player's colour for use as text on the backing.
+func readable(c paint.Colour) paint.Colour { return c.Mix(paint.White, 0.3) }
 
 // sides are the teams in the order of the standings' pairs.
 var sides = [2]entities.Team{entities.Orange, entities.Blue}

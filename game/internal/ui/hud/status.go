@@ -14,8 +14,8 @@ import (
 
 const lowHealth = 30
 
-// backing is what the HUD's figures stand on.
-var backing = paint.Ink.Fade(0.7)
+// backing goes behind the HUD's text. It is dark enough over a white arena.
+var backing = paint.Ink.Fade(0.8)
 
 // powerTint is the power-up's colour.
 var powerTint = paint.From(scene.Paints[4].Colour)
@@ -29,8 +29,8 @@ func gauge(u *kit.UI, slab paint.Rect, icon paint.Icon, value int, fraction floa
 	u.Text(inside.Moved(0, 2), kit.Title.Sized(inside.H*0.9).In(tint.Mix(paint.White, 0.75)).At(paint.End), itoa(value))
 }
 
-func drawVitals(u *kit.UI, me *client.Me) {
-	tint := paint.Green
+func drawVitals(u *kit.UI, me *client.Me, healthy paint.Colour) {
+	tint := healthy
 	if me.Health <= lowHealth {
 		tint = paint.Red.Mix(paint.White, 0.15+0.15*math.Sin(10*u.Now))
 	} else if me.Health > sim.FullHealth {
@@ -53,19 +53,19 @@ func drawArsenal(u *kit.UI, me *client.Me, key func(input.Action) string) {
 	slots := paint.Pt(u.Screen.W/2, floor-18).Around(4*76, 36)
 	for w := range entities.Weapon(entities.Weapons) {
 		slot := slots.Column(int(w), entities.Weapons, 5)
-		tint, fill := paint.From(scene.WeaponColour(w)), backing
+		tint, fill, ink := paint.From(scene.WeaponColour(w)), backing, paint.White
 		switch {
 		case w == me.Weapon:
-			tint, fill = paint.Ink, tint
+			tint, fill, ink = paint.Ink, tint, paint.Ink
 		case !me.Owns(w):
-			tint, fill = paint.White.Fade(0.25), backing.Fade(0.5)
+			tint, ink = paint.White.Fade(0.2), paint.Mist
 		case !me.CanFire(w):
 			tint = paint.Mist
 		}
 		u.Slab(slot, fill)
 		u.Icon(paint.Guns[w], slot.Centre().Plus(7, -2), 17, tint)
 		if label := key(input.Weapon1 + input.Action(w)); len(label) == 1 {
-			u.Text(paint.Box(slot.X+6, slot.Y+3, 14, 14), kit.Strong.Sized(12).In(tint), label)
+			u.Text(paint.Box(slot.X+6, slot.Y+3, 14, 14), kit.Strong.Sized(12).In(ink), label)
 		}
 		if me.Owns(w) {
 			u.Slab(paint.Box(slot.X+3, slot.Bottom()-6, slot.W-12, 3).Part(ammoLeft(me, w)), tint)

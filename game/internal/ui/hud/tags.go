@@ -55,7 +55,7 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 		box := at.Plus(0, -8).Around(u.Width(style, row.Name)+12, 16)
 		if !slices.ContainsFunc(named, box.Overlaps) {
 			named = append(named, box)
-			u.Slab(box, backing.Fade(0.8))
+			u.Slab(box, backing)
 			u.Text(box, style, row.Name)
 		}
 	}

@@ -5,7 +5,7 @@ import "image/color"
 // Colour has its alpha multiplied in. The zero Colour is clear.
 type Colour struct{ R, G, B, A float32 }
 
-// The game's palette: dusk, lit by embers.
+// The game's palette.
 var (
 	Ink   = hex(0x0d0b1e)
 	Slate = hex(0x2a2750)
@@ -13,6 +13,7 @@ var (
 	White = hex(0xf6f4ff)
 	Ember = hex(0xffa733)
 	Aqua  = hex(0x5ce1e6)
+	Sky   = hex(0x8cc4ff)
 	Green = hex(0x7fe58a)
 	Red   = hex(0xff5a5f)
 )

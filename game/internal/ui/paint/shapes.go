@@ -96,17 +96,28 @@ func (c *Canvas) Line(p, q Point, width float64, tint Colour) {
 // Arc paints part of a ring that fades towards both ends. Angles are in
 // radians, clockwise from the top.
 func (c *Canvas) Arc(centre Point, radius, width, from, to float64, tint Colour) {
-	const steps = 12
+	c.band(centre, radius, width, from, to, 12, func(t float64) Colour { return tint.Fade(1.5 * math.Sin(t*math.Pi)) })
+}
+
+// Ring paints a circle's outline.
+func (c *Canvas) Ring(centre Point, radius, width float64, tint Colour) {
+	// The band's smooth edges add a pixel to its width.
+	width = max(width-1/c.Scale, 0)
+	c.band(centre, radius-width/2, width, 0, 2*math.Pi, 32, func(float64) Colour { return tint })
+}
+
+// band paints part of a ring, outwards from radius. Its tint depends on the way along it, from 0 to 1.
+func (c *Canvas) band(centre Point, radius, width, from, to float64, steps int, tint func(float64) Colour) {
 	centre = Point{centre.X * c.Scale, centre.Y * c.Scale}
 	inner, outer := radius*c.Scale, (radius+width)*c.Scale
 	rings := [...]float64{inner - 1, inner, outer, outer + 1}
 	for step := range steps + 1 {
-		t := float64(step) / steps
+		t := float64(step) / float64(steps)
 		sin, cos := math.Sincos(from + (to-from)*t)
 		for i, r := range rings {
 			var shade Colour
 			if i == 1 || i == 2 {
-				shade = tint.Fade(1.5 * math.Sin(t*math.Pi))
+				shade = tint(t)
 			}
 			if v := c.vertex(centre.Plus(sin*r, -cos*r), shade); step > 0 && i > 0 {
 				c.quad(v, v-1, v-1-uint32(len(rings)), v-uint32(len(rings)))
