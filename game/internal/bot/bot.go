@@ -1,5 +1,5 @@
 // Package bot plays Lanfall. A [Bot] is told what a player could know, and
-// answers with the same commands as a player's hands would give.
+// answers with the commands that a player could give.
 //
 // A [Map] holds all that is slow to work out, so that a bot's tick is a few
 // look-ups and at most a few traces, however many players there are.
@@ -16,46 +16,49 @@ import (
 
 // Bot is one computer player, in one arena. It is not safe for concurrent use.
 type Bot struct {
+	agent
+	// life is the Player.Life that the parts below were made for. They are made
+	// anew for each life, so a bot forgets its enemy and its plan when it dies.
+	life     uint8
+	senses   perception
+	planner  planner
+	nav      navigator
+	jumper   rocketJumper
+	gunner   gunner
+	controls controls
+}
+
+// agent is the state that all parts of a Bot share, and that outlasts a death.
+type agent struct {
 	talent
 	m      *Map
 	chance *rand.Rand
-	// now adds up the ticks in which Think was called. Every timer is set against it.
-	now time.Duration
+	// now adds up the ticks in which Think was called. Every timer is set
+	// against it. bornAt is when the present life bornAt.
+	now, bornAt time.Duration
 	// rate is the match's, and period the length of its tick.
 	rate   sim.Rate
 	period time.Duration
-	cmd    entities.Command
 
-	// These are the player's state in the current tick.
+	// These are the player's state in the current tick, and the command being made.
 	self     *entities.Player
 	pos, vel geom.Vec
-	// visited holds when the bot was last near each beacon, and shunned until
+	cmd      entities.Command
+
+	// visited holds when the bot was last near each landmark, and skipUntil until
 	// when it will not try for each pickup.
-	visited, shunned []time.Duration
-	// haunt is the beacon that the bot is roaming to. It outlasts a death, or the
-	// far corners of a busy arena would never be reached.
-	haunt int
-
-	life
-}
-
-// life is what a bot forgets when it dies.
-type life struct {
-	number uint8
-	began  time.Duration
-	senses
-	plan
-	legs
-	arms
-	yawHand, pitchHand hand
+	visited, skipUntil []time.Duration
+	// roamingTo is the landmark that the bot is roaming to. If a death cleared it,
+	// the far corners of a busy arena would never be reached.
+	roamingTo int
 }
 
 // New returns a bot whose choices follow from the seed.
 func New(m *Map, skill Skill, seed uint64) *Bot {
-	return &Bot{
+	return &Bot{agent: agent{
 		talent: talents[min(skill, Hard)], m: m, chance: rand.New(rand.NewPCG(seed, 0)),
-		visited: make([]time.Duration, len(m.beacons)), shunned: make([]time.Duration, len(m.pickups)), haunt: noBeacon,
-	}
+		visited: make([]time.Duration, len(m.landmarks)), skipUntil: make([]time.Duration, len(m.pickups)), roamingTo: noLandmark,
+	}}
 }
 
 // Think returns the bot's command. Call it once a tick. Command.Seen is left
@@ -65,44 +68,61 @@ func (b *Bot) Think(v *View) entities.Command {
 	b.period = b.rate.Period()
 	b.now += b.period
 	b.self, b.pos, b.vel = v.Self, sim.Position(v.Self), sim.Velocity(v.Self)
-	if b.began == 0 || b.number != b.self.Life {
+	if b.bornAt == 0 || b.life != b.self.Life {
 		b.beginLife()
 	}
 	if b.self.Status != entities.Alive {
 		b.cmd = entities.Command{Yaw: b.cmd.Yaw, Pitch: b.cmd.Pitch, Weapon: b.self.Weapon}
-		b.cmd.Jump = b.self.Status == entities.Dead && b.now-b.began >= sim.RespawnDelay+b.reaction
+		b.cmd.Jump = b.self.Status == entities.Dead && b.now-b.bornAt >= sim.RespawnDelay+b.reaction
 		return b.cmd
 	}
-	b.orient()
-	b.watch(v)
-	b.decide(v)
-	step := b.travel()
-	b.arm()
-	if b.engaged() && !b.diving() {
-		b.attack()
-	} else {
-		b.cmd.Fire = false
-		b.look(b.gaze(), b.handLag+0.033)
+	b.nav.locate()
+	b.senses.update(v)
+	if b.jumper.update(v) {
+		return b.cmd
 	}
-	b.press(step)
+	b.planner.update(v)
+	if b.nav.checkStuck() {
+		b.planner.giveUp()
+	}
+	step := b.nav.travel()
+	b.gunner.chooseWeapon()
+	if b.senses.engaged() && !b.nav.diving() {
+		b.gunner.attack()
+	} else {
+		const relaxed = 0.033 // seconds more of lag
+		b.cmd.Fire = false
+		b.controls.look(b.nav.gaze(), b.aimLag+relaxed)
+	}
+	b.controls.press(step)
 	return b.cmd
 }
 
 func (b *Bot) beginLife() {
-	b.life = life{number: b.self.Life, began: b.now}
-	b.foe.slot, b.pickup = sim.Nobody, noPickup
-	b.node, b.route.node, b.flankGoal = nowhere, nowhere, nowhere
-	b.cmd.Weapon = b.self.Weapon
+	a := &b.agent
+	b.life, b.bornAt, b.cmd.Weapon = b.self.Life, b.now, b.self.Weapon
+	b.controls = controls{agent: a}
+	b.senses = perception{agent: a, enemy: enemy{slot: sim.Nobody}}
+	b.nav = navigator{agent: a, senses: &b.senses, node: nowhere, route: route{node: nowhere}}
+	b.planner = planner{agent: a, senses: &b.senses, nav: &b.nav, pickup: noPickup, flankGoal: nowhere}
+	b.jumper = rocketJumper{agent: a, senses: &b.senses, nav: &b.nav, controls: &b.controls}
+	b.gunner = gunner{agent: a, senses: &b.senses, controls: &b.controls}
 }
 
 // after is a time that is between d and twice d from now.
-func (b *Bot) after(d time.Duration) time.Duration {
-	return b.now + d + time.Duration(b.chance.Int64N(int64(d)))
+func (a *agent) after(d time.Duration) time.Duration {
+	return a.now + d + time.Duration(a.chance.Int64N(int64(d)))
 }
 
 // every reports whether something that repeats at an interval is due in this tick.
-func (b *Bot) every(interval time.Duration) bool { return b.now%interval < b.period }
+func (a *agent) every(interval time.Duration) bool { return a.now%interval < a.period }
 
-func (b *Bot) happens(share float64) bool { return b.chance.Float64() < share }
+func (a *agent) happens(share float64) bool { return a.chance.Float64() < share }
 
-func (b *Bot) anyDirection() geom.Vec { return geom.Facing(uint16(b.chance.Uint32()), 0) }
+func (a *agent) anyDirection() geom.Vec { return geom.Facing(uint16(a.chance.Uint32()), 0) }
+
+// yaw is the heading of the view, which spawns and teleporters turn too.
+func (a *agent) yaw() uint16 { return a.cmd.Yaw + a.self.Turn }
+
+// facing is the direction of the view.
+func (a *agent) facing() geom.Vec { return geom.Facing(a.yaw(), a.cmd.Pitch) }

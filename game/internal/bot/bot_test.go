@@ -113,7 +113,7 @@ func TestCommandsAreAPlayers(t *testing.T) {
 		for slot, p := range g.players {
 			g.view.Sit(g.World, slot)
 			before, cmd, self := p.cmd, p.Think(&g.view), g.view.Self
-			if turn := geom.Radians(cmd.Yaw - before.Yaw); math.Abs(turn)*second > talents[Hard].handSpeed+0.1 ||
+			if turn := geom.Radians(cmd.Yaw - before.Yaw); math.Abs(turn)*second > talents[Hard].turnSpeed+0.1 ||
 				max(cmd.Forward, -cmd.Forward, cmd.Side, -cmd.Side) > entities.FullMove || max(cmd.Pitch, -cmd.Pitch) > entities.MaxPitch ||
 				(cmd.Fire || cmd.Weapon != self.Weapon) && !self.CanFire(cmd.Weapon) {
 				require.Failf(t, "no player would", "%+v after %+v", cmd, before)
@@ -158,7 +158,7 @@ func TestNames(t *testing.T) {
 		seen[Name(i)] = true
 	}
 	assert.Len(t, seen, 2100)
-	assert.Equal(t, "Cogbot-01", Name(0))
+	assert.Equal(t, "Cog", Name(0))
 	assert.Equal(t, "easy normal hard", fmt.Sprint(Easy, Normal, Hard))
 }
 

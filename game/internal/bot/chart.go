@@ -9,23 +9,23 @@ import (
 )
 
 const (
-	// maxBeacons and maxCosts bound the tables of costs, at two bytes an entry.
-	maxBeacons = 100
-	maxCosts   = 3_000_000
-	// beaconSpacing is the least cost between two beacons, and beaconRange the
-	// most from one to any node, while there are beacons to spare.
-	beaconSpacing = costSecond / 3
-	beaconRange   = 2 * costSecond
-	maxLinkCost   = 1023
+	// maxLandmarks and maxCosts bound the tables of costs, at two bytes an entry.
+	maxLandmarks = 100
+	maxCosts     = 3_000_000
+	// landmarkSpacing is the least cost between two landmarks, and landmarkRange the
+	// most from one to any node, while there are landmarks to spare.
+	landmarkSpacing = costSecond / 3
+	landmarkRange   = 2 * costSecond
+	maxLinkCost     = 1023
 )
 
-// A beacon is a node that every other knows the way to. The way to any node
-// leads through its beacon, so no bot ever has to search.
-type beacon struct {
+// A landmark is a node that every other knows the way to. The way to any node
+// leads through its landmark, so no bot ever has to search.
+type landmark struct {
 	node nodeID
 	// costs holds what it costs to get here from each node.
 	costs []uint16
-	// spawns counts those that are nearer to it than to any other beacon.
+	// spawns counts those that are nearer to it than to any other landmark.
 	spawns int
 }
 
@@ -38,11 +38,11 @@ func (m *Map) chart() {
 	for i, pickup := range m.arena.Pickups {
 		m.pickups[i] = m.reaching(pickup.Pos)
 	}
-	m.placeBeacons()
+	m.placeLandmarks()
 	m.markMainland()
 	for _, spawn := range m.arena.Spawns {
 		if id := m.locate(spawn.Pos); id != nowhere {
-			m.beacons[m.nodes[id].beacon].spawns++
+			m.landmarks[m.nodes[id].landmark].spawns++
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (m *Map) weighLinks() {
 		}
 		weight := 1.0
 		switch to := &m.nodes[l.to]; {
-		case to.marks&stinging != 0:
+		case to.marks&harmful != 0:
 			weight = 8
 		case to.marks&brink != 0:
 			weight = 3
@@ -103,9 +103,9 @@ func (m *Map) weighLinks() {
 	}
 }
 
-// placeBeacons puts them at the flags, the best items and the spawns, and then
+// placeLandmarks puts them at the flags, the best items and the spawns, and then
 // wherever is furthest from any so far.
-func (m *Map) placeBeacons() {
+func (m *Map) placeLandmarks() {
 	if len(m.nodes) == 0 {
 		return
 	}
@@ -127,23 +127,23 @@ func (m *Map) placeBeacons() {
 		wanted = append(wanted, m.locate(spawn.Pos))
 	}
 
-	limit, search := min(maxBeacons, maxCosts/len(m.nodes)), newSearch(m)
+	limit, search := min(maxLandmarks, maxCosts/len(m.nodes)), newSearch(m)
 	for _, id := range wanted {
-		if id != nowhere && len(m.beacons) < limit*2/3 && m.nodes[id].depth > beaconSpacing {
-			search.addBeacon(id)
+		if id != nowhere && len(m.landmarks) < limit*2/3 && m.nodes[id].depth > landmarkSpacing {
+			search.addLandmark(id)
 		}
 	}
-	for len(m.beacons) < limit {
+	for len(m.landmarks) < limit {
 		furthest := 0
 		for id := range m.nodes {
 			if m.nodes[id].depth > m.nodes[furthest].depth {
 				furthest = id
 			}
 		}
-		if m.nodes[furthest].depth <= beaconRange {
+		if m.nodes[furthest].depth <= landmarkRange {
 			return
 		}
-		search.addBeacon(m.inland(nodeID(furthest)))
+		search.addLandmark(m.inland(nodeID(furthest)))
 	}
 }
 
@@ -157,14 +157,14 @@ func (m *Map) inland(id nodeID) nodeID {
 	return id
 }
 
-// markMainland marks the nodes from which the best connected beacon can be
+// markMainland marks the nodes from which the best connected landmark can be
 // reached. The rest are traps, which no item is worth.
 func (m *Map) markMainland() {
 	var best []uint16
 	most := 0
-	for _, hub := range m.beacons {
+	for _, hub := range m.landmarks {
 		mutual := 0
-		for _, other := range m.beacons {
+		for _, other := range m.landmarks {
 			if hub.costs[other.node] != unreachable && other.costs[hub.node] != unreachable {
 				mutual++
 			}
@@ -229,7 +229,7 @@ func (s *search) spread(start nodeID, visit func(id uint16, cost int)) {
 	}
 }
 
-func (s *search) addBeacon(at nodeID) {
+func (s *search) addLandmark(at nodeID) {
 	costs := slices.Repeat([]uint16{unreachable}, len(s.nodes))
 	costs[at] = 0
 	s.spread(at, func(id uint16, cost int) {
@@ -244,9 +244,9 @@ func (s *search) addBeacon(at nodeID) {
 		}
 	})
 
-	index := uint8(len(s.beacons))
-	s.beacons = append(s.beacons, beacon{node: at, costs: costs})
-	s.nodes[at].depth, s.nodes[at].parent, s.nodes[at].beacon = 0, nowhere, index
+	index := uint8(len(s.landmarks))
+	s.landmarks = append(s.landmarks, landmark{node: at, costs: costs})
+	s.nodes[at].depth, s.nodes[at].parent, s.nodes[at].landmark = 0, nowhere, index
 	s.spread(at, func(id uint16, cost int) {
 		if int(s.nodes[id].depth) < cost {
 			return
@@ -254,11 +254,11 @@ func (s *search) addBeacon(at nodeID) {
 		for _, l := range s.linksOf(nodeID(id)) {
 			total := cost + int(l.cost)
 			if l.leap != onFoot && s.leaps[l.leap].kind <= ride {
-				// A ride may end off the trail, so its far side had better have a beacon.
+				// A ride may end off the trail, so its far side had better have a landmark.
 				total = cost + maxLinkCost
 			}
 			if next := &s.nodes[l.to]; total < int(next.depth) {
-				next.depth, next.parent, next.beacon = uint16(total), nodeID(id), index
+				next.depth, next.parent, next.landmark = uint16(total), nodeID(id), index
 				s.push(l.to, total)
 			}
 		}

@@ -126,14 +126,16 @@ func TestBetterBotsDodgeMore(t *testing.T) {
 	m := emptyHall()
 	// surprise is how far a bot gets from its course while a rocket is on its way.
 	surprise := func(skill Skill) (sum float64) {
-		g := newMatch(m, entities.Deathmatch, 1, skill)
-		dummy, _ := g.addDummy(entities.Free, geom.V(500, 0, 0))
-		give(&g.Seats[0].Player, entities.GunSpread)
-		for range 100 {
-			g.Seats[dummy].Player.ShieldedUntil = math.MaxInt32
-			expected := g.position(0).Along(sim.Velocity(&g.Seats[0].Player).Flat(), 0.5)
-			g.play(second / 2)
-			sum += g.position(0).Dist(expected)
+		for seed := range uint64(10) {
+			g := newMatch(m, entities.Deathmatch, seed, skill)
+			dummy, _ := g.addDummy(entities.Free, geom.V(500, 0, 0))
+			give(&g.Seats[0].Player, entities.GunSpread)
+			for range 10 {
+				g.Seats[dummy].Player.ShieldedUntil = math.MaxInt32
+				expected := g.position(0).Along(sim.Velocity(&g.Seats[0].Player).Flat(), 0.5)
+				g.play(second / 2)
+				sum += g.position(0).Dist(expected)
+			}
 		}
 		return sum / 100
 	}

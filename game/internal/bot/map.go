@@ -34,8 +34,8 @@ type Map struct {
 	links []link
 	leaps []leap
 	// columns holds the first node of each cell; node.stacked leads to the rest.
-	columns map[cellKey]nodeID
-	beacons []beacon
+	columns   map[cellKey]nodeID
+	landmarks []landmark
 	// pickups holds the node at each of the arena's pickups, or nowhere.
 	pickups []nodeID
 }
@@ -49,12 +49,12 @@ type node struct {
 	pos       geom.Vec
 	firstLink int32
 	stacked   nodeID
-	// beacon is the one from which this node is reached soonest. That takes
+	// landmark is the one from which this node is reached soonest. That takes
 	// depth, and the last step is from parent.
-	parent nodeID
-	depth  uint16
-	beacon uint8
-	links  uint8
+	parent   nodeID
+	depth    uint16
+	landmark uint8
+	links    uint8
 	// room is how many cells it is to the nearest node that lacks a neighbour.
 	room  uint8
 	marks marks
@@ -66,8 +66,8 @@ const (
 	// brink is beside a drop, a hazard, a pad or a teleporter.
 	brink marks = 1 << iota
 	wet
-	// stinging is in a hazard mild enough to cross.
-	stinging
+	// harmful is in a hazard mild enough to cross.
+	harmful
 	// mainland can be reached from most of the arena, and left again.
 	mainland
 )

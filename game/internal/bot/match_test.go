@@ -82,7 +82,7 @@ func (g *match) observe(p *player, state *entities.Player) {
 		p.spot, p.arrived = pos, g.Tick
 		// Being put at a spawn is not finding it.
 		for i, spawn := range g.Arena.Spawns {
-			if state.Status == entities.Alive && p.now-p.began > 3*time.Second && spawn.Pos.Dist(pos) < spawnArea && !g.Arena.Blocked(pos, spawn.Pos, nil) {
+			if state.Status == entities.Alive && p.now-p.bornAt > 3*time.Second && spawn.Pos.Dist(pos) < spawnArea && !g.Arena.Blocked(pos, spawn.Pos, nil) {
 				p.spawnsFound[i] = true
 			}
 		}

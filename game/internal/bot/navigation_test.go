@@ -54,6 +54,7 @@ func TestBotsFindTheWayUnhurt(t *testing.T) {
 			nav := NewMap(m.Arena())
 			for seed := range uint64(9) {
 				g := newMatch(nav, entities.Deathmatch, seed, Skill(seed%3))
+				g.players[0].rocketJumps = false // they hurt
 				p := &g.Seats[0].Player
 				require.True(t, g.until(12*second, func() bool { return p.Owns(entities.Rocket) }), "seed %d is at %v", seed, sim.Position(p))
 				g.play(20 * second)
@@ -100,7 +101,7 @@ func TestAHugeArenaGetsACoarseMap(t *testing.T) {
 	const far = arena.MaxExtent - 64
 	m := NewMap(testmap.Room(box(-far, -far, 0, far, far, 500)).Spawn(far-100, far-100, 0).Put("weapon_launcher", geom.V(far-3000, far-2000, 0)).Arena())
 	assert.LessOrEqual(t, len(m.nodes), maxNodes)
-	assert.LessOrEqual(t, len(m.beacons)*len(m.nodes), maxCosts)
+	assert.LessOrEqual(t, len(m.landmarks)*len(m.nodes), maxCosts)
 	assert.True(t, m.sensible(m.locate(geom.V(-far, -far, 24)), m.pickups[0]))
 	g := newMatch(m, entities.Deathmatch, 1, Hard)
 	assert.True(t, g.until(30*second, func() bool { return g.Seats[0].Player.Owns(entities.Rocket) }))

@@ -13,7 +13,7 @@ func (m *Map) cost(from, to nodeID) int {
 		return unreachable
 	}
 	n := &m.nodes[to]
-	return int(m.beacons[n.beacon].costs[from]) + int(n.depth)
+	return int(m.landmarks[n.landmark].costs[from]) + int(n.depth)
 }
 
 // seconds is cost as time.
@@ -25,8 +25,8 @@ func (m *Map) sensible(from, to nodeID) bool {
 	return m.cost(from, to) < unreachable && (m.nodes[to].marks&mainland != 0 || m.nodes[from].marks&mainland == 0)
 }
 
-// A route leads to a place: down the costs of its beacon until it meets the
-// trail from that beacon to the place.
+// A route leads to a place: down the costs of its landmark until it meets the
+// trail from that landmark to the place.
 type route struct {
 	pos   geom.Vec
 	node  nodeID
@@ -39,7 +39,7 @@ type route struct {
 
 // lay points the route at pos, which is at the node to, for a bot at from.
 func (r *route) lay(m *Map, from, to nodeID, pos geom.Vec) {
-	r.pos, r.node, r.costs, r.length = pos, to, m.beacons[m.nodes[to].beacon].costs, 0
+	r.pos, r.node, r.costs, r.length = pos, to, m.landmarks[m.nodes[to].landmark].costs, 0
 	for id := to; id != nowhere; id = m.nodes[id].parent {
 		if r.length == len(r.trail) {
 			r.length = copy(r.trail[:], r.trail[len(r.trail)/2:])
@@ -159,7 +159,7 @@ func (m *Map) safeAlong(from nodeID, dir geom.Vec, cells int) bool {
 				next, most = nodeID(l.to), agree
 			}
 		}
-		if from = next; next == nowhere || m.nodes[next].marks&(brink|stinging) != 0 {
+		if from = next; next == nowhere || m.nodes[next].marks&(brink|harmful) != 0 {
 			return false
 		}
 	}

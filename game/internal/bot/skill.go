@@ -26,9 +26,9 @@ type talent struct {
 	tracking float64
 	// tremor is how far the aim wanders, in radians.
 	tremor float64
-	// handLag is the seconds by which the view trails the wish; handSpeed is its
+	// aimLag is the seconds by which the view trails the aim; turnSpeed is its
 	// fastest turn, in radians a second.
-	handLag, handSpeed float64
+	aimLag, turnSpeed float64
 	// lead is how much of a target's motion a rocket allows for.
 	lead float64
 	// trigger is the share of the time for which the bot is willing to fire.
@@ -38,19 +38,25 @@ type talent struct {
 	dodging, hopping float64
 	// foresight is how early the bot will make for an item that is to return.
 	foresight time.Duration
+	// evading is the share of the projectiles that it sees coming and steps away from.
+	evading float64
+	// timesItems makes it keep the time of the prized items, and rocketJumps take short cuts.
+	timesItems, rocketJumps bool
 }
 
 var talents = [...]talent{
 	Easy: {
 		reaction: 800 * time.Millisecond, fieldOfView: 0.64, sight: 1400, tracking: 0.325, tremor: 0.11,
-		handLag: 0.167, handSpeed: 4.5, lead: 0.2, trigger: 0.55, dodging: 0.2,
+		aimLag: 0.167, turnSpeed: 4.5, lead: 0.2, trigger: 0.55, dodging: 0.2,
 	},
 	Normal: {
 		reaction: 400 * time.Millisecond, fieldOfView: 0.5, sight: 2400, tracking: 0.177, tremor: 0.05,
-		handLag: 0.117, handSpeed: 8, lead: 0.7, trigger: 0.85, dodging: 0.7, hopping: 0.08, foresight: time.Second,
+		aimLag: 0.117, turnSpeed: 8, lead: 0.7, trigger: 0.85, dodging: 0.7, hopping: 0.08, foresight: time.Second,
+		evading: 0.4,
 	},
 	Hard: {
 		reaction: 217 * time.Millisecond, fieldOfView: 0.42, sight: 4000, tracking: 0.096, tremor: 0.02,
-		handLag: 0.075, handSpeed: 13, lead: 0.95, trigger: 1, dodging: 1, hopping: 0.2, foresight: 2 * time.Second,
+		aimLag: 0.075, turnSpeed: 13, lead: 0.95, trigger: 1, dodging: 1, hopping: 0.2, foresight: 2 * time.Second,
+		evading: 0.9, timesItems: true, rocketJumps: true,
 	},
 }

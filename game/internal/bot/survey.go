@@ -64,7 +64,7 @@ func (s *surveyor) place(pos geom.Vec) nodeID {
 		return id
 	}
 	if within(s.probe.near, mildZone, pos) {
-		n.marks |= stinging
+		n.marks |= harmful
 	}
 	if first, ok := s.columns[c]; ok {
 		n.stacked = first
@@ -106,7 +106,7 @@ func (s *surveyor) explore(id nodeID) {
 	open := true
 	for dir := range compass {
 		neighbours[dir], ways[dir] = s.neighbour(pos, dir, swimming)
-		stings := neighbours[dir] != nowhere && s.nodes[neighbours[dir]].marks&stinging != 0
+		stings := neighbours[dir] != nowhere && s.nodes[neighbours[dir]].marks&harmful != 0
 		open = open && ways[dir].how == arrived && !stings
 		if ways[dir].how > walled || stings {
 			s.nodes[id].marks |= brink

@@ -14,6 +14,13 @@ type Other struct {
 	Shielded bool
 }
 
+// Projectile is a rocket or a grenade in the air. Team is its owner's.
+type Projectile struct {
+	Owner    int
+	Team     entities.Team
+	Pos, Vel geom.Vec
+}
+
 // View is all that a Bot is told. A server fills it from its world, and a
 // network client from its snapshots.
 type View struct {
@@ -25,6 +32,8 @@ type View struct {
 	// Others may hold the bot itself and players behind walls: the bot works out
 	// whom it can see.
 	Others []Other
+	// Projectiles may be left empty; the bot then does not step away from them.
+	Projectiles []Projectile
 	// Regrows and Flags are as in [sim.World].
 	Regrows []int64
 	Flags   [2]sim.Flag
@@ -33,7 +42,11 @@ type View struct {
 // Read fills in what all bots of a world share. Call it once a tick.
 func (v *View) Read(w *sim.World) {
 	v.Tick, v.Rules, v.Regrows, v.Flags = w.Tick, w.Rules, w.Regrows, w.Flags
-	v.Others = v.Others[:0]
+	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
+	for i := range w.Projectiles {
+		p := &w.Projectiles[i]
+		v.Projectiles = append(v.Projectiles, Projectile{p.Owner, w.Seats[p.Owner].Team, p.Pos, p.Vel})
+	}
 	for slot := range w.Seats {
 		if s := &w.Seats[slot]; s.Player.Status == entities.Alive {
 			v.Others = append(v.Others, Other{slot, s.Team, sim.Position(&s.Player), sim.Velocity(&s.Player), s.Player.Shielded()})

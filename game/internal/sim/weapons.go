@@ -63,7 +63,7 @@ var Specs = [entities.AllWeapons]Spec{
 	},
 	entities.Beam: {
 		Reload: 50 * ms, Damage: 6, Load: 80, MaxAmmo: 200, Pellets: 1, Range: 480, Width: 2,
-		Near: 120, Far: 440, Worth: 4.4,
+		Near: 0, Far: 440, Worth: 4.4,
 	},
 	entities.Grenade: {
 		Reload: 800 * ms, Damage: 110, Load: 6, MaxAmmo: 25, Speed: 720, Lift: 180, Bounce: 0.5, Fuse: 1800 * ms, Splash: 160,

@@ -10,32 +10,35 @@ import (
 
 const radian = geom.Turn / (2 * math.Pi)
 
-// A hand moves the view along one axis as a mouse would: it speeds up, slows
+// controls turns what a bot wants into the view and the keys of its command.
+type controls struct {
+	*agent
+	yawAxis, pitchAxis axis
+}
+
+// An axis moves the view one way as a mouse would: it speeds up, slows
 // down, and rests when there is nothing to correct.
-type hand struct{ speed float64 }
+type axis struct{ speed float64 }
 
 // turn is this tick's part of closing a gap. Angles are those of commands.
-func (h *hand) turn(gap int16, lag, radiansPerSecond float64, rate sim.Rate) int16 {
+func (a *axis) turn(gap int16, lag, radiansPerSecond float64, rate sim.Rate) int16 {
 	limit := radiansPerSecond * radian / float64(rate)
 	lag *= float64(rate)
 	want := min(max(float64(gap)/lag, -limit), limit)
-	h.speed += (want - h.speed) * min(3/lag, 1)
-	return int16(h.speed)
+	a.speed += (want - a.speed) * min(3/lag, 1)
+	return int16(a.speed)
 }
 
 // look turns the view towards a direction.
-func (b *Bot) look(dir geom.Vec, lag float64) {
+func (c *controls) look(dir geom.Vec, lag float64) {
 	if dir == (geom.Vec{}) {
 		return
 	}
 	yaw, pitch := geom.Aim(dir)
-	b.cmd.Yaw += uint16(b.yawHand.turn(int16(yaw-b.yaw()), lag, b.handSpeed, b.rate))
-	b.cmd.Pitch += b.pitchHand.turn(pitch/2-b.cmd.Pitch/2, lag, b.handSpeed/2, b.rate) * 2
-	b.cmd.Pitch = min(max(b.cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
+	c.cmd.Yaw += uint16(c.yawAxis.turn(int16(yaw-c.yaw()), lag, c.turnSpeed, c.rate))
+	c.cmd.Pitch += c.pitchAxis.turn(pitch/2-c.cmd.Pitch/2, lag, c.turnSpeed/2, c.rate) * 2
+	c.cmd.Pitch = min(max(c.cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
 }
-
-// yaw is the heading of the view, which spawns and teleporters turn too.
-func (b *Bot) yaw() uint16 { return b.cmd.Yaw + b.self.Turn }
 
 // relative splits a push into its parts ahead and to the right.
 func relative(push geom.Vec, yaw uint16) (ahead, right float64) {
@@ -54,15 +57,15 @@ func stick(push geom.Vec, yaw uint16) (forward, side int8) {
 }
 
 // press works the movement keys. They stay as they are while they are roughly right.
-func (b *Bot) press(m move) {
+func (c *controls) press(m move) {
 	const roughly, halfway = 0.87, 0.383 // the cosine of 30° and the sine of 22.5°
-	b.cmd.Jump = m.jump
+	c.cmd.Jump = m.jump
 	if m.exact || m.push == (geom.Vec{}) {
-		b.cmd.Forward, b.cmd.Side = stick(m.push, b.yaw())
+		c.cmd.Forward, c.cmd.Side = stick(m.push, c.yaw())
 		return
 	}
-	ahead, right := relative(m.push.Unit(), b.yaw())
-	held := geom.V(float64(b.cmd.Forward), float64(b.cmd.Side), 0)
+	ahead, right := relative(m.push.Unit(), c.yaw())
+	held := geom.V(float64(c.cmd.Forward), float64(c.cmd.Side), 0)
 	if held.Len() >= entities.FullMove && held.Unit().Dot(geom.V(ahead, right, 0)) > roughly {
 		return
 	}
@@ -72,5 +75,5 @@ func (b *Bot) press(m move) {
 		}
 		return int8(math.Copysign(entities.FullMove, part))
 	}
-	b.cmd.Forward, b.cmd.Side = key(ahead), key(right)
+	c.cmd.Forward, c.cmd.Side = key(ahead), key(right)
 }
