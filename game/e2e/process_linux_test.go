@@ -43,6 +43,9 @@ type user struct {
 	home    string
 	env     []string
 	machine *rig.Machine
+	// program is the command that starts the game, if not the Linux build.
+	program    []string
+	hasDisplay bool
 }
 
 func newUser(t *testing.T) *user {
@@ -71,9 +74,15 @@ func (u *user) pit() string {
 	return u.write("pit.map", string(testmap.Room(testmap.Box(-250, -250, 0, 250, 250, 200)).Spawn(-150, 0, 0).Spawn(150, 0, 0).Spawn(0, 150, 0).Arena().Source))
 }
 
+func (u *user) needDisplay(size image.Point) {
+	if !u.hasDisplay {
+		u.env, u.hasDisplay = append(u.env, rig.Display(u.t, size, u.t.TempDir())), true
+	}
+}
+
 // play starts a command that opens a window, and waits for its first frame.
 func (u *user) play(command, player string, args ...string) *process {
-	u.env = append(u.env, rig.Display(u.t, image.Pt(320, 180), u.t.TempDir()))
+	u.needDisplay(image.Pt(320, 180))
 	p := u.start(append([]string{command, "-json", "-size", "320x180", "-player", player}, args...)...)
 	p.await(object{"msg": "ready"})
 	return p
@@ -130,6 +139,9 @@ func (t *transcript) String() string {
 // start runs the executable.
 func (u *user) start(args ...string) *process {
 	u.t.Helper()
+	if u.program != nil {
+		return u.run(u.command(u.program[0], slices.Concat(u.program[1:], args)...))
+	}
 	return u.run(u.command(executable, args...))
 }
 
