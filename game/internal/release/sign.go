@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"os"
+	"slices"
 
 	"github.com/blacktop/go-macho"
 	"github.com/blacktop/go-macho/pkg/codesign"
@@ -46,7 +47,15 @@ func (b macBundle) sign(executable []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var signed bytes.Buffer
-	err = file.SaveBuffer(&signed)
-	return signed.Bytes(), err
+	var saved bytes.Buffer
+	if err := file.SaveBuffer(&saved); err != nil {
+		return nil, err
+	}
+	// SaveBuffer drops the padding that Go's linker leaves between segments, which
+	// breaks the file. So only the two parts that signing changed are taken from
+	// it: the header with its load commands, and the last segment.
+	const headerSize = 32
+	head, linkEdit := headerSize+int(file.SizeCommands), file.Segment("__LINKEDIT")
+	out := saved.Bytes()
+	return slices.Concat(out[:head], executable[head:linkEdit.Offset], out[len(out)-int(linkEdit.Filesz):]), nil
 }
