@@ -37,7 +37,7 @@ type console struct {
 	quit    func()
 }
 
-// read obeys commands until the input ends, which does not stop the server.
+// read runs commands until the input ends, which does not stop the server.
 func (c *console) read(input io.Reader) {
 	lines := bufio.NewReaderSize(input, maxConsoleLine)
 	for {
@@ -46,7 +46,7 @@ func (c *console) read(input io.Reader) {
 			return
 		}
 		if !tooLong {
-			err = c.obey(string(line))
+			err = c.execute(string(line))
 		}
 		for tooLong {
 			_, tooLong, _ = lines.ReadLine()
@@ -60,7 +60,7 @@ func (c *console) read(input io.Reader) {
 
 func (c *console) reply(text string) { c.out.print(event{Msg: proto.Info, Text: text}, text) }
 
-func (c *console) obey(line string) error {
+func (c *console) execute(line string) error {
 	verb, rest, _ := strings.Cut(proto.Clean(line, maxConsoleLine), " ")
 	verb = strings.ToLower(verb)
 	if verb != "say" && len(rest) > 1 && rest[0] == '"' && rest[len(rest)-1] == '"' {

@@ -101,7 +101,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	return set
 }
 
-// into makes a flag's setter of a parser.
+// into adapts a parser to flag.FlagSet.Func, storing its result in *v.
 func into[T any](v *T, parse func(string) (T, error)) func(string) error {
 	return func(text string) (err error) {
 		*v, err = parse(text)
@@ -154,8 +154,8 @@ func override[T any](f *flags, name string, v *T, value T) {
 	}
 }
 
-// options are config.txt with the flags over it. After an error they are the
-// built-in settings with the flags over them.
+// options reads config.txt and applies the flags. If it returns an error, the
+// options are the built-in defaults with the flags applied.
 func (in *invocation) options() (play.Options, error) {
 	f := &in.flags
 	cfg, warnings, err := conf.Load(in.builtIn, f.config)
@@ -172,7 +172,7 @@ func (in *invocation) options() (play.Options, error) {
 	override(f, "password", &cfg.Password, f.password)
 	override(f, "port", &cfg.Game, uint16(f.port))
 	override(f, "port", &cfg.GamePortChosen, true)
-	// Whoever asks for a crowd of bots means to get them, and a place besides.
+	// Make room for the bots that were asked for, and for one person.
 	if !slices.Contains(f.given, "max-players") && f.bots >= cfg.MaxPlayers {
 		cfg.MaxPlayers = min(f.bots+1, sim.MaxSeats)
 	}

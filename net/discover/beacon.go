@@ -15,7 +15,7 @@ import (
 
 const (
 	answersPerSecond = 2000
-	maxAskers        = 1024
+	maxRecentQueries = 1024
 	goneCopies       = 3
 )
 
@@ -24,12 +24,13 @@ type Beacon struct {
 	station
 	advert  advert
 	answers *rate.Limiter
-	askers  map[netip.AddrPort]asker
+	recent  map[netip.AddrPort]recentQuery
 	gone    bool
 }
 
-// An asker is a browser that has queried lately. Its firewall may pass nothing but replies.
-type asker struct {
+// A recentQuery is remembered so that Close can tell that browser directly,
+// since its firewall may pass only replies.
+type recentQuery struct {
 	via udpConn
 	at  time.Time
 }
@@ -44,7 +45,7 @@ func announce(cfg Config, info Info, sys system) (*Beacon, error) {
 	b := &Beacon{
 		advert:  advert{rand.Uint64(), info},
 		answers: rate.NewLimiter(answersPerSecond, answersPerSecond/4),
-		askers:  map[netip.AddrPort]asker{},
+		recent:  map[netip.AddrPort]recentQuery{},
 	}
 	if err := b.open(cfg, sys, func(c Config) uint16 { return c.QueryPort }); err != nil {
 		return nil, err
@@ -70,7 +71,7 @@ func (b *Beacon) Hint() string {
 
 func (b *Beacon) tick() {
 	b.mu.Lock()
-	maps.DeleteFunc(b.askers, func(_ netip.AddrPort, a asker) bool { return time.Since(a.at) > expiry })
+	maps.DeleteFunc(b.recent, func(_ netip.AddrPort, a recentQuery) bool { return time.Since(a.at) > expiry })
 	advert := b.advert
 	b.mu.Unlock()
 	b.broadcast(advert.frame(b.cfg, kindAnnouncement, 0), b.cfg.AnnouncePort)
@@ -82,8 +83,8 @@ func (b *Beacon) hear(conn udpConn, f protocol.Frame, from netip.AddrPort) {
 	}
 	b.mu.Lock()
 	advert, gone := b.advert, b.gone
-	if _, known := b.askers[from]; !gone && (known || len(b.askers) < maxAskers) {
-		b.askers[from] = asker{conn, time.Now()}
+	if _, known := b.recent[from]; !gone && (known || len(b.recent) < maxRecentQueries) {
+		b.recent[from] = recentQuery{conn, time.Now()}
 	}
 	b.mu.Unlock()
 	if !gone {
@@ -96,12 +97,12 @@ func (b *Beacon) Close() error {
 	return b.close(func() {
 		b.mu.Lock()
 		b.gone = true
-		frame, askers := advert{id: b.advert.id}.frame(b.cfg, kindGone, 0), b.askers
+		frame, recent := advert{id: b.advert.id}.frame(b.cfg, kindGone, 0), b.recent
 		b.mu.Unlock()
 		for range goneCopies {
 			b.broadcast(frame, b.cfg.AnnouncePort)
-			for addr, a := range askers {
-				_, _ = a.via.WriteToUDPAddrPort(frame, addr) // failing that, the row expires
+			for addr, a := range recent {
+				_, _ = a.via.WriteToUDPAddrPort(frame, addr) // if this is lost, the browser's row expires
 			}
 		}
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
 )
 
-// patience is how long a list may be empty before that needs explaining.
-const patience = 2 * time.Second
+// hintDelay is how long the list may be empty before Hint explains why.
+const hintDelay = 2 * time.Second
 
 // A Browser keeps a live list of the servers on the LAN.
 type Browser struct {
@@ -49,7 +49,7 @@ func (b *Browser) Hint() string {
 	switch now := time.Since(b.started); {
 	case len(b.list.servers(now)) > 0:
 		return ""
-	case now < patience:
+	case now < hintDelay:
 		return b.sendTrouble
 	}
 	return cmp.Or(b.sendTrouble, b.portTrouble, fmt.Sprintf(
@@ -70,7 +70,8 @@ func (b *Browser) tick() {
 	unanswered := b.list.sweep(time.Since(b.started))
 	b.mu.Unlock()
 	b.broadcast(b.query(), b.cfg.QueryPort)
-	// A firewall that drops the replies to a broadcast passes those to a unicast, which gives a ping.
+	// Some firewalls drop replies to a broadcast but pass replies to a unicast,
+	// so servers with no ping yet are also queried directly.
 	for _, beacon := range unanswered {
 		for _, port := range [...]uint16{beacon.Port(), b.cfg.QueryPort} {
 			_, _ = b.own.WriteToUDPAddrPort(b.query(), netip.AddrPortFrom(beacon.Addr(), port)) // the row stays, without a ping

@@ -20,7 +20,7 @@ import (
 // period is how often a beacon announces and a browser queries.
 const period = time.Second
 
-// A system is what discovery needs of the machine. Tests bring their own.
+// A system is what discovery needs from the operating system. Tests substitute a fake.
 type system struct {
 	name     string
 	adapters func() []adapter
@@ -47,9 +47,9 @@ func listenShared(port uint16) (udpConn, error) {
 	return conn.(*net.UDPConn), nil
 }
 
-// A station is the sockets and goroutines of a Beacon or a Browser: one socket
-// on a well-known port that it shares, and one of its own, which a unicast
-// reaches however many stations the machine has.
+// A station holds the sockets and goroutines of a Beacon or a Browser. One socket
+// shares a well-known port with other programs, to receive broadcasts. The other
+// has a port of its own, because a unicast to a shared port reaches only one of them.
 type station struct {
 	cfg         Config
 	system      system
@@ -105,7 +105,7 @@ func (s *station) read(conn udpConn, hear func(udpConn, protocol.Frame, netip.Ad
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-		if err != nil { // Windows reports here what happened to earlier sends, and oversized arrivals
+		if err != nil { // on Windows, a failed earlier send or an oversized datagram
 			time.Sleep(time.Millisecond)
 		} else if f, ok := protocol.Parse(buf[:n], s.cfg.Name); ok {
 			hear(conn, f, netip.AddrPortFrom(from.Addr().Unmap(), from.Port()))

@@ -18,7 +18,7 @@ func WatchCrashes(dir string) (lastLog string) {
 	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
 		return ""
 	}
-	// All running copies append to one file, so a killed one leaves no litter.
+	// All running copies append to one file, so one that is killed leaves no empty file behind.
 	pending := filepath.Join(dir, "pending.log")
 	lastLog = collectCrash(pending)
 	f, err := os.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

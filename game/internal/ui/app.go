@@ -27,7 +27,8 @@ import (
 // A page is a screen of the menus. Only the top one is shown, and gets the input.
 type page interface{ show(*app) }
 
-// app is all that the window shows, with no window. Each frame is advance, then compose.
+// app is the state of the menus and the match, and does not touch the real
+// window. Each frame calls advance, then compose.
 type app struct {
 	kit.UI
 	opts   Options
@@ -37,16 +38,16 @@ type app struct {
 	mixer  sound.Mixer
 	stage  stage.Stage
 
-	// pages stand over the match, or over the main menu if there is none.
+	// pages is a stack of screens, shown over the match or else over the main menu.
 	pages []page
 	match *match
-	// backdrop is the arena wanted behind the menus, and dropped one being added.
+	// backdrop loads the arena behind the menus, and dropped a file dropped on the window.
 	backdrop, dropped *job[*arena.Arena]
 	tour              scene.Scene
-	// leaving counts the matches that are still saying goodbye.
+	// leaving counts the matches that are still disconnecting.
 	leaving sync.WaitGroup
 
-	// seconds is the length of the last frame, and meanSeconds of those of late.
+	// seconds is the length of the last frame, and meanSeconds a recent average.
 	seconds, meanSeconds float64
 	fullscreen, focused  bool
 	// taught is set once the controls have been shown.
@@ -146,7 +147,7 @@ func (a *app) complain(title string, err error) {
 	a.push(noticePage{title: title, text: sentence(err)})
 }
 
-// sentence dresses an error for the screen. One that begins with a file's name keeps its case.
+// sentence gives an error a capital and a full stop. One that begins with a file's name keeps its case.
 func sentence(err error) string {
 	text := strings.TrimSuffix(err.Error(), ".") + "."
 	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(strings.TrimRight(word, ".:"), `./\`) {
@@ -185,7 +186,7 @@ func (a *app) advance(in *input.State, now float64) {
 	if a.backdrop == nil && a.stage.Arena() == nil {
 		a.backdrop = a.openArena("")
 	}
-	// The menus do without a backdrop that fails; starting a match there tells why.
+	// If the backdrop fails, the menus go without. Starting a match there reports the error.
 	if wanted, ok := a.backdrop.success(); ok {
 		_, _ = a.stage.Show(wanted)
 	}
@@ -237,7 +238,7 @@ func (a *app) compose(size image.Point) {
 	a.In.Consume()
 }
 
-// presented is told that a frame has gone to the screen.
+// presented is called after a frame has reached the screen.
 func (a *app) presented() {
 	if m := a.match; m != nil && m.seen != nil && !m.announced {
 		m.announced = true

@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	// refreshEvery is the seconds between asking for the selected match's details, or for a browser that failed.
+	// refreshEvery is the seconds between requests for the selected match's details,
+	// and between attempts to start discovery after a failure.
 	refreshEvery = 2
 	// addressLimit is the longest host name with a port.
 	addressLimit = 259
@@ -33,7 +34,7 @@ type serverList interface {
 
 // browserPage lists the matches on the LAN.
 type browserPage struct {
-	// source is nil while the page is away, or because of trouble.
+	// source is nil while the page is hidden, or if discovery failed with trouble.
 	source  serverList
 	trouble error
 	retryAt float64
@@ -43,7 +44,7 @@ type browserPage struct {
 	listed bool
 	// selected stays the same server while others come and go.
 	selected netip.AddrPort
-	// details is the latest answer of the selected server, and asking the next.
+	// details is the selected server's latest status, and asking the request in flight.
 	details, asking *job[discover.Status]
 	askAt           float64
 }
@@ -174,7 +175,7 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 	}
 }
 
-// follow keeps the details of the selected server fresh, with one question out at a time.
+// follow keeps the details of the selected server fresh, with one request in flight at a time.
 func (p *browserPage) follow(a *app, s discover.Server) {
 	if s.Addr != p.selected {
 		p.selected, p.details, p.asking, p.askAt = s.Addr, nil, nil, a.Now+0.1

@@ -17,7 +17,8 @@ import (
 // anyServer stands for the address when the first server found is joined.
 const anyServer = "the first match found"
 
-// voteGuard is how many seconds the last shots of a match cannot cast a vote.
+// voteGuard is how many seconds the end screen ignores input, so that a player
+// who is still firing does not vote by accident.
 const voteGuard = 0.8
 
 // showLoading is the screen before a match, and between arenas or hosts.

@@ -1,6 +1,6 @@
 package ui
 
-// A job is slow work, done away from the frames. A nil job never finishes.
+// A job is slow work that runs in its own goroutine, so that frames do not wait. A nil job never finishes.
 type job[T any] struct {
 	done  chan struct{}
 	value T

@@ -21,7 +21,7 @@ type window struct {
 	app     *app
 	devices *input.Devices
 	began   time.Time
-	// endHeadStart hands the app to the window.
+	// endHeadStart stops the goroutine of headStart. Only then may the window use the app.
 	endHeadStart func()
 	// density is the display's pixels for each of the window's units.
 	density    float64

@@ -77,7 +77,7 @@ var buttonNames = [...]string{
 	"Pad LS", "Pad RS", "Pad Up", "Pad Down", "Pad Left", "Pad Right", "Pad Home",
 }
 
-// isEitherSide picks out Ebitengine's stand-ins for both of a pair of keys.
+// isEitherSide reports whether k is one of Ebitengine's virtual keys for "left or right".
 func isEitherSide(k ebiten.Key) bool {
 	return k == ebiten.KeyAlt || k == ebiten.KeyControl || k == ebiten.KeyShift || k == ebiten.KeyMeta
 }

@@ -16,7 +16,7 @@ type Devices struct {
 	state State
 	// now is the time of the frame, in seconds.
 	now float64
-	// window is all that makes the cursor jump when it changes.
+	// window holds the properties whose change makes the cursor jump.
 	window   windowState
 	settling int
 	raw      rawMouse

@@ -39,7 +39,7 @@ func (u *UI) button(area paint.Rect, label string, accent paint.Colour) bool {
 	return pressed
 }
 
-// Entry is a line of a menu that stands over the arena, with a few words on what it does.
+// Entry is a line of a menu that is drawn over the arena, with a few words on what it does.
 func (u *UI) Entry(area paint.Rect, label, about string) bool {
 	lit, pressed := u.Area(label, area)
 	title, note := Title.Sized(area.H*0.56).Shadowed(), Note.Shadowed()
@@ -57,7 +57,7 @@ func (u *UI) Entry(area paint.Rect, label, about string) bool {
 // Tabs is a row of pages. The gamepad's shoulder buttons turn them too.
 func (u *UI) Tabs(area paint.Rect, labels []string, current *int) {
 	t := u.add("tabs", area, false)
-	step := u.sideways(t)
+	step := u.horizontalStep(t)
 	if u.In.Presses(input.PadLB) {
 		step = -1
 	} else if u.In.Presses(input.PadRB) {

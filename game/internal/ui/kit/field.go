@@ -53,7 +53,7 @@ type editor struct {
 	clickedAt float64
 }
 
-func (e *editor) show(u *UI, room paint.Rect, f Field, text *string, t touch) {
+func (e *editor) show(u *UI, room paint.Rect, f Field, text *string, t interaction) {
 	if !t.focused {
 		u.Text(room, Strong.Elided(), *text)
 	} else {

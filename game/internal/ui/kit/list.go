@@ -30,7 +30,7 @@ func (u *UI) Rows(id string, area paint.Rect, l *List, count int, draw func(i in
 	fit := int(area.H / listRow)
 	l.Selected = min(max(l.Selected, 0), count-1)
 	was := l.Selected
-	// At either end the stroke is left to move the focus on.
+	// At either end of the list the key is left unused, so that it moves the focus.
 	if t.focused && l.Selected > 0 && u.take(input.Up) {
 		l.Selected--
 	} else if t.focused && l.Selected < count-1 && u.take(input.Down) {
@@ -55,11 +55,11 @@ func (u *UI) Rows(id string, area paint.Rect, l *List, count int, draw func(i in
 		}
 		switch {
 		case i == l.Selected && t.lit():
-			u.well(row, true)
+			u.background(row, true)
 		case i == l.Selected:
 			u.Fill(row, paint.Slate)
 		case row.Holds(u.cursor):
-			u.well(row, false)
+			u.background(row, false)
 		}
 		draw(i, row.Inset(12, 0))
 	}

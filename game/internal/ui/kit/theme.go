@@ -70,8 +70,8 @@ func (u *UI) Meter(bar paint.Rect, fraction float64, tint paint.Colour) {
 	u.Slab(bar.Part(fraction), tint)
 }
 
-// well is the background of a widget that holds a value.
-func (u *UI) well(area paint.Rect, lit bool) {
+// background draws the background of a widget that holds a value.
+func (u *UI) background(area paint.Rect, lit bool) {
 	if !lit {
 		u.Fill(area, paint.Slate.Fade(0.45))
 		return
@@ -82,7 +82,7 @@ func (u *UI) well(area paint.Rect, lit bool) {
 
 // labelled draws a widget's background and name, and returns the room for its value.
 func (u *UI) labelled(area paint.Rect, label string, lit bool) paint.Rect {
-	u.well(area, lit)
+	u.background(area, lit)
 	area = area.Inset(12, 0)
 	style := Text.In(paint.Mist)
 	if lit {

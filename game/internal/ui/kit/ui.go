@@ -29,7 +29,7 @@ type UI struct {
 
 	cursor      paint.Point
 	cursorTaken bool
-	// stroke is the key for moving or editing that acts in this frame, until a widget takes it.
+	// stroke is this frame's navigation or editing key, with key repeat. The first widget to use it clears it.
 	stroke input.Control
 	repeat repeater
 
@@ -114,25 +114,25 @@ func (u *UI) neighbour(from int) int {
 	if u.stroke == input.Tab {
 		return (from + 1) % n
 	}
-	way, ok := ways[u.stroke]
+	direction, ok := directions[u.stroke]
 	if !ok {
 		return from
 	}
 	best, bestCost := from, math.Inf(1)
 	here := u.widgets[from].area
 	for i, w := range u.widgets {
-		ahead := (w.area.Centre().X-here.Centre().X)*way.X + (w.area.Centre().Y-here.Centre().Y)*way.Y
+		ahead := (w.area.Centre().X-here.Centre().X)*direction.X + (w.area.Centre().Y-here.Centre().Y)*direction.Y
 		gapX := max(w.area.X-here.Right(), here.X-w.area.Right())
 		gapY := max(w.area.Y-here.Bottom(), here.Y-w.area.Bottom())
 		along, aside := gapY, gapX
-		if way.X != 0 {
+		if direction.X != 0 {
 			along, aside = gapX, gapY
 		}
 		if along < -1 {
 			continue
 		}
 		if ahead < 0 {
-			if way.X != 0 {
+			if direction.X != 0 {
 				continue
 			}
 			// Past the last row comes the first.
@@ -145,25 +145,25 @@ func (u *UI) neighbour(from int) int {
 	return best
 }
 
-var ways = map[input.Control]paint.Point{input.Up: {Y: -1}, input.Down: {Y: 1}, input.Left: {X: -1}, input.Right: {X: 1}}
+var directions = map[input.Control]paint.Point{input.Up: {Y: -1}, input.Down: {Y: 1}, input.Left: {X: -1}, input.Right: {X: 1}}
 
-// touch is how the player is dealing with one widget.
-type touch struct {
+// interaction is what the player is doing with one widget in this frame.
+type interaction struct {
 	focused, hovered, clicked bool
 	// accepted is Enter or the gamepad's A, with the focus on the widget.
 	accepted bool
 }
 
-func (t touch) lit() bool { return t.focused || t.hovered }
+func (t interaction) lit() bool { return t.focused || t.hovered }
 
-// add makes an area a widget. The mouse draws the focus along, but only a click
+// add makes an area a widget. The focus follows the mouse, but only a click
 // takes it into or out of a text field.
-func (u *UI) add(id string, area paint.Rect, isField bool) touch {
+func (u *UI) add(id string, area paint.Rect, isField bool) interaction {
 	u.widgets = append(u.widgets, widget{id, area})
 	// The gaps between rows belong to the rows, so that no click falls through one.
 	over := !u.cursorTaken && area.Inset(0, -Gap/2).Holds(u.cursor)
 	u.cursorTaken = u.cursorTaken || over
-	t := touch{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
+	t := interaction{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
 	moved := u.In.MovedX != 0 || u.In.MovedY != 0
 	if t.clicked {
 		u.Focus(id)
@@ -187,8 +187,8 @@ func (u *UI) take(key input.Control) bool {
 	return true
 }
 
-// sideways takes a stroke to the left or right, as -1 or 1, for a focused widget.
-func (u *UI) sideways(t touch) int {
+// horizontalStep takes a stroke to the left or right, as -1 or 1, for a focused widget.
+func (u *UI) horizontalStep(t interaction) int {
 	switch {
 	case t.focused && u.take(input.Left):
 		return -1

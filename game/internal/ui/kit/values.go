@@ -12,7 +12,7 @@ func (u *UI) Stepper(area paint.Rect, label, value string) int {
 	t := u.add(label, area, false)
 	room := u.labelled(area, label, t.lit())
 	left, right := room.CutLeft(22), room.CutRight(22)
-	step := u.sideways(t)
+	step := u.horizontalStep(t)
 	if t.clicked && left.Inset(-14, -Gap).Holds(u.cursor) {
 		step = -1
 	} else if t.clicked || t.accepted {
@@ -92,7 +92,7 @@ func Slide[T ~int | ~int64 | ~float64](u *UI, area paint.Rect, label, text strin
 	if t.clicked && u.cursor.X > track.X-12 && u.cursor.X < track.Right()+12 {
 		u.dragging = label
 	}
-	was, step := *value, u.sideways(t)
+	was, step := *value, u.horizontalStep(t)
 	goal := float64(was) + float64(step)*r.Step
 	if u.dragging == label {
 		goal = r.Min + (u.cursor.X-track.X)/track.W*(r.Max-r.Min)
@@ -114,7 +114,7 @@ func Slide[T ~int | ~int64 | ~float64](u *UI, area paint.Rect, label, text strin
 func (u *UI) Swatches(area paint.Rect, label string, colours []paint.Colour, chosen *int) {
 	t := u.add(label, area, false)
 	room := u.labelled(area, label, t.lit())
-	*chosen = wrap(*chosen+u.sideways(t), len(colours))
+	*chosen = wrap(*chosen+u.horizontalStep(t), len(colours))
 	for i, colour := range colours {
 		cell := room.Column(i, len(colours), 0)
 		if t.clicked && cell.Inset(0, -Gap).Holds(u.cursor) {
