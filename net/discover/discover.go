@@ -55,7 +55,7 @@ type Server struct {
 	Info
 	Addr       netip.AddrPort // to dial
 	Version    uint32
-	Compatible bool          // its version is ours
+	Compatible bool          // its version is ours, and so is the revision of its wire format
 	Ping       time.Duration // zero until it has answered a query
 }
 

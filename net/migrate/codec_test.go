@@ -26,15 +26,15 @@ func TestPatchTurnsOldIntoNext(t *testing.T) {
 	})
 }
 
-func TestLargestWillAndAnswerFit(t *testing.T) {
+func TestLargestHandoverAndAnswerFit(t *testing.T) {
 	addr, name := netip.MustParseAddrPort("[2001:db8::1]:1"), strings.Repeat("x", maxName)
-	b, err := wire.Marshal(&will{
+	b, err := wire.Marshal(&handover{
 		heirs: slices.Repeat([]heir{{addr: addr, name: name}}, maxHeirs), absent: slices.Repeat([]netip.AddrPort{addr}, maxAbsent),
-		seen: make([]edition, maxSeen), bans: slices.Repeat([]session.Ban{{Addr: addr.Addr()}}, maxBans), state: make([]byte, MaxState),
+		seen: make([]version, maxSeen), bans: slices.Repeat([]session.Ban{{Addr: addr.Addr()}}, maxBans), state: make([]byte, MaxState),
 	})
 	require.NoError(t, err)
-	assert.LessOrEqual(t, len(b), maxWill)
-	b, err = wire.Marshal(&standing{host: addr, name: name})
+	assert.LessOrEqual(t, len(b), maxHandover)
+	b, err = wire.Marshal(&status{host: addr, name: name})
 	require.NoError(t, err)
 	assert.LessOrEqual(t, len(b), probePadding)
 }
@@ -47,30 +47,30 @@ func TestPlayerOnTheHostsMachineIsFoundAtTheHostsAddress(t *testing.T) {
 
 func TestForgedAndStaleAnswersAreNotSeen(t *testing.T) {
 	var memory transport.Memory
-	l, now, secret := line{board: newBoard(memory.Open())}, time.Now(), [32]byte{1}
-	l.exchange(now, secret, standing{node: 1})
-	body, _ := wire.Marshal(&standing{node: 2, role: hosting})
+	l, now, secret := socketView{sharedSocket: newSharedSocket(memory.Open())}, time.Now(), [32]byte{1}
+	l.exchange(now, secret, status{node: 1})
+	body, _ := wire.Marshal(&status{node: 2, role: hosting})
 	seen := func(secret [32]byte, after time.Duration) int {
 		l.hear(now.Add(after), transport.Datagram{Data: seal(&secret, kindAnswer, l.token(now), body)})
-		return len(l.exchange(now, l.secret, l.standing))
+		return len(l.exchange(now, l.secret, l.status))
 	}
 	assert.Equal(t, []int{1, 0, 0}, []int{seen(secret, 0), seen([32]byte{2}, 0), seen(secret, answerLife)})
 }
 
 func FuzzDecoders(f *testing.F) {
-	w, _ := wire.Marshal(&will{heirs: []heir{{name: "a"}}, state: []byte("state")})
+	w, _ := wire.Marshal(&handover{heirs: []heir{{name: "a"}}, state: []byte("state")})
 	n, _ := wire.Marshal(&note{kind: amend, patch: diff(w, append(w[:20:20], w...))})
 	f.Add(w)
 	f.Add(n)
 	f.Fuzz(func(t *testing.T, b []byte) {
 		unseal(new([32]byte), b)
-		_ = wire.Unmarshal(b, new(standing))
-		if decoded := new(will); wire.Unmarshal(b, decoded) == nil {
+		_ = wire.Unmarshal(b, new(status))
+		if decoded := new(handover); wire.Unmarshal(b, decoded) == nil {
 			require.LessOrEqual(t, len(decoded.heirs), maxHeirs)
 		}
 		if n := new(note); wire.Unmarshal(b, n) == nil {
 			next, _ := apply(w, n.patch)
-			require.LessOrEqual(t, len(next), maxWill)
+			require.LessOrEqual(t, len(next), maxHandover)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -16,21 +17,25 @@ import (
 // goroutine at a time, which need not be its Node's.
 type Host struct {
 	*session.Server
-	line     line
-	standing standing
-	members  []*member
-	events   []Event
-	closed   bool
+	view    socketView
+	status  status
+	members []*member
+	events  []Event
+	closed  bool
 
 	off       bool
-	will      will
+	handover  handover
 	published []byte
 	publishAt time.Time
-	recovered []*will // given to the game, and covered from its next Carry on
+	recovered []*handover // given to the game, and covered from its next Carry on
 
-	parent  will // inherited; without its state
+	parent  handover // inherited; without its state
 	rivals  []rival
 	probeAt time.Time
+	// polledAt is the time of the last Poll, and wokeAt that of the first after a long gap.
+	polledAt, wokeAt time.Time
+
+	private []byte // to be sent with the next publish, unless nil
 }
 
 // A member is a peer that is a Node.
@@ -38,8 +43,10 @@ type member struct {
 	heir
 	peer     session.Peer
 	canHost  bool
+	ready    bool
 	poorLink bool
-	current  bool // has the will as last published
+	private  []byte // the private state that it was last sent
+	current  bool   // has the handover as last published
 	offers   int
 }
 
@@ -51,12 +58,30 @@ func (h *Host) Carry(state []byte) error {
 	if len(state) > MaxState {
 		return fmt.Errorf("migrate: a state of %d bytes is over the limit of %d", len(state), MaxState)
 	}
-	h.will.state = append(h.will.state[:0], state...)
+	h.handover.state = append(h.handover.state[:0], state...)
 	for _, w := range h.recovered {
-		h.will.absorb(w)
+		h.handover.absorb(w)
 	}
 	h.recovered = nil
 	return nil
+}
+
+// CarryPrivate sets a second state, which only the first two heirs are sent. It
+// is the place for what is large, or hidden from players, such as positions.
+func (h *Host) CarryPrivate(state []byte) error {
+	if len(state) > MaxState {
+		return fmt.Errorf("migrate: a private state of %d bytes is over the limit of %d", len(state), MaxState)
+	}
+	h.private = append([]byte{}, state...)
+	return nil
+}
+
+// Publish queues the carried state now, instead of within a fifth of a second.
+// A player who gets a Reliable message that is sent afterwards has the state too.
+func (h *Host) Publish(now time.Time) {
+	if !h.closed {
+		h.publish(now)
+	}
 }
 
 // SetMigration turns migration on, as it is at first, or off. While it is off
@@ -65,10 +90,10 @@ func (h *Host) SetMigration(on bool) { h.off = !on }
 
 // Heir returns the name of the player who would take over, and false if nobody would.
 func (h *Host) Heir() (name string, ok bool) {
-	if h.off || len(h.will.heirs) == 0 {
+	if h.off || len(h.handover.heirs) == 0 {
 		return "", false
 	}
-	return h.will.heirs[0].name, true
+	return h.handover.heirs[0].name, true
 }
 
 // Local reports whether a peer is the host's own player.
@@ -80,6 +105,7 @@ func (h *Host) Poll(now time.Time) iter.Seq[Event] {
 }
 
 func (h *Host) poll(now time.Time, yield func(Event) bool) {
+	h.noticeSleep(now)
 	for ev := range h.Server.Poll(now) {
 		if n, ours := ev.Message.(*note); ours {
 			h.read(ev.Peer, n)
@@ -98,34 +124,58 @@ func (h *Host) poll(now time.Time, yield func(Event) bool) {
 	drain(&h.events, yield)
 }
 
+// noticeSleep counts a long gap between two Polls as downtime. It reads the wall
+// clock too, because on most systems the monotonic one stops while a laptop sleeps.
+func (h *Host) noticeSleep(now time.Time) {
+	gap := max(now.Sub(h.polledAt), now.Round(0).Sub(h.polledAt.Round(0)))
+	if !h.polledAt.IsZero() && gap > suspectAfter {
+		h.addDowntime(gap)
+		h.wokeAt, h.status.people = now, 1
+	}
+	h.polledAt = now
+}
+
+func (h *Host) addDowntime(d time.Duration) {
+	h.handover.downtime = uint32(min(int64(h.handover.downtime)+d.Milliseconds(), math.MaxUint32))
+	h.status.downtime = h.handover.downtime
+}
+
+// justWoke reports whether it is too soon after a sleep to know who is still
+// there: the packets that waited in the socket make everybody seem present.
+func (h *Host) justWoke(now time.Time) bool {
+	return !h.wokeAt.IsZero() && now.Sub(h.wokeAt) < suspectAfter+publishInterval
+}
+
 func (h *Host) member(peer session.Peer) int {
 	return slices.IndexFunc(h.members, func(m *member) bool { return m.peer == peer })
 }
 
 func (h *Host) read(from session.Peer, n *note) {
 	switch i := h.member(from); {
-	case n.kind == enlist && i < 0:
-		h.members = append(h.members, &member{heir: heir{n.node, h.Identity(from), h.Addr(from), n.name}, peer: from, canHost: n.canHost})
+	case n.kind == introduce && i < 0:
+		h.members = append(h.members, &member{heir: heir{n.node, h.Identity(from), h.Addr(from), n.name}, peer: from, canHost: n.canHost, ready: n.ready})
 		h.publishAt = time.Time{}
-	case n.kind == offer && i >= 0 && h.members[i].offers < maxOrphans:
+	case n.kind == readiness && i >= 0:
+		h.members[i].ready = n.ready
+	case n.kind == offer && i >= 0 && h.members[i].offers < maxUnmerged:
 		h.members[i].offers++
-		h.consider(h.members[i], n.will)
+		h.consider(h.members[i], n.handover)
 	}
 }
 
 func (h *Host) consider(from *member, encoded []byte) {
-	w := new(will)
-	if wire.Unmarshal(encoded, w) != nil || w.secret != h.will.secret || w.reign == h.will.reign || h.will.covers(w.edition) ||
-		len(h.recovered) >= maxSeen || slices.ContainsFunc(h.recovered, func(r *will) bool { return r.covers(w.edition) }) {
+	w := new(handover)
+	if wire.Unmarshal(encoded, w) != nil || w.secret != h.handover.secret || w.term == h.handover.term || h.handover.covers(w.version) ||
+		len(h.recovered) >= maxSeen || slices.ContainsFunc(h.recovered, func(r *handover) bool { return r.covers(w.version) }) {
 		return
 	}
 	wasHeir := slices.ContainsFunc(h.parent.heirs, func(e heir) bool { return e.identity == from.identity })
-	lastWord := wasHeir && h.parent.covers(edition{reign: w.reign})
-	if lastWord {
+	newer := wasHeir && h.parent.covers(version{term: w.term})
+	if newer {
 		h.SetBans(append(h.Bans(), slices.DeleteFunc(w.bans, func(b session.Ban) bool { return slices.Contains(h.parent.bans, b) })...))
 	}
-	h.events = append(h.events, Event{Event: session.Event{Kind: Recovered, Peer: from.peer}, State: w.state, Rival: !lastWord})
-	h.recovered = append(h.recovered, &will{edition: w.edition, seen: w.seen})
+	h.events = append(h.events, Event{Event: session.Event{Kind: Recovered, Peer: from.peer}, State: w.state, Rival: !newer})
+	h.recovered = append(h.recovered, &handover{version: w.version, seen: w.seen})
 }
 
 func (h *Host) dismiss(now time.Time, ev session.Event) {
@@ -149,18 +199,18 @@ func (h *Host) Flush(now time.Time) {
 
 const publishInterval = 200 * time.Millisecond
 
-// publish sends each member what has changed in the will.
+// publish sends each member what has changed in the handover.
 func (h *Host) publish(now time.Time) {
 	h.publishAt = now.Add(publishInterval)
-	h.rankHeirs()
-	h.will.bans, h.will.absent = h.Bans(), h.will.absent[:0]
+	h.rankHeirs(now)
+	h.handover.bans, h.handover.absent = h.Bans(), h.handover.absent[:0]
 	for _, r := range h.rivals {
-		h.will.absent = append(h.will.absent, r.addr)
+		h.handover.absent = append(h.handover.absent, r.addr)
 	}
 	var patch []piece
-	if !bytes.Equal(h.encodeWill(), h.published) {
-		h.will.serial++
-		next := h.encodeWill()
+	if !bytes.Equal(h.encodeHandover(), h.published) {
+		h.handover.serial++
+		next := h.encodeHandover()
 		patch, h.published = diff(h.published, next), next
 	}
 	for _, m := range h.members {
@@ -169,25 +219,43 @@ func (h *Host) publish(now time.Time) {
 			n.patch = []piece{{insert: h.published}}
 		}
 		if n.patch != nil {
-			m.current = h.Send(m.peer, session.Reliable, &n) == nil // or else it gets the whole will next time
+			m.current = h.Send(m.peer, session.Reliable, &n) == nil // or else it gets the whole handover next time
 		}
+	}
+	if h.private != nil && !h.off {
+		h.publishPrivate()
 	}
 }
 
-func (h *Host) encodeWill() []byte {
-	w := &h.will
+func (h *Host) publishPrivate() {
+	first := h.handover.heirs[:min(len(h.handover.heirs), privateHeirs)]
+	for _, m := range h.members {
+		if !slices.Contains(first, m.heir) {
+			continue
+		}
+		// An heir whose link has not yet taken the last two states skips this one.
+		behind := h.Stats(m.peer).Queued > 2*len(h.private)+4<<10
+		if !behind && h.Send(m.peer, session.Bulk, &note{kind: amendPrivate, patch: diff(m.private, h.private)}) == nil {
+			m.private = h.private
+		}
+	}
+	h.private = nil
+}
+
+func (h *Host) encodeHandover() []byte {
+	w := &h.handover
 	if h.off {
-		w = &will{edition: w.edition}
+		w = &handover{version: w.version}
 	}
 	b, _ := wire.Marshal(w) // each list is kept within its limit as it grows
 	return b
 }
 
-// rankHeirs lines up the players who can host: those with a good link first,
+// rankHeirs lines up the players who are ready to host: those with a good link first,
 // each in the order of joining. It also counts the people who are present.
-func (h *Host) rankHeirs() {
+func (h *Host) rankHeirs(now time.Time) {
 	var good, poor []heir
-	h.standing.people = 1
+	h.status.people = 1
 	for _, m := range h.members {
 		if addr := h.Addr(m.peer); addr.IsValid() {
 			m.addr = addr
@@ -199,25 +267,25 @@ func (h *Host) rankHeirs() {
 		if m.poorLink { // so that a link on the edge does not reorder the list again and again
 			strictness = 1.5
 		}
-		m.poorLink = stats.RTT.Seconds()*strictness > 0.15 || stats.Loss*strictness > 0.15 || stats.Silence > doubt
-		if m.poorLink {
+		m.poorLink = stats.RTT.Seconds()*strictness > 0.15 || stats.Loss*strictness > 0.15 || stats.Silence > suspectAfter
+		switch {
+		case !m.ready:
+		case m.poorLink:
 			poor = append(poor, m.heir)
-		} else {
+		default:
 			good = append(good, m.heir)
 		}
-		if stats.Silence <= doubt {
-			h.standing.people++
+		if stats.Silence <= suspectAfter && !h.justWoke(now) {
+			h.status.people++
 		}
 	}
-	h.will.heirs = append(good, poor...)[:min(len(good)+len(poor), maxHeirs)]
+	h.handover.heirs = append(good, poor...)[:min(len(good)+len(poor), maxHeirs)]
 }
 
 // HandOver stops the server and has the first heir take over from the state
 // last carried. With no heir it is Close. The host's own player gets Left.
 func (h *Host) HandOver(now time.Time) error {
-	if !h.closed {
-		h.publish(now)
-	}
+	h.Publish(now)
 	if _, ok := h.Heir(); !ok {
 		return h.Close(now)
 	}
@@ -233,5 +301,5 @@ func (h *Host) CloseWith(now time.Time, code session.Code, why string) error {
 		return nil
 	}
 	h.closed = true
-	return errors.Join(h.Server.CloseWith(now, code, why), h.line.setHosting(false))
+	return errors.Join(h.Server.CloseWith(now, code, why), h.view.setHosting(false))
 }

@@ -6,11 +6,13 @@
 // run in another goroutine. The Host keeps every Node told of the heirs, in
 // order, and of the state that the game gives to [Host.Carry].
 //
-// When the host is gone the Nodes ask each other what they see. While any of
-// them still hears a host, nobody takes over. Otherwise the first heir that
-// answers does: its Node yields [Promoted] with a new Host, and the others join
-// that. If a split network leaves two hosts, the one with fewer people gives
-// way once they can reach each other again.
+// When the host falls silent the Nodes ask each other what they see, and keep
+// their connections meanwhile. While any of them still hears a host, nobody
+// takes over. Otherwise, after 2.3 s of silence, the first heir that answers
+// does: its Node yields [Promoted] with a new Host, and the others join that. If
+// a split network or a sleeping laptop leaves two hosts, one gives way once they
+// can reach each other again: the one with fewer people, or else the one whose
+// match has stood still for longer.
 //
 // A Node also joins a plain session.Server, such as a dedicated one. Then it
 // never takes over, and only reconnects. A plain session.Client can join a Host.
@@ -64,10 +66,10 @@ const (
 	// whom its players are moving. The game stops its server.
 	Deposed
 	// Recovered brings a Host a State that a player holds and that it has not
-	// seen. Unless Rival is set it is the old host's last word, which this heir
+	// seen. Unless Rival is set it is the old host's newest state, which this heir
 	// missed, and the game should merge it in, as by keeping the higher of two
 	// scores. With Rival it is from a match that ran beside this one while the
-	// network was split, or so the player claims, and the game may ignore it.
+	// network was split, or so the player claims.
 	Recovered
 )
 
@@ -77,7 +79,10 @@ type Event struct {
 	Name  string
 	Host  *Host
 	State []byte
-	Rival bool
+	// Private comes with Promoted: the last state from [Host.CarryPrivate] that
+	// this player was sent. It may be older than State, or empty.
+	Private []byte
+	Rival   bool
 }
 
 func event(kind session.Kind) session.Event { return session.Event{Kind: kind} }

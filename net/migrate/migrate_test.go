@@ -215,7 +215,7 @@ func TestCarryingCostsFewBytes(t *testing.T) {
 			w.step()
 		}
 		after := m[1].node.Stats()
-		const packetOverhead = 25
+		const packetOverhead = 21
 		return float64(after.BytesIn-before.BytesIn-packetOverhead*(after.PacketsIn-before.PacketsIn)) / 10
 	}
 	assert.Zero(t, cost(func([]byte, int) {}))
@@ -285,5 +285,63 @@ func TestHandOverAcrossGoroutinesAndUDP(t *testing.T) {
 	playUntil(func() bool { return joins >= 5 })
 	for _, node := range nodes {
 		assert.NoError(t, node.Close(time.Now()))
+	}
+}
+
+func TestAMissingRegisterIsNamed(t *testing.T) {
+	var memory transport.Memory
+	_, _, err := migrate.Open(migrate.Config{Session: session.Config{Name: "Toy", Types: new(session.Types)}}, memory.Open())
+	assert.ErrorContains(t, err, "call migrate.Register")
+}
+
+func TestAHostWhoSleptGivesWayToTheMatchThatWentOn(t *testing.T) {
+	for guests := 1; guests <= 2; guests++ {
+		w := newWorld(t)
+		m := w.start(guests)
+		m[0].dead = true
+		w.run(30 * time.Second)
+		m[0].dead = false
+		assert.Same(t, m[1], w.settle(4*time.Second))
+	}
+}
+
+func TestAStallOfUnderTwoSecondsMovesNothing(t *testing.T) {
+	for guests := 1; guests <= 3; guests++ {
+		for stalled := range 2 {
+			w := newWorld(t)
+			w.link.Lag = 20 * time.Millisecond
+			m := w.start(guests)
+			m[stalled].side = 1
+			w.run(2 * time.Second)
+			m[stalled].side = 0
+			w.run(5 * time.Second)
+			for _, m := range m {
+				assert.Len(t, m.events, 1, "%s", w)
+			}
+		}
+	}
+}
+
+func TestOnlyWhoIsReadyTakesOver(t *testing.T) {
+	w := newWorld(t)
+	m := w.start(2)
+	// The host never hears of it, so its list of heirs is out of date.
+	m[1].node.SetReady(false)
+	m[0].dead = true
+	assert.Same(t, m[2], w.settle(4*time.Second))
+	w.run(time.Second)
+	_, hasHeir := m[2].host.Heir()
+	assert.False(t, hasHeir)
+}
+
+func TestACrashOnABadLinkMakesOneHost(t *testing.T) {
+	for seed := range uint64(300) {
+		w := newWorld(t)
+		w.seed, w.link = seed<<8, netsim.Link{Lag: 150 * time.Millisecond, Loss: 0.1}
+		m := w.start(2)
+		w.run(time.Second)
+		m[0].dead = true
+		w.settle(15 * time.Second)
+		require.Equal(t, 1, len(m[1].all(migrate.Promoted))+len(m[2].all(migrate.Promoted)), "seed %d\n%s", seed, w)
 	}
 }

@@ -3,6 +3,7 @@ package migrate
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"math/rand/v2"
 	"net/netip"
@@ -15,31 +16,35 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// maxOrphans is how many earlier hosts' wills a Node keeps until a host has taken account of them.
-const maxOrphans = 4
+// maxUnmerged is how many earlier hosts' handovers a Node keeps until a host has taken account of them.
+const maxUnmerged = 4
 
 // A Node is one player's place in a match, whoever hosts it. It belongs to one goroutine at a time.
 type Node struct {
 	cfg      Config
 	id       uint64
 	identity session.PublicKey
-	line     line
+	view     socketView
 	memory   transport.Memory // between the player and a Host of their own
 
 	client *session.Client // nil between attempts
 	sock   transport.Socket
 	addr   netip.AddrPort // that client dials
 	joined bool
-	search *search // nil unless the match is lost
+	search *search // nil unless the match is lost, or the host is suspiciously silent
 	events []Event
 	ended  bool
 	closed bool
 
-	will     *will // the latest; nil until a Host has sent one
-	willFrom netip.AddrPort
-	encoded  []byte // the latest on this connection
-	orphans  []*will
-	referral netip.AddrPort
+	handover     *handover // the latest; nil until a Host has sent one
+	handoverFrom netip.AddrPort
+	encoded      []byte // the latest on this connection
+	unmerged     []*handover
+	referral     netip.AddrPort
+	// private is the latest private state, and privateBase the one that this connection's next patch applies to.
+	private, privateBase []byte
+	notReady             bool
+	heardAt              time.Time // when the host was last heard
 }
 
 // Join begins to join the match at addr. sock becomes the match's socket if
@@ -63,7 +68,7 @@ func Open(cfg Config, sock transport.Socket) (*Host, *Node, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	host, err := n.host(time.Time{}, &will{secret: session.NewIdentity(), maxPeers: cfg.Session.MaxPeers}, nil)
+	host, err := n.host(time.Time{}, &handover{secret: session.NewIdentity(), maxPeers: cfg.Session.MaxPeers}, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,12 +81,12 @@ func newNode(cfg Config, sock transport.Socket) (*Node, error) {
 	}
 	cfg.Name, cfg.Patience = protocol.Clean(cfg.Name, maxName), cmp.Or(cfg.Patience, 5*time.Minute)
 	cfg.Session.Identity = cmp.Or(cfg.Session.Identity, session.NewIdentity())
-	return &Node{cfg: cfg, id: rand.Uint64(), identity: cfg.Session.Identity.Public(), line: line{board: newBoard(sock)}}, nil
+	return &Node{cfg: cfg, id: rand.Uint64(), identity: cfg.Session.Identity.Public(), view: socketView{sharedSocket: newSharedSocket(sock)}}, nil
 }
 
 // dial begins a connection to addr, which may be home.
 func (n *Node) dial(addr netip.AddrPort, expect session.PublicKey) (err error) {
-	n.sock, n.addr, n.encoded = n.line, addr, nil
+	n.sock, n.addr, n.encoded, n.privateBase = n.view, addr, nil, nil
 	if addr == home {
 		if n.sock, err = n.memory.Listen(playerAddr); err != nil {
 			return err
@@ -95,7 +100,23 @@ func (n *Node) dial(addr netip.AddrPort, expect session.PublicKey) (err error) {
 	if n.client, err = session.Dial(cfg, n.sock, addr); err != nil {
 		return err
 	}
-	return n.client.Send(session.Reliable, &note{kind: enlist, node: n.id, name: n.cfg.Name, canHost: !n.cfg.NeverHost})
+	err = n.client.Send(session.Reliable, &note{kind: introduce, node: n.id, name: n.cfg.Name, canHost: !n.cfg.NeverHost, ready: !n.notReady})
+	if err != nil {
+		return fmt.Errorf("migrate: call migrate.Register on Config.Session.Types first (%w)", err)
+	}
+	return nil
+}
+
+// SetReady says whether the player could take over now, as is assumed at first.
+// A player who is still fetching the level is not, and is then no heir.
+func (n *Node) SetReady(ready bool) {
+	if n.notReady != ready {
+		return
+	}
+	n.notReady = !ready
+	if n.client != nil {
+		_ = n.client.Send(session.Reliable, &note{kind: readiness, ready: ready}) // the next connection is told anyway
+	}
 }
 
 // Where a Host and its own player are, in their Node's memory.
@@ -105,7 +126,7 @@ var (
 )
 
 // host makes this player the host, as heir to from, and begins to join.
-func (n *Node) host(now time.Time, from *will, others []netip.AddrPort) (*Host, error) {
+func (n *Node) host(now time.Time, from *handover, others []netip.AddrPort) (*Host, error) {
 	inside, err := n.memory.Listen(home)
 	if err != nil {
 		return nil, err
@@ -114,22 +135,26 @@ func (n *Node) host(now time.Time, from *will, others []netip.AddrPort) (*Host, 
 	if cfg.MaxPeers = from.maxPeers; cfg.MaxMessage != 0 {
 		cfg.MaxMessage = max(cfg.MaxMessage, 256<<10)
 	}
-	h := &Host{line: line{n.line.board, true}, parent: *from}
-	if h.Server, err = session.Listen(cfg, inside, h.line); err != nil {
+	h := &Host{view: socketView{n.view.sharedSocket, true}, parent: *from}
+	if h.Server, err = session.Listen(cfg, inside, h.view); err != nil {
 		return nil, err
 	}
 	h.SetBans(from.bans)
 	h.parent.state = nil
-	h.will = will{edition: edition{reign: rand.Uint64()}, secret: from.secret, generation: from.generation + 1, maxPeers: from.maxPeers, state: slices.Clone(from.state)}
-	h.will.absorb(from)
-	h.standing = standing{role: hosting, node: n.id, generation: h.will.generation, people: 1, identity: n.identity, name: n.cfg.Name}
+	h.handover = handover{version: version{term: rand.Uint64()}, secret: from.secret, generation: from.generation + 1, maxPeers: from.maxPeers, state: slices.Clone(from.state)}
+	h.handover.absorb(from)
+	h.status = status{role: hosting, node: n.id, generation: h.handover.generation, people: 1, identity: n.identity, name: n.cfg.Name}
+	h.addDowntime(time.Duration(from.downtime) * time.Millisecond)
+	if !n.heardAt.IsZero() {
+		h.addDowntime(now.Sub(n.heardAt))
+	}
 	for _, addr := range others {
 		h.suspect(now, addr)
 	}
 	if err := n.dial(home, n.identity); err != nil {
 		return nil, err
 	}
-	return h, n.line.setHosting(true)
+	return h, n.view.setHosting(true)
 }
 
 // Poll is [session.Client.Poll], and also yields [Lost], [Moving] and [Promoted].
@@ -159,7 +184,7 @@ func (n *Node) poll(now time.Time, yield func(Event) bool) {
 // idle reads the socket while no connection does, so that probes are heard.
 func (n *Node) idle(now time.Time) {
 	for range maxSkipped {
-		if _, err := n.line.Receive(now); errors.Is(err, transport.ErrEmpty) {
+		if _, err := n.view.Receive(now); errors.Is(err, transport.ErrEmpty) {
 			return
 		}
 	}
@@ -170,6 +195,9 @@ func (n *Node) handle(now time.Time, ev session.Event) bool {
 	switch msg, ours := ev.Message.(*note); {
 	case ours && msg.kind == amend:
 		n.amend(msg.patch)
+	case ours && msg.kind == amendPrivate:
+		n.privateBase, _ = apply(n.privateBase, msg.patch) // a bad patch leaves no private state
+		n.private = n.privateBase
 	case ours && msg.kind == refer && n.addr == home:
 		n.referral = msg.addr
 	case ours && msg.kind == refer:
@@ -187,19 +215,19 @@ func (n *Node) handle(now time.Time, ev session.Event) bool {
 }
 
 func (n *Node) amend(patch []piece) {
-	first, next := n.encoded == nil, new(will)
+	first, next := n.encoded == nil, new(handover)
 	encoded, ok := apply(n.encoded, patch)
 	if !ok || wire.Unmarshal(encoded, next) != nil {
 		return
 	}
-	if first && n.will != nil {
-		n.orphans = append(n.orphans[max(len(n.orphans)+1-maxOrphans, 0):], n.will)
+	if first && n.handover != nil {
+		n.unmerged = append(n.unmerged[max(len(n.unmerged)+1-maxUnmerged, 0):], n.handover)
 	}
-	n.encoded, n.will, n.willFrom = encoded, next, n.addr
-	n.orphans = slices.DeleteFunc(n.orphans, func(w *will) bool { return w.secret != next.secret || next.covers(w.edition) })
-	for _, w := range n.orphans {
+	n.encoded, n.handover, n.handoverFrom = encoded, next, n.addr
+	n.unmerged = slices.DeleteFunc(n.unmerged, func(w *handover) bool { return w.secret != next.secret || next.covers(w.version) })
+	for _, w := range n.unmerged {
 		if b, err := wire.Marshal(w); first && err == nil {
-			_ = n.client.Send(session.Reliable, &note{kind: offer, will: b}) // failing that, the next host is offered it
+			_ = n.client.Send(session.Reliable, &note{kind: offer, handover: b}) // failing that, the next host is offered it
 		}
 	}
 }
@@ -219,7 +247,7 @@ func (n *Node) end(ev session.Event) {
 // Send is [session.Client.Send]. Between Lost and Joined it returns
 // [session.ErrNotConnected]. What a lost connection had not delivered is lost with it.
 func (n *Node) Send(ch session.Channel, msg wire.Message) error {
-	if n.client == nil || n.search != nil {
+	if n.client == nil || n.search != nil && !n.joined {
 		return session.ErrNotConnected
 	}
 	return n.client.Send(ch, msg)
@@ -256,5 +284,5 @@ func (n *Node) Close(now time.Time) error {
 	}
 	n.hangUp(now)
 	n.ended, n.closed, n.events = true, true, nil
-	return n.line.retire()
+	return n.view.retire()
 }

@@ -8,41 +8,49 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// A note is any of the messages between a Node and a Host. All are reliable.
+// A note is any of the messages between a Node and a Host. All are reliable;
+// amendPrivate goes in bulk, so that a large state holds nothing else up.
 type note struct {
 	kind noteKind
 
-	node    uint64         // enlist
-	name    string         // enlist
-	canHost bool           // enlist
-	patch   []piece        // amend
-	will    []byte         // offer
-	addr    netip.AddrPort // refer
+	node     uint64         // introduce
+	name     string         // introduce
+	canHost  bool           // introduce
+	patch    []piece        // amend
+	handover []byte         // offer
+	addr     netip.AddrPort // refer
+	ready    bool           // introduce, readiness
 }
 
 type noteKind uint8
 
 const (
-	enlist noteKind = iota // from a Node that has joined
-	amend                  // from the Host: the will, as a patch to the last one on this connection
-	offer                  // from a Node: a will that the Host's does not cover
-	refer                  // from a deposed Host: where the match is
+	introduce    noteKind = iota // from a Node that has joined
+	amend                        // from the Host: the handover, as a patch to the last one on this connection
+	offer                        // from a Node: a handover that the Host's does not cover
+	refer                        // from a deposed Host: where the match is
+	readiness                    // from a Node: whether it could take over now
+	amendPrivate                 // from the Host: the private state, as a patch to the last one on this connection
 )
 
 func (n *note) Wire(c *wire.Codec) {
-	switch wire.Bits(c, &n.kind, 2); n.kind {
-	case enlist:
+	wire.Bits(c, &n.kind, 3)
+	switch n.kind {
+	case introduce:
 		c.Bool(&n.canHost)
+		c.Bool(&n.ready)
 		wire.Bits(c, &n.node, 64)
 		wireName(c, &n.name)
-	case amend:
+	case readiness:
+		c.Bool(&n.ready)
+	case amend, amendPrivate:
 		wire.Slice(c, &n.patch, maxPieces, func(c *wire.Codec, p *piece) {
 			wire.Int(c, &p.skip)
 			wire.Uint(c, &p.keep)
-			c.Bytes(&p.insert, maxWill)
+			c.Bytes(&p.insert, maxHandover)
 		})
 	case offer:
-		c.Rest(&n.will)
+		c.Rest(&n.handover)
 	case refer:
 		wireAddrPort(c, &n.addr)
 	}
@@ -63,7 +71,7 @@ type piece struct {
 const (
 	minKeep   = 4
 	blockSize = 8
-	maxPieces = maxWill/minKeep + 1
+	maxPieces = maxHandover/minKeep + 1
 )
 
 // diff returns the patch from old to next. It finds bytes changed in place, and runs that have moved.
@@ -114,7 +122,7 @@ func apply(old []byte, patch []piece) ([]byte, bool) {
 	var next bytes.Buffer
 	cursor := 0
 	for _, p := range patch {
-		if p.skip < -cursor || p.skip > len(old)-cursor || p.keep > len(old)-cursor-p.skip || next.Len()+p.keep+len(p.insert) > maxWill {
+		if p.skip < -cursor || p.skip > len(old)-cursor || p.keep > len(old)-cursor-p.skip || next.Len()+p.keep+len(p.insert) > maxHandover {
 			return nil, false
 		}
 		cursor += p.skip + p.keep

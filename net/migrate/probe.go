@@ -16,7 +16,7 @@ import (
 //
 //	kind:1  token:8  body  MAC:16
 //
-// A probe's body is padding, as long as the longest answer's. An answer's is a standing.
+// A probe's body is padding, as long as the longest answer's. An answer's is a status.
 const (
 	kindProbe  = 0xA1
 	kindAnswer = 0xA2
@@ -37,43 +37,49 @@ const (
 // notAnHeir is the place of a player who will never take over.
 const notAnHeir = 255
 
-// A standing is a player's answer to "where is the match?".
-type standing struct {
+// A status is a player's answer to "where is the match?".
+type status struct {
 	role       role
 	node       uint64
 	generation uint32
 	place      uint8          // seeking: in the line of heirs
 	host       netip.AddrPort // following
 	people     uint16         // hosting
-	identity   session.PublicKey
-	name       string
+	// downtime is the milliseconds for which a host's match has stood still: while
+	// it or an earlier host was asleep, and while a host was being replaced.
+	downtime uint32
+	identity session.PublicKey
+	name     string
 }
 
-func (s *standing) Wire(c *wire.Codec) {
+func (s *status) Wire(c *wire.Codec) {
 	wire.Bits(c, &s.role, 8)
 	wire.Bits(c, &s.node, 64)
 	wire.Bits(c, &s.generation, 32)
 	wire.Bits(c, &s.place, 8)
 	wire.Bits(c, &s.people, 16)
+	wire.Bits(c, &s.downtime, 32)
 	c.Array(s.identity[:])
 	wireAddrPort(c, &s.host)
 	wireName(c, &s.name)
 }
 
-// outranks orders hosts: by their people, and then the one who has hosted longer.
-func (s standing) outranks(other standing) bool {
-	return cmp.Or(cmp.Compare(other.people, s.people), cmp.Compare(s.generation, other.generation), cmp.Compare(s.node, other.node)) < 0
+// outranks orders hosts: by their people, then the one whose match has been
+// played for longer, so that a host who slept gives way, and then the earlier one.
+func (s status) outranks(other status) bool {
+	return cmp.Or(cmp.Compare(other.people, s.people), cmp.Compare(s.downtime, other.downtime),
+		cmp.Compare(s.generation, other.generation), cmp.Compare(s.node, other.node)) < 0
 }
 
-// precedes orders heirs: by who has the later host's will, and then by their place in it.
-func (s standing) precedes(other standing) bool {
+// precedes orders heirs: by who has the later host's handover, and then by their place in it.
+func (s status) precedes(other status) bool {
 	return s.place != notAnHeir &&
 		cmp.Or(cmp.Compare(other.generation, s.generation), cmp.Compare(s.place, other.place), cmp.Compare(s.node, other.node)) < 0
 }
 
 // A sighting is an authentic probe or a fresh answer.
 type sighting struct {
-	standing
+	status
 	from     netip.AddrPort
 	at       time.Time
 	answered bool // a probe shows only that there is a player at from

@@ -36,7 +36,7 @@ func (h *Host) suspect(now time.Time, addr netip.AddrPort) {
 
 // watchRivals looks for another host of this match, and gives way to a greater one.
 func (h *Host) watchRivals(now time.Time) {
-	for _, s := range h.line.exchange(now, h.will.secret, h.standing) {
+	for _, s := range h.view.exchange(now, h.handover.secret, h.status) {
 		if h.weigh(now, s) && !h.off {
 			h.giveWay(now, s.from)
 			return
@@ -50,7 +50,7 @@ func (h *Host) watchRivals(now time.Time) {
 		return now.Sub(r.since) > rivalMemory || slices.ContainsFunc(h.members, func(m *member) bool { return m.addr == r.addr })
 	})
 	for _, r := range h.rivals {
-		h.line.probe(now, r.addr)
+		h.view.probe(now, r.addr)
 	}
 }
 
@@ -58,13 +58,13 @@ func (h *Host) watchRivals(now time.Time) {
 func (h *Host) weigh(now time.Time, s sighting) bool {
 	i := h.rival(s.from)
 	switch {
-	case h.will.banned(s.from):
+	case h.handover.banned(s.from):
 	case !s.answered:
 		h.suspect(now, s.from)
 	case i < 0:
 	case s.role == following:
 		h.suspect(now, seenFromHere(s.host, s.from))
-	case s.role != hosting || !s.outranks(h.standing):
+	case s.role != hosting || !s.outranks(h.status) || h.justWoke(now):
 		h.rivals[i].aheadSince = time.Time{}
 	case h.rivals[i].aheadSince.IsZero():
 		h.rivals[i].aheadSince = now

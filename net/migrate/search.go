@@ -9,17 +9,27 @@ import (
 )
 
 const (
-	doubt         = time.Second // of silence, after which a player no longer vouches for the host
+	suspectAfter  = time.Second // of silence, after which a player no longer vouches for the host
 	probeInterval = 100 * time.Millisecond
 	// A contact counts for this long after its last answer, and an heir listens
 	// for this long before it takes over. At 20% loss each way, ten probes in a
 	// row go unanswered once in 27,000 times.
-	grace       = time.Second
+	grace = time.Second
+	// takeOverAfter is the silence after which the first heir takes over. A Wi-Fi
+	// stall of 2 s must pass, with a round trip and a keep-alive on top.
+	takeOverAfter = 2300 * time.Millisecond
+	// Each of the first few heirs waits placeDelay longer than the one before,
+	// and they probe twice as often, so that an unlucky run of losses cannot
+	// make two of them hosts.
+	firstHeirs = 4
+	placeDelay = 150 * time.Millisecond
+
 	redialPause = time.Second
 	maxContacts = 128
 )
 
-// A search is a Node's hunt for the match that it has lost.
+// A search is a Node's hunt for the match. It begins while the connection is
+// only silent, and is dropped if the host is heard again.
 type search struct {
 	left     session.Event // to yield on giving up
 	since    time.Time
@@ -28,24 +38,51 @@ type search struct {
 	dialAt   time.Time // no sooner
 	claimAt  time.Time // take over no sooner
 	movingTo uint64
+	heir     string // the name of the likely new host
 }
 
 // lose decides what follows the end of a connection or of an attempt at one.
 func (n *Node) lose(now time.Time, ev session.Event) {
 	wasJoined, wasHome := n.joined, n.addr == home
+	if wasJoined {
+		n.heardAt = now.Add(-n.Stats().Silence)
+	}
 	n.hangUp(now)
 	switch code := ev.Reason.Code; {
 	case !wasJoined && n.search == nil, !n.worthRetrying(code, wasHome):
 		n.end(ev)
-	case n.search != nil:
+	case !wasJoined:
 		n.search.dialAt = now.Add(redialPause)
 	default:
-		n.search = &search{left: ev, since: now, claimAt: now.Add(grace)}
-		lost := Event{Event: session.Event{Kind: Lost, Peer: ev.Peer, Reason: ev.Reason}}
-		if n.migrates() {
-			lost.Name = n.planSearch(now, code == session.Moved)
+		if n.search == nil || code == session.Moved {
+			n.beginSearch(now, grace, code == session.Moved)
 		}
-		n.events = append(n.events, lost)
+		n.search.left = ev
+		n.events = append(n.events, Event{Event: session.Event{Kind: Lost, Peer: ev.Peer, Reason: ev.Reason}, Name: n.search.heir})
+	}
+}
+
+// beginSearch starts to look for the match. This player takes over after wait at the earliest.
+func (n *Node) beginSearch(now time.Time, wait time.Duration, moved bool) {
+	n.search = &search{since: now, claimAt: now.Add(wait)}
+	if n.migrates() {
+		n.search.claimAt = n.search.claimAt.Add(placeDelay * time.Duration(min(n.status().place, firstHeirs)))
+		n.search.heir = n.planSearch(now, moved)
+	}
+}
+
+// watchSilence begins a search when the host falls silent, and drops it when the host is heard.
+func (n *Node) watchSilence(now time.Time) {
+	switch silence := n.Stats().Silence; {
+	case !n.joined:
+	case silence < suspectAfter || !n.migrates() || n.addr == home:
+		n.search = nil
+	case n.search == nil:
+		n.beginSearch(now, max(takeOverAfter-silence, grace), false)
+		// The others only need to find the new host, and spare a stalled network their probes.
+		if n.status().place >= firstHeirs {
+			n.search.probeAt = now.Add(takeOverAfter - silence - 2*probeInterval)
+		}
 	}
 }
 
@@ -56,41 +93,41 @@ func (n *Node) worthRetrying(code session.Code, wasHome bool) bool {
 	case session.Moved: // unless it is this player who handed over
 		return !wasHome || n.referral.IsValid()
 	case session.Stopped: // a dedicated server may return, but a player's match is over
-		return n.will == nil && !wasHome
+		return n.handover == nil && !wasHome
 	}
 	return false
 }
 
-func (n *Node) migrates() bool { return n.will != nil && n.will.enabled() }
+func (n *Node) migrates() bool { return n.handover != nil && n.handover.enabled() }
 
 // planSearch lists whom to ask, and returns the name of the likely new host.
 func (n *Node) planSearch(now time.Time, moved bool) (name string) {
 	s, handedOver := n.search, moved && !n.referral.IsValid()
 	s.add(n.referral)
-	for _, host := range [...]netip.AddrPort{n.addr, n.willFrom} {
+	for _, host := range [...]netip.AddrPort{n.addr, n.handoverFrom} {
 		if host != home && !handedOver {
 			s.add(host)
 		}
 	}
-	others := slices.Clone(n.will.absent)
-	for _, h := range n.will.heirs {
+	others := slices.Clone(n.handover.absent)
+	for _, h := range n.handover.heirs {
 		if h.node != n.id {
 			others = append(others, h.addr)
 		}
 	}
 	for _, addr := range others {
-		if n.willFrom != home {
-			addr = seenFromHere(addr, n.willFrom)
+		if n.handoverFrom != home {
+			addr = seenFromHere(addr, n.handoverFrom)
 		}
 		s.add(addr)
 	}
-	if len(n.will.heirs) == 0 || n.referral.IsValid() {
+	if len(n.handover.heirs) == 0 || n.referral.IsValid() {
 		return ""
 	}
-	if handedOver && n.will.heirs[0].node == n.id {
+	if handedOver && n.handover.heirs[0].node == n.id {
 		s.claimAt = now
 	}
-	return n.will.heirs[0].name
+	return n.handover.heirs[0].name
 }
 
 // add returns the contact at addr, or nil if there can be none.
@@ -105,15 +142,16 @@ func (s *search) add(addr netip.AddrPort) *sighting {
 	return &s.contacts[i]
 }
 
-// stand returns what this player tells those who ask.
-func (n *Node) stand() standing {
-	s := standing{node: n.id, generation: n.will.generation, place: notAnHeir}
-	if i := slices.IndexFunc(n.will.heirs, func(h heir) bool { return h.node == n.id }); i >= 0 && !n.cfg.NeverHost {
-		s.place = uint8(i)
-	} else if !n.cfg.NeverHost {
+// status returns what this player tells those who ask.
+func (n *Node) status() status {
+	s := status{node: n.id, generation: n.handover.generation, place: notAnHeir}
+	if !n.cfg.NeverHost && !n.notReady {
 		s.place = maxHeirs // a last resort
+		if i := slices.IndexFunc(n.handover.heirs, func(h heir) bool { return h.node == n.id }); i >= 0 {
+			s.place = uint8(i)
+		}
 	}
-	if n.joined && n.Stats().Silence < doubt {
+	if n.joined && n.Stats().Silence < suspectAfter {
 		s.role, s.host = following, n.addr
 	}
 	return s
@@ -123,14 +161,18 @@ func (n *Node) stand() standing {
 func (n *Node) look(now time.Time) {
 	var sightings []sighting
 	if n.migrates() {
-		sightings = n.line.exchange(now, n.will.secret, n.stand())
+		sightings = n.view.exchange(now, n.handover.secret, n.status())
 	}
+	n.watchSilence(now)
 	switch s := n.search; {
 	case s == nil:
+	case n.joined:
+		n.gather(now, sightings)
+		n.decide(now)
 	case now.Sub(s.since) > n.cfg.Patience:
 		n.hangUp(now)
 		n.end(s.left)
-	case n.line.isHosting():
+	case n.view.isHosting():
 		n.redial(now, home, n.identity)
 	case !n.migrates():
 		n.redial(now, n.addr, n.cfg.Session.Expect)
@@ -158,7 +200,7 @@ func (n *Node) check(now time.Time, err error) bool {
 func (n *Node) gather(now time.Time, sightings []sighting) {
 	s := n.search
 	for _, seen := range sightings {
-		if n.will.banned(seen.from) {
+		if n.handover.banned(seen.from) {
 			continue
 		}
 		if c := s.add(seen.from); c != nil && seen.answered {
@@ -172,26 +214,40 @@ func (n *Node) gather(now time.Time, sightings []sighting) {
 		return
 	}
 	s.probeAt = now.Add(probeInterval)
+	if n.status().place < firstHeirs {
+		s.probeAt = now.Add(probeInterval / 2)
+	}
 	for _, c := range s.contacts {
-		n.line.probe(now, c.from)
+		n.view.probe(now, c.from)
 	}
 }
 
 // decide joins the best host in sight, or takes over if it is this player's turn.
 func (n *Node) decide(now time.Time) {
-	s, self := n.search, n.stand()
+	s, self := n.search, n.status()
 	var best *sighting
+	var anyAnswer bool
 	dialledIsAlive, myTurn := false, self.place != notAnHeir && !now.Before(s.claimAt)
 	for i := range s.contacts {
 		c := &s.contacts[i]
 		if !c.answered || now.Sub(c.at) > grace {
 			continue
 		}
-		if c.role == hosting && (best == nil || c.outranks(best.standing)) {
+		anyAnswer = true
+		if c.role == hosting && (best == nil || c.outranks(best.status)) {
 			best = c
 		}
 		dialledIsAlive = dialledIsAlive || c.role == hosting && c.from == n.addr
 		myTurn = myTurn && c.role == seeking && !c.precedes(self)
+	}
+	if n.joined {
+		// The silent connection is kept until there is a host to go to. A player who
+		// hears none of the other heirs is probably the one cut off, and waits for the timeout.
+		cutOff := !anyAnswer && len(n.handover.heirs) > 1
+		if dialledIsAlive || best == nil && (!myTurn || cutOff) {
+			return
+		}
+		n.lose(now, session.Event{Kind: session.Left, Reason: session.Reason{Code: session.TimedOut, Text: session.TimedOut.String()}})
 	}
 	if !dialledIsAlive {
 		n.hangUp(now)
@@ -212,7 +268,7 @@ func (n *Node) takeOver(now time.Time) {
 	for _, c := range n.search.contacts {
 		others = append(others, c.from)
 	}
-	if host, err := n.host(now, n.will, others); n.check(now, err) {
-		n.events = append(n.events, Event{Event: event(Promoted), Name: n.cfg.Name, Host: host, State: slices.Clone(n.will.state)})
+	if host, err := n.host(now, n.handover, others); n.check(now, err) {
+		n.events = append(n.events, Event{Event: event(Promoted), Name: n.cfg.Name, Host: host, State: slices.Clone(n.handover.state), Private: n.private})
 	}
 }

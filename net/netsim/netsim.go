@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/batch"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
@@ -211,4 +212,15 @@ func (l *lane) pop(now time.Duration) (delayed, bool) {
 	d := l.delayed[last]
 	l.delayed = l.delayed[:last]
 	return d, true
+}
+
+// SendTrain passes a batch of datagrams, all but the last of the largest size,
+// to the kernel in one call if the link is perfect and the socket can do that.
+// Package session looks for this method.
+func (s *Socket) SendTrain(now time.Time, data []byte, to netip.AddrPort) error {
+	if *s.link.Load() == (Link{}) {
+		s.advance(now)
+		return batch.Send(s.Socket, now, data, to)
+	}
+	return batch.SendEach(s, now, data, to)
 }

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// maxDelay bounds how far behind the newest snapshot a Clock runs, in ticks.
+	// maxDelay bounds how far behind the newest snapshot a Clock runs: 200 ms.
 	maxDelay = 12
-	// snapBeyond is the error, in ticks, past which a Clock jumps, not slews.
+	// snapBeyond is the error past which a Clock jumps instead of slewing: 333 ms.
 	snapBeyond = 20
 	clockSlew  = 0.1
 )
@@ -19,6 +19,8 @@ const (
 type Clock struct {
 	period time.Duration
 	epoch  time.Time
+	// The limits, in this Clock's ticks.
+	maxDelay, snapBeyond float64
 	// offset is the mean of a snapshot's tick less the local time of its
 	// arrival, and jitter its mean deviation; gap is the mean spacing.
 	offset, jitter, gap float64
@@ -28,7 +30,9 @@ type Clock struct {
 }
 
 // NewClock returns a Clock for a server that ticks once a period.
-func NewClock(period time.Duration) *Clock { return &Clock{period: period, gap: 1} }
+func NewClock(period time.Duration) *Clock {
+	return &Clock{period: period, gap: 1, maxDelay: float64(scaled(maxDelay, period)), snapBeyond: float64(scaled(snapBeyond, period))}
+}
 
 func (c *Clock) local(now time.Time) float64 { return float64(now.Sub(c.epoch)) / float64(c.period) }
 
@@ -43,10 +47,10 @@ func (c *Clock) Observe(now time.Time, tick int64) {
 		return
 	}
 	const smoothing = 0.04
-	c.gap += smoothing * (float64(min(tick-c.newest, maxDelay)) - c.gap)
+	c.gap += smoothing * (min(float64(tick-c.newest), c.maxDelay) - c.gap)
 	c.newest = tick
 	miss := float64(tick) - c.local(now) - c.offset
-	if math.Abs(miss) > snapBeyond {
+	if math.Abs(miss) > c.snapBeyond {
 		c.offset += miss
 		return
 	}
@@ -55,7 +59,7 @@ func (c *Clock) Observe(now time.Time, tick int64) {
 }
 
 // delay is one snapshot's spacing, which interpolation needs, and a margin.
-func (c *Clock) delay() float64 { return min(c.gap+max(2.5*c.jitter, 0.5), maxDelay) }
+func (c *Clock) delay() float64 { return min(c.gap+max(2.5*c.jitter, 0.5), c.maxDelay) }
 
 // Delay returns how far the drawn moment lies behind a snapshot that arrives now.
 func (c *Clock) Delay() time.Duration {
@@ -70,7 +74,7 @@ func (c *Clock) At(now time.Time) float64 {
 	}
 	local := c.local(now)
 	miss := c.offset - c.delay() - c.shown
-	if math.Abs(miss) <= snapBeyond {
+	if math.Abs(miss) <= c.snapBeyond {
 		reach := clockSlew * max(local-c.shownAt, 0)
 		miss = min(max(miss, -reach), reach)
 	}

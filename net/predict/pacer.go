@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// maxCatchUp is the most ticks that one call makes up for; time beyond it
-	// is given up, so that a stalled process does not race afterwards.
+	// maxCatchUp is the most that one call makes up for, 133 ms; time beyond
+	// it is given up, so that a stalled process does not race afterwards.
 	maxCatchUp = 8
 	// maxSlew is how far a steered Pacer strays from its period.
 	maxSlew = 0.15
@@ -25,7 +25,7 @@ type Pacer struct {
 // NewPacer returns a Pacer whose first tick is due at once.
 func NewPacer(period time.Duration) *Pacer { return &Pacer{period: period, backlog: 1} }
 
-// Due returns how many ticks to run now, at most 8.
+// Due returns how many ticks to run now: at most 8, or those of 133 ms if that is more.
 func (p *Pacer) Due(now time.Time) int {
 	if p.next.IsZero() {
 		p.next = now
@@ -36,7 +36,7 @@ func (p *Pacer) Due(now time.Time) int {
 	}
 	due := now.Sub(p.next)/step + 1
 	p.next = p.next.Add(due * step)
-	return int(min(due, maxCatchUp))
+	return int(min(due, time.Duration(scaled(maxCatchUp, p.period))))
 }
 
 func (p *Pacer) step() time.Duration { return p.period + time.Duration(p.slew*float64(p.period)) }
@@ -50,17 +50,19 @@ func (p *Pacer) Phase(now time.Time) float64 {
 	return min(max(1-float64(p.next.Sub(now))/float64(p.step()), 0), 1)
 }
 
-// Steer takes the server's [Queue.Backlog] and speeds the ticks up or slows
+// Steer takes the server's [Queue.Lead] or [Queue.Backlog] and speeds the ticks up or slows
 // them down a little, so that the queue is as short as the link's jitter allows
 // without running dry. It also cancels the drift between the two clocks.
 func (p *Pacer) Steer(backlog int) {
 	const (
 		smoothing = 0.1
 		// A gentle gain keeps the loop steady although news is a round trip old.
-		gain     = 0.015
-		leastAim = 0.6
-		mostAim  = 3
+		usualGain = 0.015
+		leastAim  = 0.6
 	)
+	mostAim := float64(scaled(3, p.period))
+	// A faster rate has more ticks in a round trip, and needs a gentler gain.
+	gain := usualGain * 3 / mostAim
 	p.backlog += smoothing * (float64(backlog) - p.backlog)
 	p.spread += smoothing / 4 * (min(math.Abs(float64(backlog)-p.backlog), mostAim) - p.spread)
 	aim := min(max(2*p.spread, leastAim), mostAim)

@@ -9,11 +9,24 @@
 // Nothing here reads a clock, does I/O or is safe for concurrent use.
 package predict
 
+import "time"
+
 // Seq numbers a client's commands, starting at 1. It wraps around.
 type Seq uint16
 
 // since is how many commands s comes after t; it is negative if s is earlier.
 func (s Seq) since(t Seq) int { return int(int16(s - t)) }
+
+// scaled turns a limit in ticks at 60 a second into the ticks that last as long
+// at a faster rate. At a slower rate the number stays, because a limit of one
+// or two ticks would leave no room for jitter.
+func scaled(ticks int, period time.Duration) int {
+	const usual = time.Second / 60
+	if period <= 0 || period >= usual {
+		return ticks
+	}
+	return int((time.Duration(ticks)*usual + period/2) / period)
+}
 
 // maxPending bounds what a Predictor remembers: 17 s at 60 commands a second.
 const maxPending = 1024

@@ -142,3 +142,33 @@ func TestAClockStaysBehindTheSnapshotsAndNeverRunsBackwards(t *testing.T) {
 	assert.InDelta(t, 25*time.Millisecond, delayWith(0), float64(time.Millisecond))
 	assert.Greater(t, delayWith(16*time.Millisecond), 26*time.Millisecond)
 }
+
+func TestAPredictorThatIsKeptAcrossAReconnectGoesOn(t *testing.T) {
+	p := predict.New(func(sum, cmd int) int { return sum + cmd })
+	for range 40000 {
+		p.Apply(1)
+	}
+	var queue predict.Queue[int]
+	queue.Put(p.Pending(1))
+	assert.Equal(t, []int{1}, slices.Collect(queue.Tick()))
+	assert.EqualValues(t, 40000, queue.Last())
+}
+
+func TestCommandsKeepTheirOwnTicksThroughAStall(t *testing.T) {
+	queue := predict.Queue[int]{Period: time.Second / 128}
+	const stall = 16 // 125 ms
+	for tick := range 40 {
+		if tick < 5 || tick >= 5+stall {
+			commands := make([]int, tick+1)
+			for i := range commands {
+				commands[i] = i
+			}
+			queue.Put(1, commands)
+		}
+		for meantFor := range queue.Tick() {
+			require.Equal(t, meantFor, tick-queue.Late())
+		}
+	}
+	assert.EqualValues(t, 40, queue.Last())
+	assert.Zero(t, queue.Lead())
+}

@@ -1,7 +1,11 @@
 package predict
 
-import "iter"
+import (
+	"iter"
+	"time"
+)
 
+// The limits are in ticks at 60 a second; see scaled.
 const (
 	// bankLimit is how many missed ticks a client may make up for, and so the
 	// most that a fast clock can gain.
@@ -11,8 +15,6 @@ const (
 	queueLimit = 24
 	// MaxHold is the longest that [Queue.Hold] delays commands, in ticks.
 	MaxHold = 16
-	// slack is the backlog that catching up leaves, to ride out jitter.
-	slack = 1
 )
 
 // A Queue holds one client's commands on the server. It grants one command a
@@ -22,7 +24,11 @@ type Queue[Command any] struct {
 	// Hold delays each command that arrives by this many ticks, up to
 	// [MaxHold], which evens a match between near and far players.
 	Hold int
+	// Period is the length of a tick. If it is set and shorter than a 60th of a
+	// second, the limits grow so that they last as long as at that rate.
+	Period time.Duration
 
+	started  bool
 	waiting  []queued[Command]
 	received Seq
 	last     Seq
@@ -40,7 +46,11 @@ type queued[Command any] struct {
 // Put adds the commands numbered from first on, skipping those already seen.
 // When too many wait, the oldest are dropped.
 func (q *Queue[Command]) Put(first Seq, cmds []Command) {
-	hold := min(max(q.Hold, 0), MaxHold)
+	hold := min(max(q.Hold, 0), scaled(MaxHold, q.Period))
+	if !q.started && len(cmds) > 0 {
+		// A client that has reconnected goes on from its old numbers.
+		q.started, q.received = true, first-1
+	}
 	for i, cmd := range cmds {
 		seq := first + Seq(i)
 		if seq.since(q.received) <= 0 {
@@ -48,7 +58,7 @@ func (q *Queue[Command]) Put(first Seq, cmds []Command) {
 		}
 		q.received = seq
 		q.waiting = append(q.waiting, queued[Command]{cmd, seq, q.tick + int64(hold)})
-		for len(q.waiting) > queueLimit+hold {
+		for len(q.waiting) > scaled(queueLimit, q.Period)+hold {
 			q.pop()
 		}
 	}
@@ -69,16 +79,12 @@ func (q *Queue[Command]) Tick() iter.Seq[Command] {
 		q.tick++
 		if ready == 0 {
 			q.starved++
-			q.bank = min(q.bank+1, bankLimit)
+			q.bank = min(q.bank+1, scaled(bankLimit, q.Period))
 			return
 		}
 		q.starved = 0
-		extra := min(max(ready-1-slack, 0), q.bank)
-		q.bank -= extra
-		for range 1 + extra {
-			if !yield(q.pop()) {
-				return
-			}
+		for extra := min(ready-1, q.bank); yield(q.pop()) && extra > 0; extra-- {
+			q.bank--
 		}
 	}
 }
@@ -104,6 +110,18 @@ func (q *Queue[Command]) Backlog() int {
 	}
 	return q.ready(q.tick - 1)
 }
+
+// Late returns how many ticks after its own tick the latest command ran, or is
+// running. Each command is meant for the tick after that of the one before. It
+// runs late if the link held it up, and the Queue catches up when it can.
+func (q *Queue[Command]) Late() int { return q.bank }
+
+// Lead is Backlog less the ticks that are still to be caught up. A client that
+// steers by it gets its commands to run in the ticks that they are meant for.
+func (q *Queue[Command]) Lead() int { return q.ready(q.tick-1) - q.bank }
+
+// Received returns the number of the newest command that has arrived.
+func (q *Queue[Command]) Received() Seq { return q.received }
 
 // Starved returns for how many ticks in a row there was no command to run.
 func (q *Queue[Command]) Starved() int { return q.starved }

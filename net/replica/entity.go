@@ -1,18 +1,24 @@
 package replica
 
-// An Entity is a Mirror's record of one entity's recent states. The Mirror
-// reuses it for a later entity, which has another Since.
+// An Entity is a Mirror's record of one entity, for as long as it stays in
+// view. One that is hidden and shown again gets a new record.
 type Entity struct {
 	mirror *Mirror
 	// latest outlasts the Mirror's pages, for an entity that stays as it is.
 	latest []int32
-	since  int64
 	newest place
+	// The entity is in view from tick since, and no longer at tick until.
+	since, until int64
 
-	present    bool
-	generation uint8
-	kind       Kind
+	id      ID
+	kind    Kind
+	present bool
+	// listed is the entity's place in its View's list, plus one; 0 if it is not listed.
+	listed int32
 }
+
+// ID returns the entity's ID, which is the same as on the server.
+func (e *Entity) ID() ID { return e.id }
 
 // Kind returns the entity's type.
 func (e *Entity) Kind() Kind { return e.kind }
@@ -20,7 +26,7 @@ func (e *Entity) Kind() Kind { return e.kind }
 // Since returns the tick at which the entity came into view.
 func (e *Entity) Since() int64 { return e.since }
 
-// Present reports whether the entity is still in view.
+// Present reports whether the entity is still in view in the newest snapshot.
 func (e *Entity) Present() bool { return e.present }
 
 // Latest returns the newest state, exactly as the server had it, and its tick.
@@ -35,7 +41,8 @@ func (e *Entity) around(moment float64) (before, after []int32, from, to int64) 
 	for float64(from) > moment {
 		after, to = before, from
 		var known bool
-		if at, known = e.mirror.pages.earlier(at); !known {
+		at, known = e.mirror.pages.earlier(at)
+		if !known {
 			break
 		}
 		before, from = e.mirror.pages.state(at, len(e.latest)), at.tick
@@ -44,32 +51,21 @@ func (e *Entity) around(moment float64) (before, after []int32, from, to int64) 
 }
 
 // Sample fills out with the entity's state at a moment, in ticks. Between two
-// known states it interpolates. Past the newest it reckons by the velocities,
-// for at most reckon ticks, and returns for how many.
+// known states it interpolates. Past the newest it extrapolates by the
+// velocities, for at most reckon ticks, and returns for how many.
 func (e *Entity) Sample(moment, reckon float64, out []float64) (reckoned float64) {
-	fields := e.mirror.schema[e.kind]
-	before, after, from, to := e.around(moment)
-	blend(fields, before, after, (moment-float64(from))/float64(max(to-from, 1)), out)
-	reckoned = min(max(moment-float64(e.newest.tick), 0), reckon)
-	for i := range fields {
-		if f := &fields[i]; f.Per != 0 {
-			out[i] += float64(before[f.Rate]) * reckoned / float64(f.Per)
-		}
-	}
-	return reckoned
+	s := e.sample(moment, reckon)
+	s.fill(out)
+	return s.ahead
 }
 
-// blend fills out with the state that lies part of the way from a to b.
-func blend(fields []Field, a, b []int32, part float64, out []float64) {
-	for i := range fields {
-		if fields[i].Cut && a[i] != b[i] {
-			part = 0
-		}
+func (e *Entity) sample(moment, maxAhead float64) sample {
+	before, after, from, to := e.around(moment)
+	part := 0.0
+	if to > from {
+		part = (moment - float64(from)) / float64(to-from)
 	}
-	for i := range fields {
-		out[i] = float64(a[i])
-		if fields[i].Smooth {
-			out[i] += float64(float64(fields[i].shortest(b[i]-a[i])) * part)
-		}
-	}
+	s := between(e.mirror.kinds[e.kind].fields, before, after, part)
+	s.ahead = min(max(moment-float64(e.newest.tick), 0), maxAhead)
+	return s
 }

@@ -34,8 +34,8 @@ func Example() {
 		fmt.Println("drawn at", state[0])
 	}
 	// Output:
-	// 9 bytes
-	// 4 bytes
-	// 4 bytes
+	// 8 bytes
+	// 3 bytes
+	// 3 bytes
 	// drawn at 7.5
 }

@@ -2,13 +2,12 @@ package replica
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// Always is the weight of what must lead every snapshot, such as the player's
-// own state.
+// Always is the weight of what must be in every snapshot while it changes, such
+// as the player's own state.
 const Always = math.MaxUint8
 
 const (
@@ -23,20 +22,24 @@ type Feed struct {
 	world *World
 	// pending holds what the client is not known to have right.
 	shown, pending bitset
-	views          []view
-	written        int64
-	sent           [History]sentSnapshot
-	out            wire.Writer
+	// blocks holds what is known of each place. A block that was never shown is nil.
+	blocks    []*[blockSize]delivery
+	written   int64
+	confirmed bool
+	sent      []sentSnapshot // by ring(tick)
+	out       wire.Writer
 }
 
-// view is what a Feed knows of one place in the World.
-type view struct {
-	// baseline is the newest tick at which the client has the entity. Acks of
-	// snapshots before since are about an earlier state of affairs.
-	baseline, since int64
+// A delivery is what a Feed knows of one place in the World. Its ticks are cut
+// to 32 bits, because a large match holds millions of deliveries.
+type delivery struct {
+	// baseline is the newest tick at which the client has the entity, if it has.
+	// Acks of snapshots before since are about what was in this place earlier.
+	baseline, since int32
 	id              ID // zero when hidden
 	priority        uint16
 	weight          uint8
+	hasBaseline     bool
 }
 
 type sentSnapshot struct {
@@ -44,8 +47,22 @@ type sentSnapshot struct {
 	indexes []uint16
 }
 
-// NewFeed returns a Feed that shows nothing yet.
-func (w *World) NewFeed() *Feed { return &Feed{world: w, written: w.tick - 1} }
+// NewFeed returns a Feed that shows only the entities that are not filtered.
+// With a [Schema] that is none.
+func (w *World) NewFeed() *Feed {
+	return &Feed{world: w, written: w.tick - 1, sent: make([]sentSnapshot, w.history), pending: append(bitset(nil), w.public...)}
+}
+
+func (f *Feed) delivery(index int) *delivery {
+	for len(f.blocks) <= index/blockSize {
+		f.blocks = append(f.blocks, nil)
+	}
+	block := &f.blocks[index/blockSize]
+	if *block == nil {
+		*block = new([blockSize]delivery)
+	}
+	return &(*block)[index%blockSize]
+}
 
 // Show lets the client have an entity until it is hidden or removed. When
 // snapshots are full, entities are sent about as often as their weights say.
@@ -53,19 +70,16 @@ func (f *Feed) Show(id ID, weight uint8) {
 	if f.world.find(id) == nil {
 		return
 	}
-	i := id.index()
-	for len(f.views) <= i {
-		f.views = append(f.views, view{})
-	}
 	weight = max(weight, 1)
-	if f.views[i].id != id {
-		f.restart(i, id, weight)
-		f.shown.set(i)
+	d := f.delivery(id.index())
+	if d.id != id {
+		f.restart(id.index(), id, weight)
+		f.shown.set(id.index())
 	}
-	f.views[i].weight = weight
+	d.weight = weight
 }
 
-// Hide takes an entity away from the client.
+// Hide takes a filtered entity away from the client.
 func (f *Feed) Hide(id ID) {
 	if f.Shows(id) {
 		f.restart(id.index(), 0, removalWeight)
@@ -74,119 +88,213 @@ func (f *Feed) Hide(id ID) {
 }
 
 // Shows reports whether the entity is being shown.
-func (f *Feed) Shows(id ID) bool {
-	return id != 0 && id.index() < len(f.views) && f.views[id.index()].id == id
-}
+func (f *Feed) Shows(id ID) bool { return f.shown.has(id.index()) && f.delivery(id.index()).id == id }
 
 func (f *Feed) restart(index int, id ID, weight uint8) {
 	// A head start gets what has just come into view sent at once.
-	f.views[index] = view{baseline: never, since: f.written + 1, id: id, weight: weight, priority: 4 * uint16(weight)}
+	*f.delivery(index) = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: 4 * uint16(weight)}
 	f.pending.set(index)
 }
 
 // Snapshot returns this tick's snapshot in at most limit bytes, which must be
 // at least 3. Call it at most once a tick; the bytes are valid until the next.
-func (f *Feed) Snapshot(limit int) []byte {
-	w := f.world
-	f.collectChanges()
-	width := bits.Len(uint(max(len(f.views), 1) - 1))
-	f.out.Reset()
-	f.out.Bits(uint64(w.tick), tickBits)
-	f.out.Bits(uint64(width), widthBits)
+func (f *Feed) Snapshot(limit int) []byte { return f.SnapshotWith(&f.world.encoder, limit) }
 
-	sent := &f.sent[ring(w.tick)]
-	sent.tick, sent.indexes = w.tick, sent.indexes[:0]
-	room := limit*8 - 1
-	// Looking on after a misfit fills the gaps, but only for so long.
-	const maxMisfits = 4
-	misfits := 0
-	for _, index := range f.byPriority() {
-		v := &f.views[index]
-		e := entry{bits: removalBits}
-		if v.id != 0 {
-			age := w.tick - v.baseline
-			if age >= History {
-				age = 0
-			}
-			e = w.entry(&w.entities[index], int(age))
-		}
-		if f.out.Len()+1+width+int(e.bits) > room {
-			if misfits++; misfits == maxMisfits {
-				break
-			}
-			continue
-		}
-		f.out.Bits(uint64(index)<<1|1, 1+width)
-		if v.id != 0 {
-			w.copyEntry(&f.out, e)
-		} else {
-			f.out.Bits(0, removalBits)
-		}
-		v.priority = 0
-		sent.indexes = append(sent.indexes, index)
+// SnapshotWith is [Feed.Snapshot] for a server that writes on several goroutines.
+func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
+	const roomForWholeTick, endBits = 16, 1 + gapOrder
+	w := f.world
+	enc.prepare(w)
+	f.collectChanges()
+	f.out.Reset()
+	if f.confirmed || limit < roomForWholeTick {
+		f.out.Bits(uint64(w.tick)<<1, 1+tickBits)
+	} else {
+		f.out.Bool(true)
+		f.out.Int(w.tick)
 	}
-	f.out.Bool(false)
+	room := limit*8 - endBits
+	f.writeChosen(enc, room, f.choose(enc, room-f.out.Len()))
+	writeGolomb(&f.out, 0, gapOrder)
 	f.written = w.tick
 	return f.out.Bytes()
 }
 
-// collectChanges marks what is shown and has changed since the last snapshot.
+// collectChanges marks what the client should have and has changed since the last snapshot.
 func (f *Feed) collectChanges() {
 	w := f.world
-	if w.tick-f.written > History {
-		for i, shown := range f.shown {
-			f.pending[i] |= shown
+	words := len(w.ids) / blockSize
+	f.shown.grow(words)
+	f.pending.grow(words)
+	if w.tick-f.written > w.history {
+		for i := range f.shown {
+			f.pending[i] |= f.shown[i]
+		}
+		for i, public := range w.public {
+			f.pending[i] |= public
 		}
 		return
 	}
 	for tick := f.written + 1; tick <= w.tick; tick++ {
-		changed := w.changed[ring(tick)]
-		for i := range min(len(changed), len(f.shown)) {
-			f.pending[i] |= changed[i] & f.shown[i]
+		for i, changed := range w.changed[w.ring(tick)] {
+			wanted := f.shown[i]
+			if i < len(w.public) {
+				wanted |= w.public[i]
+			}
+			f.pending[i] |= changed & wanted
 		}
 	}
 }
 
 // byPriority raises the priority of all that is pending, and lists it with the
 // most urgent first.
-func (f *Feed) byPriority() []uint16 {
-	turns := &f.world.turns
-	turns.reset()
-	for word, pending := range f.pending {
-		for ; pending != 0; pending &= pending - 1 {
-			index := word*64 + bits.TrailingZeros64(pending)
-			v := &f.views[index]
-			if v.id != 0 && f.world.entities[index].id != v.id {
-				f.Hide(v.id)
+func (f *Feed) byPriority(order *priorityOrder) []uint16 {
+	w := f.world
+	order.reset()
+	for index := range f.pending.all {
+		d := f.delivery(index)
+		switch id := w.ids[index]; {
+		case d.id == id:
+		case w.public.has(index):
+			f.Show(id, w.kinds[w.entities[index].kind].weight)
+		default:
+			f.Hide(d.id)
+		}
+		if d.weight == Always {
+			d.priority = math.MaxUint16
+		} else {
+			d.priority = min(d.priority+uint16(d.weight), math.MaxUint16/2)
+		}
+		order.add(uint16(index), d.priority)
+	}
+	return order.sorted()
+}
+
+// age is how old the client's baseline is, or 0 if it has none that is remembered.
+func (f *Feed) age(d *delivery) int {
+	age := int32(f.world.tick) - d.baseline
+	if !d.hasBaseline || age < 0 || int64(age) >= f.world.history {
+		return 0
+	}
+	return int(age)
+}
+
+// The most bits that a gap and the start of an entry can take, and about how many they do.
+const (
+	maxEntryHeader   = 31 + 8
+	usualEntryHeader = 10
+	removalBits      = 13
+)
+
+// choose marks in enc.chosen the most urgent entries that should fit into room
+// bits. It returns the most bits that those of weight Always can take.
+func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
+	clear(enc.chosen)
+	// Looking on after an entry that does not fit fills the gaps, but only for so long.
+	const maxMisfits = 4
+	misfits := 0
+	for _, index := range f.byPriority(&enc.order) {
+		d, size := f.delivery(int(index)), removalBits
+		if d.id != 0 {
+			size = int(enc.entry(int(index), f.age(d))[0])
+		}
+		if size+usualEntryHeader > room {
+			misfits++
+			if misfits == maxMisfits {
+				break
 			}
-			if v.weight == Always {
-				v.priority = math.MaxUint16
-			} else {
-				v.priority = min(v.priority+uint16(v.weight), math.MaxUint16/2)
-			}
-			turns.add(uint16(index), v.priority)
+			continue
+		}
+		room -= size + usualEntryHeader
+		enc.chosen.set(int(index))
+		if d.weight == Always {
+			reserved += size + maxEntryHeader
 		}
 	}
-	return turns.sorted()
+	return reserved
+}
+
+// writeChosen writes the chosen entries in the order of their indexes. The
+// choice rested on an estimate, so the last of them may have to wait after all.
+func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
+	w, out := f.world, &f.out
+	sent := &f.sent[w.ring(w.tick)]
+	sent.tick, sent.indexes = w.tick, sent.indexes[:0]
+	lastIndex, lastAge := -1, 1
+	for index := range enc.chosen.all {
+		d, gap := f.delivery(index), uint64(index-lastIndex)
+		age, size := f.age(d), removalBits
+		var entry []uint64
+		if d.id != 0 {
+			entry = enc.entry(index, age)
+			size = int(entry[0])
+		}
+		start, startBits := uint64(0b1), 1
+		switch {
+		case d.id == 0:
+			start, startBits = 0b000, 3
+		case age == 0:
+			start, startBits = 0b100, 3
+		case age != lastAge:
+			start, startBits = uint64(age)<<2|0b10, 2+w.ageBits()
+		}
+		limit := room - reserved
+		if d.weight == Always {
+			limit, reserved = room, reserved-size-maxEntryHeader
+		}
+		if out.Len()+golombSize(gap, gapOrder)+startBits+size > limit {
+			continue
+		}
+
+		writeGolomb(out, gap, gapOrder)
+		out.Bits(start, startBits)
+		if d.id == 0 {
+			out.Uint(uint64(f.hiddenFor(index, d)))
+		} else {
+			copyEntry(out, entry)
+		}
+		if age != 0 {
+			lastAge = age
+		}
+		lastIndex, d.priority = index, 0
+		sent.indexes = append(sent.indexes, uint16(index))
+	}
+}
+
+// hiddenFor is how many ticks ago an entity was removed from the World, or else hidden.
+func (f *Feed) hiddenFor(index int, d *delivery) int64 {
+	w := f.world
+	ago := int64(int32(w.tick) - d.since)
+	if w.ids[index] == 0 {
+		ago = min(ago, w.tick-w.changedAt[index])
+	}
+	return min(max(ago, 0), w.history-1)
 }
 
 // Confirm takes the client's word for which snapshots it has read.
 func (f *Feed) Confirm(ack Ack) {
 	newest := nearest(ack.tick, f.written)
 	for back := range int64(earlierBits) {
-		sent := &f.sent[ring(newest-back)]
+		sent := &f.sent[f.world.ring(newest-back)]
 		if ack.seen&(1<<back) == 0 || sent.tick != newest-back {
 			continue
 		}
+		f.confirmed = true
+		tick := int32(sent.tick)
 		for _, index := range sent.indexes {
-			v := &f.views[index]
-			if sent.tick < v.since {
+			d := f.delivery(int(index))
+			if tick-d.since < 0 {
 				continue
 			}
-			v.baseline = max(v.baseline, sent.tick)
-			if v.id == 0 || f.world.entities[index].changedAt <= sent.tick {
+			if !d.hasBaseline || tick-d.baseline > 0 {
+				d.baseline, d.hasBaseline = tick, d.id != 0
+			}
+			// An entity that was shown is pending again once it has changed, and so is its place.
+			if f.world.changedAt[index] <= sent.tick || d.id == 0 && !f.world.public.has(int(index)) {
 				f.pending.unset(int(index))
 			}
+			// Later acks are judged against this tick, which keeps since within 32 bits of them.
+			d.since = tick
 		}
 		sent.indexes = sent.indexes[:0]
 	}

@@ -1,32 +1,41 @@
 package replica
 
-import "github.com/lanfall-game/lanfall/net/wire"
+import (
+	"math/bits"
 
-// A snapshot, in bits:
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// A snapshot, in bits. Entries are in the order of their indexes.
 //
-//	tick:16  width:4  { 1  index:width  entry }  0
+//	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end
+//	gap:       how far the index lies past the one before, in a Golomb code of order 1
+//	end:       a gap of 0
+//	entry:     1 rest delta          the baseline is as old as the last entry's
+//	           0 1 age rest delta    the baseline is age ticks old
+//	           0 0 1 generation:16 kind:6 rest fields
+//	           0 0 0 ago:uint        the entity was removed or hidden ago ticks back
+//	rest:      0 | 1 ago:uint length:uint
 //
-//	entry:  1 age:2 delta         the baseline is 1 to 4 ticks old
-//	        0 1 age:5 delta       the baseline is 1 to 31 ticks old
-//	        0 0 1 generation:8 kind:4 fields
-//	        0 0 0                 the entity is gone
+// The whole tick is sent until the client has acknowledged a snapshot. A rest
+// says that the entity stayed as it was for length ticks, until ago ticks back,
+// so that the client does not draw it moving during that time. It is left out
+// for an age of 1, and for a kind with nothing to interpolate.
 const (
 	tickBits       = 16
-	widthBits      = 4
-	shortAgeBits   = 2
-	longAgeBits    = 5
-	generationBits = 8
-	kindBits       = 4
-	removalBits    = 3
+	gapOrder       = 1
+	generationBits = 16
+	kindBits       = 6
 	earlierBits    = 4
 )
 
-// An ID names an entity. It is not given to another until the same place has
-// been reused 65,535 times. The zero ID names none.
+// An ID names an entity, on the server and on its clients. It is not given to
+// another until the same place has been reused 65,535 times. The zero ID names none.
 type ID uint32
 
 func makeID(index int, generation uint16) ID { return ID(generation)<<16 | ID(index) }
 func (id ID) index() int                     { return int(id & 0xffff) }
+func (id ID) generation() uint16             { return uint16(id >> 16) }
 
 // An Ack tells a Feed which snapshots its Mirror has read. Send the newest with
 // every packet to the server; the zero Ack confirms nothing.
@@ -45,8 +54,8 @@ func (a *Ack) Wire(c *wire.Codec) {
 // nearest is the tick closest to around that ends in the 16 bits of low.
 func nearest(low uint16, around int64) int64 { return around + int64(int16(low-uint16(around))) }
 
-// ring is where a tick's state lies in a history.
-func ring(tick int64) int { return int(tick & (History - 1)) }
+// blockSize is how many entities one word of a bitset covers.
+const blockSize = 64
 
 // bitset holds entity indexes.
 type bitset []uint64
@@ -58,8 +67,27 @@ func (b *bitset) grow(words int) {
 }
 
 func (b *bitset) set(i int) {
-	b.grow(i/64 + 1)
-	(*b)[i/64] |= 1 << (i % 64)
+	b.grow(i/blockSize + 1)
+	(*b)[i/blockSize] |= 1 << (i % blockSize)
 }
 
-func (b bitset) unset(i int) { b[i/64] &^= 1 << (i % 64) }
+func (b bitset) unset(i int) {
+	if i/blockSize < len(b) {
+		b[i/blockSize] &^= 1 << (i % blockSize)
+	}
+}
+
+func (b bitset) has(i int) bool {
+	return i/blockSize < len(b) && b[i/blockSize]&(1<<(i%blockSize)) != 0
+}
+
+// all yields the indexes in rising order.
+func (b bitset) all(yield func(int) bool) {
+	for word, rest := range b {
+		for ; rest != 0; rest &= rest - 1 {
+			if !yield(word*blockSize + bits.TrailingZeros64(rest)) {
+				return
+			}
+		}
+	}
+}

@@ -13,27 +13,31 @@ import (
 // repeat and reorder packets, so it is no fault.
 var ErrStale = errors.New("replica: the snapshot is out of date")
 
-const blockSize = 64
+// maxTick bounds the tick that a snapshot may claim, so that a float64 holds it exactly.
+const maxTick = 1 << 50
 
 // A Mirror is a client's copy of the entities that its Feed shows.
 type Mirror struct {
-	schema Schema
-	tick   int64
-	ack    Ack
-	// Entities lie in blocks, close enough to scan quickly, and never move.
-	blocks  []*[blockSize]Entity
-	places  int
-	spare   []int32
+	format
+	registry *Registry
+	tick     int64
+	ack      Ack
+	// blocks holds the present entities by index. A block with none may be nil.
+	blocks  []*[blockSize]*Entity
 	pages   pages
 	updated []*Entity
+	view    *View
 	fault   error
+	scratch []int32
 }
 
-// NewMirror returns an empty Mirror for the snapshots from tick on, the World's
-// tick when the Feed was made. It panics on a schema that breaks the stated limits.
-func NewMirror(schema Schema, tick int64) *Mirror {
-	schema.mustBeValid()
-	return &Mirror{schema: schema, tick: tick - 1}
+// NewMirror returns an empty Mirror that takes the snapshots from tick on. Any
+// tick up to the World's will do, such as 0. It panics on a schema that breaks
+// the stated limits.
+func NewMirror(schema Schema, tick int64) *Mirror { return newMirror(schema.format(), tick) }
+
+func newMirror(f format, tick int64) *Mirror {
+	return &Mirror{format: f, tick: tick - 1, pages: make(pages, f.history), scratch: make([]int32, maxLayoutFields)}
 }
 
 // Tick returns the tick of the newest snapshot read.
@@ -42,18 +46,40 @@ func (m *Mirror) Tick() int64 { return m.tick }
 // Ack returns what to tell the Feed.
 func (m *Mirror) Ack() Ack { return m.ack }
 
-// All yields the entities, always in the same order.
+// All yields the entities of the newest snapshot, always in the same order.
 func (m *Mirror) All() iter.Seq[*Entity] {
 	return func(yield func(*Entity) bool) {
-		for index := range m.places {
-			if e := m.at(index); e.present && !yield(e) {
-				return
+		for _, block := range m.blocks {
+			if block == nil {
+				continue
+			}
+			for _, e := range block {
+				if e != nil && !yield(e) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func (m *Mirror) at(index int) *Entity { return &m.blocks[index/blockSize][index%blockSize] }
+// at returns the present entity at an index, or nil.
+func (m *Mirror) at(index int) *Entity {
+	if block := index / blockSize; block < len(m.blocks) && m.blocks[block] != nil {
+		return m.blocks[block][index%blockSize]
+	}
+	return nil
+}
+
+func (m *Mirror) put(index int, e *Entity) {
+	for len(m.blocks) <= index/blockSize {
+		m.blocks = append(m.blocks, nil)
+	}
+	block := &m.blocks[index/blockSize]
+	if *block == nil {
+		*block = new([blockSize]*Entity)
+	}
+	(*block)[index%blockSize] = e
+}
 
 // Updated returns the entities that the newest snapshot brought or changed. The
 // slice is valid until the next Read.
@@ -67,20 +93,18 @@ func (m *Mirror) Read(snapshot []byte) error {
 	}
 	var r wire.Reader
 	r.Reset(snapshot)
-	tick := nearest(uint16(r.Bits(tickBits)), m.tick)
-	width := int(r.Bits(widthBits))
+	var tick int64
+	if r.Bool() {
+		tick = min(r.Int(), maxTick)
+	} else {
+		tick = nearest(uint16(r.Bits(tickBits)), m.tick)
+	}
 	if r.Err() == nil && tick <= m.tick {
 		return ErrStale
 	}
-	err := r.Err()
-	if m.updated = m.updated[:0]; err == nil {
-		m.pages.begin(tick)
-	}
-	for err == nil && r.Bool() {
-		err = m.readEntry(&r, int(r.Bits(width)), tick)
-	}
-	if err = cmp.Or(r.Err(), err); err != nil {
-		m.fault = fmt.Errorf("replica: bad snapshot: %w", err)
+	m.updated = m.updated[:0]
+	if err := cmp.Or(m.readEntries(&r, tick), r.Err()); err != nil {
+		m.fault = fmt.Errorf("replica: bad snapshot: %w", cmp.Or(r.Err(), err))
 		return m.fault
 	}
 	m.ack = Ack{tick: uint16(tick), seen: (m.ack.seen<<(tick-m.tick) | 1) % (1 << earlierBits)}
@@ -88,71 +112,99 @@ func (m *Mirror) Read(snapshot []byte) error {
 	return nil
 }
 
-func (m *Mirror) readEntry(r *wire.Reader, index int, tick int64) error {
-	var e *Entity
-	if index < m.places {
-		e = m.at(index)
+func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
+	if r.Err() != nil {
+		return r.Err()
 	}
-	var age int64
-	switch {
-	case r.Bool():
-		age = int64(r.Bits(shortAgeBits)) + 1
-	case r.Bool():
-		age = int64(r.Bits(longAgeBits))
-	case r.Bool():
-		return m.readNew(r, index, tick)
-	default:
-		if e != nil {
-			e.present = false
+	m.pages.begin(tick)
+	index, age := -1, int64(1)
+	for err == nil && r.Err() == nil {
+		gap := readGolomb(r, gapOrder)
+		if gap == 0 {
+			break
 		}
-		return nil
+		if gap > MaxEntities || index+int(gap) >= MaxEntities {
+			return wire.ErrRange
+		}
+		index += int(gap)
+		switch {
+		case r.Bool():
+			err = m.readChange(r, index, tick, age)
+		case r.Bool():
+			age = int64(r.Bits(m.ageBits()))
+			err = m.readChange(r, index, tick, age)
+		case r.Bool():
+			err = m.readWhole(r, index, tick)
+		default:
+			m.remove(index, tick-int64(min(r.Uint(), maxHistory)))
+		}
 	}
-	if e == nil || !e.present {
+	return err
+}
+
+func (m *Mirror) readChange(r *wire.Reader, index int, tick, age int64) error {
+	e := m.at(index)
+	if e == nil {
 		return fmt.Errorf("there is no entity %d", index)
+	}
+	if age != 1 {
+		m.readRest(r, e, tick)
 	}
 	base, _, from, _ := e.around(float64(tick - age))
 	if from != tick-age {
 		return fmt.Errorf("entity %d has no state at tick %d", index, tick-age)
 	}
-	var state [MaxFields]int32
-	readDelta(r, m.schema[e.kind], base, state[:], int32(age))
-	copy(e.latest, state[:])
+	readDelta(r, m.kinds[e.kind].fields, base, m.scratch, int32(age))
+	copy(e.latest, m.scratch)
 	m.record(e, tick)
 	return nil
 }
 
-func (m *Mirror) readNew(r *wire.Reader, index int, tick int64) error {
-	generation, kind := uint8(r.Bits(generationBits)), Kind(r.Bits(kindBits))
-	if int(kind) >= len(m.schema) {
+func (m *Mirror) readWhole(r *wire.Reader, index int, tick int64) error {
+	id, kind := makeID(index, uint16(r.Bits(generationBits))), Kind(r.Bits(kindBits))
+	if int(kind) >= len(m.kinds) {
 		return fmt.Errorf("there is no kind %d", kind)
 	}
-	m.places = max(m.places, index+1)
-	for len(m.blocks)*blockSize < m.places {
-		m.blocks = append(m.blocks, new([blockSize]Entity))
+	e, fields := m.at(index), m.kinds[kind].fields
+	if e == nil || e.id != id || e.kind != kind {
+		m.remove(index, tick)
+		e = &Entity{mirror: m, latest: make([]int32, len(fields)), since: tick, newest: place{tick: never, page: never}, present: true, id: id, kind: kind}
+		m.put(index, e)
+		if m.view != nil {
+			m.view.arriving = append(m.view.arriving, e)
+		}
 	}
-	e, fields := m.at(index), m.schema[kind]
-	if !e.present || e.generation != generation || e.kind != kind {
-		*e = Entity{mirror: m, latest: m.room(e.latest, len(fields)), since: tick, newest: place{tick: never}, present: true, generation: generation, kind: kind}
-	}
+	m.readRest(r, e, tick)
 	readWhole(r, fields, e.latest)
 	m.record(e, tick)
 	return nil
 }
 
-// record files an entity's latest state under a tick.
-func (m *Mirror) record(e *Entity, tick int64) {
-	e.newest, m.updated = m.pages.add(tick, e.newest, e.latest), append(m.updated, e)
+// readRest repeats the entity's latest state at the end of a rest, if it is the state that rested.
+func (m *Mirror) readRest(r *wire.Reader, e *Entity, tick int64) {
+	if !m.kinds[e.kind].smooth || !r.Bool() {
+		return
+	}
+	until := tick - 1 - int64(min(r.Uint(), maxHistory))
+	from := until - int64(min(r.Uint(), maxTick))
+	if from <= e.newest.tick && e.newest.tick < until {
+		e.newest = m.pages.add(tick, until, e.newest, e.latest)
+	}
 }
 
-// room returns space for n values: old if it is large enough, or else next to
-// that of other entities.
-func (m *Mirror) room(old []int32, n int) []int32 {
-	if cap(old) >= n {
-		return old[:n]
+func (m *Mirror) remove(index int, tick int64) {
+	e := m.at(index)
+	if e == nil {
+		return
 	}
-	if len(m.spare) < n {
-		m.spare = make([]int32, blockSize*MaxFields)
+	e.present, e.until = false, max(tick, e.newest.tick+1)
+	m.put(index, nil)
+	if m.view != nil {
+		m.view.leaving = append(m.view.leaving, e)
 	}
-	old, m.spare = m.spare[:n:n], m.spare[n:]
-	return old
+}
+
+// record files an entity's latest state under a tick.
+func (m *Mirror) record(e *Entity, tick int64) {
+	e.newest, m.updated = m.pages.add(tick, tick, e.newest, e.latest), append(m.updated, e)
 }

@@ -1,52 +1,60 @@
 package replica
 
 import (
+	"fmt"
+	"iter"
 	"math"
-
-	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // A World holds the server's entities and their recent past. In each tick call
-// Advance, then Add, Set and Remove, and then let every Feed write.
+// Advance, then add, set and remove entities, and then let every Feed write.
 type World struct {
-	schema   Schema
+	format
+	registry *Registry
 	tick     int64
-	entities []entity
-	free     []int
-	changed  [History]bitset
 
-	// Many clients need the same entity against the same baseline, so each
-	// such entry is encoded once a tick, into words.
-	words   []uint64
-	scratch wire.Writer
-	turns   turns
+	// ids and changedAt lie apart from entities because every Feed reads them.
+	// An ID is zero while its place is free.
+	ids       []ID
+	changedAt []int64
+	entities  []entity
+	// free lists the free places by kind, oldest first. Places are handed out in
+	// blocks, so that entities of one kind lie close and the gaps in a snapshot are small.
+	free    [][]int
+	ofKind  []bitset
+	public  bitset
+	changed []bitset // by ring(tick)
+
+	// version counts the changes, so that an Encoder knows when its cache is out of date.
+	version uint64
+	encoder Encoder
+	scratch [maxLayoutFields]int32
 }
 
 type entity struct {
-	id              ID // zero while the place is free
-	generation      uint16
-	kind            Kind
-	born, changedAt int64
-	// states holds History states of width values each.
+	generation uint16
+	kind       Kind
+	born       int64
+	// The entity last stayed unchanged from restFrom to restUntil.
+	restFrom, restUntil int64
+	// states holds one state of width values for each tick of the history.
 	width  int
 	states []int32
-	// Bit n of encoded says that entries[n] is this tick's entry for age n.
-	encoded uint32
-	entries [History]entry
 }
 
-// entry locates encoded bits in World.words, wordBits to the word.
-type entry struct{ start, bits int32 }
-
-const wordBits = 56
-
-func (e *entity) state(tick int64) []int32 { return e.states[ring(tick)*e.width:][:e.width] }
+func (w *World) state(e *entity, tick int64) []int32 {
+	return e.states[w.ring(tick)*e.width:][:e.width]
+}
 
 // NewWorld returns an empty World at the given tick. It panics on a schema
 // that breaks the stated limits.
-func NewWorld(schema Schema, tick int64) *World {
-	schema.mustBeValid()
-	return &World{schema: schema, tick: tick}
+func NewWorld(schema Schema, tick int64) *World { return newWorld(schema.format(), tick) }
+
+func newWorld(f format, tick int64) *World {
+	return &World{
+		format: f, tick: tick, version: 1,
+		free: make([][]int, len(f.kinds)), ofKind: make([]bitset, len(f.kinds)), changed: make([]bitset, f.history),
+	}
 }
 
 // Tick returns the current tick.
@@ -55,38 +63,67 @@ func (w *World) Tick() int64 { return w.tick }
 // Advance begins the next tick. Every entity keeps its state until it is Set.
 func (w *World) Advance() {
 	w.tick++
-	clear(w.changed[ring(w.tick)])
-	w.words = w.words[:0]
-	for i := range w.entities {
-		e := &w.entities[i]
-		e.encoded = 0
-		if e.id != 0 && w.tick-e.changedAt <= History {
-			copy(e.state(w.tick), e.state(w.tick-1))
+	w.version++
+	clear(w.changed[w.ring(w.tick)])
+	for i, id := range w.ids {
+		if id == 0 || w.tick-w.changedAt[i] > w.history {
+			continue
 		}
+		e := &w.entities[i]
+		copy(w.state(e, w.tick), w.state(e, w.tick-1))
 	}
 }
 
 // Add creates an entity with one value for each field of its kind. It returns
 // the zero ID when the World already holds MaxEntities.
 func (w *World) Add(kind Kind, state []int32) ID {
-	index := len(w.entities)
-	if n := len(w.free); n > 0 {
-		index, w.free = w.free[n-1], w.free[:n-1]
-	} else if index == MaxEntities {
-		return 0
-	} else {
-		w.entities = append(w.entities, entity{})
+	if int(kind) >= len(w.kinds) {
+		panic(fmt.Sprintf("replica: there is no kind %d: the schema has %d kinds", kind, len(w.kinds)))
 	}
+	index, ok := w.takePlace(kind)
+	if !ok {
+		return 0
+	}
+	id := makeID(index, w.entities[index].generation%math.MaxUint16+1)
+	w.create(id, kind, state)
+	return id
+}
+
+// takePlace prefers the kind's own free places, then a new block, then any free place.
+func (w *World) takePlace(kind Kind) (index int, ok bool) {
+	if len(w.free[kind]) == 0 && len(w.ids) < MaxEntities {
+		w.addBlock(kind)
+	}
+	for step := range w.free {
+		if free := &w.free[(int(kind)+step)%len(w.free)]; len(*free) > 0 {
+			index, *free = (*free)[0], (*free)[1:]
+			return index, true
+		}
+	}
+	return 0, false
+}
+
+func (w *World) addBlock(kind Kind) {
+	for range blockSize {
+		w.free[kind] = append(w.free[kind], len(w.ids))
+		w.ids, w.changedAt, w.entities = append(w.ids, 0), append(w.changedAt, 0), append(w.entities, entity{})
+	}
+}
+
+func (w *World) create(id ID, kind Kind, state []int32) {
+	index, width := id.index(), len(w.kinds[kind].fields)
 	e := &w.entities[index]
-	e.generation = e.generation%math.MaxUint16 + 1
-	e.id, e.kind, e.born = makeID(index, e.generation), kind, w.tick
-	e.width = len(w.schema[kind])
-	if size := History * e.width; cap(e.states) < size {
+	*e = entity{generation: id.generation(), kind: kind, born: w.tick, restUntil: never, width: width, states: e.states}
+	if size := int(w.history) * width; cap(e.states) < size {
 		e.states = make([]int32, size)
 	}
+	w.ids[index], w.changedAt[index] = id, w.tick
+	w.ofKind[kind].set(index)
+	if w.kinds[kind].weight != 0 {
+		w.public.set(index)
+	}
 	w.touch(index)
-	w.Set(e.id, state)
-	return e.id
+	w.Set(id, state)
 }
 
 // Set gives an entity its state for this tick. A removed entity is ignored.
@@ -95,14 +132,19 @@ func (w *World) Set(id ID, state []int32) {
 	if e == nil {
 		return
 	}
-	fields, now := w.schema[e.kind], e.state(w.tick)
+	fields, now := w.kinds[e.kind].fields, w.state(e, w.tick)
+	if len(state) < len(fields) {
+		panic(fmt.Sprintf("replica: kind %d has %d fields and the state has %d: give one value for each field, or use Define", e.kind, len(fields), len(state)))
+	}
 	changed := false
 	for i := range fields {
 		v := fields[i].wrap(state[i])
-		// What has a velocity is news even where it stood, or clients would
-		// carry it forward.
-		changed = changed || v != now[i] || fields[i].Per != 0 && state[fields[i].Rate] != 0
+		changed = changed || v != now[i]
 		now[i] = v
+	}
+	// A moving entity is sent even if unchanged, because clients extrapolate it.
+	for _, velocity := range w.kinds[e.kind].moving {
+		changed = changed || now[velocity] != 0
 	}
 	if changed {
 		w.touch(id.index())
@@ -111,86 +153,92 @@ func (w *World) Set(id ID, state []int32) {
 
 // Remove deletes an entity, here and from every client that has it.
 func (w *World) Remove(id ID) {
-	if e := w.find(id); e != nil {
-		e.id = 0
-		w.free = append(w.free, id.index())
-		w.touch(id.index())
+	e, index := w.find(id), id.index()
+	if e == nil {
+		return
 	}
+	w.ids[index] = 0
+	w.free[e.kind] = append(w.free[e.kind], index)
+	w.ofKind[e.kind].unset(index)
+	w.public.unset(index)
+	w.touch(index)
 }
 
+// touch records that an entity has changed in this tick.
 func (w *World) touch(index int) {
-	e := &w.entities[index]
-	e.changedAt, e.encoded = w.tick, 0
-	w.changed[ring(w.tick)].set(index)
+	if last := w.changedAt[index]; last < w.tick-1 {
+		w.entities[index].restFrom, w.entities[index].restUntil = last, w.tick-1
+	}
+	w.changedAt[index] = w.tick
+	w.changed[w.ring(w.tick)].set(index)
+	w.version++
 }
 
 func (w *World) find(id ID) *entity {
-	if id == 0 || id.index() >= len(w.entities) || w.entities[id.index()].id != id {
+	if id == 0 || id.index() >= len(w.ids) || w.ids[id.index()] != id {
 		return nil
 	}
 	return &w.entities[id.index()]
 }
 
-// At returns an entity's state at one of the last History ticks, or nil if it
+// At returns an entity's state at one of the remembered ticks, or nil if it
 // did not exist then or does not now. The caller must not change or keep it.
 func (w *World) At(id ID, tick int64) []int32 {
 	e := w.find(id)
-	if e == nil || tick > w.tick || tick < e.born || w.tick-tick >= History {
+	if e == nil || tick > w.tick || tick < e.born || w.tick-tick >= w.history {
 		return nil
 	}
-	return e.state(tick)
+	return w.state(e, tick)
 }
 
 // Sample rewinds an entity: it fills out with the state at a moment between two
 // ticks, as [Entity.Sample] shows it to a client. It reports whether the entity
 // existed then.
 func (w *World) Sample(id ID, moment float64, out []float64) bool {
+	s, ok := w.sample(id, moment)
+	if ok {
+		s.fill(out)
+	}
+	return ok
+}
+
+func (w *World) sample(id ID, moment float64) (sample, bool) {
 	tick := int64(math.Floor(moment))
 	before := w.At(id, tick)
 	if before == nil {
-		return false
+		return sample{}, false
 	}
-	after := w.At(id, min(tick+1, w.tick))
-	blend(w.schema[w.entities[id.index()].kind], before, after, moment-float64(tick), out)
-	return true
+	fields := w.kinds[w.entities[id.index()].kind].fields
+	return between(fields, before, w.At(id, min(tick+1, w.tick)), moment-float64(tick)), true
 }
 
-// entry returns an entity's encoding against its state of age ticks ago, or
-// whole for age 0.
-func (w *World) entry(e *entity, age int) entry {
-	if e.encoded&(1<<age) != 0 {
-		return e.entries[age]
+// Positions yields the entities whose layout has a [Layout.Position], with that position.
+func (w *World) Positions() iter.Seq2[ID, [2]float64] {
+	return func(yield func(ID, [2]float64) bool) {
+		for kind := range w.kinds {
+			if w.kinds[kind].position == nil {
+				continue
+			}
+			for index := range w.ofKind[kind].all {
+				at, _ := w.Position(w.ids[index])
+				if !yield(w.ids[index], at) {
+					return
+				}
+			}
+		}
 	}
-	out, fields := &w.scratch, w.schema[e.kind]
-	out.Reset()
-	switch {
-	case age == 0:
-		out.Bits(0b100, 3)
-		out.Bits(uint64(e.generation), generationBits)
-		out.Bits(uint64(e.kind), kindBits)
-		writeWhole(out, fields, e.state(w.tick))
-	case age <= 1<<shortAgeBits:
-		out.Bits(uint64(age-1)<<1|0b1, 1+shortAgeBits)
-	default:
-		out.Bits(uint64(age)<<2|0b10, 2+longAgeBits)
-	}
-	if age > 0 {
-		writeDelta(out, fields, e.state(w.tick-int64(age)), e.state(w.tick), int32(age))
-	}
-
-	made := entry{int32(len(w.words)), int32(out.Len())}
-	var in wire.Reader
-	in.Reset(out.Bytes())
-	for left := int(made.bits); left > 0; left -= wordBits {
-		w.words = append(w.words, in.Bits(min(left, wordBits)))
-	}
-	e.encoded |= 1 << age
-	e.entries[age] = made
-	return made
 }
 
-func (w *World) copyEntry(out *wire.Writer, e entry) {
-	for i, left := e.start, int(e.bits); left > 0; i, left = i+1, left-wordBits {
-		out.Bits(w.words[i], min(left, wordBits))
+// Position returns where an entity is, and false if it is gone or its layout
+// has no [Layout.Position].
+func (w *World) Position(id ID) (at [2]float64, ok bool) {
+	e := w.find(id)
+	if e == nil {
+		return at, false
 	}
+	kind, state := &w.kinds[e.kind], w.state(e, w.tick)
+	for axis, number := range kind.position {
+		at[axis] = float64(state[number]) * kind.positionStep[axis]
+	}
+	return at, kind.position != nil
 }

@@ -151,7 +151,8 @@ func (c *Client) Send(ch Channel, msg wire.Message) error {
 // Flush sends what is queued, with acknowledgements and keep-alives. A send
 // that fails counts as a lost packet.
 func (c *Client) Flush(now time.Time) {
-	c.setTime(now)
+	c.beginFlush(now)
+	defer c.guard.leave()
 	switch c.state {
 	case dialling:
 		c.repeatHandshake()

@@ -51,15 +51,21 @@ func TestRoundTripLeavesOutTheWaitForAPoll(t *testing.T) {
 	}
 }
 
-func TestATickCostsOnePacketOfTwentyEightBytesMore(t *testing.T) {
+func TestATickCostsOnePacketOfSeventeenBytesMoreAndEveryFourthOfTwentyFour(t *testing.T) {
 	r := newRig(t, config())
 	p := r.join(perfect)
 	r.run(time.Second)
 	r.chatter(p, 1100, 17)
 	up, down := p.tap.record(), r.tap.record()
 	r.run(10 * tick)
-	assert.Len(t, (*up)[0], 17+28)
-	assert.Len(t, (*down)[0], 1100+28)
+	overheads := func(packets [][]byte, payload int) (sizes []int) {
+		for _, packet := range packets[4:8] {
+			sizes = append(sizes, len(packet)-payload)
+		}
+		return sizes
+	}
+	assert.ElementsMatch(t, []int{17, 17, 17, 24}, overheads(*up, 17))
+	assert.ElementsMatch(t, []int{17, 17, 17, 24}, overheads(*down, 1100))
 	for range 10 {
 		r.converse(p)
 	}

@@ -109,6 +109,7 @@ func TestBulkUsesWhatTheLinkHasAndDelaysNothingElse(t *testing.T) {
 		"jittery":         {netsim.Link{Lag: 60 * ms, Jitter: 40 * ms}, 8 << 20, 1.5e6, 80 * ms, 1.1},
 		"random loss":     {netsim.Link{Lag: 40 * ms, Loss: 0.1}, 8 << 20, 1e6, 100 * ms, 1.25},
 		"heavy loss":      {netsim.Link{Lag: 40 * ms, Loss: 0.3}, 8 << 20, 0.5e6, 300 * ms, 1.7},
+		"terrible loss":   {netsim.Link{Lag: 100 * ms, Loss: 0.4}, 1 << 20, 50e3, 900 * ms, 2.2},
 		"narrow":          {netsim.Link{Lag: 40 * ms, Bandwidth: 200_000, Buffer: 2 * time.Second}, 4 << 20, 150e3, 90 * ms, 1.1},
 		"narrow, lossy":   {netsim.Link{Lag: 40 * ms, Bandwidth: 500_000, Buffer: time.Second, Loss: 0.05}, 4 << 20, 300e3, 100 * ms, 1.25},
 		"narrow LAN":      {netsim.Link{Lag: 2 * ms, Bandwidth: 1_000_000, Buffer: time.Second}, 8 << 20, 600e3, 70 * ms, 1.1},

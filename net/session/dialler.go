@@ -15,6 +15,8 @@ const (
 	handshakeRepeat = 100 * time.Millisecond
 	// A server that restarts or sees our address change has forgotten our proof.
 	proofPatience = 3 * time.Second
+	// maxQueueWait is how long a client waits for its turn at a busy server.
+	maxQueueWait = time.Minute
 )
 
 // A dialler is the client's side of the handshake.
@@ -27,6 +29,7 @@ type dialler struct {
 	since    time.Duration // of the last step forward
 	deadline time.Duration
 	answered bool
+	queued   bool // the server has said that the handshake waits for its turn
 	sendErr  error
 }
 
@@ -49,10 +52,15 @@ func (c *Client) hear(data []byte) {
 	f, ok := protocol.Parse(data, c.cfg.Name)
 	switch {
 	case !ok || f.Token != d.token:
-	case f.Kind == kindRefusal && f.Version != c.cfg.Version:
+	case f.Kind == kindRefusal && !f.Speaks(c.cfg.Version) && f.Version == c.cfg.Version:
+		c.end(Reason{WrongVersion, "the server runs an older release, whose network version differs from this game's: both need the same release"})
+	case f.Kind == kindRefusal && !f.Speaks(c.cfg.Version):
 		c.end(Reason{WrongVersion, fmt.Sprintf("the server runs version %d and this game is version %d: both need the same", f.Version, c.cfg.Version)})
 	case f.Kind == kindRefusal && len(f.Body) == refusalSize:
 		c.end(because(Code(f.Body[0]), ""))
+	case f.Kind == kindQueued:
+		d.queued, d.since, d.deadline = true, c.now, max(d.deadline, min(c.now+c.cfg.Timeout, maxQueueWait))
+		d.sendAt = max(d.sendAt, c.now+3*handshakeRepeat)
 	case d.kind != kindHello:
 	case f.Kind == kindCookie && len(f.Body) == cookieSize && string(f.Body) != string(d.body[:cookieSize]):
 		copy(d.body, f.Body)
@@ -69,7 +77,7 @@ func (c *Client) hear(data []byte) {
 
 func (c *Client) prove(welcome []byte) error {
 	d := &c.dialler
-	locked, _, _, err := d.noise.ReadMessage(nil, welcome)
+	terms, _, _, err := d.noise.ReadMessage(nil, welcome)
 	if err != nil {
 		return err
 	}
@@ -77,16 +85,21 @@ func (c *Client) prove(welcome []byte) error {
 	switch {
 	case c.cfg.Expect != PublicKey{} && c.cfg.Expect != c.server:
 		c.end(because(WrongServer, ""))
-	case locked[0] > c.lockFlag():
+	case differs(c.cfg.Fingerprint.Messages, terms[1+limitSize:]):
+		c.end(Reason{WrongVersion, "the server's game has other messages, or registers them in another order: both need the same build"})
+	case differs(c.cfg.Fingerprint.Schema, terms[1+limitSize+4:]):
+		c.end(Reason{WrongVersion, "the server's game has another schema of entities: both need the same build"})
+	case terms[0] > c.lockFlag():
 		c.end(Reason{WrongPassword, "the server needs a password"})
-	case locked[0] < c.lockFlag(): // joining anyway would let anyone pose as the locked server
+	case terms[0] < c.lockFlag(): // joining anyway would let anyone pose as the locked server
 		c.end(Reason{WrongPassword, "the server has no password: join without one"})
 	default:
-		proof, toServer, fromServer, err := d.noise.WriteMessage(nil, nil)
+		proof, toServer, fromServer, err := d.noise.WriteMessage(nil, c.limit())
 		if err != nil {
 			return err
 		}
 		d.kind, d.body, d.noise, d.sendAt, d.since = kindProof, proof, nil, c.now, c.now
+		c.conn.PeerLimit, d.deadline = readLimit(terms[1:]), max(d.deadline, min(c.now+c.cfg.Timeout/2, maxQueueWait))
 		c.conn.Start(c.now, toServer.UnsafeKey(), fromServer.UnsafeKey())
 	}
 	return nil
@@ -117,6 +130,10 @@ func (c *Client) checkHandshake() {
 		if c.state == dialling && d.kind == kindProof && c.now-d.since > proofPatience {
 			c.startOver()
 		}
+	case c.unflushed():
+		c.end(because(NoAnswer, missingFlush))
+	case d.queued:
+		c.end(because(Busy, ""))
 	case d.sendErr != nil:
 		c.end(Reason{NoAnswer, protocol.Clean(fmt.Sprintf("no answer from %v: check this computer's network (%v)", c.addr, d.sendErr), maxReasonText)})
 	default:

@@ -80,15 +80,15 @@ func (g *gate) cookie(key attemptKey, firstMessage []byte, epoch time.Duration) 
 	return g.mac.Sum(g.macBuf[:0])[:cookieSize]
 }
 
-// knock takes a datagram that is not a data packet.
-func (s *Server) knock(sock transport.Socket, d transport.Datagram) {
+// handshake takes a datagram that is not a data packet.
+func (s *Server) handshake(sock transport.Socket, d transport.Datagram) {
 	f, ok := protocol.Parse(d.Data, s.cfg.Name)
 	key := attemptKey{d.From, f.Token}
 	a := s.gate.attempts[key]
 	var answer []byte
 	switch hello, proof := f.Kind == kindHello && len(f.Body) == helloSize, f.Kind == kindProof && len(f.Body) == proofSize; {
 	case !ok:
-	case f.Version != s.cfg.Version:
+	case !f.Speaks(s.cfg.Version):
 		// Another version's hello may have any size, but the answer is never larger.
 		if f.Kind == kindHello && len(f.Body) >= refusalSize {
 			answer = s.refusal(f.Token, WrongVersion)
@@ -98,6 +98,8 @@ func (s *Server) knock(sock transport.Socket, d transport.Datagram) {
 	case proof && a != nil && a.noise != nil && a.pending == nil:
 		a.pending, a.answer = slices.Clone(f.Body), nil
 		s.gate.proofs = append(s.gate.proofs, a)
+	case (hello || proof) && a != nil && a.pending != nil:
+		answer = s.frame(kindQueued, f.Token, nil)
 	case (hello || proof) && a != nil:
 		answer = a.answer
 	}
@@ -114,11 +116,12 @@ func (s *Server) firstHello(sock transport.Socket, key attemptKey, cookie, first
 	if code := s.objection(host, PublicKey{}); code != 0 {
 		return s.refusal(key.token, code)
 	}
-	if len(g.attempts) < maxAttempts && g.perHost[host] < maxAttemptsPerHost {
-		a := &attempt{attemptKey: key, sock: sock, expires: s.now + 2*cookieEpoch, pending: slices.Clone(firstMessage)}
-		g.attempts[key], g.hellos = a, append(g.hellos, a)
-		g.perHost[host]++
+	if len(g.attempts) >= maxAttempts || g.perHost[host] >= maxAttemptsPerHost {
+		return s.frame(kindQueued, key.token, nil)
 	}
+	a := &attempt{attemptKey: key, sock: sock, expires: s.now + 2*cookieEpoch, pending: slices.Clone(firstMessage)}
+	g.attempts[key], g.hellos = a, append(g.hellos, a)
+	g.perHost[host]++
 	return nil
 }
 
@@ -166,12 +169,12 @@ func (s *Server) welcome(a *attempt) (answer []byte) {
 		_, _, _, err = state.ReadMessage(nil, a.pending)
 	}
 	if err == nil {
-		answer, _, _, err = state.WriteMessage(nil, []byte{s.lockFlag()})
+		answer, _, _, err = state.WriteMessage(nil, s.terms())
 	}
 	if err != nil {
 		return nil
 	}
-	a.noise = state
+	a.noise, a.expires = state, max(a.expires, s.now+cookieEpoch)
 	return s.frame(kindWelcome, a.token, answer)
 }
 
@@ -182,7 +185,7 @@ func (s *Server) examine(a *attempt) (answer []byte) {
 	if code := s.objection(host, PublicKey{}); code != 0 {
 		return s.refusal(a.token, code)
 	}
-	_, fromClient, toClient, err := a.noise.ReadMessage(nil, a.pending)
+	limit, fromClient, toClient, err := a.noise.ReadMessage(nil, a.pending)
 	if err != nil {
 		s.gate.guessers[host] = max(s.gate.guessers[host], s.now) + guessInterval
 		return s.refusal(a.token, WrongPassword)
@@ -191,7 +194,7 @@ func (s *Server) examine(a *attempt) (answer []byte) {
 	if code := s.objection(host, identity); code != 0 {
 		return s.refusal(a.token, code)
 	}
-	s.admit(a, identity, toClient.UnsafeKey(), fromClient.UnsafeKey())
+	s.admit(a, identity, readLimit(limit), toClient.UnsafeKey(), fromClient.UnsafeKey())
 	return nil
 }
 

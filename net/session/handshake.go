@@ -15,8 +15,8 @@ import (
 //	hello    no cookie, Noise 1  ->
 //	                             <-     cookie    (the server keeps nothing)
 //	hello    cookie, Noise 1     ->
-//	                             <-     welcome   Noise 2, with "locked"
-//	proof    Noise 3             ->
+//	                             <-     welcome   Noise 2, with the terms
+//	proof    Noise 3, limit      ->
 //	                             <-     data packets
 const (
 	kindHello = 0x81 + iota
@@ -24,15 +24,18 @@ const (
 	kindWelcome
 	kindProof
 	kindRefusal
+	kindQueued // the hello or the proof waits for its turn
 )
 
 // The sizes of the frames' bodies.
 const (
 	cookieSize  = 16
 	helloSize   = cookieSize + 48
-	welcomeSize = 97
-	proofSize   = 64
+	welcomeSize = 96 + termsSize
+	proofSize   = 64 + limitSize
 	refusalSize = 1
+	limitSize   = 4
+	termsSize   = 1 + limitSize + 8
 )
 
 var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherAESGCM, noise.HashSHA256)
@@ -51,7 +54,27 @@ func (e *endpoint) newNoise(initiator bool) (*noise.HandshakeState, error) {
 	})
 }
 
-// lockFlag is the payload of a welcome.
+// terms is the payload of a welcome: what a client must know before it joins.
+func (e *endpoint) terms() []byte {
+	b := append([]byte{e.lockFlag()}, e.limit()...)
+	b = binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Messages)
+	return binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Schema)
+}
+
+// limit is the payload of a proof.
+func (e *endpoint) limit() []byte {
+	return binary.BigEndian.AppendUint32(nil, uint32(min(e.cfg.MaxMessage, 1<<30)))
+}
+
+func readLimit(b []byte) int { return int(min(binary.BigEndian.Uint32(b), 1<<30)) }
+
+// differs reports whether a part of the other end's Fingerprint rules out joining.
+func differs(ours uint32, theirs []byte) bool {
+	other := binary.BigEndian.Uint32(theirs)
+	return ours != 0 && other != 0 && ours != other
+}
+
+// lockFlag is 1 if this end has a password.
 func (e *endpoint) lockFlag() byte {
 	if e.cfg.Key == (Key{}) {
 		return 0

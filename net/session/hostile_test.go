@@ -178,7 +178,8 @@ func TestOversizedOrUnreadableMessageEndsOnlyItsConnection(t *testing.T) {
 	r := newRig(t, strict)
 	other := r.join(perfect)
 
-	p := r.join(perfect)
+	// Before the handshake a client does not know the limit.
+	p := r.dial(config(), perfect)
 	require.NoError(t, p.Send(session.Bulk, &Blob{make([]byte, 8<<20)}))
 	assert.Equal(t, "an unreadable message: a message of 8388608 bytes, where the limit is 1000", r.farewell(p, time.Second).Text)
 
@@ -193,7 +194,7 @@ func TestOversizedOrUnreadableMessageEndsOnlyItsConnection(t *testing.T) {
 
 // FuzzHandshake frames its input properly, so that it gets past the checksum and the token.
 func FuzzHandshake(f *testing.F) {
-	for kind, size := range []int{64, 16, 97, 64, 1} {
+	for kind, size := range []int{64, 16, 109, 68, 1, 0} {
 		f.Add(byte(0x81+kind), uint32(1), noise(0, size), uint8(kind))
 	}
 	f.Fuzz(func(t *testing.T, kind byte, version uint32, body []byte, steps uint8) {

@@ -25,6 +25,8 @@ const (
 	Banned                         // and will not have it back
 	TooSlow                        // the other end does not take what is sent to it
 	BadMessage                     // an end sent what the other cannot read
+	Busy                           // the server had too many handshakes to get to this one
+	Refused                        // the game would not let the player join
 )
 
 var codeText = [...]string{
@@ -42,6 +44,8 @@ var codeText = [...]string{
 	Banned:         "banned",
 	TooSlow:        "the connection is too slow",
 	BadMessage:     "an unreadable message",
+	Busy:           "the server is busy: try again in a moment",
+	Refused:        "not admitted",
 }
 
 // String returns a few words for players.

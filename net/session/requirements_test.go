@@ -150,7 +150,7 @@ func TestServerMeasuresLatencyAndBandwidth(t *testing.T) {
 		r.run(4 * time.Second)
 		stats := r.srv.Stats(p.peer())
 		assert.InEpsilon(t, 200*ms, stats.RTT, 0.1)
-		assert.InEpsilon(t, 60*328, stats.OutRate, 0.05)
-		assert.InEpsilon(t, 60*48, stats.InRate, 0.05)
+		assert.InEpsilon(t, 60*319, stats.OutRate, 0.05)
+		assert.InEpsilon(t, 60*39, stats.InRate, 0.05)
 	})
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"math/rand/v2"
@@ -138,7 +139,7 @@ func (s *Server) readDatagram() bool {
 func (s *Server) dispatch(sock transport.Socket, d transport.Datagram) {
 	id, isData := link.PacketID(d.Data)
 	if !isData {
-		s.knock(sock, d)
+		s.handshake(sock, d)
 		return
 	}
 	p := s.byID[id]
@@ -174,10 +175,11 @@ func (s *Server) expire() {
 	}
 }
 
-func (s *Server) admit(a *attempt, identity PublicKey, sendKey, receiveKey [32]byte) {
+func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, receiveKey [32]byte) {
 	s.last++
 	p := &peer{Conn: link.New(s.cfg.MaxMessage), number: s.last, sock: a.sock, addr: a.addr, identity: identity}
 	p.Start(s.now, sendKey, receiveKey)
+	p.PeerLimit = limit
 	for p.ID == 0 || s.byID[p.ID] != nil {
 		p.ID = rand.N[uint16](link.MaxID + 1)
 	}
@@ -211,7 +213,8 @@ func (s *Server) remove(p *peer, reason Reason) {
 	if s.reading == p {
 		s.reading = nil
 	}
-	s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == p })
+	// The list is copied because a loop over Peers may be reading it.
+	s.peers = slices.DeleteFunc(slices.Clone(s.peers), func(other *peer) bool { return other == p })
 	delete(s.byPeer, p.number)
 	s.events = append(s.events, Event{Kind: Left, Peer: p.number, Reason: reason})
 	s.notify(notice{OtherLeft, p.number, reason.Code}, s.peers...)
@@ -228,11 +231,14 @@ func (s *Server) Send(to Peer, ch Channel, msg wire.Message) error {
 
 // Broadcast queues msg for every peer. One peer's error keeps it from no other.
 func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
-	var first error
-	for _, p := range s.peers {
-		if err := s.send(p.Conn, ch, msg); first == nil {
-			first = err
-		}
+	if len(s.peers) == 0 {
+		return nil
+	}
+	s.guard.enter()
+	defer s.guard.leave()
+	b, first := s.encode(ch, msg)
+	for i := 0; b != nil && i < len(s.peers); i++ {
+		first = cmp.Or(first, s.enqueue(s.peers[i].Conn, ch, b))
 	}
 	return first
 }
@@ -240,7 +246,8 @@ func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
 // Flush sends what is queued, with acknowledgements and keep-alives. A send
 // that fails counts as a lost packet.
 func (s *Server) Flush(now time.Time) {
-	s.setTime(now)
+	s.beginFlush(now)
+	defer s.guard.leave()
 	burst := min(max(flushBudget/max(s.busy, 1), 1), maxBurst)
 	s.busy = 0
 	for _, p := range s.peers {
@@ -263,11 +270,11 @@ func (s *Server) sayGoodbye(p *peer, farewell []byte, copies int) {
 }
 
 // Peers yields the connected peers in the order in which they joined.
-// Do not kick or ban from inside the loop.
+// The loop may kick and ban.
 func (s *Server) Peers() iter.Seq[Peer] {
 	return func(yield func(Peer) bool) {
 		for _, p := range s.peers {
-			if !yield(p.number) {
+			if s.byPeer[p.number] != nil && !yield(p.number) {
 				return
 			}
 		}
@@ -302,6 +309,13 @@ func (s *Server) Identity(of Peer) PublicKey {
 func (s *Server) Kick(who Peer, why string) {
 	if p := s.byPeer[who]; p != nil {
 		s.drop(p, Kicked, why)
+	}
+}
+
+// Refuse is Kick for a peer that the game will not let join: the Reason's code is Refused.
+func (s *Server) Refuse(who Peer, why string) {
+	if p := s.byPeer[who]; p != nil {
+		s.drop(p, Refused, why)
 	}
 }
 

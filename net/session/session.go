@@ -12,7 +12,7 @@
 // Call Poll and Flush at least 20 times a second, also when there is nothing to
 // say. There is no goroutine and no clock inside: pass [time.Now], read afresh
 // for each call, or in a test any time that does not run backwards. A [Server]
-// or a [Client] belongs to one goroutine at a time.
+// or a [Client] belongs to one goroutine at a time, and panics if it notices two.
 package session
 
 import (
@@ -32,12 +32,22 @@ type Config struct {
 	Types   *Types // the same, in the same order, at both ends
 
 	MaxPeers   int           // that a server admits: 32 if zero, at most 4,096
-	MaxMessage int           // bytes of the largest message to accept: 8 MiB and a little if zero
+	MaxMessage int           // bytes of the largest message to accept, which the other end is told: 8 MiB and a little if zero
 	Timeout    time.Duration // of silence that ends a connection: 5 s if zero
 
 	Key      Key       // from the password; zero for an open server
 	Identity Identity  // who this end is; a new one if zero
 	Expect   PublicKey // the only server that a client will join; any if zero
+
+	// Fingerprint, if both ends set it, must be the same at both.
+	Fingerprint Fingerprint
+}
+
+// A Fingerprint lets the handshake refuse a program that would misread the
+// messages although its Version is the same. A part that is zero is not compared.
+type Fingerprint struct {
+	Messages uint32 // from [Types.Fingerprint]
+	Schema   uint32 // of the game's entities
 }
 
 const maxPeers = 4096

@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"hash/fnv"
 	"reflect"
 
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -102,4 +103,13 @@ func (c *coder) decode(b []byte) (wire.Message, error) {
 		return nil, fmt.Errorf("%T: %w", msg, err)
 	}
 	return msg, nil
+}
+
+// Fingerprint is a hash of the types' names, in their order.
+func (t *Types) Fingerprint() uint32 {
+	h := fnv.New32a()
+	for _, newMessage := range t.makers {
+		fmt.Fprintln(h, reflect.TypeOf(newMessage()).Elem().Name())
+	}
+	return h.Sum32()
 }

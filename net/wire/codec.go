@@ -58,6 +58,10 @@ func (c *Codec) Decode(b []byte, msg Message) error {
 // Reading reports whether c fills the message, as opposed to writing it.
 func (c *Codec) Reading() bool { return c.reading }
 
+// Stream returns the bits underneath, for a part of a message whose two
+// directions differ. Use r if c is Reading, and otherwise w.
+func (c *Codec) Stream() (r *Reader, w *Writer) { return &c.r, &c.w }
+
 // Fail rejects the message. The first error is the one reported.
 func (c *Codec) Fail(err error) { c.r.fail(err) }
 

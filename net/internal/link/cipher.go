@@ -25,7 +25,7 @@ func newGCM(key [32]byte) cipher.AEAD {
 	if err != nil {
 		panic(err) // only for a key of the wrong size
 	}
-	gcm, err := cipher.NewGCM(block)
+	gcm, err := cipher.NewGCMWithTagSize(block, tagSize)
 	if err != nil {
 		panic(err) // only for a cipher other than AES
 	}

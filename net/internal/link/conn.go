@@ -2,10 +2,14 @@
 // acknowledgements, congestion control and measurement. It takes times and
 // bytes, and has no socket, clock or goroutine. A packet is
 //
-//	id:2  counter:2 | stamp:2  echo:2  loss:1  frames... | tag:16
+//	id:2  counter:2 | stamp:2  echo:2  loss:1  frames... | tag:12
 //	     clear      |             encrypted              |
 //
-// and a frame is 5 bits of kind, 11 bits of length, and that many bytes.
+// and a frame is 5 bits of kind, 11 bits of length, and that many bytes. A short
+// packet, marked by a bit of the id, holds one unreliable message and nothing else:
+//
+//	id:2  counter:2 | message | tag:12
+//
 // docs/protocol.md has the details.
 package link
 
@@ -31,12 +35,16 @@ const (
 const (
 	clearSize       = 4
 	headerSize      = clearSize + 5
-	tagSize         = 16
+	tagSize         = 12
 	frameHeaderSize = 2
 	packetRoom      = transport.MaxDatagram - tagSize
 
 	// MaxID is the largest connection id. A first byte with its top bit set marks a handshake.
-	MaxID = 1<<15 - 1
+	MaxID = shortFlag - 1
+	// shortFlag marks a short packet. At most maxShortRun of them follow each
+	// other, because only full packets measure the link.
+	shortFlag   = 1 << 14
+	maxShortRun = 3
 
 	keepAlive = 100 * time.Millisecond
 )
@@ -51,7 +59,7 @@ const (
 
 // The largest message, with its type byte, and the most that may be queued, by channel.
 var (
-	maxMessage = [...]int{Reliable: 256<<10 + 1, Bulk: 8<<20 + 1<<10 + 1, Unreliable: packetRoom - headerSize - frameHeaderSize}
+	maxMessage = [...]int{Reliable: 256<<10 + 1, Bulk: 8<<20 + 1<<10 + 1, Unreliable: 1172 + 1}
 	maxQueued  = [...]int{Reliable: 1 << 20, Bulk: 17 << 20, Unreliable: 64 << 10}
 )
 
@@ -77,9 +85,14 @@ type Conn struct {
 	queued   fifo[byte] // unreliable frames to send
 	unread   []byte     // frames of the last packet, not yet searched for unreliable messages
 	lastSent time.Duration
+	shortRun int
 	// Before rideUntil another unreliable message is expected to leave.
 	rideUntil time.Duration
 
+	// PeerLimit, if not 0, is the largest message that the other end accepts.
+	PeerLimit int
+	// GraceUntil is for the session: no timeout applies before it.
+	GraceUntil time.Duration
 	// HeardAt is when the last authentic packet was read.
 	HeardAt time.Duration
 	// Goodbye is the other end's last word, once it has closed.
@@ -109,6 +122,9 @@ func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
 	if len(msg) > maxMessage[ch] {
 		return fmt.Errorf("%w: %d bytes, where the limit is %d", ErrTooLarge, len(msg)-1, maxMessage[ch]-1)
 	}
+	if c.PeerLimit != 0 && len(msg)-1 > c.PeerLimit {
+		return fmt.Errorf("%w: %d bytes, where the other end accepts %d; raise its Config.MaxMessage", ErrTooLarge, len(msg)-1, c.PeerLimit)
+	}
 	queue := &c.queued
 	if ch != Unreliable {
 		queue = &c.out[ch].data
@@ -126,27 +142,34 @@ func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
 
 // PacketID returns the connection id of what may be a data packet.
 func PacketID(packet []byte) (uint16, bool) {
-	if len(packet) < headerSize+tagSize || len(packet) > transport.MaxDatagram {
+	if len(packet) <= clearSize+tagSize || len(packet) > transport.MaxDatagram {
 		return 0, false
 	}
 	id := binary.BigEndian.Uint16(packet)
-	return id, id <= MaxID
+	if id&shortFlag == 0 && len(packet) < headerSize+tagSize {
+		return 0, false
+	}
+	return id & MaxID, id < 2*shortFlag
 }
 
 // Receive takes a packet that has passed PacketID and that arrived at the
 // given time. It changes nothing unless the packet is authentic and new. The
 // packet's messages stay in scratch until Next has returned them.
 func (c *Conn) Receive(now, at time.Duration, packet, scratch []byte) (authentic, newest bool) {
-	plain, newest, ok := c.cipher.open(scratch[:0], packet)
+	plain, newest, ok := c.cipher.open(scratch[frameHeaderSize:frameHeaderSize], packet)
 	if !ok {
 		return false, false
 	}
 	c.HeardAt = now
 	c.meter.in.add(len(packet))
-	if rtt, ok := c.path.readHeader(at, plain); ok {
-		c.window.observe(rtt)
+	if binary.BigEndian.Uint16(packet)&shortFlag != 0 {
+		c.unread = appendFrameHeader(scratch[:0], frameUnreliable, len(plain))[:frameHeaderSize+len(plain)]
+	} else {
+		if rtt, ok := c.path.readHeader(at, plain); ok {
+			c.window.observe(rtt)
+		}
+		c.unread = plain[headerSize-clearSize:]
 	}
-	c.unread = plain[headerSize-clearSize:]
 	for rest := c.unread; len(rest) > 0 && c.Fault == nil; {
 		var kind int
 		var body []byte

@@ -112,8 +112,17 @@ func (c *Conn) Farewell(now time.Duration, reason, buf []byte) []byte {
 }
 
 func (c *Conn) seal(now time.Duration, p []byte) []byte {
-	c.path.writeHeader(now, p[clearSize:], c.cipher.seen.recentLoss())
-	p = c.cipher.seal(p, c.ID)
+	kind, message, rest := splitFrame(p[headerSize:])
+	// Measurements matter most while they are new and while reliable data is on its way.
+	const settled = 8
+	if kind == frameUnreliable && len(rest) == 0 && c.shortRun < maxShortRun && c.path.samples > settled && c.Stalled(now) == 0 {
+		c.shortRun++
+		p = c.cipher.seal(append(p[:clearSize], message...), c.ID|shortFlag)
+	} else {
+		c.shortRun = 0
+		c.path.writeHeader(now, p[clearSize:], c.cipher.seen.recentLoss())
+		p = c.cipher.seal(p, c.ID)
+	}
 	c.lastSent = now
 	c.in[Reliable].justAcked, c.in[Bulk].justAcked = false, false
 	c.meter.out.add(len(p))

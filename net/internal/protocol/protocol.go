@@ -20,6 +20,16 @@ func ID(name string, version uint32) uint32 {
 	return binary.BigEndian.Uint32(sum[:])
 }
 
+// Revision numbers this module's wire format. Two revisions cannot play together.
+const Revision = 2
+
+// A frame carries the game's version plus this, so that a program of revision 1,
+// which knows of no revisions, reports that the versions differ.
+const (
+	revisionStep   = 1_000_000
+	revisionOffset = Revision * revisionStep
+)
+
 // A Frame is laid out as
 //
 //	kind:1  protocol id:4  version:4  token:8  body  CRC-32:4
@@ -31,14 +41,20 @@ type Frame struct {
 	Version uint32
 	Token   uint64 // pairs an answer with its question
 	Body    []byte
+
+	stamp uint32 // the version as it arrived
 }
+
+// Speaks reports whether a parsed frame is from the given version of the game
+// and from this Revision.
+func (f Frame) Speaks(version uint32) bool { return f.stamp == version+revisionOffset }
 
 // Append appends f, as the named game's, to dst.
 func (f Frame) Append(dst []byte, name string) []byte {
 	start := len(dst)
 	dst = append(dst, f.Kind)
-	dst = binary.BigEndian.AppendUint32(dst, ID(name, f.Version))
-	dst = binary.BigEndian.AppendUint32(dst, f.Version)
+	dst = binary.BigEndian.AppendUint32(dst, ID(name, f.Version+revisionOffset))
+	dst = binary.BigEndian.AppendUint32(dst, f.Version+revisionOffset)
 	dst = binary.BigEndian.AppendUint64(dst, f.Token)
 	dst = append(dst, f.Body...)
 	return binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(dst[start:]))
@@ -50,6 +66,10 @@ func Parse(b []byte, name string) (Frame, bool) {
 	if end < headerSize || crc32.ChecksumIEEE(b[:end]) != binary.BigEndian.Uint32(b[end:]) {
 		return Frame{}, false
 	}
-	f := Frame{b[0], binary.BigEndian.Uint32(b[5:]), binary.BigEndian.Uint64(b[9:]), b[headerSize:end]}
-	return f, binary.BigEndian.Uint32(b[1:]) == ID(name, f.Version)
+	stamp := binary.BigEndian.Uint32(b[5:])
+	f := Frame{Kind: b[0], Version: stamp, Token: binary.BigEndian.Uint64(b[9:]), Body: b[headerSize:end], stamp: stamp}
+	if stamp/revisionStep == Revision {
+		f.Version -= revisionOffset
+	}
+	return f, binary.BigEndian.Uint32(b[1:]) == ID(name, stamp)
 }

@@ -8,35 +8,38 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// MaxState is the most that [Host.Carry] takes, in bytes.
+// MaxState is the most that [Host.Carry] and [Host.CarryPrivate] take, in bytes.
 const MaxState = 128 << 10
 
 const (
-	maxHeirs  = 32
-	maxAbsent = 64
-	maxSeen   = 32
-	maxBans   = 1024
-	maxName   = 64
-	maxWill   = 200 << 10
+	maxHeirs = 32
+	// privateHeirs is how many of the first heirs are sent the private state.
+	privateHeirs = 2
+	maxAbsent    = 64
+	maxSeen      = 32
+	maxBans      = 1024
+	maxName      = 64
+	maxHandover  = 200 << 10
 )
 
-// A will is all that a host leaves to its heirs. It is empty, but for the
-// edition, while migration is off.
-type will struct {
-	edition
+// A handover is all that a host leaves to its heirs. It is empty, but for the
+// version, while migration is off.
+type handover struct {
+	version
 	secret     [32]byte // the same for the whole match; it authenticates probes
 	generation uint32   // hosts before this one
+	downtime   uint32   // see status
 	maxPeers   int
 	heirs      []heir
 	absent     []netip.AddrPort // players who vanished, and may be playing on elsewhere
-	seen       []edition        // earlier and parallel wills that state takes account of
+	seen       []version        // earlier and parallel handovers that state takes account of
 	bans       []session.Ban
 	state      []byte
 }
 
-// An edition names one will. Each host's reign has a random number of its own.
-type edition struct {
-	reign  uint64
+// A version names one handover. Each host's term has a random number of its own.
+type version struct {
+	term   uint64
 	serial uint32
 }
 
@@ -48,10 +51,11 @@ type heir struct {
 }
 
 // Wire keeps every field on a byte boundary, so that a small change makes a small patch.
-func (w *will) Wire(c *wire.Codec) {
-	wireEdition(c, &w.edition)
+func (w *handover) Wire(c *wire.Codec) {
+	wireVersion(c, &w.version)
 	c.Array(w.secret[:])
 	wire.Bits(c, &w.generation, 32)
+	wire.Bits(c, &w.downtime, 32)
 	wire.Bits(c, &w.maxPeers, 16)
 	wire.Slice(c, &w.heirs, maxHeirs, func(c *wire.Codec, h *heir) {
 		c.Array(h.identity[:])
@@ -64,38 +68,38 @@ func (w *will) Wire(c *wire.Codec) {
 		c.Array(b.Identity[:])
 		wireAddr(c, &b.Addr)
 	})
-	wire.Slice(c, &w.seen, maxSeen, wireEdition)
+	wire.Slice(c, &w.seen, maxSeen, wireVersion)
 	c.Rest(&w.state)
 	if len(w.state) > MaxState {
 		c.Fail(wire.ErrRange)
 	}
 }
 
-func (w *will) enabled() bool { return w.secret != [32]byte{} }
+func (w *handover) enabled() bool { return w.secret != [32]byte{} }
 
 // banned reports whether addr is that of a banned player, who still knows the secret.
-func (w *will) banned(addr netip.AddrPort) bool {
+func (w *handover) banned(addr netip.AddrPort) bool {
 	return slices.ContainsFunc(w.bans, func(b session.Ban) bool { return b.Addr == addr.Addr() })
 }
 
-// covers reports whether w takes account of the will e.
-func (w *will) covers(e edition) bool {
-	asLate := func(seen edition) bool { return seen.reign == e.reign && seen.serial >= e.serial }
-	return asLate(w.edition) || slices.ContainsFunc(w.seen, asLate)
+// covers reports whether w takes account of the handover e.
+func (w *handover) covers(e version) bool {
+	asLate := func(seen version) bool { return seen.term == e.term && seen.serial >= e.serial }
+	return asLate(w.version) || slices.ContainsFunc(w.seen, asLate)
 }
 
 // absorb notes that w takes account of other, and so of all that other does.
-func (w *will) absorb(other *will) {
-	for _, e := range append(slices.Clone(other.seen), other.edition) {
-		if e.reign != w.reign && !w.covers(e) {
-			w.seen = append(slices.DeleteFunc(w.seen, func(old edition) bool { return old.reign == e.reign }), e)
+func (w *handover) absorb(other *handover) {
+	for _, e := range append(slices.Clone(other.seen), other.version) {
+		if e.term != w.term && !w.covers(e) {
+			w.seen = append(slices.DeleteFunc(w.seen, func(old version) bool { return old.term == e.term }), e)
 		}
 	}
 	w.seen = w.seen[max(len(w.seen)-maxSeen, 0):]
 }
 
-func wireEdition(c *wire.Codec, e *edition) {
-	wire.Bits(c, &e.reign, 64)
+func wireVersion(c *wire.Codec, e *version) {
+	wire.Bits(c, &e.term, 64)
 	wire.Bits(c, &e.serial, 32)
 }
 

@@ -1,0 +1,86 @@
+package replica
+
+import "github.com/lanfall-game/lanfall/net/wire"
+
+// An Encoder is the working memory for writing snapshots. Many clients need the
+// same entity against the same baseline, so it encodes each such entry once a tick.
+//
+// Feeds of one World may write at the same time, each goroutine with an Encoder
+// of its own, while nothing changes the World. The zero value is ready.
+type Encoder struct {
+	world   *World
+	version uint64
+	// starts[age][index] is where an entry lies in words, or 0. There it begins
+	// with its length in bits, and goes on with wordBits bits to the word.
+	starts  [maxHistory][]int32
+	filled  []*int32
+	words   []uint64
+	scratch wire.Writer
+
+	order  priorityOrder
+	chosen bitset
+}
+
+const wordBits = 56
+
+// prepare drops the entries of an earlier state of the World.
+func (enc *Encoder) prepare(w *World) {
+	if enc.world == w && enc.version == w.version {
+		return
+	}
+	for _, start := range enc.filled {
+		*start = 0
+	}
+	enc.world, enc.version, enc.filled, enc.words = w, w.version, enc.filled[:0], append(enc.words[:0], 0)
+}
+
+// entry returns an entity's encoding against its state of age ticks ago, or
+// whole for age 0: its length in bits, and then its words.
+func (enc *Encoder) entry(index, age int) []uint64 {
+	if len(enc.starts[age]) <= index {
+		enc.starts[age] = make([]int32, cap(enc.world.ids))
+	}
+	start := &enc.starts[age][index]
+	if *start == 0 {
+		*start, enc.filled = int32(len(enc.words)), append(enc.filled, start)
+		enc.encode(&enc.world.entities[index], int64(age))
+	}
+	return enc.words[*start:]
+}
+
+func (enc *Encoder) encode(e *entity, age int64) {
+	w, out := enc.world, &enc.scratch
+	kind := &w.kinds[e.kind]
+	out.Reset()
+	if age == 0 {
+		out.Bits(uint64(e.generation), generationBits)
+		out.Bits(uint64(e.kind), kindBits)
+	}
+	if kind.smooth && age != 1 {
+		ago := w.tick - e.restUntil
+		rested := ago < age || age == 0 && ago < w.history
+		out.Bool(rested)
+		if rested {
+			out.Uint(uint64(ago - 1))
+			out.Uint(uint64(e.restUntil - e.restFrom))
+		}
+	}
+	if age == 0 {
+		writeWhole(out, kind.fields, w.state(e, w.tick))
+	} else {
+		writeDelta(out, kind.fields, w.state(e, w.tick-age), w.state(e, w.tick), int32(age))
+	}
+
+	enc.words = append(enc.words, uint64(out.Len()))
+	var in wire.Reader
+	in.Reset(out.Bytes())
+	for left := out.Len(); left > 0; left -= wordBits {
+		enc.words = append(enc.words, in.Bits(min(left, wordBits)))
+	}
+}
+
+func copyEntry(out *wire.Writer, entry []uint64) {
+	for i, left := 1, int(entry[0]); left > 0; i, left = i+1, left-wordBits {
+		out.Bits(entry[i], min(left, wordBits))
+	}
+}

@@ -1,0 +1,258 @@
+package replica_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+type cargo struct {
+	Weight int
+	Label  string
+}
+
+type ship struct {
+	X, Speed float64
+	Heading  float32
+	Hull     int8
+	Serial   uint64
+	Docked   bool
+	Jumps    uint8
+	Name     string
+	Hold     []cargo
+	private  int
+}
+
+type buoy struct{ Height int }
+
+var (
+	sea   replica.Registry
+	ships = replica.Define(&sea, func(l *replica.Layout, s *ship) {
+		speed := replica.Float(l, &s.Speed, 1, 500)
+		replica.Float(l, &s.X, 0.25, 1e6).Smooth().MovesBy(speed, 1).SnapBeyond(100)
+		replica.Angle(l, &s.Heading, 8)
+		replica.Int(l, &s.Hull, -5, 100)
+		replica.Bits(l, &s.Serial, 32)
+		replica.Bits(l, &s.Jumps, 2).Cut()
+		l.Bool(&s.Docked)
+		l.String(&s.Name, 10)
+		replica.List(l, &s.Hold, 2, func(l *replica.Layout, c *cargo) {
+			replica.Int(l, &c.Weight, 0, 1000)
+			l.String(&c.Label, 4)
+		})
+	})
+	buoys = replica.Define(&sea, func(l *replica.Layout, b *buoy) { replica.Int(l, &b.Height, -1000, 1000).Smooth() })
+)
+
+// pair is a World and a client of it, with no link between them.
+type pair struct {
+	*testing.T
+	world  *replica.World
+	feed   *replica.Feed
+	mirror *replica.Mirror
+	view   *replica.View
+}
+
+func newPair(t *testing.T, rate int) *pair {
+	world, mirror := sea.NewWorld(rate, 1), sea.NewMirror(rate)
+	return &pair{t, world, world.NewFeed(), mirror, mirror.View()}
+}
+
+// tick delivers this tick's snapshot and begins the next tick.
+func (p *pair) tick() {
+	require.NoError(p, p.mirror.Read(p.feed.Snapshot(1000)))
+	p.feed.Confirm(p.mirror.Ack())
+	p.world.Advance()
+}
+
+func TestEveryKindOfFieldArrivesRoundedAndWithinItsLimits(t *testing.T) {
+	p := newPair(t, 60)
+	sent := ship{
+		X: 10.3, Speed: 1e9, Heading: 2*math.Pi + 1, Hull: -100, Serial: 1<<40 + 1<<31 + 7, Docked: true, Jumps: 5,
+		Name: "Zoë's größte", Hold: []cargo{{5, "tea"}, {2000, "coffee"}, {1, "cut"}}, private: 1,
+	}
+	want := ship{
+		X: 10.25, Speed: 500, Heading: float32(41 * 2 * math.Pi / 256), Hull: -5, Serial: 1<<31 + 7, Docked: true, Jumps: 1,
+		Name: "Zoë's gr", Hold: []cargo{{5, "tea"}, {1000, "coff"}},
+	}
+	id := ships.Add(p.world, sent)
+	p.tick()
+	e := slices.Collect(ships.Newest(p.view))[0]
+	assert.Equal(t, id, e.ID())
+	assert.Equal(t, want, ships.Latest(e))
+	assert.Equal(t, want, ships.Round(sent))
+	assert.Zero(t, ships.Round(ship{X: math.NaN()}))
+}
+
+func TestUnchangedStringsAndListsCostNextToNothing(t *testing.T) {
+	p := newPair(t, 60)
+	s := ship{Speed: 60, Name: "Endeavour", Hold: []cargo{{5, "tea"}, {6, "rum"}}}
+	id := ships.Add(p.world, s)
+	p.tick()
+	s.X++
+	ships.Set(p.world, id, s)
+	assert.Len(t, p.feed.Snapshot(1000), 4, "19 bits of snapshot, 3 of entry, and one for each field or group")
+}
+
+func TestWhatIsDrawnIsWhatIsRewound(t *testing.T) {
+	for seed := range uint64(20) {
+		chance, p := rand.New(rand.NewPCG(seed, 0)), newPair(t, []int{20, 60, 128}[seed%3])
+		ids := []replica.ID{buoys.Add(p.world, buoy{}), buoys.Add(p.world, buoy{}), buoys.Add(p.world, buoy{})}
+		compared := 0
+		for range 600 {
+			for i, id := range ids {
+				// They rest for one tick, for a few, and for longer than the history.
+				if chance.IntN([]int{2, 8, 100}[i]) == 0 {
+					buoys.Set(p.world, id, buoy{chance.IntN(2000) - 1000})
+				}
+			}
+			p.tick()
+			moment := float64(p.mirror.Tick()) - 10*chance.Float64()
+			p.view.Advance(moment)
+			for e, drawn := range buoys.Drawn(p.view) {
+				if rewound, ok := buoys.At(p.world, e.ID(), moment); ok {
+					require.Equal(t, rewound, drawn, "seed %d, moment %v", seed, moment)
+					compared++
+				}
+			}
+		}
+		require.Greater(t, compared, 1500)
+	}
+}
+
+func TestAnEntityComesAndGoesAtRenderTimeAndStaysItself(t *testing.T) {
+	p := newPair(t, 60)
+	p.tick()
+	first := buoys.Add(p.world, buoy{1}) // tick 2
+	p.tick()
+	p.tick()
+	p.world.Remove(first) // tick 4
+	p.world.Advance()     // whose snapshot is never written
+	for range 100 {
+		buoys.Add(p.world, buoy{2})
+	}
+	p.tick()
+
+	assert.Empty(t, p.view.Advance(1.9))
+	changes := p.view.Advance(2)
+	require.Len(t, changes, 1)
+	kept := changes[0].Entity
+	assert.Empty(t, p.view.Advance(3.9))
+	for _, b := range buoys.Drawn(p.view) {
+		assert.Equal(t, buoy{1}, b)
+	}
+	changes = p.view.Advance(5)
+	assert.Equal(t, replica.Change{Entity: kept, Removed: true}, changes[0])
+	assert.Len(t, changes, 101)
+	assert.Equal(t, first, kept.ID(), "its place has been reused")
+	assert.Equal(t, buoy{1}, buoys.Latest(kept))
+}
+
+func TestARemovalThatIsSentLateTakesEffectAtItsOwnTick(t *testing.T) {
+	p := newPair(t, 60)
+	id := buoys.Add(p.world, buoy{})
+	p.tick()
+	p.world.Advance()
+	p.world.Remove(id) // tick 3
+	p.world.Advance()
+	p.tick()
+	assert.Len(t, p.view.Advance(2.9), 1)
+	assert.True(t, p.view.Advance(3)[0].Removed)
+}
+
+func TestExtrapolationFollowsTheVelocityAtAnyRate(t *testing.T) {
+	for _, rate := range []int{20, 128} {
+		p := newPair(t, rate)
+		ships.Add(p.world, ship{Speed: 100})
+		p.tick()
+		p.view.MaxExtrapolation = float64(rate) / 4
+		p.view.Advance(1000)
+		for _, s := range ships.Drawn(p.view) {
+			assert.InDelta(t, 25, s.X, 0.001)
+		}
+	}
+}
+
+func TestAMirrorJoinsAtAnyTick(t *testing.T) {
+	for _, tick := range []int64{5000, 40000, 1<<32 + 5} {
+		world, mirror := replica.NewWorld(schema, tick), replica.NewMirror(schema, 0)
+		require.NoError(t, mirror.Read(world.NewFeed().Snapshot(100)))
+		assert.Equal(t, tick, mirror.Tick())
+	}
+}
+
+func TestASavedWorldComesBackWithItsIDs(t *testing.T) {
+	world, next := sea.NewWorld(60, 0), sea.NewWorld(60, 9)
+	want := ships.Round(ship{X: -3, Hull: -2, Name: "Ark"})
+	buoys.Add(world, buoy{})
+	id := ships.Add(world, want)
+	saved, _ := world.Save()
+	require.NoError(t, next.Restore(saved))
+	got, _ := ships.Get(next, id)
+	assert.Equal(t, want, got)
+	assert.NotEqual(t, id, ships.Add(next, ship{}))
+	assert.Error(t, next.Restore(saved), "the places are taken")
+}
+
+func TestACorrectionIsEasedInUnlessItIsLargeOrAJump(t *testing.T) {
+	for _, c := range []struct {
+		right     ship
+		moved     bool
+		now, half float64
+	}{{ship{X: 40}, true, 0, 20}, {ship{X: 400}, true, 400, 400}, {ship{X: 40, Jumps: 1}, false, 40, 40}, {ship{Hull: 1}, false, 0, 0}} {
+		s := ships.NewSmoother(ship{}, 4)
+		assert.Equal(t, c.moved, s.Correct(c.right))
+		assert.InDelta(t, c.now, s.At(0).X, 0.01)
+		for range 4 {
+			s.Step(c.right)
+		}
+		assert.InDelta(t, c.half, s.At(0).X, 0.01)
+	}
+}
+
+func TestMisuseNamesTheCure(t *testing.T) {
+	var other replica.Registry
+	var outside int
+	world := sea.NewWorld(60, 0)
+	for cure, misuse := range map[string]func(){
+		"one value for each field": func() { replica.NewWorld(schema, 0).Add(sign, []int32{1}) },
+		"one of its own fields":    func() { replica.Define(&other, func(l *replica.Layout, _ *buoy) { replica.Bits(l, &outside, 8) }) },
+		"shorten its strings":      func() { replica.Define(&other, func(l *replica.Layout, s *ship) { l.String(&s.Name, 5000) }) },
+		"in one Registry":          func() { buoys.Add(other.NewWorld(60, 0), buoy{}) },
+		"the Type that added it":   func() { ships.Set(world, buoys.Add(world, buoy{}), ship{}) },
+	} {
+		func() {
+			defer func() { assert.Contains(t, recover(), cure) }()
+			misuse()
+		}()
+	}
+}
+
+type voyage []ship
+
+func (v *voyage) Wire(c *wire.Codec) { ships.WireRun(c, (*[]ship)(v), 8) }
+
+func FuzzRunsAndSavedWorlds(f *testing.F) {
+	seed, err := wire.Marshal(&voyage{{X: 1, Name: "a"}, {X: 2, Hold: []cargo{{1, "b"}}}, {X: 3}})
+	require.NoError(f, err)
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, b []byte) {
+		_ = sea.NewWorld(60, 0).Restore(b) // it must not panic
+		var run, again voyage
+		if wire.Unmarshal(b, &run) != nil {
+			require.NotEqual(t, seed, b)
+			return
+		}
+		b, err := wire.Marshal(&run)
+		require.NoError(t, err)
+		require.NoError(t, wire.Unmarshal(b, &again))
+		require.Equal(t, run, again)
+	})
+}
