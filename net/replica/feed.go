@@ -23,9 +23,11 @@ type Feed struct {
 	// pending holds what the client is not known to have right.
 	shown, pending bitset
 	// blocks holds what is known of each place. A block that was never shown is nil.
-	blocks    []*[blockSize]delivery
-	written   int64
-	confirmed bool
+	blocks  []*[blockSize]delivery
+	written int64
+	// confirmed counts the snapshots that the client has read, the newest of which is of tick acked.
+	confirmed int
+	acked     int64
 	sent      []sentSnapshot // by ring(tick)
 	out       wire.Writer
 }
@@ -43,8 +45,9 @@ type delivery struct {
 }
 
 type sentSnapshot struct {
-	tick    int64
-	indexes []uint16
+	tick      int64
+	indexes   []uint16
+	confirmed bool
 }
 
 // NewFeed returns a Feed that shows only the entities that are not filtered.
@@ -107,7 +110,7 @@ func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
 	enc.prepare(w)
 	f.collectChanges()
 	f.out.Reset()
-	if f.confirmed || limit < roomForWholeTick {
+	if f.confirmed > 0 || limit < roomForWholeTick {
 		f.out.Bits(uint64(w.tick)<<1, 1+tickBits)
 	} else {
 		f.out.Bool(true)
@@ -219,7 +222,7 @@ func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 	w, out := f.world, &f.out
 	sent := &f.sent[w.ring(w.tick)]
-	sent.tick, sent.indexes = w.tick, sent.indexes[:0]
+	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
 	lastIndex, lastAge := -1, 1
 	for index := range enc.chosen.all {
 		d, gap := f.delivery(index), uint64(index-lastIndex)
@@ -276,10 +279,10 @@ func (f *Feed) Confirm(ack Ack) {
 	newest := nearest(ack.tick, f.written)
 	for back := range int64(earlierBits) {
 		sent := &f.sent[f.world.ring(newest-back)]
-		if ack.seen&(1<<back) == 0 || sent.tick != newest-back {
+		if ack.seen&(1<<back) == 0 || sent.tick != newest-back || sent.confirmed {
 			continue
 		}
-		f.confirmed = true
+		sent.confirmed, f.confirmed, f.acked = true, f.confirmed+1, max(f.acked, sent.tick)
 		tick := int32(sent.tick)
 		for _, index := range sent.indexes {
 			d := f.delivery(int(index))
@@ -289,13 +292,15 @@ func (f *Feed) Confirm(ack Ack) {
 			if !d.hasBaseline || tick-d.baseline > 0 {
 				d.baseline, d.hasBaseline = tick, d.id != 0
 			}
-			// An entity that was shown is pending again once it has changed, and so is its place.
+			// A place stays pending if it has changed since, unless what is there now is hidden.
 			if f.world.changedAt[index] <= sent.tick || d.id == 0 && !f.world.public.has(int(index)) {
 				f.pending.unset(int(index))
 			}
 			// Later acks are judged against this tick, which keeps since within 32 bits of them.
 			d.since = tick
 		}
-		sent.indexes = sent.indexes[:0]
 	}
 }
+
+// Confirmed returns how many snapshots the client has acknowledged, and the tick of the newest.
+func (f *Feed) Confirmed() (snapshots int, newest int64) { return f.confirmed, f.acked }

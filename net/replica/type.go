@@ -27,6 +27,15 @@ func (t *Type[T]) Registry() *Registry { return t.registry }
 // Is reports whether an entity is of this type.
 func (t *Type[T]) Is(e *Entity) bool { return e != nil && e.kind == t.kind }
 
+// Size returns the most bytes that an entity of this type takes when it is sent whole.
+func (t *Type[T]) Size() int {
+	bits := generationBits + kindBits
+	for _, f := range t.fields {
+		bits += f.width + min(f.group, 1)
+	}
+	return (bits + 7) / 8
+}
+
 // pack returns v's integers, in buffer.
 func (t *Type[T]) pack(v *T, buffer []int32) []int32 {
 	state := buffer[:len(t.fields)]

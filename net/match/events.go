@@ -1,0 +1,69 @@
+package match
+
+import (
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// A Stage is how far a client has come. A new round goes back to Loading, and a
+// new host to Connecting.
+type Stage uint8
+
+// The stages.
+const (
+	Connecting Stage = iota
+	Downloading
+	Loading
+	Playing
+	Ended
+)
+
+// An EventKind says what an Event is about.
+type EventKind uint8
+
+const (
+	// PlayerJoined and PlayerLeft tell of a Player, the client's own included.
+	// Earlier marks those who were there when this connection began. PlayerLeft has a Reason.
+	PlayerJoined EventKind = iota + 1
+	PlayerLeft
+	// PlayerChanged tells that a Player has a new name, or has become the host.
+	PlayerChanged
+	// Message brings one of the game's messages.
+	Message
+	// Added and Removed tell of an Entity when the moment being drawn reaches
+	// its arrival or its end, so that a shell is seen to land before it bursts.
+	Added
+	Removed
+	// Snapshot follows each snapshot, once the prediction has been checked against it.
+	Snapshot
+
+	// RoundBegan tells of a new [Client.Round]. A game that sets LoadsContent
+	// then looks for the content. If it lacks it, it calls [Client.Download] and
+	// waits for Downloaded. With the content loaded it calls [Client.Loaded], and
+	// once it can draw it, [Client.Ready].
+	RoundBegan
+	Downloaded
+
+	// Lost tells that the connection has ended, for the Reason, and that the client
+	// is looking for the match. Heir is who should take over, or empty if nobody can.
+	Lost
+	// Moving tells that the match has been found, at the player called Heir.
+	Moving
+	// Promoted tells that this client's player is the host now. If the old match
+	// could not be taken up, so that a new one has begun, Err says why.
+	Promoted
+)
+
+// An Event is something that [Client.Update] has to report.
+type Event struct {
+	Kind    EventKind
+	Player  Member
+	Earlier bool
+	Reason  session.Reason
+	// Message points to a value that the next event reuses, so copy what must last.
+	Message wire.Message
+	Entity  *replica.Entity
+	Heir    string
+	Err     error
+}

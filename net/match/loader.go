@@ -1,0 +1,107 @@
+package match
+
+import (
+	"crypto/sha256"
+	"errors"
+)
+
+// A loader is a client's way into a round.
+type loader struct {
+	roundNews
+	// open is set while the round is that of the present connection.
+	open bool
+	// data is the content named by hash, or as much of its size as has come.
+	hash [32]byte
+	data []byte
+	size int
+}
+
+func (l *loader) complete() bool { return l.size > 0 && len(l.data) == l.size }
+
+// content is what this client could serve as a host.
+func (l *loader) content() Content {
+	data := l.data
+	if !l.complete() || !l.checksummed {
+		return Content{}
+	}
+	return Content{l.hash, true, func() []byte { return data }}
+}
+
+func (c *Client[P, C]) beginRound(news *roundNews) {
+	l := &c.loader
+	if l.open {
+		c.members.clearEntities()
+	}
+	// A client that changes hosts within a round stays fit to be the next one.
+	if news.Hash != l.Hash {
+		c.node.SetReady(false)
+	}
+	l.roundNews, l.open, c.stage, c.play = *news, true, Loading, nil
+	if !l.complete() || l.hash != news.Hash {
+		l.hash, l.data, l.size = news.Hash, nil, 0
+	}
+	c.events = append(c.events, Event{Kind: RoundBegan})
+	switch {
+	case c.game.LoadsContent:
+	case news.Hash == [32]byte{} || l.complete():
+		c.Ready()
+	default:
+		c.Download()
+	}
+}
+
+func (c *Client[P, C]) receiveChunk(chunk *contentChunk) error {
+	l := &c.loader
+	if c.stage != Downloading || chunk.round != l.number {
+		return nil
+	}
+	l.data, l.size = append(l.data, chunk.data...), chunk.size
+	switch {
+	case len(l.data) < l.size:
+		return nil
+	case len(l.data) > l.size || l.checksummed && sha256.Sum256(l.data) != l.hash:
+		return errors.New("content that does not match its hash")
+	}
+	c.stage, c.events = Loading, append(c.events, Event{Kind: Downloaded})
+	if !c.game.LoadsContent {
+		c.Ready()
+	}
+	return nil
+}
+
+// Round describes the latest round that the server has announced.
+func (c *Client[P, C]) Round() Round { return c.loader.Round }
+
+// Content returns the round's content once it has been downloaded, and how
+// much of it has come, from 0 to 1. The caller must not change it.
+func (c *Client[P, C]) Content() (data []byte, progress float64) {
+	if l := &c.loader; !l.complete() {
+		return nil, float64(len(l.data)) / float64(max(l.size, 1))
+	}
+	return c.loader.data, 1
+}
+
+// Download asks the server for the round's content; see [RoundBegan].
+func (c *Client[P, C]) Download() {
+	switch {
+	case c.stage != Loading || c.play != nil:
+	case c.loader.complete():
+		c.events = append(c.events, Event{Kind: Downloaded})
+	default:
+		c.stage = Downloading
+		c.tell(&request{round: c.loader.number, content: true})
+	}
+}
+
+// Loaded says that the game has the round's content, so that this player could
+// take the match over; see [RoundBegan].
+func (c *Client[P, C]) Loaded() { c.node.SetReady(true) }
+
+// Ready is Loaded, and asks to enter the round; see [RoundBegan].
+func (c *Client[P, C]) Ready() {
+	if c.stage == Loading && c.play == nil {
+		c.Loaded()
+		c.play = newPrediction(c)
+		c.tell(&request{round: c.loader.number})
+	}
+}

@@ -1,0 +1,86 @@
+package match
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/discover"
+	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/transport"
+)
+
+// Options say who plays, and how. The zero value works.
+type Options struct {
+	// Player is the player's name. JoinData goes with it to [Rules.Admit].
+	Player   string
+	JoinData []byte
+	// Identity lets a server recognise a player who comes back, also after the
+	// program has been restarted. If zero it is new, and lasts as long as the Client.
+	Identity session.Identity
+	// Key locks a server, or opens it; get it from [session.DeriveKey].
+	Key session.Key
+	// Timeout is the silence that ends a connection, 5 s if zero. The client then
+	// looks for the match for Patience, 5 minutes if zero.
+	Timeout, Patience time.Duration
+	// NeverHost keeps a client from taking a match over.
+	NeverHost bool
+	// Link makes a client's connection, or all of a dedicated server's, worse.
+	Link netsim.Link
+
+	// ServerName is shown in lists of servers. It is the game's name if empty.
+	ServerName string
+	// MaxPeople bounds the connections to a server: 32 if zero.
+	MaxPeople int
+	// TickRate, if not zero, replaces the Game's on a server.
+	TickRate int
+	// NoMigration ends a hosted match with its host, although the Rules could save it.
+	NoMigration bool
+	// Port is the server's UDP port. If zero, a server takes any free one, and is found by discovery.
+	Port uint16
+	// AnnouncePort and QueryPort are those of [discover.Config].
+	AnnouncePort, QueryPort uint16
+
+	// Socket, if set, is used instead of a new UDP socket, and closed at the end.
+	Socket transport.Socket
+	// Manual starts no goroutine and announces nothing on the LAN. The caller
+	// calls [Server.Update], also for the [Client.Server] of a client that hosts.
+	Manual bool
+	// FirstTick is where a new server's count of ticks starts.
+	FirstTick int64
+	// OnTick, if set, is told after each tick what it cost in real time.
+	OnTick func(TickCost)
+}
+
+// TickCost is the real time that one of the server's ticks took.
+type TickCost struct {
+	Total time.Duration
+	// Snapshots is the part from the end of Update to the last packet: publishing,
+	// interest management, encoding, encrypting and sending. Sent counts the snapshots.
+	Snapshots time.Duration
+	Sent      int
+}
+
+// maxRequest is the largest message that a server takes from a client.
+const maxRequest = 16 << 10
+
+func (g *Game[P, C]) sessionConfig(opts Options) session.Config {
+	types := new(session.Types)
+	registerMessages(types)
+	migrate.Register(types)
+	if g.Messages != nil {
+		g.Messages(types)
+	}
+	return session.Config{
+		Name: g.Name, Version: g.Version, Types: types,
+		Fingerprint: session.Fingerprint{Messages: types.Fingerprint(), Schema: g.Player.Registry().Fingerprint()},
+		MaxPeers:    opts.MaxPeople, MaxMessage: maxRequest, Timeout: opts.Timeout, Key: opts.Key, Identity: opts.Identity,
+	}
+}
+
+func (g *Game[P, C]) discovery(opts Options) discover.Config {
+	return discover.Config{Name: g.Name, Version: g.Version, AnnouncePort: opts.AnnouncePort, QueryPort: opts.QueryPort}
+}
+
+func (o *Options) maxPeople() int { return cmp.Or(o.MaxPeople, 32) }

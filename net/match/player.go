@@ -1,0 +1,110 @@
+package match
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// A Member is what everybody knows of a player.
+type Member struct {
+	// ID is a small number, which a later player may get once this one has left.
+	ID int
+	// Key stays with a person's identity, or a bot's name, through reconnections
+	// and changes of host.
+	Key  uint64
+	Name string
+	// Info is the game's own, such as a colour; see [JoinRequest].
+	Info []byte
+	// Host marks the person whose program runs the server.
+	Bot, Host bool
+	// Entity holds the player's state. It is zero until the player has entered the round.
+	Entity replica.ID
+}
+
+// A JoinRequest is somebody who asks to join.
+type JoinRequest struct {
+	// Name is printable, but may be empty or in use. Admit may change it.
+	Name string
+	// Data is the player's [Options.JoinData].
+	Data     []byte
+	Identity session.PublicKey
+	Addr     netip.AddrPort
+	// Info is for Admit to set. It becomes the Member's.
+	Info []byte
+}
+
+// A Player is a person or a bot on the server. Use it only with the server's mutex held.
+type Player struct {
+	Member
+	// Memo is the game's own, up to MaxData bytes. It is kept for five minutes after
+	// a person has left, and is part of the saved state.
+	Memo []byte
+	// Spectating keeps a player's link from raising the others' input delay.
+	Spectating bool
+
+	// askedName is the name that the person asked for.
+	askedName string
+	// left is the player's state when they left this round, until they enter it again.
+	left []byte
+	// conn is nil for a bot, and for a person whom a new host is waiting for.
+	conn *connection
+}
+
+// A connection is the part of a person that ends when their link does.
+type connection struct {
+	peer     session.Peer
+	identity session.PublicKey
+	stats    session.Stats
+	stamp    stamp
+	upload   upload
+
+	// These are nil until the client has entered the round.
+	feed     *replica.Feed
+	commands commandQueue
+
+	budget budget
+	// inSight lists the entities that interest management shows.
+	inSight []replica.ID
+	// snapshot is this tick's, until it is sent.
+	snapshot []byte
+}
+
+// Connected reports whether the player is a person with a connection.
+func (p *Player) Connected() bool { return p.conn != nil }
+
+// Identity returns the key that a connected person has proved their own, or else zero.
+func (p *Player) Identity() session.PublicKey {
+	if p.conn == nil {
+		return session.PublicKey{}
+	}
+	return p.conn.identity
+}
+
+// Stats measures the player's connection, as of at most a quarter of a second ago.
+func (p *Player) Stats() session.Stats {
+	if p.conn == nil {
+		return session.Stats{}
+	}
+	return p.conn.stats
+}
+
+// Feed returns what writes the player's snapshots, for showing and hiding
+// filtered entities by hand. It is nil while the player is sent none, and is
+// another one each time that the player enters a round or reconnects.
+func (p *Player) Feed() *replica.Feed {
+	if p.conn == nil {
+		return nil
+	}
+	return p.conn.feed
+}
+
+// InputDelay returns for how long the player's commands are held back.
+func (p *Player) InputDelay() time.Duration {
+	if p.Feed() == nil {
+		return 0
+	}
+	return p.conn.commands.held()
+}

@@ -1,0 +1,243 @@
+package match
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/predict"
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+const (
+	maxExtrapolation = 200 * time.Millisecond
+	// correctionHalfLife is the time in which half of a correction is eased in.
+	correctionHalfLife = 58 * time.Millisecond
+	// On a link with no loss a command is repeated in cleanRepeats more packets.
+	// Otherwise, and for cautionTime after the server has missed one, it is repeated
+	// until it is confirmed, for up to maxRepeatTime.
+	cleanRepeats  = 2
+	cautionTime   = 5 * time.Second
+	maxRepeatTime = 2 * time.Second / 3
+	// maxInput leaves room in a datagram for the session's own bytes.
+	maxInput = 1100
+)
+
+// A prediction is a client's part in one round: its commands, the state that
+// they lead to, and the snapshots that check it.
+type prediction[P comparable, C any] struct {
+	client *Client[P, C]
+	rate   tickRate
+	mirror *replica.Mirror
+	view   *replica.View
+	clock  *predict.Clock
+	pacer  *predict.Pacer
+	// seen is the moment that was last drawn, if hasDrawn.
+	seen     float64
+	hasDrawn bool
+
+	predictor *predict.Predictor[P, pendingCommand[C]]
+	smoother  *replica.Smoother[P]
+	replaying bool
+	own       *replica.Entity
+	confirmed P
+	// newest is the number of the latest command. Command queue.last was meant
+	// for the game's tick anchor, and each later one for the tick after.
+	newest       predict.Seq
+	queue        queueState
+	anchor       int64
+	carefulUntil time.Time
+	launcher     launcher
+
+	// These are kept here so that using them does not allocate.
+	codec  wire.Codec
+	input  input[C]
+	packet inputPacket
+}
+
+type pendingCommand[C any] struct {
+	timedCommand[C]
+	seq predict.Seq
+}
+
+func newPrediction[P comparable, C any](c *Client[P, C]) *prediction[P, C] {
+	g, rate := c.game, tickRate(c.loader.TickRate)
+	p := &prediction[P, C]{
+		client: c, rate: rate, mirror: g.Player.Registry().NewMirror(int(rate)),
+		clock: predict.NewClock(rate.period()), pacer: predict.NewPacer(rate.period()),
+		input: input[C]{layout: g.Command, aims: g.Aims, stamp: c.loader.stamp}, launcher: launcher{types: g.Projectiles},
+	}
+	p.view = p.mirror.View()
+	for _, kind := range g.Projectiles {
+		p.launcher.predicted = append(p.launcher.predicted, kind.newPredicted())
+	}
+	p.predictor = predict.New(func(state P, cmd pendingCommand[C]) P {
+		p.launcher.command = cmd.seq
+		tick := Tick{Number: p.tickOf(cmd.seq), Rate: int(rate), Replayed: p.replaying, launcher: &p.launcher}
+		return g.Player.Round(g.Step(tick, state, cmd.command))
+	})
+	return p
+}
+
+func (p *prediction[P, C]) tickOf(seq predict.Seq) int64 {
+	return p.anchor + int64(int16(seq-p.queue.last))
+}
+
+// runTicks makes, predicts and sends the commands that are due.
+func (p *prediction[P, C]) runTicks(input func() C) {
+	c := p.client
+	due := p.pacer.Due(c.now)
+	if due == 0 {
+		return
+	}
+	for range due {
+		if c.stage == Playing && !c.clock.stopped {
+			p.runCommand(input)
+		}
+	}
+	p.sendInput(due)
+}
+
+func (p *prediction[P, C]) runCommand(input func() C) {
+	var cmd C
+	if input != nil {
+		// The command is predicted as the server will receive it.
+		cmd = p.client.game.Command.Round(input())
+	}
+	seen := float64(p.mirror.Tick())
+	if p.hasDrawn {
+		seen = p.seen
+	}
+	p.newest++
+	timed := timedCommand[C]{cmd, seenAt(int64(math.Round(seen*seenSteps))) % (1 << seenBits)}
+	p.smoother.Step(p.predictor.Apply(pendingCommand[C]{timed, p.newest}))
+	for _, set := range p.launcher.predicted {
+		set.move(Tick{Number: p.tickOf(p.newest), Rate: int(p.rate)})
+	}
+}
+
+// sendInput sends the fresh newest commands, and repeats earlier ones in case they were lost.
+func (p *prediction[P, C]) sendInput(fresh int) {
+	c, in := p.client, &p.input
+	// Those in the server's queue have arrived and need no repeating.
+	needed := min(int(p.newest-p.queue.last)-max(p.queue.lead+p.queue.late, 0), int(p.rate.ticks(maxRepeatTime)))
+	count := max(needed, 0)
+	if c.now.After(p.carefulUntil) && c.node.Stats().Loss == 0 {
+		count = min(count, fresh+cleanRepeats)
+	}
+	in.ack, in.complete = p.mirror.Ack(), count >= needed
+	for {
+		var pending []pendingCommand[C]
+		in.first, pending = p.predictor.Pending(count)
+		in.commands, in.seen = in.commands[:0], in.seen[:0]
+		for _, cmd := range pending {
+			in.commands, in.seen = append(in.commands, cmd.command), append(in.seen, cmd.seen)
+		}
+		p.packet.data, _ = p.codec.Append(p.packet.data[:0], in) // a layout brings every value within its limits
+		if len(p.packet.data) <= maxInput || count <= 1 {
+			break
+		}
+		count /= 2
+	}
+	// An input that cannot be queued is a lost one, and the next repeats it.
+	_ = c.node.Send(session.Unreliable, &p.packet)
+}
+
+func (p *prediction[P, C]) readSnapshot(packet *snapshotPacket) error {
+	c := p.client
+	err := p.mirror.Read(packet.data)
+	if errors.Is(err, replica.ErrStale) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	c.totals.Snapshots++
+	p.clock.Observe(c.now, p.mirror.Tick())
+	if !p.findOwn() {
+		return nil
+	}
+	p.followQueue(packet.queueState)
+	p.reconcile()
+	for _, set := range p.launcher.predicted {
+		set.reconcile(p.view, c.members.self, p.queue.last, p.rate)
+	}
+	c.stage, c.events = Playing, append(c.events, Event{Kind: Snapshot})
+	return nil
+}
+
+// findOwn reports whether the player's own entity has arrived.
+func (p *prediction[P, C]) findOwn() bool {
+	if p.own != nil {
+		return true
+	}
+	self, _ := p.client.Self()
+	for e := range p.client.game.Player.Newest(p.view) {
+		if e.ID() == self.Entity {
+			p.own = e
+		}
+	}
+	return p.own != nil
+}
+
+// followQueue takes the news of the player's commands on the server.
+func (p *prediction[P, C]) followQueue(queue queueState) {
+	c := p.client
+	queue.last = nearestSeq(queue.last, p.newest)
+	p.queue, p.anchor = queue, int64(c.clock.gameTime(float64(p.mirror.Tick())))-int64(queue.late)
+	if queue.missing {
+		p.carefulUntil = c.now.Add(cautionTime)
+	}
+	if queue == (queueState{}) && p.newest < 1<<8 {
+		// No command has run yet, so the first one's tick is a guess.
+		p.anchor += max(p.rate.ticks(c.node.Stats().RTT)-int64(p.newest), 0)
+	} else if !c.clock.stopped {
+		p.pacer.Steer(queue.lead)
+	}
+}
+
+// reconcile checks the prediction against the server's state.
+func (p *prediction[P, C]) reconcile() {
+	layout := p.client.game.Player
+	p.confirmed, p.replaying = layout.Latest(p.own), true
+	corrected := p.predictor.Reconcile(p.queue.last, p.confirmed)
+	p.replaying = false
+	switch {
+	case p.smoother == nil:
+		p.smoother = layout.NewSmoother(p.confirmed, float64(correctionHalfLife)/float64(p.rate.period()))
+	case corrected && p.smoother.Correct(p.predictor.State()):
+		p.client.totals.Corrections++
+	}
+}
+
+// advanceView moves the view to the moment to draw now.
+func (p *prediction[P, C]) advanceView() []replica.Change {
+	c := p.client
+	moment := p.clock.At(c.now)
+	if !c.Techniques.Interpolation {
+		moment = float64(p.mirror.Tick())
+	}
+	p.view.MaxExtrapolation = 0
+	if c.Techniques.Extrapolation && !c.clock.stopped {
+		p.view.MaxExtrapolation = float64(p.rate.ticks(maxExtrapolation))
+	}
+	return p.view.Advance(moment)
+}
+
+func (p *prediction[P, C]) timing() Timing {
+	c := p.client
+	t := Timing{
+		Tick: int64(c.clock.gameTime(float64(p.mirror.Tick()))), Drawn: c.clock.gameTime(p.view.Moment()),
+		Predicted: p.tickOf(p.newest), Phase: p.pacer.Phase(c.now),
+		Queued: time.Duration(max(p.queue.lead+p.queue.late, 0)) * p.rate.period(), Paused: c.clock.paused,
+	}
+	if c.clock.stopped {
+		t.Phase = 1
+	}
+	if c.Techniques.Interpolation {
+		t.Interpolation = p.clock.Delay()
+	}
+	return t
+}

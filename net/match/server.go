@@ -1,0 +1,205 @@
+package match
+
+import (
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/internal/protocol"
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// A Server runs a match and alone decides its state. Do, Update, Close,
+// HandOver, Done, Port and Hint may be called from any goroutine. The other
+// methods need the mutex: call them from the game's Rules, or inside Do.
+type Server struct {
+	options  Options
+	rate     tickRate
+	registry *replica.Registry
+	runner   runner
+
+	mu        sync.Mutex
+	link      serverLink
+	rules     serverRules
+	roster    roster
+	rounds    rounds
+	clock     gameClock
+	tally     Tally
+	interest  interest
+	snapshots snapshotter
+	migration migration
+	now       time.Time
+
+	maxRewind, maxInputDelay time.Duration
+	// deferred waits for the end of the tick, when the mutex is free.
+	deferred []func()
+}
+
+// A gameClock counts the game's ticks, which stop while the snapshots' go on.
+type gameClock struct {
+	// gameTick is the tick that is being run, or else the next one.
+	gameTick int64
+	// news is what the clients were last told.
+	news clockNews
+}
+
+// Do calls f with the mutex held. Messages that f sends leave with the next tick.
+func (s *Server) Do(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.link.borrowed = true
+	defer func() { s.link.borrowed = false }()
+	f()
+}
+
+// Defer calls f at the end of the tick, with the mutex free. It is the place for logging.
+func (s *Server) Defer(f func()) { s.deferred = append(s.deferred, f) }
+
+// Background runs slow work, such as loading a level, in another goroutine. The
+// function that work returns is then called with the mutex held.
+func (s *Server) Background(work func() (then func())) {
+	s.Defer(func() {
+		if s.options.Manual {
+			s.Do(work())
+		} else {
+			go func() { s.Do(work()) }()
+		}
+	})
+}
+
+// World returns the entities of the present round.
+func (s *Server) World() *replica.World { return s.rounds.world }
+
+// Tick returns the game's tick: the one being run during commands and Update,
+// and otherwise the next one. It stands still during a pause.
+func (s *Server) Tick() int64 { return s.clock.gameTick }
+
+// Now returns the time at which the latest tick began.
+func (s *Server) Now() time.Time { return s.now }
+
+// Round describes the present round.
+func (s *Server) Round() Round { return s.rounds.info.Round }
+
+// NewRound removes all entities, empties the Tally and begins a round. Each
+// person enters it once they have the content, and bots enter before the next
+// commands. It panics if setup has more than MaxData bytes.
+func (s *Server) NewRound(setup []byte, content Content) {
+	if len(setup) > MaxData {
+		panic(fmt.Sprintf("match: a round's setup has %d bytes; the limit is %d, so send the rest as Content", len(setup), MaxData))
+	}
+	s.rounds.begin(setup, content)
+}
+
+// SetContent gives a server that has taken a match over the round's content,
+// if the game loads that itself. Call it from Restore.
+func (s *Server) SetContent(content Content) { s.rounds.setContent(content) }
+
+// Players yields the people and bots in the order of their IDs, whether or not
+// they have entered the round. The loop may add and remove players.
+func (s *Server) Players() iter.Seq[*Player] { return s.roster.all }
+
+// Player returns the player with an ID, or nil.
+func (s *Server) Player(id int) *Player {
+	if id < 0 || id >= len(s.roster.players) {
+		return nil
+	}
+	return s.roster.players[id]
+}
+
+// AddBot adds a player whose commands come from [Rules.Autopilot].
+func (s *Server) AddBot(name string, info []byte) (*Player, error) {
+	return s.roster.addBot(name, info)
+}
+
+// Rename changes a player's name for everybody.
+func (s *Server) Rename(p *Player, name string) {
+	p.Name = protocol.Clean(name, MaxName)
+	s.roster.announce(&rosterNews{members: []Member{p.Member}})
+}
+
+// Kick removes a bot or a person, who is told why unless that is empty.
+func (s *Server) Kick(p *Player, why string) { s.sendAway(p, session.Kicked, why, s.link.Kick) }
+
+// Ban is Kick, and keeps the person's identity and address out from then on.
+func (s *Server) Ban(p *Player, why string) { s.sendAway(p, session.Banned, why, s.link.Ban) }
+
+func (s *Server) sendAway(p *Player, code session.Code, why string, drop func(session.Peer, string)) {
+	if conn := p.conn; conn != nil {
+		s.link.do(func() { drop(conn.peer, why) })
+	}
+	s.roster.remove(p, session.Reason{Code: code, Text: code.String()})
+}
+
+// Send sends a person one of the game's messages, reliably and in order. It
+// fails only if the message is not registered, cannot be encoded or is too large.
+func (s *Server) Send(to *Player, msg wire.Message) error {
+	if to.conn == nil {
+		return nil
+	}
+	return s.link.tell(msg, to.conn.peer)
+}
+
+// tell is Send for this package's own messages, which always encode.
+func (s *Server) tell(to *Player, msg wire.Message) { _ = s.Send(to, msg) }
+
+// Broadcast is Send for everybody.
+func (s *Server) Broadcast(msg wire.Message) error { return s.roster.broadcast(msg) }
+
+// SetPaused stops the game or lets it go on. Snapshots and messages flow all the same.
+func (s *Server) SetPaused(paused bool) { s.setClock(paused) }
+
+// Paused reports whether SetPaused has stopped the game.
+func (s *Server) Paused() bool { return s.clock.news.paused }
+
+// setClock tells the clients if the game stops or starts with the next snapshot.
+func (s *Server) setClock(paused bool) {
+	stopped := paused || s.migration.frozen
+	if news := &s.clock.news; paused != news.paused || stopped != news.stopped {
+		*news = clockNews{s.World().Tick(), s.clock.gameTick, paused, stopped}
+		s.roster.announce(news)
+	}
+}
+
+// SeenBy returns the moment that was on a player's screen when they made their
+// latest shot, for [replica.Type.At]. Judging the shot against that moment is
+// lag compensation. It lies no further back than the player's link explains, and
+// never more than the limit of SetMaxRewind. For a bot it is the present.
+func (s *Server) SeenBy(p *Player) float64 {
+	now := float64(s.World().Tick())
+	if p.Feed() == nil || s.maxRewind == 0 {
+		return now
+	}
+	claimed, believable := p.conn.commands.rewind()
+	return now - max(min(claimed, believable, float64(s.rate.ticks(s.maxRewind))), 1)
+}
+
+// GameTime turns a moment such as SeenBy's into the game's ticks.
+func (s *Server) GameTime(moment float64) float64 { return s.clock.news.gameTime(moment) }
+
+// SetMaxRewind bounds lag compensation, and so how long after reaching cover a
+// player can be hit. It is 250 ms at first and 480 ms at most; zero turns it off.
+func (s *Server) SetMaxRewind(d time.Duration) { s.maxRewind = min(max(d, 0), 480*time.Millisecond) }
+
+// SetMaxInputDelay evens the match by holding back the commands of those with
+// good links, by up to d and at most 250 ms. It is zero at first.
+func (s *Server) SetMaxInputDelay(d time.Duration) {
+	s.maxInputDelay = min(max(d, 0), 250*time.Millisecond)
+}
+
+// Tally returns the round's counts that survive a split network.
+func (s *Server) Tally() *Tally { return &s.tally }
+
+// Checkpoint sends the saved state to the players now. Call it before you
+// announce something that must not be undone, such as a frag: whoever hears of
+// it can then hand it to the next host.
+func (s *Server) Checkpoint() { s.migration.save(false) }
+
+// Regrouping reports whether this server has just taken the match over and some
+// of its people have yet to come back. It lasts 10 s at most. Judge nothing meanwhile.
+func (s *Server) Regrouping() bool { return len(s.migration.awaited) > 0 }
+
+// HasHeir reports whether the match could go on under another player.
+func (s *Server) HasHeir() bool { return s.migration.hasHeir }

@@ -1,0 +1,152 @@
+package match
+
+import (
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// statsInterval is how often a connection is measured.
+const statsInterval = 250 * time.Millisecond
+
+// tick reads the network, steps the game once and writes the network. It holds
+// the mutex for all but the reading and the writing, and reports whether the
+// match goes on at this server.
+func (r *runner) tick(clock func() time.Time) (goesOn bool) {
+	s, now := r.server, clock()
+	var began, stepped time.Time
+	if s.options.OnTick != nil {
+		began = time.Now()
+	}
+	r.locked(func() { s.now = now })
+	goesOn = true
+	for ev := range s.link.poll(now) {
+		goesOn = goesOn && ev.Kind != migrate.Deposed
+		r.locked(func() { r.handle(ev) })
+	}
+	var deferred []func()
+	var sent int
+	r.locked(func() {
+		r.measure()
+		r.step()
+		if s.options.OnTick != nil {
+			stepped = time.Now()
+		}
+		s.rules.publish()
+		s.interest.review(s)
+		sent = s.snapshots.send()
+		// Advancing now keeps whatever happens between two ticks out of the state that was just sent.
+		s.World().Advance()
+		s.migration.afterTick()
+		deferred, s.deferred = s.deferred, nil
+	})
+	s.link.flush(clock())
+	if s.options.OnTick != nil {
+		s.options.OnTick(TickCost{time.Since(began), time.Since(stepped), sent})
+	}
+	for _, f := range deferred {
+		f()
+	}
+	return goesOn
+}
+
+// locked calls f with the mutex held, in the goroutine that owns the link.
+func (r *runner) locked(f func()) {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	r.server.link.catchUp()
+	f()
+}
+
+// handle deals with one event from the network.
+func (r *runner) handle(ev migrate.Event) {
+	s := r.server
+	p := s.roster.byPeer[ev.Peer]
+	switch {
+	case ev.Kind == migrate.Recovered:
+		s.migration.merge(ev.State)
+	case ev.Kind == session.Joined:
+		s.roster.strangers[ev.Peer] = s.now.Add(helloWithin)
+	case ev.Kind == session.Left:
+		delete(s.roster.strangers, ev.Peer)
+		if p != nil {
+			s.roster.remove(p, ev.Reason)
+		}
+	case ev.Kind != session.Message:
+	case p != nil:
+		r.receive(p, ev.Event)
+	default:
+		_, waiting := s.roster.strangers[ev.Peer]
+		if h, ok := ev.Message.(*hello); ok && waiting {
+			s.roster.admit(ev.Peer, h)
+		}
+	}
+}
+
+// receive answers a player. What makes no sense now is ignored, since it may
+// have made sense when it was sent.
+func (r *runner) receive(p *Player, ev session.Event) {
+	s := r.server
+	switch msg := ev.Message.(type) {
+	case *inputPacket:
+		if p.conn.feed == nil {
+			return
+		}
+		if err := p.conn.commands.receive(p.conn, msg.data); err != nil {
+			s.Kick(p, "its commands cannot be read")
+		}
+	case *request:
+		s.rounds.answer(p, msg)
+	case *hello, *snapshotPacket, *rosterNews, *leaveNews, *spawnNews, *roundNews, *clockNews, *contentChunk:
+	default:
+		s.rules.message(p, msg)
+	}
+}
+
+// measure does the chores that follow the links, a share of them in each tick.
+func (r *runner) measure() {
+	s := r.server
+	tick, every := s.World().Tick(), s.rate.ticks(statsInterval)
+	for id := int(tick % every); id < len(s.roster.players); id += int(every) {
+		if p := s.roster.players[id]; p != nil && p.conn != nil {
+			p.conn.stats = s.link.Stats(p.conn.peer)
+			if p.conn.feed != nil {
+				p.conn.budget.adjust(s.rate)
+			}
+		}
+	}
+	s.rounds.upload(s.now)
+	if tick%int64(s.rate) == 0 {
+		s.roster.expire(s.now)
+		evenLatency(&s.roster, s.maxInputDelay)
+	}
+}
+
+// step advances the game by one tick, unless it is stopped.
+func (r *runner) step() {
+	s := r.server
+	s.migration.beforeTick()
+	s.rounds.enterBots()
+	if s.clock.news.stopped {
+		return
+	}
+	// Who goes first wins a tied duel, so that passes round.
+	count := int64(len(s.roster.players))
+	for i := range count {
+		p := s.roster.players[(i+s.clock.gameTick%count+count)%count]
+		if p != nil && p.Entity != 0 && (p.Feed() == nil || p.conn.commands.run(p)) {
+			s.rules.autopilot(p)
+		}
+	}
+	for _, kind := range s.rules.projectiles {
+		kind.moveAll(s.World(), Tick{Number: s.clock.gameTick, Rate: int(s.rate)})
+	}
+	s.rules.update()
+	s.clock.gameTick++
+	// A pause that began within this tick takes effect from the next.
+	if news := &s.clock.news; news.stopped {
+		news.snapshotTick, news.gameTick = s.World().Tick()+1, s.clock.gameTick
+		s.roster.announce(news)
+	}
+}
