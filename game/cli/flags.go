@@ -45,7 +45,7 @@ type flags struct {
 	json                                       bool
 	mode                                       entities.Mode
 	skill                                      bot.Skill
-	port, bots, maxPlayers, clients            int
+	port, bots, maxPlayers, tickRate, clients  int
 	size                                       image.Point
 	link                                       play.Link
 	wait, length                               time.Duration
@@ -62,6 +62,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 		set.Func("mode", "the `MODE`: dm, tdm or ctf", into(&f.mode, conf.ParseMode))
 		set.Func("bots", "`N` bots, as far as there is room", into(&f.bots, number(0, sim.MaxSeats)))
 		set.Func("max-players", "at most `N` people and bots together", into(&f.maxPlayers, number(1, sim.MaxSeats)))
+		set.Func("tick-rate", "`N` ticks a second, from 30 to 128", into(&f.tickRate, number(int(sim.MinRate), int(sim.MaxRate))))
 	}
 	if groups&(matchFlags|swarmFlags) != 0 {
 		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, conf.ParseSkill))
@@ -169,6 +170,7 @@ func (in *invocation) options() (play.Options, error) {
 	override(f, "bots", &cfg.Bots, f.bots)
 	override(f, "skill", &cfg.Skill, f.skill)
 	override(f, "max-players", &cfg.MaxPlayers, f.maxPlayers)
+	override(f, "tick-rate", &cfg.TickRate, sim.Rate(f.tickRate))
 	override(f, "password", &cfg.Password, f.password)
 	override(f, "port", &cfg.Game, uint16(f.port))
 	override(f, "port", &cfg.GamePortChosen, true)

@@ -294,6 +294,12 @@ func (c *Client[P, C]) Server() *Server {
 	return c.server
 }
 
+// CloseWith is Close, and tells the other players why.
+func (c *Client[P, C]) CloseWith(why string) error {
+	c.tell(&leaveNews{reason: session.Reason{Text: why}})
+	return c.Close()
+}
+
 // Close leaves the match, at any stage. A host hands the match over if it can;
 // to end it for everybody, close the [Client.Server] first.
 func (c *Client[P, C]) Close() (err error) {

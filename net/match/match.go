@@ -166,7 +166,7 @@ func (g *Game[P, C]) rate(opts Options) tickRate {
 	return tickRate(cmp.Or(opts.TickRate, g.TickRate, 60))
 }
 
-func (g *Game[P, C]) check(opts Options) error {
+func (g *Game[P, C]) check(opts Options, hasClient bool) error {
 	switch {
 	case g.Name == "":
 		return errors.New("match: Game.Name is empty: give the name of the game")
@@ -174,7 +174,7 @@ func (g *Game[P, C]) check(opts Options) error {
 		return errors.New("match: Game.Player or Game.Command is nil: describe both with replica.Define")
 	case g.Player.Registry() != g.Command.Registry():
 		return errors.New("match: Game.Player and Game.Command are in different Registries: define all types in one")
-	case g.Step == nil:
+	case g.Step == nil && hasClient:
 		return errors.New("match: Game.Step is nil: give the function that runs one command")
 	case len(opts.JoinData) > MaxData:
 		return fmt.Errorf("match: Options.JoinData has %d bytes; the limit is %d", len(opts.JoinData), MaxData)

@@ -214,7 +214,7 @@ func wirePlayerID(c *wire.Codec, id *int) {
 	*id = int(number)
 }
 
-// A leaveNews takes a player off the roster.
+// A leaveNews takes a player off the roster. From a client it says why that one leaves.
 type leaveNews struct {
 	id     int
 	reason session.Reason

@@ -37,6 +37,8 @@ type Options struct {
 	TickRate int
 	// NoMigration ends a hosted match with its host, although the Rules could save it.
 	NoMigration bool
+	// Unlisted keeps a server out of the lists on the LAN, so that it is joined by address only.
+	Unlisted bool
 	// Port is the server's UDP port. If zero, a server takes any free one, and is found by discovery.
 	Port uint16
 	// AnnouncePort and QueryPort are those of [discover.Config].

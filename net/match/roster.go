@@ -222,9 +222,15 @@ func (r *roster) remember(a absence) {
 	r.absent = append(r.absent[max(len(r.absent)+1-maxAbsent, 0):], a)
 }
 
-// expire forgets those who have not come back, and sends away those who never said hello.
+// expire forgets those who have not come back, with their scores, and sends away those who never said hello.
 func (r *roster) expire(now time.Time) {
-	r.absent = slices.DeleteFunc(r.absent, func(a absence) bool { return a.until <= r.server.clock.gameTick })
+	r.absent = slices.DeleteFunc(r.absent, func(a absence) bool {
+		expired := a.until <= r.server.clock.gameTick
+		if expired {
+			r.server.tally.Set(a.Key, Counts{})
+		}
+		return expired
+	})
 	for peer, deadline := range r.strangers {
 		if now.After(deadline) {
 			r.server.link.Kick(peer, "it never said who it is")

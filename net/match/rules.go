@@ -79,6 +79,9 @@ func (g *Game[P, C]) serverRules(s *Server) serverRules {
 		save: or(r.Save, r.Save != nil, noBytes), savePrivate: or(r.SavePrivate, r.SavePrivate != nil, noBytes),
 		restore: r.Restore, rebuildsEntities: r.RebuildsEntities,
 	}
+	if g.Step == nil && r.Run == nil {
+		panic("match: Game.Step is nil: give the function that runs one command")
+	}
 	if (r.Save == nil) != (r.Restore == nil) {
 		panic("match: the Rules have only one of Save and Restore: give both, or neither")
 	}

@@ -36,7 +36,7 @@ func (r *runner) start(lan discover.Config) {
 	if r.server.options.Manual {
 		return
 	}
-	if r.port != 0 {
+	if r.port != 0 && !r.server.options.Unlisted {
 		var err error
 		r.beacon, err = discover.Announce(lan, r.describe())
 		if err != nil {

@@ -30,7 +30,7 @@ func (g Game[P, C]) Solo(opts Options) (*Client[P, C], error) {
 func (g Game[P, C]) Host(opts Options) (*Client[P, C], error) { return g.host(opts, true) }
 
 func (g *Game[P, C]) host(opts Options, listed bool) (*Client[P, C], error) {
-	if err := g.open(&opts, opts.Port); err != nil {
+	if err := g.open(&opts, opts.Port, true); err != nil {
 		return nil, err
 	}
 	c := newClient(g, opts)
@@ -49,7 +49,7 @@ func (g *Game[P, C]) host(opts Options, listed bool) (*Client[P, C], error) {
 
 // Serve starts a dedicated server, which others on the LAN can find.
 func (g Game[P, C]) Serve(opts Options) (*Server, error) {
-	if err := g.open(&opts, opts.Port); err != nil {
+	if err := g.open(&opts, opts.Port, false); err != nil {
 		return nil, err
 	}
 	sock := opts.Socket
@@ -70,10 +70,13 @@ func (g Game[P, C]) Serve(opts Options) (*Server, error) {
 // shows later, in the Client's Stage.
 func (g Game[P, C]) Join(ctx context.Context, address string, opts Options) (*Client[P, C], error) {
 	addr, err := g.Find(ctx, address, opts)
+	if err != nil && opts.Socket != nil {
+		err = errors.Join(err, opts.Socket.Close())
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := g.open(&opts, 0); err != nil {
+	if err := g.open(&opts, 0, true); err != nil {
 		return nil, err
 	}
 	c := newClient(&g, opts)
@@ -87,8 +90,8 @@ func (g Game[P, C]) Join(ctx context.Context, address string, opts Options) (*Cl
 }
 
 // open checks the game, and sees to it that opts has a socket.
-func (g *Game[P, C]) open(opts *Options, port uint16) (err error) {
-	if err := g.check(*opts); err != nil {
+func (g *Game[P, C]) open(opts *Options, port uint16, hasClient bool) (err error) {
+	if err := g.check(*opts, hasClient); err != nil {
 		if opts.Socket != nil {
 			err = errors.Join(err, opts.Socket.Close())
 		}

@@ -98,7 +98,10 @@ func (r *runner) receive(p *Player, ev session.Event) {
 		}
 	case *request:
 		s.rounds.answer(p, msg)
-	case *hello, *snapshotPacket, *rosterNews, *leaveNews, *spawnNews, *roundNews, *clockNews, *contentChunk:
+	case *leaveNews:
+		s.link.Kick(ev.Peer, "")
+		s.roster.remove(p, session.Reason{Code: session.Quit, Text: msg.reason.Text})
+	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk:
 	default:
 		s.rules.message(p, msg)
 	}

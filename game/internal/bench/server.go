@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,11 +18,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 	"github.com/lanfall-game/lanfall/game/internal/swarm"
-	"github.com/lanfall-game/lanfall/net/predict"
-	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
@@ -69,41 +68,24 @@ func loadCase(r *run, a *arena.Arena, players int) error {
 	if err != nil {
 		return err
 	}
-	link, err := session.Listen(session.Config{Name: protocolName, Version: 1, Types: proto.Types(), MaxPeers: players}, sock)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = link.Close(time.Now()) }()
-	srv := server.New(link, server.Options{Settings: lab.Settings(), Arena: a})
-
-	type outcome struct {
-		swarm.Report
-		err error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		report, err := runSwarm(r.ctx, sock.Addr().String(), players, settling+r.length+time.Second)
-		done <- outcome{report, err}
-	}()
-
 	var ticks, snapshots durations
 	var memory float64
 	from := time.Now().Add(settling)
-	for pacer := predict.NewPacer(sim.Period); len(done) == 0; time.Sleep(time.Until(pacer.Next())) {
-		for range pacer.Due(time.Now()) {
-			began := time.Now()
-			sending := srv.Tick(time.Now)
-			if since := began.Sub(from); since >= 0 && since < r.length {
-				ticks, snapshots = append(ticks, time.Since(began)), append(snapshots, sending)
-				if len(ticks)%sim.Second == 1 {
-					memory = max(memory, resident())
-				}
+	shared := match.Options{Socket: sock, MaxPeople: players, OnTick: func(cost match.TickCost) {
+		if since := time.Since(from); since >= 0 && since < r.length {
+			ticks, snapshots = append(ticks, cost.Total), append(snapshots, cost.Snapshots)
+			if len(ticks)%60 == 1 {
+				memory = max(memory, resident())
 			}
 		}
+	}}
+	srv, err := serve(proto.NewGame(protocolName, 1), server.Options{Settings: lab.Settings(), Arena: a}, shared)
+	if err != nil {
+		return err
 	}
-	clients := <-done
-	if clients.err != nil {
-		return clients.err
+	clients, err := runSwarm(r.ctx, sock.Addr().String(), players, settling+r.length+time.Second)
+	if err := errors.Join(err, srv.Net.Close()); err != nil {
+		return err
 	}
 	name, each := fmt.Sprintf("%d UDP clients, %s", players, a.Name), time.Duration(players)
 	r.put(name, "tick, mean", ms(ticks.mean()), "ms")
@@ -116,6 +98,17 @@ func loadCase(r *run, a *arena.Arena, players int) error {
 	r.put(name, "up", clients.Up, "B/s")
 	r.put(name, "kills", float64(clients.Kills), "")
 	return nil
+}
+
+// serve starts a dedicated server that is not announced on the LAN.
+func serve(game proto.Game, opts server.Options, shared match.Options) (srv *server.Server, err error) {
+	game.Rules = func(net *match.Server) proto.Rules {
+		srv = server.New(net, opts)
+		return srv.Rules()
+	}
+	shared.Unlisted = true
+	_, err = game.Serve(shared)
+	return srv, err
 }
 
 // runSwarm runs this program's bots command.

@@ -15,7 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/swarm"
-	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
@@ -36,16 +36,11 @@ func soak(r *run) error {
 	if err != nil {
 		return err
 	}
-	cfg := opts.SessionConfig()
-	cfg.MaxPeers = 2 * groups * groupSize
-	link, err := session.Listen(cfg, sock)
+	srv, err := serve(opts.NewGame(), server.Options{Settings: opts.Settings, Arena: first}, match.Options{Socket: sock, MaxPeople: 2 * groups * groupSize})
 	if err != nil {
 		return err
 	}
-	srv := server.New(link, server.Options{Settings: opts.Settings, Arena: first})
-	serving, stop := context.WithCancel(context.Background())
-	var running, visiting sync.WaitGroup
-	running.Go(func() { srv.Run(serving, time.Now, nil) })
+	var visiting sync.WaitGroup
 
 	ctx, cancel := context.WithTimeout(r.ctx, r.length)
 	defer cancel()
@@ -86,9 +81,7 @@ func soak(r *run) error {
 		mu.Unlock()
 	}
 	visiting.Wait()
-	stop()
-	running.Wait()
 	r.put("in all", "clients that came and went", float64(visits), "")
 	r.put("in all", "kills", float64(kills), "")
-	return errors.Join(append(faults, link.Close(time.Now()))...)
+	return errors.Join(append(faults, srv.Net.Close())...)
 }

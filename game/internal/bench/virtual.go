@@ -10,7 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 )
@@ -35,7 +35,7 @@ func crowd(a *arena.Arena, mode entities.Mode, players int, link netsim.Link) (*
 	settings := lab.Settings()
 	settings.Mode = mode
 	l := lab.New(server.Options{Settings: settings, Arena: a})
-	l.Step = sim.Period / 2
+	l.Step = l.Rate.Period() / 2
 	for range players {
 		l.JoinBot(link)
 	}
@@ -72,12 +72,12 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 	}
 	var before []reading
 	for _, p := range l.Players {
-		before = append(before, reading{p.Link.Stats(), p.Totals()})
+		before = append(before, reading{p.Net.Stats(), p.Totals()})
 	}
 	l.Run(r.length, nil)
 	var down, worst, up, snapshots float64
 	for i, p := range l.Players {
-		stats := p.Link.Stats()
+		stats := p.Net.Stats()
 		got := float64(stats.BytesIn - before[i].BytesIn)
 		down, worst, up = down+got, max(worst, got), up+float64(stats.BytesOut-before[i].BytesOut)
 		snapshots += float64(p.Totals().Snapshots - before[i].Snapshots)
@@ -131,13 +131,13 @@ func thousand(r *run) error {
 		return err
 	}
 	var ticks durations
-	l.OnTick = func(d time.Duration) { ticks = append(ticks, d) }
+	l.OnTick = func(cost match.TickCost) { ticks = append(ticks, cost.Total) }
 	l.Run(r.length/2, nil)
 	name := "1000 in memory, " + a.Name
 	r.put(name, "tick, mean", ms(ticks.mean()), "ms")
 	r.put(name, "tick, p99", ms(ticks.p99()), "ms")
 	r.put(name, "tick per player", us(ticks.mean()/players), "µs")
-	r.put(name, "down, first client", l.Players[0].Link.Stats().InRate, "B/s")
+	r.put(name, "down, first client", l.Players[0].Net.Stats().InRate, "B/s")
 	return nil
 }
 
@@ -152,7 +152,7 @@ func day(r *run) error {
 	settings := lab.Settings()
 	settings.Bots, settings.MaxPlayers, settings.TimeLimit = players, players, 10*time.Minute
 	l := lab.New(server.Options{Settings: settings, Arena: a})
-	l.Step = sim.Period
+	l.Step = l.Rate.Period()
 	for range people {
 		l.JoinBot(netsim.Link{})
 	}

@@ -1,5 +1,5 @@
-// Package client is a player's end of a match, with no window: it sends
-// commands, predicts their result, and turns snapshots into frames to draw.
+// Package client is Lanfall's side of a match.Client, with no window: it turns
+// controls into commands, and what the server sends into frames to draw.
 //
 // It reads no clock and starts no goroutine of its own accord. A Client belongs
 // to one goroutine at a time.
@@ -8,25 +8,16 @@ package client
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
-
-// Link is the client's end of the network: a session.Client, or a layer over one.
-type Link interface {
-	Poll(now time.Time) iter.Seq[session.Event]
-	Send(ch session.Channel, msg wire.Message) error
-	Flush(now time.Time)
-	Stats() session.Stats
-}
 
 // Arenas finds and keeps arenas, as arena.Library does.
 type Arenas interface {
@@ -43,182 +34,248 @@ type Options struct {
 	Pilot func(*Client) entities.Command
 	// AwaitPrepared keeps the player out of each match until Prepared is called.
 	AwaitPrepared bool
+	// Impatient ends the client when the server is lost and has no heir, instead of waiting for its return.
+	Impatient bool
 	// Background runs slow work, such as loading an arena. If nil, that
 	// happens in a new goroutine.
 	Background func(job func())
 }
 
+// Complete adds the player to the options of package match.
+func (o Options) Complete(opts match.Options) match.Options {
+	opts.Player, opts.JoinData = proto.CleanName(o.Name), proto.Profile{Colour: o.Colour}.Bytes()
+	return opts
+}
+
 // Switches turn the client's latency techniques on.
 type Switches struct {
-	// Prediction moves the player at once, not a round trip later.
-	Prediction bool
-	// Interpolation draws others between snapshots, and DeadReckoning carries
-	// them on when snapshots are missing.
-	Interpolation, DeadReckoning bool
+	match.Techniques
 	// Ghosts outlines where the server last had everybody.
 	Ghosts bool
 }
 
 // Stage is how far a client has come.
-type Stage uint8
+type Stage = match.Stage
 
 // The stages. A new match goes back to Loading, and a new server to Connecting.
 const (
-	Connecting Stage = iota
-	Downloading
-	Loading
-	Playing
-	Ended
+	Connecting  = match.Connecting
+	Downloading = match.Downloading
+	Loading     = match.Loading
+	Playing     = match.Playing
+	Ended       = match.Ended
 )
 
-// Client is one player's connection to a match.
+// Totals count from the start of the client.
+type Totals = match.Totals
+
+// Client is one player's part in a match.
 type Client struct {
 	// Switches may be changed at any time.
 	Switches Switches
+	// Net is the connection.
+	Net *proto.Client
 
-	link    Link
 	options Options
-	stage   Stage
-	err     error
-	now     time.Time
-	// interruption says why play has stopped, until it goes on.
-	interruption string
-	// born and framedAt are the times of the first frame and the latest.
-	born, framedAt time.Time
+	// err is why the client has ended for a reason of its own.
+	err error
+	now time.Time
 
-	roster roster
-	setup  proto.Setup
-	// arena is the Setup's, once loaded; prepared is the one that the window can draw.
-	arena, prepared *arena.Arena
-	loaded          chan loadResult
-	readySent       bool
-	ballot          []string
-	vote            int
-
-	// game is nil until the match starts for this client.
-	game    *game
-	hands   hands
-	journal journal
+	loader  loader
+	roster  roster
+	notices notices
+	input   inputSampler
 	meter   meter
-	effects []scene.Effect
+	effects effectQueue
 	frame   Frame
+	// clock is the seconds of play so far, without the pauses, as of framedAt.
+	clock    float64
+	framedAt time.Time
+	ballot   []string
+	vote     int
+
+	// round is nil until the match's arena is loaded.
+	round *round
+	// nextCommand is c.command, kept so that Update does not allocate.
+	nextCommand func() entities.Command
 }
 
-// New returns a Client that joins over link. The caller closes the link.
-func New(link Link, opts Options) *Client {
+// Connect returns a Client of the match that start starts or joins. start is
+// given the game with the client's prediction added.
+func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Client, error)) (*Client, error) {
 	if opts.Background == nil {
 		opts.Background = func(job func()) { go job() }
 	}
-	return &Client{
-		Switches: Switches{Prediction: true, Interpolation: true, DeadReckoning: true},
-		link:     link, options: opts, roster: roster{me: sim.Nobody},
+	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote}
+	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
+	game.Step = func(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
+		return c.round.own.step(t, self, cmd)
 	}
+	var err error
+	c.Net, err = start(game)
+	if err != nil {
+		return nil, err
+	}
+	c.Switches.Techniques = c.Net.Techniques
+	return c, nil
 }
 
 // Stage returns how far the client has come.
-func (c *Client) Stage() Stage { return c.stage }
+func (c *Client) Stage() Stage {
+	if c.err != nil {
+		return Ended
+	}
+	return c.Net.Stage()
+}
 
 // Err returns why the client has Ended: a session.Reason, or a fault of its own.
-func (c *Client) Err() error { return c.err }
+func (c *Client) Err() error {
+	if c.err != nil {
+		return c.err
+	}
+	return c.Net.Err()
+}
 
 // Update reads the network, runs the ticks that are due and writes the network.
 // Call it by Next at the latest.
 func (c *Client) Update(now time.Time) {
-	if c.stage == Ended {
+	if c.Stage() == Ended {
 		return
 	}
-	c.now = now
-	for ev := range c.link.Poll(now) {
-		if err := c.handle(ev); err != nil {
-			c.End(err)
+	c.now, c.Net.Techniques = now, c.Switches.Techniques
+	c.loader.follow()
+	for ev := range c.Net.Update(now, c.nextCommand) {
+		c.handle(ev)
+		if c.err != nil {
 			return
 		}
 	}
-	if err := c.followLoading(); err != nil {
-		c.End(err)
-		return
+	var reason session.Reason
+	switch c.Stage() {
+	case Playing:
+		c.meter.sample(now, c.Net)
+	case Ended:
+		if errors.As(c.Err(), &reason) {
+			c.notices.reportParting(reason)
+		}
 	}
-	if c.game != nil {
-		c.runTicks()
-		c.meter.sample(now, c.link)
-	}
-	c.link.Flush(now)
 }
 
 // Next returns when Update has work to do even if nothing arrives.
-func (c *Client) Next() time.Time {
-	if c.game == nil {
-		return c.now.Add(sim.Period)
-	}
-	return c.game.pacer.Next()
-}
+func (c *Client) Next() time.Time { return c.Net.Next() }
 
-// End stops the client, for a reason that Err will return.
+// End stops the client, for a reason that Err will return. It still has to be closed.
 func (c *Client) End(why error) {
-	if c.stage != Ended {
-		c.stage, c.err, c.game = Ended, why, nil
+	if c.Stage() != Ended {
+		c.err = why
 	}
 }
 
-func (c *Client) handle(ev session.Event) error {
+// A failure is a fault on this player's machine, which the others are told of.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// Fail is End for a fault on this machine, such as an arena that cannot be drawn.
+func (c *Client) Fail(why error) { c.End(failure{why}) }
+
+// Close leaves the match. A host hands it over if it can.
+func (c *Client) Close() error {
+	if f := (failure{}); errors.As(c.err, &f) {
+		return c.Net.CloseWith(proto.Clean(f.Error(), proto.MaxChat))
+	}
+	return c.Net.Close()
+}
+
+func (c *Client) handle(ev match.Event) {
 	switch ev.Kind {
-	case session.Joined:
-		c.stage, c.game, c.loaded, c.roster = Connecting, nil, nil, roster{me: sim.Nobody}
-		c.send(&proto.Hello{Name: proto.CleanName(c.options.Name), Colour: c.options.Colour})
-	case session.Left:
-		c.reportParting(ev.Reason)
-		return ev.Reason
-	case session.Message:
-		if err := c.receive(ev.Message); err != nil {
-			return fmt.Errorf("the server sent something that this game cannot use (%w); check that both run the same release", err)
+	case match.Snapshot:
+		c.round.readSnapshot()
+		c.notices.interruption = ""
+	case match.Message:
+		c.receive(ev.Message)
+	case match.PlayerJoined, match.PlayerChanged:
+		c.notices.joined(ev)
+	case match.PlayerLeft:
+		c.notices.left(ev.Player.ID, ev.Reason.Text)
+	case match.RoundBegan:
+		c.round, c.ballot = nil, nil
+		if err := c.loader.begin(); err != nil {
+			c.End(fmt.Errorf("the server sent something that this game cannot use (%w); check that both run the same release", err))
+		}
+	case match.Downloaded:
+		c.loader.unpack()
+	case match.Lost:
+		c.loader.loaded, c.round = nil, nil
+		c.notices.lost(ev.Reason, ev.Heir)
+		if ev.Heir == "" && c.options.Impatient {
+			c.End(ev.Reason)
+		}
+	case match.Moving:
+		c.notices.found(ev.Heir)
+	case match.Promoted:
+		c.notices.moveTo(c.Name())
+		if ev.Err != nil {
+			c.Note("The old match could not be taken up, so a new one begins.")
 		}
 	}
-	return nil
 }
 
-func (c *Client) receive(message wire.Message) error {
+func (c *Client) receive(message wire.Message) {
 	switch msg := message.(type) {
-	case *proto.Snapshot:
-		if c.game != nil && msg.Stamp == c.setup.Epoch.Stamp() {
-			return c.readSnapshot(msg.Data)
-		}
-	case *proto.Roster:
-		return c.admit(msg.Members)
-	case *proto.Gone:
-		c.dismiss(msg)
-	case *proto.Setup:
-		if c.roster.me == sim.Nobody || msg.Mode >= entities.Modes {
-			return errors.New("a match with no roster or an unknown mode")
-		}
-		c.beginLoading(msg)
-	case *proto.ArenaFile:
-		c.unpackArena(msg)
-	case *proto.Start:
-		if c.readySent && msg.Epoch == c.setup.Epoch {
-			c.game = newGame(c.arena, msg.Tick)
-		}
 	case *proto.Ballot:
 		c.ballot = c.ballot[:0]
 		for _, name := range msg.Arenas {
 			c.ballot = append(c.ballot, proto.Clean(name, proto.MaxServerName))
 		}
-	case *proto.Deed:
-		c.witness(msg)
+	case *proto.GameEvent:
+		c.notices.witness(msg)
 	case *proto.Chat:
-		c.hear(msg)
+		c.notices.hear(msg)
 	case *proto.Notice:
 		if !msg.Result {
 			c.Note(msg.Text)
 			break
 		}
 		// The screen has its own way to show a result.
-		c.journal.record(c.now, Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat)}}, false)
+		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat)}}, false)
 	}
-	return nil
 }
 
-// send queues a request. The queue fills only on a dead link, which Poll reports.
-func (c *Client) send(msg wire.Message) { _ = c.link.Send(session.Reliable, msg) }
+// command is the next tick's.
+func (c *Client) command() (cmd entities.Command) {
+	p := c.Self()
+	if c.options.Pilot != nil {
+		cmd = c.options.Pilot(c)
+	} else {
+		cmd = c.input.command(c.now, &p)
+	}
+	// A command keeps to what the player is known to have. Otherwise a pickup that
+	// the client has not yet heard of would make the server do what was not predicted.
+	if !p.Owns(cmd.Weapon) {
+		cmd.Weapon = p.Weapon
+	}
+	cmd.Fire = cmd.Fire && (p.Status != entities.Alive || p.CanFire(cmd.Weapon))
+	return cmd
+}
+
+// Self returns the player as predicted. It is the zero Player outside a match.
+func (c *Client) Self() entities.Player {
+	predicted, _ := c.Net.State()
+	return predicted.Player
+}
+
+// Totals returns the counts so far.
+func (c *Client) Totals() Totals { return c.Net.Totals() }
+
+// Prepared says that the window can draw an arena; see Options.AwaitPrepared.
+func (c *Client) Prepared(a *arena.Arena) { c.loader.prepared = a }
+
+// Arena returns the arena of the match, or nil until it is loaded.
+func (c *Client) Arena() *arena.Arena { return c.loader.arena }
+
+// send queues a request. It fails only on a dead link, which Update reports.
+func (c *Client) send(msg wire.Message) { _ = c.Net.Send(msg) }
 
 // Say sends a line of chat, to everybody or to the team.
 func (c *Client) Say(text string, team bool) {
@@ -234,4 +291,24 @@ func (c *Client) Vote(choice int) {
 		c.vote = choice
 		c.send(&proto.Vote{Choice: uint8(choice)})
 	}
+}
+
+// Note adds a sentence to the player's messages.
+func (c *Client) Note(text string) {
+	c.notices.record(Line{News: proto.News{Kind: proto.Info, Text: proto.Clean(text, proto.MaxChat)}}, true)
+}
+
+// TakeNews returns what has happened since the last call.
+func (c *Client) TakeNews() []proto.News {
+	news := c.notices.unread
+	c.notices.unread = nil
+	return news
+}
+
+// Name returns the player's name, as the server made it distinct.
+func (c *Client) Name() string {
+	if name, _ := c.roster.who(c.roster.me); name != "" {
+		return name
+	}
+	return proto.CleanName(c.options.Name)
 }

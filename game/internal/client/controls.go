@@ -30,8 +30,8 @@ const maxPitch = entities.MaxPitch * 2 * math.Pi / geom.Turn
 // byPower orders the weapons for automatic switching, best first.
 var byPower = [...]entities.Weapon{entities.Rocket, entities.Precise, entities.Spread, entities.Rapid}
 
-// hands turns frames, which come at any rate, into one command a tick.
-type hands struct {
+// inputSampler turns frames, which come at any rate, into one command a tick.
+type inputSampler struct {
 	held       Controls
 	heldAt     time.Time
 	jump, fire bool
@@ -43,20 +43,20 @@ type hands struct {
 
 // Control takes the player's input for one frame.
 func (c *Client) Control(now time.Time, in Controls) {
-	h := &c.hands
+	h := &c.input
 	h.jump, h.fire = h.jump || in.Jump && !h.held.Jump, h.fire || in.Fire && !h.held.Fire
 	h.held, h.heldAt = in, now
 	h.yaw = math.Remainder(h.yaw+in.Turn, 2*math.Pi)
 	h.pitch = min(max(h.pitch+in.Tilt, -maxPitch), maxPitch)
-	if c.game == nil {
+	if c.Stage() != Playing {
 		return
 	}
-	p := c.game.predictor.State()
+	p := c.Self()
 	if chosen := entities.Weapon(in.Select - 1); in.Select > 0 && chosen < entities.Weapons {
 		if p.CanFire(chosen) {
 			h.weapon = chosen
 		} else if p.Status == entities.Alive {
-			c.play(scene.Effect{Kind: scene.DryFire, Own: true, Weapon: chosen})
+			c.effects.play(scene.Effect{Kind: scene.DryFire, Own: true, Weapon: chosen})
 		}
 	}
 	for step := 1; in.Cycle != 0 && step < entities.Weapons; step++ {
@@ -69,7 +69,7 @@ func (c *Client) Control(now time.Time, in Controls) {
 }
 
 // command is the next tick's command for player p.
-func (h *hands) command(now time.Time, p *entities.Player) entities.Command {
+func (h *inputSampler) command(now time.Time, p *entities.Player) entities.Command {
 	if now.Sub(h.heldAt) > staleAfter {
 		h.held, h.jump, h.fire = Controls{}, false, false
 	}

@@ -10,8 +10,10 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
 // NoVote is Standings.MyVote before the player has voted.
@@ -33,8 +35,9 @@ type Frame struct {
 	Kills, Messages []Line
 
 	// The rest is filled in while Playing, and otherwise stays as it last was.
-	Scene scene.Scene
-	Me    Me
+	Paused bool
+	Scene  scene.Scene
+	Me     Me
 	Standings
 	Network Network
 }
@@ -48,6 +51,10 @@ type Me struct {
 	// While Dead: Killer is a slot, or sim.Nobody; after RespawnIn, firing respawns.
 	Killer    int
 	RespawnIn time.Duration
+	// These describe the Killer at the time, who may have left since. The name is empty for sim.Nobody.
+	KillerName   string
+	KillerColour color.RGBA
+	KillerHealth int
 }
 
 // Standings is the state of the match.
@@ -96,28 +103,33 @@ type Choice struct {
 	Votes int
 }
 
-// Frame returns what to show now. It and its slices are valid until the next
-// call, whatever else is called meanwhile. The next shots are judged against it.
+// Frame returns what to show as of the last Update. It and its slices are valid
+// until the next call, whatever else is called meanwhile. The next shots are judged against it.
 func (c *Client) Frame(now time.Time) *Frame {
 	f := &c.frame
-	f.Stage, f.Err, f.Arena, f.Progress = c.stage, c.err, c.arena, 0
-	f.ServerName, f.ArenaName, f.Interruption = c.setup.Server, c.setup.Arena, c.interruption
-	if c.stage == Downloading {
-		stats := c.link.Stats()
-		f.Progress = float64(stats.BulkReceived) / float64(max(stats.BulkSize, 1))
+	c.Net.Techniques = c.Switches.Techniques
+	f.Stage, f.Err, f.Arena, f.Progress = c.Stage(), c.Err(), c.loader.arena, 0
+	f.ServerName, f.ArenaName, f.Interruption = c.loader.setup.Server, c.loader.setup.Arena, c.notices.interruption
+	if f.Stage == Downloading {
+		_, f.Progress = c.Net.Content()
 	}
-	f.Kills, f.Messages = aged(f.Kills, c.journal.kills, now), aged(f.Messages, c.journal.messages, now)
+	f.Kills, f.Messages = aged(f.Kills, c.notices.kills, now), aged(f.Messages, c.notices.messages, now)
 	if now.Sub(c.framedAt) > 2*staleAfter {
 		// What happened behind a blocked window is not played all at once.
 		c.effects = c.effects[:0]
 	}
-	c.framedAt = now
-	if c.stage == Playing {
-		c.survey()
-		c.drawScene(now)
-		c.drawStandings()
-		c.drawNetwork()
+	if f.Stage == Playing {
+		timing := c.Net.Timing()
+		if !timing.Paused && !c.framedAt.IsZero() {
+			c.clock += now.Sub(c.framedAt).Seconds()
+		}
+		f.Paused = timing.Paused
+		c.round.survey()
+		c.round.drawScene(f, timing)
+		c.round.drawStandings(&f.Standings)
+		c.meter.describe(&f.Network, c.round, f.Rows)
 	}
+	c.framedAt = now
 	f.Scene.Effects = append(f.Scene.Effects[:0], c.effects...)
 	c.effects = c.effects[:0]
 	return f
@@ -131,90 +143,81 @@ func aged(into, lines []Line, now time.Time) []Line {
 	return into
 }
 
-func (c *Client) drawScene(now time.Time) {
-	g, s, me := c.game, &c.frame.Scene, c.roster.me
-	if c.born.IsZero() {
-		c.born = now
-	}
+func (r *round) drawScene(f *Frame, timing match.Timing) {
+	c, s, own := r.client, &f.Scene, &r.own
 	*s = scene.Scene{
-		Time: now.Sub(c.born).Seconds(), Effects: s.Effects,
+		Time: c.clock, Effects: s.Effects,
 		Players: s.Players[:0], Rockets: s.Rockets[:0], Pickups: s.Pickups[:0], Flags: s.Flags[:0], Ghosts: s.Ghosts[:0],
 	}
-	moment := g.clock.At(now)
-	if !c.Switches.Interpolation {
-		moment = float64(g.mirror.Tick())
-	}
-	p, phase := g.predictor.State(), g.pacer.Phase(now)
-	pos := g.before.Lerp(sim.Position(&p), phase).Along(g.offset, math.Pow(easing, phase))
-	if !c.Switches.Prediction {
-		p, phase = g.self.Player, 0
-		pos = sim.Position(&p)
+	drawn, view := c.Net.Me(), c.Net.View()
+	p, pos, part := own.confirmed.Player, sim.Position(&drawn.Player), 0.0
+	if c.Switches.Prediction {
+		p, pos, part = c.Self(), pos.Up(own.stairOffset(timing.Phase)), timing.Phase
 	}
 	if c.Switches.Ghosts && p.Status == entities.Alive {
-		s.Ghosts = append(s.Ghosts, sim.Position(&g.self.Player))
+		s.Ghosts = append(s.Ghosts, sim.Position(&own.confirmed.Player))
 	}
 
-	c.drawFigures(moment)
-	c.drawRockets(&p, phase, moment)
-	c.hearNoises()
-	c.drawPickups()
-	c.drawFlags(pos)
-	g.seen, g.others.drawnAt = moment, moment
+	r.figures.draw(s, view)
+	r.items.drawProjectiles(s, view, &p, part)
+	r.items.hearNoises(view)
+	r.items.drawPickups(s)
+	r.items.drawFlags(s, pos)
 
-	s.Camera = scene.Camera{Pos: pos.Up(sim.EyeHeight), Yaw: c.hands.yaw + geom.Radians(p.Turn), Pitch: c.hands.pitch}
-	s.Gun = scene.Gun{Shown: p.Status == entities.Alive, Weapon: p.Weapon, Colour: c.roster.colour(me), Powered: p.Powered()}
-	s.Gun.Lowered = max(1-(float64(p.Age-g.own.drawnAt)+phase)/(sim.SwitchTime.Seconds()*sim.Second), 0)
-	if s.Gun.Lowered = min(s.Gun.Lowered, 1); p.OnGround {
+	s.Camera = scene.Camera{Pos: pos.Up(sim.EyeHeight), Yaw: c.input.yaw + geom.Radians(p.Turn), Pitch: c.input.pitch}
+	s.Gun = scene.Gun{Shown: p.Status == entities.Alive, Weapon: p.Weapon, Colour: c.roster.colour(c.roster.me), Powered: p.Powered()}
+	s.Gun.Lowered = min(max(1-r.rate.Seconds(float64(p.Age-own.drawnAt)+part)/sim.SwitchTime.Seconds(), 0), 1)
+	if p.OnGround {
 		s.Gun.Speed = sim.Velocity(&p).Len()
 	}
-	c.frame.Me = Me{Slot: me, Team: c.roster.myTeam(), Player: p, Killer: g.killer, PowerLeft: duration(int64(p.PowerUntil - p.Age))}
+	f.Me = Me{
+		Slot: c.roster.me, Team: c.roster.myTeam(), Player: p, PowerLeft: r.duration(int64(p.PowerUntil - p.Age)),
+		Killer: own.killer, KillerName: own.killerName, KillerColour: own.killerColour, KillerHealth: own.killerHealth,
+	}
 	if p.Status == entities.Dead {
-		c.frame.Me.RespawnIn = duration(g.diedAt + sim.DefaultRate.Ticks(sim.RespawnDelay) - g.mirror.Tick())
-		c.drawDeath(&p, pos, moment)
+		f.Me.RespawnIn = r.duration(own.diedAt + r.rate.Ticks(sim.RespawnDelay) - r.tick())
+		r.drawDeath(s, &p, pos, r.rate.Seconds(timing.Drawn+1-float64(own.diedAt)))
 	}
 }
 
-// drawDeath pulls the camera back from the player's body.
-func (c *Client) drawDeath(p *entities.Player, pos geom.Vec, moment float64) {
-	const distance, pullTicks, wallMargin = 120, 30, 12
-	g, s := c.game, &c.frame.Scene
+// drawDeath pulls the camera back from the body of a player who has been dead for some seconds.
+func (r *round) drawDeath(s *scene.Scene, p *entities.Player, pos geom.Vec, seconds float64) {
+	const distance, pullSeconds, wallMargin = 120, 0.5, 12
+	roster := &r.client.roster
 	s.Players = append(s.Players, scene.Player{
-		ID: c.roster.me, Pos: pos, Vel: sim.Velocity(p), Colour: s.Gun.Colour, Team: c.roster.myTeam(),
+		ID: roster.me, Pos: pos, Vel: sim.Velocity(p), Colour: s.Gun.Colour, Team: roster.myTeam(),
 		Weapon: p.Weapon, OnGround: p.OnGround, Dead: true,
 	})
-	part := min(max((moment-float64(g.diedAt))/pullTicks+0.2, 0), 1)
+	part := min(max(seconds/pullSeconds+0.2, 0), 1)
 	part *= 2 - part
 	s.Camera.Pitch = max(s.Camera.Pitch-0.35*part, -maxPitch)
 	back := geom.Facing(geom.Angle(s.Camera.Yaw), int16(geom.Angle(s.Camera.Pitch))).Scale(-1)
-	room := g.arena.Ray(s.Camera.Pos, s.Camera.Pos.Along(back, distance+wallMargin)).End.Dist(s.Camera.Pos)
+	room := r.arena.Ray(s.Camera.Pos, s.Camera.Pos.Along(back, distance+wallMargin)).End.Dist(s.Camera.Pos)
 	s.Camera.Pos = s.Camera.Pos.Along(back, min(distance*part, max(room-wallMargin, 0)))
 }
 
-func duration(ticks int64) time.Duration { return time.Duration(max(ticks, 0)) * sim.Period }
-
-func (c *Client) drawStandings() {
-	g, s := c.game, &c.frame.Standings
-	left := int64(int32(g.match.Ends - uint32(g.mirror.Tick())))
+func (r *round) drawStandings(s *Standings) {
+	c, state := r.client, &r.state
+	left := proto.FullTick(state.Ends, r.tick()) - r.tick()
 	*s = Standings{
-		Mode: c.setup.Mode, ScoreLimit: c.setup.ScoreLimit, Phase: g.match.Phase,
-		Timed: g.match.Timed, Overtime: g.match.Timed && g.match.Phase == entities.Playing && left <= 0,
-		TeamPoints: [2]int{int(g.match.Points[0]), int(g.match.Points[1])}, Flags: g.others.flags,
-		Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
+		Mode: r.rules.Mode, ScoreLimit: r.rules.ScoreLimit, Phase: state.Phase,
+		Timed: state.Timed, Overtime: state.Timed && state.Phase == entities.Playing && left <= 0,
+		TeamPoints: state.Points, Flags: r.flags, Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
 	}
 	if s.Timed {
-		s.Left = duration(left)
+		s.Left = r.duration(left)
 	}
 	const countFrom = 3
-	if count := int(math.Ceil(s.Left.Seconds())); count != g.others.countdown {
-		if g.others.countdown = count; s.Phase == entities.WarmUp && count > 0 && count <= countFrom {
-			c.play(scene.Effect{Kind: scene.Countdown, Amount: count})
-		}
+	count := int(math.Ceil(s.Left.Seconds()))
+	if count != r.countdown && s.Phase == entities.WarmUp && count > 0 && count <= countFrom {
+		c.effects.play(scene.Effect{Kind: scene.Countdown, Amount: count})
 	}
-	for slot, m := range c.roster.members {
+	r.countdown = count
+	for slot, m := range c.roster.entries {
 		if m.present {
 			s.Rows = append(s.Rows, Row{
 				Slot: slot, Name: m.Name, Colour: c.roster.colour(slot), Team: m.score.Team, Bot: m.Bot, Me: slot == c.roster.me,
-				Points: int(m.score.Points), Deaths: int(m.score.Deaths), Ping: time.Duration(m.score.Ping) * time.Millisecond,
+				Points: m.score.Points, Deaths: m.score.Deaths, Ping: time.Duration(m.score.Ping) * time.Millisecond,
 			})
 		}
 	}
@@ -222,6 +225,6 @@ func (c *Client) drawStandings() {
 		return cmp.Or(cmp.Compare(a.Team/entities.Spectator, b.Team/entities.Spectator), b.Points-a.Points, a.Deaths-b.Deaths, a.Slot-b.Slot)
 	})
 	for i, name := range c.ballot {
-		s.Ballot = append(s.Ballot, Choice{name, int(g.match.Votes[i])})
+		s.Ballot = append(s.Ballot, Choice{name, state.Votes[i]})
 	}
 }

@@ -1,8 +1,8 @@
 package client_test
 
 import (
-	"iter"
-	"slices"
+	"bytes"
+	"context"
 	"testing"
 	"time"
 
@@ -15,55 +15,92 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/match/matchtest"
+	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/replica"
-	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// script is a link and a library that hand over whatever the test likes.
-type script struct {
-	arena  *arena.Arena
-	events []session.Event
+// oneArena is a library that answers with the same arena whatever it is asked.
+type oneArena struct{ *arena.Arena }
+
+func (a oneArena) Find([32]byte) (*arena.Arena, bool)                  { return a.Arena, true }
+func (a oneArena) Keep(string, [32]byte, []byte) (*arena.Arena, error) { return a.Arena, nil }
+
+// noise is a server's world that takes its values from the fuzzer's bytes.
+type noise struct {
+	server *match.Server
+	player *match.Player
+	data   []byte
+	added  map[replica.ID]replica.ID
 }
 
-func (s *script) Poll(time.Time) iter.Seq[session.Event] {
-	events := s.events
-	s.events = nil
-	return slices.Values(events)
+// scramble gives the entity of one type a state made of the next bytes.
+func scramble[T any](n *noise, number replica.ID, layout *replica.Type[T]) {
+	world := n.server.World()
+	id, ok := n.added[number]
+	if !ok {
+		id = layout.Add(world, *new(T))
+		n.added[number] = id
+		n.player.Feed().Show(id, 1)
+	}
+	state := append([]int32(nil), world.At(id, world.Tick())...)
+	for i := range state {
+		if len(n.data) >= 2 {
+			// The shift reaches small numbers and huge ones alike.
+			state[i], n.data = int32(int8(n.data[0]))<<(n.data[1]%32), n.data[2:]
+		}
+	}
+	world.Set(id, state)
 }
 
-func (*script) Send(session.Channel, wire.Message) error { return nil }
-func (*script) Flush(time.Time)                          {}
-func (*script) Stats() session.Stats                     { return session.Stats{} }
-
-func (s *script) Find([32]byte) (*arena.Arena, bool)                  { return s.arena, true }
-func (s *script) Keep(string, [32]byte, []byte) (*arena.Arena, error) { return s.arena, nil }
+func (n *noise) update() {
+	if n.player == nil || n.player.Feed() == nil {
+		return
+	}
+	n.added[0] = n.player.Entity
+	scramble(n, 0, proto.Selves)
+	scramble(n, 1, proto.Figures)
+	scramble(n, 2, proto.Projectiles)
+	scramble(n, 3, proto.Noises)
+	scramble(n, 4, proto.TeamVitals)
+	scramble(n, 5, proto.TakenPickups)
+	scramble(n, 6, proto.FlagStates)
+	scramble(n, 7, proto.Scores)
+	scramble(n, 8, proto.MatchStates)
+}
 
 // FuzzSnapshots checks that a server can put any values into its entities
 // without breaking the client or the frames that it hands to the window.
 func FuzzSnapshots(f *testing.F) {
-	world := replica.NewWorld(entities.Schema(), 0)
-	feed := world.NewFeed()
-	var packer entities.Packer
-	for _, r := range []entities.Record{
-		&entities.Self{Player: entities.Player{Life: 1, Status: entities.Alive, Owned: 15}}, &entities.Figure{Slot: 1}, &entities.Noise{},
-		&entities.Missile{Flight: entities.Flight{Range: 500}}, &entities.Vitals{}, &entities.Gap{}, &entities.Flag{}, &entities.Score{}, &entities.Match{},
-	} {
-		feed.Show(world.Add(r.Kind(), packer.Pack(r)), 1)
-	}
-	first := slices.Clone(feed.Snapshot(1000))
-	world.Advance()
-	f.Add(first, slices.Clone(feed.Snapshot(1000)))
+	f.Add([]byte{})
+	f.Add(bytes.Repeat([]byte{1, 0}, 400))
+	f.Add(bytes.Repeat([]byte{255, 0, 127, 9, 3, 0}, 400))
 	room := testmap.Room(testmap.Box(-99, -99, -30, 99, 99, 99)).Spawn(0, 0, -30).Arena()
+	setup, err := wire.Marshal(&proto.Setup{Rules: sim.Rules{Mode: entities.CaptureTheFlag}})
+	require.NoError(f, err)
 
-	f.Fuzz(func(t *testing.T, a, b []byte) {
-		link, now := &script{arena: room}, time.Unix(1, 0)
-		c := client.New(link, client.Options{Arenas: link, Background: func(job func()) { job() }})
-		for _, msg := range []wire.Message{
-			&proto.Roster{Members: []proto.Member{{Slot: 1}, {Slot: 0}}}, &proto.Setup{Mode: entities.CaptureTheFlag}, &proto.Start{},
-			&proto.Snapshot{Data: a}, &proto.Snapshot{Data: b}, &proto.Ballot{Arenas: []string{"a", "b", "c", "d"}},
-		} {
-			link.events, now = []session.Event{{Kind: session.Message, Message: msg}}, now.Add(3*sim.Period)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		network, game := matchtest.NewNetwork(), proto.NewGame("fuzz", 1)
+		game.Rules = func(s *match.Server) proto.Rules {
+			n := &noise{server: s, data: data, added: map[replica.ID]replica.ID{}}
+			return proto.Rules{
+				Start:  func() { s.NewRound(setup, match.LazyContent(room.Hash, room.Pack)) },
+				Joined: func(p *match.Player) { n.player = p },
+				Run:    func(*match.Player, match.Tick, entities.Command) {},
+				Update: n.update,
+			}
+		}
+		host, guest := network.Add(netsim.Link{}), network.Add(netsim.Link{})
+		server, err := game.Serve(host.Options(match.Options{}))
+		require.NoError(t, err)
+		host.Program = func(time.Time) { server.Update(host.Clock) }
+		c, err := client.Connect(game, client.Options{Arenas: oneArena{room}, Background: func(job func()) { job() }}, func(game proto.Game) (*proto.Client, error) {
+			return game.Join(context.Background(), host.Address(), guest.Options(match.Options{}))
+		})
+		require.NoError(t, err)
+		guest.Program = func(now time.Time) {
 			c.Control(now, client.Controls{Fire: true, Forward: 1})
 			c.Update(now)
 			if frame := c.Frame(now); frame.Stage == client.Playing {
@@ -74,5 +111,7 @@ func FuzzSnapshots(f *testing.F) {
 				}
 			}
 		}
+		network.Run(time.Second / 2)
+		require.Positive(t, c.Totals().Snapshots, c.Err())
 	})
 }

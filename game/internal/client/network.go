@@ -3,7 +3,7 @@ package client
 import (
 	"time"
 
-	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -44,44 +44,36 @@ type Network struct {
 	ServerLatency, WorstRTT, Inconsistency time.Duration
 
 	// The server's latency techniques that are switched on.
-	TimeWarp, TimeDelay, Filtering bool
+	LagCompensation, InputDelay, InterestManagement bool
 }
-
-// Totals count from the start of the client.
-type Totals struct{ Snapshots, Corrections int }
-
-// Totals returns the counts so far.
-func (c *Client) Totals() Totals { return Totals{c.meter.snapshots, c.meter.corrections} }
 
 // meter keeps the history of the link.
 type meter struct {
-	snapshots, corrections int
-
 	history []Sample
 	next    time.Time
-	// stats and sampled are as of the latest sample.
-	stats   session.Stats
-	sampled Totals
+	// stats and totals are as of the latest sample.
+	stats  session.Stats
+	totals Totals
 	// updateSize and snapshotRate are running means.
 	updateSize, snapshotRate float64
 }
 
-func (m *meter) sample(now time.Time, link Link) {
+func (m *meter) sample(now time.Time, net *proto.Client) {
 	if now.Before(m.next) {
 		return
 	}
 	elapsed := SampleEvery + now.Sub(m.next)
 	m.next = now.Add(SampleEvery)
-	stats := link.Stats()
+	stats, totals := net.Stats(), net.Totals()
 	if packets := stats.PacketsOut - m.stats.PacketsOut; packets > 0 && elapsed < time.Second {
 		settle(&m.updateSize, float64(stats.BytesOut-m.stats.BytesOut)/float64(packets))
-		settle(&m.snapshotRate, float64(m.snapshots-m.sampled.Snapshots)/elapsed.Seconds())
+		settle(&m.snapshotRate, float64(totals.Snapshots-m.totals.Snapshots)/elapsed.Seconds())
 	}
 	if len(m.history) == Samples {
 		m.history = append(m.history[:0], m.history[1:]...)
 	}
-	m.history = append(m.history, Sample{stats.RTT, stats.Jitter, stats.Loss, stats.InRate, stats.OutRate, m.corrections - m.sampled.Corrections})
-	m.stats, m.sampled = stats, Totals{m.snapshots, m.corrections}
+	m.history = append(m.history, Sample{stats.RTT, stats.Jitter, stats.Loss, stats.InRate, stats.OutRate, totals.Corrections - m.totals.Corrections})
+	m.stats, m.totals = stats, totals
 }
 
 // settle moves a running mean towards a value.
@@ -92,20 +84,18 @@ func settle(mean *float64, value float64) {
 	*mean += (value - *mean) / 10
 }
 
-func (c *Client) drawNetwork() {
-	g, m, n := c.game, &c.meter, &c.frame.Network
+// describe fills in what the network panel shows.
+func (m *meter) describe(n *Network, r *round, rows []Row) {
+	timing := r.client.Net.Timing()
 	*n = Network{
-		History: append(n.History[:0], m.history...), Totals: c.Totals(), Silence: m.stats.Silence,
-		Players: len(c.frame.Rows), UpdateSize: m.updateSize, UpdatePeriod: sim.Period, WorstRTT: m.stats.RTT,
-		TimeWarp: g.match.TimeWarp, TimeDelay: g.match.TimeDelay, Filtering: g.match.Filtering,
-	}
-	if c.Switches.Interpolation {
-		n.Interpolation = g.clock.Delay()
+		History: append(n.History[:0], m.history...), Totals: r.client.Totals(), Silence: m.stats.Silence, Interpolation: timing.Interpolation,
+		Players: len(rows), UpdateSize: m.updateSize, UpdatePeriod: r.rate.Period(), WorstRTT: m.stats.RTT,
+		LagCompensation: r.state.LagCompensation, InputDelay: r.state.InputDelay, InterestManagement: r.state.InterestManagement,
 	}
 	n.TextbookClient = float64(n.Players+1) * n.UpdateSize / n.UpdatePeriod.Seconds()
 	n.TextbookServer = float64(n.Players) * n.TextbookClient
-	n.ServerLatency = duration(int64(g.self.Backlog)) + time.Duration(float64(time.Second)/min(max(m.snapshotRate, 1), sim.Second))
-	for _, row := range c.frame.Rows {
+	n.ServerLatency = timing.Queued + time.Duration(float64(time.Second)/min(max(m.snapshotRate, 1), float64(r.rate)))
+	for _, row := range rows {
 		n.WorstRTT = max(n.WorstRTT, row.Ping)
 	}
 	n.Inconsistency = n.UpdatePeriod + n.ServerLatency + n.WorstRTT

@@ -128,9 +128,10 @@ func (t *tokens) declare() *config.Set {
 	s.Duration(&t.EndPause, "END_PAUSE", time.Second, time.Second, time.Hour)
 	s.Bool(&t.Migration, "HOST_MIGRATION")
 
-	s.Bool(&t.TimeWarp, "TIME_WARP")
-	s.Bool(&t.TimeDelay, "TIME_DELAY")
-	s.Bool(&t.Filtering, "FILTERING")
+	config.Int(s, &t.TickRate, "TICK_RATE", sim.MinRate, sim.MaxRate)
+	s.Bool(&t.LagCompensation, "TIME_WARP")
+	s.Bool(&t.InputDelay, "TIME_DELAY")
+	s.Bool(&t.InterestManagement, "FILTERING")
 	return s
 }
 

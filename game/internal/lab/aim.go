@@ -41,7 +41,7 @@ func (l *Lab) Frames(d time.Duration, fps int, each func()) {
 func HitRate(link netsim.Link, timeWarp bool, atLeast int) (hits, shots int) {
 	settings := Settings()
 	// The warm-up gives everybody all weapons.
-	settings.WarmUp, settings.TimeWarp = 24*time.Hour, timeWarp
+	settings.WarmUp, settings.LagCompensation = 24*time.Hour, timeWarp
 	hall := testmap.Room(testmap.Box(-4000, -4000, 0, 4000, 4000, 300)).Spawn(-300, 0, 0).Spawn(300, 0, 0).Arena()
 	l := New(server.Options{Settings: settings, Arena: hall})
 	shooter := l.Join(client.Options{Name: "Shooter"}, link, session.Identity{})

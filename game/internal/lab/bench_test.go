@@ -8,7 +8,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
 // BenchmarkTick times one tick of a server and all its clients, and reports the server's share.
@@ -20,17 +20,17 @@ func BenchmarkTick(b *testing.B) {
 	for _, players := range []int{64, 256} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
 			l := lab.New(server.Options{Settings: lab.Settings(), Arena: a})
-			l.Step = sim.Period
+			l.Step = l.Rate.Period()
 			for range players {
 				l.JoinBot(perfect)
 			}
 			l.Settle()
 			l.Run(2*time.Second, nil)
 			var spent time.Duration
-			l.OnTick = func(d time.Duration) { spent += d }
+			l.OnTick = func(cost match.TickCost) { spent += cost.Total }
 			b.ReportAllocs()
 			for b.Loop() {
-				l.Run(sim.Period, nil)
+				l.Run(l.Step, nil)
 			}
 			b.ReportMetric(float64(spent.Microseconds())/float64(b.N*players), "server-µs/player")
 		})

@@ -98,12 +98,12 @@ func TestTimeDelayEvensTheMatchByUpTo100ms(t *testing.T) {
 		l := start(hall().Arena(), nil)
 		near, far := join(t, l, "Near", perfect), join(t, l, "Far", netsim.Link{Lag: c.lag})
 		nearBefore, farBefore := echo(t, l, near), echo(t, l, far)
-		l.Server.SetSwitches(server.Switches{TimeDelay: c.on})
+		l.Server.SetSwitches(server.Switches{InputDelay: c.on})
 		l.Run(8*time.Second, nil)
 		const tick = float64(sim.Period)
 		assert.InDelta(t, c.held, echo(t, l, near)-nearBefore, 1.5*tick, c)
 		assert.InDelta(t, 0, echo(t, l, far)-farBefore, 1.5*tick, c)
-		assert.Equal(t, c.on, near.Frame(near.Now).Network.TimeDelay)
+		assert.Equal(t, c.on, near.Frame(near.Now).Network.InputDelay)
 	}
 }
 
@@ -132,7 +132,7 @@ func TestAnEnemyBehindAWallIsHeardButNotSent(t *testing.T) {
 	})
 	assert.Greater(t, heard, 10)
 
-	l.Server.SetSwitches(server.Switches{Filtering: false})
+	l.Server.SetSwitches(server.Switches{InterestManagement: false})
 	l.Run(time.Second, nil)
 	assert.Len(t, p.Frame(p.Now).Scene.Players, 1)
 }

@@ -1,8 +1,9 @@
-// Package lab runs a real server and real clients over memory buffers in
-// virtual time, for tests and benchmarks. An hour of play takes seconds.
+// Package lab runs a real server and real clients in virtual time, for tests
+// and benchmarks. An hour of play takes seconds.
 package lab
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -13,74 +14,96 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/swarm"
+	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/match/matchtest"
 	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/session"
-	"github.com/lanfall-game/lanfall/net/transport"
 )
 
-// Lab is a server and its players. It panics where only a bug could fail.
+// Lab is a match and its players. It panics where only a bug could fail.
 type Lab struct {
+	*matchtest.Network
+	// Server is the dedicated one, or the one that a player has started last.
 	Server  *server.Server
-	Link    *session.Server
 	Players []*Player
-	// Now is the virtual time, which advances by Step.
-	Now  time.Time
-	Step time.Duration
-	// OnNews, if set, hears the server's news, and OnTick how long each tick
-	// took in real time.
+	// Rate is the match's tick rate.
+	Rate sim.Rate
+	// OnNews, if set, hears the servers' news, and OnTick what each tick cost in real time.
 	OnNews func(proto.News)
-	OnTick func(time.Duration)
+	OnTick func(match.TickCost)
 
-	config session.Config
-	memory transport.Memory
-	socket transport.Socket
-	pacer  *predict.Pacer
+	options   server.Options
+	shared    match.Options
+	dedicated bool
+	// host is the machine that runs Server.
+	host   *matchtest.Machine
 	arenas known
 	atlas  *swarm.Atlas
 	joined uint64
 }
 
-// Player is one client in a Lab.
+// Player is one client in a Lab, on a machine of its own.
 type Player struct {
 	*client.Client
-	Link   *session.Client
-	Socket *netsim.Socket
-	// Now is the player's own clock, which runs Speed times as fast as the Lab's.
-	Now   time.Time
-	Speed float64
-	// Stalled stops the player's program, as a suspended laptop would.
-	Stalled bool
+	*matchtest.Machine
+	hosted *server.Server
+}
+
+// Hosted returns the server that the player's program runs, or nil.
+func (p *Player) Hosted() *server.Server {
+	if p.Net.Server() == nil {
+		return nil
+	}
+	return p.hosted
 }
 
 // Settings are those of an endless deathmatch with the usual techniques on.
 func Settings() server.Settings {
 	return server.Settings{
 		Name: "Lab", MaxPlayers: sim.MaxSeats, Skill: bot.Normal, EndPause: time.Second,
-		Switches: server.Switches{TimeWarp: true, Filtering: true},
+		Switches: server.Switches{LagCompensation: true, InterestManagement: true},
 	}
 }
 
 func inline(job func()) { job() }
 
-// New starts a server.
-func New(opts server.Options) *Lab {
-	l := &Lab{
-		Now: time.Unix(1e9, 0), Step: sim.Period / 4, pacer: predict.NewPacer(sim.Period),
-		config: session.Config{Name: "lab", Types: proto.Types(), MaxPeers: opts.MaxPlayers},
-		arenas: known{opts.Library, opts.Arena},
+func newLab(opts server.Options, shared []match.Options) *Lab {
+	rules := sim.Rules{TickRate: opts.TickRate}
+	l := &Lab{Network: matchtest.NewNetwork(), Rate: rules.Rate(), options: opts, arenas: known{opts.Library, opts.Arena}}
+	if len(shared) > 0 {
+		l.shared = shared[0]
 	}
-	l.atlas = &swarm.Atlas{Arenas: l.arenas}
-	l.socket = l.memory.Open()
-	l.Link = must(session.Listen(l.config, l.socket))
-	opts.Background, opts.OnNews = inline, func(n proto.News) {
+	l.Step, l.atlas = l.Rate.Period()/4, &swarm.Atlas{Arenas: l.arenas}
+	l.shared.MaxPeople, l.shared.TickRate = opts.MaxPlayers, int(l.Rate)
+	l.shared.OnTick = func(cost match.TickCost) {
+		if l.OnTick != nil {
+			l.OnTick(cost)
+		}
+	}
+	l.options.OnNews = func(n proto.News) {
 		if l.OnNews != nil {
 			l.OnNews(n)
 		}
 	}
-	l.Server = server.New(l.Link, opts)
 	return l
 }
+
+// New starts a dedicated server. It and all players start from shared, if that is given.
+func New(opts server.Options, shared ...match.Options) *Lab {
+	l := newLab(opts, shared)
+	l.dedicated, l.host = true, l.Add(netsim.Link{})
+	game := proto.NewGame("lab", 1)
+	game.Rules = func(net *match.Server) proto.Rules {
+		l.Server = server.New(net, l.options)
+		return l.Server.Rules()
+	}
+	net, clock := must(game.Serve(l.host.Options(l.shared))), l.host.Clock
+	l.host.Program = func(time.Time) { net.Update(clock) }
+	return l
+}
+
+// NewHosted is New for a match that the first player to join hosts, and that can change hosts.
+func NewHosted(opts server.Options, shared ...match.Options) *Lab { return newLab(opts, shared) }
 
 // known is a library that also has the Lab's first arena.
 type known struct {
@@ -98,30 +121,57 @@ func (k known) Find(hash [32]byte) (*arena.Arena, bool) {
 // Join adds a player behind a link. A zero identity is a new one.
 func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Identity) *Player {
 	l.joined++
-	if opts.Background = inline; opts.Arenas == nil {
+	opts.Background, opts.Impatient = inline, l.dedicated
+	if opts.Arenas == nil {
 		opts.Arenas = l.arenas
 	}
-	cfg := l.config
-	cfg.Identity = identity
-	p := &Player{Now: l.Now, Speed: 1, Socket: netsim.Wrap(l.memory.Open(), link, l.joined)}
-	p.Link = must(session.Dial(cfg, p.Socket, l.socket.Addr()))
-	p.Client = client.New(p.Link, opts)
+	p := &Player{Machine: l.Add(link)}
+	matchOptions := opts.Complete(p.Options(l.shared))
+	matchOptions.Identity = identity
+	game := proto.NewGame("lab", 1)
+	game.Rules = func(net *match.Server) proto.Rules {
+		serverOptions := l.options
+		if p.Client != nil {
+			serverOptions.Arena = p.Arena()
+		}
+		p.hosted = server.New(net, serverOptions)
+		l.Server, l.host = p.hosted, p.Machine
+		return p.hosted.Rules()
+	}
+	p.Client = must(client.Connect(game, opts, func(game proto.Game) (*proto.Client, error) {
+		if l.host == nil {
+			return game.Host(matchOptions)
+		}
+		return game.Join(context.Background(), l.host.Address(), matchOptions)
+	}))
+	clock := p.Clock
+	p.Program = func(now time.Time) {
+		if net := p.Net.Server(); net != nil {
+			net.Update(clock)
+		}
+		p.Update(now)
+	}
 	l.Players = append(l.Players, p)
 	return p
 }
 
 // JoinBot adds a player that a bot flies.
 func (l *Lab) JoinBot(link netsim.Link) *Player {
-	opts := client.Options{Name: bot.Name(int(l.joined)), Arenas: l.atlas, Pilot: l.atlas.Pilot(bot.Normal, l.joined)}
-	return l.Join(opts, link, session.Identity{})
+	return l.Join(l.Piloted(bot.Name(int(l.joined)), bot.Normal), link, session.Identity{})
 }
 
-// Remove takes a player out, who says goodbye first if polite.
+// Piloted returns the options of a player that a bot flies.
+func (l *Lab) Piloted(name string, skill bot.Skill) client.Options {
+	return client.Options{Name: name, Arenas: l.atlas, Pilot: l.atlas.Pilot(skill, l.Seed<<16+l.joined)}
+}
+
+// Remove takes a player out. If polite it says goodbye first, or as a host hands over.
 func (l *Lab) Remove(p *Player, polite bool) {
 	if !polite {
 		p.Socket.SetLink(netsim.Link{Down: true})
 	}
-	_ = p.Link.Close(p.Now)
+	_ = p.Close() // a socket in memory always closes
+	l.Network.Remove(p.Machine)
 	l.Players = slices.DeleteFunc(l.Players, func(other *Player) bool { return other == p })
 }
 
@@ -135,29 +185,6 @@ func (l *Lab) Run(d time.Duration, each func()) {
 	})
 }
 
-// Until lets time pass until done, for at most limit, and reports whether it is.
-func (l *Lab) Until(limit time.Duration, done func() bool) bool {
-	clock := func() time.Time { return l.Now }
-	for end := l.Now.Add(limit); l.Now.Before(end); {
-		l.Now = l.Now.Add(l.Step)
-		for range l.pacer.Due(l.Now) {
-			began := time.Now()
-			if l.Server.Tick(clock); l.OnTick != nil {
-				l.OnTick(time.Since(began))
-			}
-		}
-		for _, p := range l.Players {
-			if p.Now = p.Now.Add(time.Duration(float64(l.Step) * p.Speed)); !p.Stalled {
-				p.Update(p.Now)
-			}
-		}
-		if done() {
-			return true
-		}
-	}
-	return false
-}
-
 // Settle runs until every player plays, and a second more, and reports whether
 // that came about.
 func (l *Lab) Settle() bool {
@@ -166,6 +193,27 @@ func (l *Lab) Settle() bool {
 	})
 	l.Run(time.Second, nil)
 	return playing
+}
+
+// Unite runs until all who are not stalled play on one host, for at most limit.
+// It reports whether that came about, and then Server is that host's.
+func (l *Lab) Unite(limit time.Duration) bool {
+	return l.Until(limit, func() bool {
+		var host *Player
+		for _, p := range l.Players {
+			switch {
+			case p.Stalled:
+			case p.Stage() != client.Playing || p.Net.Stats().Silence > time.Second/4 || p.Hosted() != nil && host != nil:
+				return false
+			case p.Hosted() != nil:
+				host = p
+			}
+		}
+		if host != nil {
+			l.Server, l.host = host.hosted, host.Machine
+		}
+		return host != nil
+	})
 }
 
 func must[T any](v T, err error) T {

@@ -31,7 +31,7 @@ func TestEverybodyIsToldOfJoinsLeavesAndTheStop(t *testing.T) {
 	l.Remove(leaves, true)
 	l.Remove(vanishes, false)
 	l.Run(4*time.Second, nil)
-	assert.Equal(t, []string{"Bob left (" + session.Quit.String() + ")"}, sentences(stays, proto.Left))
+	assert.Equal(t, []string{"Bob left"}, sentences(stays, proto.Left))
 	l.Run(2*time.Second, nil)
 	assert.Equal(t, []string{"Cy left (" + session.TimedOut.String() + ")"}, sentences(stays, proto.Left))
 	f := stays.Frame(stays.Now)
@@ -39,7 +39,7 @@ func TestEverybodyIsToldOfJoinsLeavesAndTheStop(t *testing.T) {
 	assert.Empty(t, f.Scene.Players)
 	assert.Len(t, f.Messages, 4)
 
-	require.NoError(t, l.Link.Close(l.Now))
+	require.NoError(t, l.Server.Net.Close())
 	l.Run(time.Second, nil)
 	assertEnded(t, stays, session.Stopped)
 }
@@ -55,7 +55,7 @@ func TestTheServerMeasuresEachPlayer(t *testing.T) {
 	l := start(hall().Arena(), nil)
 	p := join(t, l, "Far", netsim.Link{Lag: 120 * time.Millisecond})
 	l.Run(4*time.Second, nil)
-	line, own := l.Server.Status().Players[0], p.Link.Stats()
+	line, own := l.Server.Status().Players[0], p.Net.Stats()
 	assert.InEpsilon(t, 120*time.Millisecond, line.Ping, 0.1)
 	assert.InEpsilon(t, own.OutRate, line.In, 0.1)
 	assert.InEpsilon(t, own.InRate, line.Out, 0.1)
@@ -196,9 +196,6 @@ func TestARotationOfFilesGoesRound(t *testing.T) {
 	var played []string
 	l.Run(9*time.Second, func() { played = slices.Compact(append(played, l.Server.Status().Arena)) })
 	assert.Equal(t, []string{"one", "two", "three", "one", "two"}, played)
-	legacy, err := l.Server.Legacy()
-	require.NoError(t, err)
-	assert.Less(t, len(legacy), 200, "the host's paths are not sent to its players")
 }
 
 func TestAModeThatTheArenaCannotCarryIsRefused(t *testing.T) {

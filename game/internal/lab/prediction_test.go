@@ -177,10 +177,10 @@ func TestOthersMoveSmoothlyAndTheDelayFollowsJitter(t *testing.T) {
 
 func TestDeadReckoningIsBounded(t *testing.T) {
 	for reckoning, want := range map[bool]float64{true: sim.RunSpeed * 0.2, false: 0} {
-		l := start(hall().Arena(), func(o *server.Options) { o.Filtering = false })
+		l := start(hall().Arena(), func(o *server.Options) { o.InterestManagement = false })
 		p := join(t, l, "Watcher", perfect)
 		joinPilot(t, l, perfect, runner)
-		p.Switches.DeadReckoning, p.Switches.Ghosts = reckoning, true
+		p.Switches.Extrapolation, p.Switches.Ghosts = reckoning, true
 		p.Socket.SetLink(netsim.Link{Down: true})
 		hold(l, p, 2*time.Second, client.Controls{})
 		s := p.Frame(p.Now).Scene

@@ -13,6 +13,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 )
 
@@ -78,7 +79,9 @@ func TestAStalledClientIsRightOnTheNextSnapshot(t *testing.T) {
 
 func TestPlayIsTheSameAfterThirtyDays(t *testing.T) {
 	play := func(firstTick int64) (entities.Player, map[scene.EffectKind]int, time.Duration) {
-		l := start(obstacleCourse().Arena(), func(o *server.Options) { o.FirstTick, o.TimeLimit = firstTick, time.Hour })
+		opts := server.Options{Settings: lab.Settings(), Arena: obstacleCourse().Arena()}
+		opts.TimeLimit = time.Hour
+		l := lab.New(opts, match.Options{FirstTick: firstTick})
 		p := join(t, l, "Regular", poor)
 		effects := flail(l, p, 30*time.Second)
 		return p.Self(), effects, p.Frame(p.Now).Left

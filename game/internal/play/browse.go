@@ -5,60 +5,30 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
-// searchFor is how long joining with no address looks for a server.
-const searchFor = 8 * time.Second
+// searchOptions are enough to look for servers. The key only says that there is a password.
+func (o *Options) searchOptions() match.Options {
+	opts := match.Options{Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast}
+	if o.Password != "" {
+		opts.Key[0] = 1
+	}
+	return opts
+}
 
 // Browse starts a live list of the servers on the LAN. A row's details come
 // from discover.FetchStatus.
-func (o *Options) Browse() (*discover.Browser, error) { return discover.Browse(o.discovery()) }
+func (o *Options) Browse() (*discover.Browser, error) { return o.NewGame().Browse(o.searchOptions()) }
 
 // Locate turns "host[:port]" into an address. Given none, it finds the first
 // server that can be joined.
 func (o *Options) Locate(ctx context.Context, address string) (netip.AddrPort, error) {
-	if address != "" {
-		return transport.Resolve(ctx, address, o.Game)
+	addr, err := o.NewGame().Find(ctx, address, o.searchOptions())
+	if errors.Is(err, match.ErrNeedsPassword) {
+		err = fmt.Errorf("%w; give it with -password", err)
 	}
-	browser, err := o.Browse()
-	if err != nil {
-		return netip.AddrPort{}, err
-	}
-	defer browser.Close()
-	poll, giveUp := time.NewTicker(20*time.Millisecond), time.After(searchFor)
-	defer poll.Stop()
-	for {
-		obstacle := errors.New("no server was found on the LAN. " + browser.Hint())
-		for _, s := range browser.Servers() {
-			if obstacle = o.obstacle(s); obstacle == nil {
-				return s.Addr, nil
-			}
-		}
-		select {
-		case <-ctx.Done():
-			return netip.AddrPort{}, ctx.Err()
-		case <-giveUp:
-			return netip.AddrPort{}, obstacle
-		case <-poll.C:
-		}
-	}
-}
-
-// obstacle is why a listed server cannot be joined, or nil.
-func (o *Options) obstacle(s discover.Server) error {
-	switch {
-	case !s.Compatible:
-		return fmt.Errorf("%q runs protocol version %d and this game %d; use the same release on both", s.Name, s.Version, o.ProtocolVersion)
-	case s.Players >= s.MaxPlayers:
-		return fmt.Errorf("%q is full; try again when somebody has left", s.Name)
-	case s.Locked && o.Password == "":
-		return fmt.Errorf("%q needs a password; give it with -password", s.Name)
-	case !s.Locked && o.Password != "":
-		return fmt.Errorf("%q has no password; join it without one", s.Name)
-	}
-	return nil
+	return addr, err
 }

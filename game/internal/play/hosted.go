@@ -1,48 +1,51 @@
 package play
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
-	"sync/atomic"
-	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/succession"
-	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/discover"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
-const (
-	// maxRequest is the largest message that a server takes from a client.
-	maxRequest = 4 << 10
-	// portsTried is how far a default port moves on.
-	portsTried = 64
-)
+// portsTried is how far a default port moves on.
+const portsTried = 64
 
-// Hosted is a server running in its own goroutine.
+// Hosted is a server that this program runs.
 type Hosted struct {
 	*server.Server
 	// Port is the match's, and StatusPort that of /status. A solo match has neither.
 	Port, StatusPort uint16
 
-	link    closer
-	clock   func() time.Time
-	advert  *advert
 	library arena.Library
-	cancel  context.CancelFunc
-	done    chan struct{}
-
-	hasHeir, handOver atomic.Bool
+	status  *discover.StatusServer
+	// started is closed once Server is set.
+	started chan struct{}
+	// err is why the server must not go on.
+	err error
 }
 
-type closer interface{ Close(now time.Time) error }
+// newHosted is the body of a Game's Rules: it makes the game's side of net, which starts in an arena.
+func newHosted(net *match.Server, opts Options, first *arena.Arena) *Hosted {
+	h := &Hosted{Port: net.Port(), library: opts.Library, started: make(chan struct{})}
+	defer close(h.started)
+	if h.Port != 0 {
+		h.err = h.serveStatus(opts)
+	}
+	h.Server = server.New(net, server.Options{
+		Settings: opts.Settings, Arena: first, Library: opts.Library, Seed: rand.Uint64(),
+		StatusPort: h.StatusPort, OnNews: opts.OnNews, OnClose: h.closeStatus,
+	})
+	return h
+}
 
 // Serve starts a dedicated server.
 func Serve(opts Options) (*Hosted, error) {
@@ -59,45 +62,58 @@ func Serve(opts Options) (*Hosted, error) {
 			return nil, fmt.Errorf("ARENA_ROTATION: %w", err)
 		}
 	}
-	first, err := opts.firstArena()
+	first, warnings, err := opts.firstArena()
 	if err != nil {
 		return nil, err
 	}
-	sock, err := opts.listen()
+	var h *Hosted
+	game, matchOptions := opts.NewGame(), opts.MatchOptions()
+	game.Rules = func(net *match.Server) proto.Rules {
+		h = newHosted(net, opts, first)
+		for _, warning := range warnings {
+			net.Defer(func() { opts.report(proto.News{Kind: proto.Info, Text: warning}) })
+		}
+		return h.Rules()
+	}
+	matchOptions.Socket, err = opts.listen()
 	if err != nil {
 		return nil, err
 	}
-	if opts.Link != (Link{}) {
-		sock = impair(sock, opts.Link)
+	if _, err := game.Serve(matchOptions); err != nil {
+		return nil, err
 	}
-	cfg := opts.SessionConfig()
-	cfg.MaxPeers, cfg.MaxMessage = opts.MaxPlayers, maxRequest
-	link, err := session.Listen(cfg, sock)
-	if err != nil {
-		return nil, errors.Join(err, sock.Close())
+	if h.err != nil {
+		return nil, errors.Join(h.err, h.Net.Close())
 	}
-	h := newHosted(opts, server.New(link, opts.serverOptions(first)), link, time.Now)
-	if err := h.advertise(opts, sock.Addr().Port()); err != nil {
-		return nil, errors.Join(err, link.Close(time.Now()))
-	}
-	h.start(nil)
 	return h, nil
 }
 
-func (o *Options) firstArena() (*arena.Arena, error) {
-	name := o.Arena
-	if name == "" && len(o.Rotation) > 0 {
-		name = o.Rotation[0]
+func (o *Options) report(news proto.News) {
+	if o.OnNews != nil {
+		o.OnNews(news)
 	}
-	a, err := o.Library.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return a, a.Supports(o.Mode)
 }
 
-func (o *Options) serverOptions(first *arena.Arena) server.Options {
-	return server.Options{Settings: o.Settings, Arena: first, Library: o.Library, Seed: rand.Uint64(), OnNews: o.OnNews}
+// firstArena opens the arena that was asked for, or else the first of the
+// rotation that can carry the mode, with a warning for each that cannot.
+func (o *Options) firstArena() (first *arena.Arena, warnings []string, err error) {
+	names := []string{o.Arena}
+	if o.Arena == "" && len(o.Rotation) > 0 {
+		names = o.Rotation
+	}
+	var unfit error
+	for _, name := range names {
+		a, err := o.Library.Open(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		unfit = a.Supports(o.Mode)
+		if unfit == nil {
+			return a, warnings, nil
+		}
+		warnings = append(warnings, fmt.Sprintf("Warning: ARENA_ROTATION skips %s, which cannot carry %v.", proto.Clean(a.Name, proto.MaxServerName), o.Mode))
+	}
+	return nil, nil, unfit
 }
 
 // listen opens the match's port. A default one that is taken moves on, past
@@ -121,52 +137,9 @@ func listenAt(port uint16) (transport.Socket, error) {
 	return transport.ListenUDP(fmt.Sprintf(":%d", port))
 }
 
-func newHosted(opts Options, srv *server.Server, link closer, clock func() time.Time) *Hosted {
-	return &Hosted{Server: srv, link: link, clock: clock, library: opts.Library, done: make(chan struct{})}
-}
-
-// start runs the server. heirs is its link if the match can outlive it, or else nil.
-func (h *Hosted) start(heirs *succession.Host) {
-	ctx, cancel := context.WithCancel(context.Background())
-	h.cancel = cancel
-	go func() {
-		defer close(h.done)
-		h.Run(ctx, h.clock, func(now time.Time) {
-			h.advert.refresh(now, h.Server)
-			if heirs == nil {
-				return
-			}
-			_, hasHeir := heirs.Heir()
-			if h.hasHeir.Store(hasHeir); heirs.Deposed {
-				cancel()
-			}
-		})
-		h.advert.close()
-		// The clients have been told, or will time out; nothing more can be done.
-		if heirs != nil && h.handOver.Load() {
-			_ = heirs.HandOver(h.clock())
-		} else {
-			_ = h.link.Close(h.clock())
-		}
-	}()
-}
-
-func (h *Hosted) running() bool {
-	select {
-	case <-h.done:
-		return false
-	default:
-		return true
-	}
-}
-
 // Stop tells the clients and ends the server.
-func (h *Hosted) Stop() { h.stop(false) }
-
-func (h *Hosted) stop(handOver bool) {
-	h.handOver.Store(handOver)
-	h.cancel()
-	<-h.done
+func (h *Hosted) Stop() {
+	_ = h.Net.Close() // the clients have been told, or will time out
 }
 
 // Change begins a new match in an arena, given as for Library.Open. The empty

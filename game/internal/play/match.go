@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -11,36 +12,36 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/succession"
-	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 )
 
 // Link says how bad a link is made.
 type Link = netsim.Link
 
-// pollEvery bounds how long a snapshot waits unread when no frames are drawn.
-const pollEvery = 4 * time.Millisecond
+const (
+	// pollEvery bounds how long a snapshot waits unread when no frames are drawn.
+	pollEvery = 4 * time.Millisecond
+	// statusEvery is how often the host's screen asks the server for its status.
+	statusEvery = 100 * time.Millisecond
+)
 
 // Match is one player's part in a match, from connecting to leaving. Its
 // network runs in a goroutine of its own, so a blocked window drops nobody.
 // Its methods may be called from any goroutine, Frame from only one.
 type Match struct {
-	clock clock
-	solo  bool
-	// port is that of the socket on which this player hosts, or would.
-	port   uint16
+	solo   bool
 	cancel context.CancelFunc
 	done   chan struct{}
+	// hosted is the latest server that this program has started for the match.
+	hosted atomic.Pointer[Hosted]
 
 	mu sync.Mutex
 	// client is nil until the way to the server is open; err is why that failed.
 	client *client.Client
 	err    error
-	// socket is the present connection's, behind link.
-	socket *netsim.Socket
 	link   Link
-	hosted *Hosted
+	paused bool
 	// status is hosted's as of statusAt, so that frames seldom wait for a tick.
 	status   server.Status
 	statusAt time.Time
@@ -54,7 +55,7 @@ type Frame struct {
 	// Err, once the Stage is Ended, is a session.Reason (see errors.As) if the
 	// connection failed, and context.Canceled after Leave.
 	client.Frame
-	Solo, Paused bool
+	Solo bool
 	// Hosted is the match's server if this program runs it, solo included. It
 	// can become set in mid-match, when the player takes over from a host.
 	Hosted *Hosted
@@ -67,30 +68,31 @@ type Frame struct {
 }
 
 // A way opens the connection to a server, which it may start first.
-type way func(ctx context.Context, m *Match) (*migrate.Node, error)
+type way func(ctx context.Context, m *Match) (*client.Client, error)
 
 func begin(opts Options, solo bool, open way) *Match {
 	ctx, cancel := context.WithCancel(context.Background())
 	m := &Match{solo: solo, link: opts.Link, cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(m.done)
-		node, err := open(ctx, m)
+		c, err := open(ctx, m)
 		if err != nil {
 			m.locked(func() { m.err = err })
 			return
 		}
-		guest := succession.Follow(node, client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true})
-		guest.OnPromoted = func(promotion migrate.Event) { m.takeOver(opts, promotion) }
-		m.run(ctx, guest.Client, opts.OnNews)
+		m.run(ctx, c, opts.OnNews)
 
-		// An ended client takes over no more, so hosted is settled. Its server
-		// goes first, so that the others hear of one departure and not two.
-		var handOver bool
-		if m.locked(func() { handOver = m.handOver }); m.hosted != nil {
-			m.hosted.stop(handOver)
+		var net *match.Server
+		m.locked(func() {
+			if !m.handOver {
+				net = c.Net.Server()
+			}
+		})
+		// The others have been told, or will time out; nothing more can be done about an error.
+		if net != nil {
+			_ = net.Close()
 		}
-		// The server has been told, or will time out; nothing more can be done.
-		m.locked(func() { _ = guest.Close(m.clock.now()) })
+		m.locked(func() { _ = c.Close() })
 	}()
 	return m
 }
@@ -108,7 +110,7 @@ func (m *Match) run(ctx context.Context, c *client.Client, onNews func(proto.New
 		if ctx.Err() != nil {
 			c.End(ctx.Err())
 		}
-		now := m.clock.now()
+		now := time.Now()
 		c.Update(now)
 		news, wait := c.TakeNews(), c.Next().Sub(now)
 		ended = c.Stage() == client.Ended
@@ -144,22 +146,26 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	f := &m.frame
-	f.Solo, f.Paused, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, m.clock.paused(), nil, false, 0
+	f.Solo, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, nil, false, 0
 	if m.client == nil {
 		if f.Err = m.err; m.err != nil {
 			f.Stage = client.Ended
 		}
 		return f
 	}
-	now := m.clock.now()
+	now := time.Now()
 	m.client.Control(now, controls)
 	m.client.Update(now)
 	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.link
-	if m.hosted != nil && m.hosted.running() {
-		f.Hosted, f.CanHandOver = m.hosted, m.hosted.hasHeir.Load()
-		if now.Sub(m.statusAt) >= refreshEvery {
-			m.status, m.statusAt = m.hosted.Status(), now
+	if m.solo {
+		f.Paused = m.paused
+	}
+	if m.client.Net.Server() != nil {
+		f.Hosted = m.hosted.Load()
+		if now.Sub(m.statusAt) >= statusEvery {
+			m.status, m.statusAt = f.Hosted.Status(), now
 		}
+		f.CanHandOver = m.status.HasHeir
 		f.addBandwidth(m.status.Players)
 	}
 	return f
@@ -201,21 +207,30 @@ func (m *Match) SetSwitches(to client.Switches) {
 
 // SetLink changes how bad the player's own link is made.
 func (m *Match) SetLink(link Link) {
-	m.withClient(func(*client.Client) {
+	m.withClient(func(c *client.Client) {
 		m.link = link
-		m.socket.SetLink(link)
+		c.Net.SetLink(link)
 	})
 }
 
 // Pause stops or resumes a solo match. Other matches go on regardless.
-func (m *Match) Pause(on bool) { m.clock.pause(on && m.solo) }
+func (m *Match) Pause(on bool) {
+	m.withClient(func(*client.Client) {
+		if m.solo && m.paused != on {
+			m.paused = on
+			m.hosted.Load().SetPaused(on)
+		}
+	})
+}
+
+// Fail ends the player's part for a fault on this machine, which the others are told of.
+func (m *Match) Fail(why error) { m.withClient(func(c *client.Client) { c.Fail(why) }) }
 
 // Leave ends the player's part, at any stage, and waits until the others have
 // been told. A host either hands the match over or ends it for all. Call it
 // also after the match has Ended by itself.
 func (m *Match) Leave(handOver bool) {
 	m.locked(func() { m.handOver = handOver })
-	m.clock.pause(false)
 	m.cancel()
 	<-m.done
 }

@@ -1,19 +1,18 @@
-// Package play puts servers and clients together in the four ways of playing:
-// alone, as a host, as a guest and as a dedicated server. It owns their sockets,
-// goroutines and clocks. Only the transport differs between the ways.
+// Package play starts the four ways of playing on package match: alone, as a
+// host, as a guest and as a dedicated server. It adds what config.txt decides,
+// the status port, and a goroutine that keeps a client running behind a blocked window.
 package play
 
 import (
 	"crypto/hkdf"
 	"crypto/sha256"
-	"math/rand/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
-	"github.com/lanfall-game/lanfall/net/transport"
 )
 
 // UsualBots is how many bots a match with a window has unless told otherwise.
@@ -40,14 +39,15 @@ type Options struct {
 	OnNews func(proto.News)
 }
 
-var messageTypes = proto.Types()
+// NewGame describes Lanfall, as this config names it, to package match.
+func (o *Options) NewGame() proto.Game { return proto.NewGame(o.ProtocolName, o.ProtocolVersion) }
 
-// SessionConfig is what both ends of a connection start from. With a password
-// it takes about 0.2 s.
-func (o *Options) SessionConfig() session.Config {
-	return session.Config{
-		Name: o.ProtocolName, Version: o.ProtocolVersion, Types: messageTypes,
-		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password),
+// MatchOptions is what both a server and a client start from. With a password it takes about 0.2 s.
+func (o *Options) MatchOptions() match.Options {
+	return match.Options{
+		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password), Link: o.Link,
+		MaxPeople: o.MaxPlayers, TickRate: int(o.TickRate), NoMigration: !o.Migration,
+		Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast,
 	}
 }
 
@@ -62,8 +62,4 @@ func (o *Options) identity() session.Identity {
 		return session.NewIdentity()
 	}
 	return session.Identity(key)
-}
-
-func impair(sock transport.Socket, link Link) *netsim.Socket {
-	return netsim.Wrap(sock, link, rand.Uint64())
 }

@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/succession"
 	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 
@@ -23,42 +24,81 @@ const soloWarmUp = 3 * time.Second
 // it returns at once; a failure shows in the Match's Frame.
 func Solo(opts Options) *Match {
 	opts.Password, opts.WarmUp = "", min(opts.WarmUp, soloWarmUp)
-	return begin(opts, true, func(_ context.Context, m *Match) (*migrate.Node, error) { return m.host(opts) })
+	return begin(opts, true, func(_ context.Context, m *Match) (*client.Client, error) {
+		return m.host(opts, proto.Game.Solo)
+	})
 }
 
 // Host starts a listen server and joins it as an ordinary client, over memory.
 func Host(opts Options) *Match {
-	return begin(opts, false, func(_ context.Context, m *Match) (*migrate.Node, error) { return m.host(opts) })
+	return begin(opts, false, func(_ context.Context, m *Match) (*client.Client, error) {
+		return m.host(opts, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
+			matchOptions.Socket, err = opts.listen()
+			if err != nil {
+				return nil, err
+			}
+			return game.Host(matchOptions)
+		})
+	})
 }
 
-func (m *Match) host(opts Options) (*migrate.Node, error) {
-	opts.prepareToHost()
-	first, err := opts.firstArena()
-	if err != nil {
-		return nil, err
-	}
-	var sock transport.Socket
-	if m.solo {
-		sock = new(transport.Memory).Open()
-	} else if sock, err = opts.listen(); err != nil {
-		return nil, err
-	}
-	host, node, err := migrate.Open(m.connection(opts), sock)
-	if err != nil {
-		return nil, errors.Join(err, sock.Close())
-	}
-	host.SetMigration(opts.Migration)
-	link := succession.Begin(host, opts.serverOptions(first))
-	hosted := newHosted(opts, link.Server, link, m.clock.now)
-	if !m.solo {
-		m.port = sock.Addr().Port()
-		if err := hosted.advertise(opts, m.port); err != nil {
-			return nil, errors.Join(err, link.Close(m.clock.now()), node.Close(m.clock.now()))
+// Join joins the server at "host[:port]", or with no address the first
+// joinable one that is found.
+func Join(opts Options, address string) *Match {
+	return begin(opts, false, func(ctx context.Context, m *Match) (*client.Client, error) {
+		to, err := opts.Locate(ctx, address)
+		if err != nil {
+			return nil, err
 		}
+		return m.connect(opts, nil, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
+			matchOptions.Socket, err = opts.guestSocket(to)
+			if err != nil {
+				return nil, err
+			}
+			return game.Join(ctx, to.String(), matchOptions)
+		})
+	})
+}
+
+// A starter is one of a Game's ways to start.
+type starter func(proto.Game, match.Options) (*proto.Client, error)
+
+func (m *Match) host(opts Options, start starter) (*client.Client, error) {
+	first, warnings, err := opts.firstArena()
+	if err != nil {
+		return nil, err
 	}
-	hosted.start(link)
-	m.locked(func() { m.hosted = hosted })
-	return node, nil
+	c, err := m.connect(opts, first, start)
+	if err != nil {
+		return nil, err
+	}
+	if h := m.hosted.Load(); h.err != nil {
+		return nil, errors.Join(h.err, h.Net.Close(), c.Close())
+	}
+	for _, warning := range warnings {
+		c.Note(warning)
+	}
+	return c, nil
+}
+
+// connect starts the player's client. A host gives its first arena.
+func (m *Match) connect(opts Options, first *arena.Arena, start starter) (c *client.Client, err error) {
+	player := client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true}
+	matchOptions := player.Complete(opts.MatchOptions())
+	matchOptions.Identity = opts.identity()
+	opts.prepareToHost()
+	game := opts.NewGame()
+	game.Rules = func(net *match.Server) proto.Rules {
+		// Once the client runs, a new server takes a match over. Only a player who has its arena does.
+		if c != nil {
+			first, opts.Mode, opts.StatusPortChosen = c.Arena(), entities.Deathmatch, false
+		}
+		h := newHosted(net, opts, first)
+		m.hosted.Store(h)
+		return h.Rules()
+	}
+	c, err = client.Connect(game, player, func(game proto.Game) (*proto.Client, error) { return start(game, matchOptions) })
+	return c, err
 }
 
 // prepareToHost fills in what a player's own server needs.
@@ -73,45 +113,6 @@ func (o *Options) prepareToHost() {
 	o.OnNews = nil
 }
 
-// takeOver starts the server of a match whose host has gone. The mutex is held.
-func (m *Match) takeOver(opts Options, promotion migrate.Event) {
-	opts.prepareToHost()
-	a := m.client.Arena()
-	if a == nil {
-		var err error
-		if a, err = opts.Library.Open(""); err != nil {
-			m.client.End(errors.Join(err, promotion.Host.Close(m.clock.now())))
-			return
-		}
-	}
-	opts.Mode, opts.StatusPortChosen = entities.Deathmatch, false
-	link, err := succession.Inherit(promotion, opts.serverOptions(a))
-	if err != nil {
-		m.client.Note("The old match could not be taken up, so a new one begins.")
-	}
-	m.hosted = newHosted(opts, link.Server, link, m.clock.now)
-	// Only a port that the user chose can fail, and there is none.
-	_ = m.hosted.advertise(opts, m.port)
-	m.hosted.start(link)
-}
-
-// Join joins the server at "host[:port]", or with no address the first
-// joinable one that is found.
-func Join(opts Options, address string) *Match {
-	return begin(opts, false, func(ctx context.Context, m *Match) (*migrate.Node, error) {
-		to, err := opts.Locate(ctx, address)
-		if err != nil {
-			return nil, err
-		}
-		sock, err := opts.guestSocket(to)
-		if err != nil {
-			return nil, err
-		}
-		m.port = sock.Addr().Port()
-		return migrate.Join(m.connection(opts), sock, to)
-	})
-}
-
 // guestSocket becomes the match's if the guest takes over, so it prefers the
 // port that firewalls are opened for. It leaves that to a server on this machine.
 func (o *Options) guestSocket(server netip.AddrPort) (transport.Socket, error) {
@@ -121,15 +122,4 @@ func (o *Options) guestSocket(server netip.AddrPort) (transport.Socket, error) {
 		}
 	}
 	return listenAt(0)
-}
-
-// connection describes the player to package migrate.
-func (m *Match) connection(opts Options) migrate.Config {
-	cfg := opts.SessionConfig()
-	cfg.Identity, cfg.MaxPeers, cfg.MaxMessage = opts.identity(), opts.MaxPlayers, maxRequest
-	// Wrap runs before the client is shared, or else under the mutex.
-	return migrate.Config{Session: cfg, Name: proto.CleanName(opts.Player), Wrap: func(sock transport.Socket) transport.Socket {
-		m.socket = impair(sock, m.link)
-		return m.socket
-	}}
 }

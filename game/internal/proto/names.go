@@ -20,19 +20,55 @@ func SameName(a, b string) bool {
 // UniqueName returns name if it is not the [SameName] as ServerVoice or any that
 // is taken. Otherwise it adds the lowest free number, as in "Mira (2)".
 func UniqueName(name string, taken []string) string {
-	letters, shapes := map[string]bool{}, map[string]bool{}
-	for _, other := range append([]string{ServerVoice}, taken...) {
-		keys := keysOf(other)
-		letters[keys.byLetter], shapes[keys.byShape] = true, true
+	var set NameSet
+	for _, other := range taken {
+		set.Add(other)
 	}
-	for n, candidate := 2, name; ; n++ {
-		if keys := keysOf(candidate); !letters[keys.byLetter] && !shapes[keys.byShape] {
-			return candidate
+	return set.Unique(name)
+}
+
+// A NameSet holds the names in use, so that a large match does not compare each
+// newcomer with everybody. The zero value is empty and ready.
+type NameSet struct{ letters, shapes map[string]int }
+
+// Add marks a name as in use.
+func (s *NameSet) Add(name string) { s.count(name, 1) }
+
+// Remove frees a name that was added.
+func (s *NameSet) Remove(name string) { s.count(name, -1) }
+
+func (s *NameSet) count(name string, change int) {
+	if s.letters == nil {
+		s.letters, s.shapes = map[string]int{}, map[string]int{}
+	}
+	count := func(uses map[string]int, key string) {
+		uses[key] += change
+		if uses[key] <= 0 {
+			delete(uses, key)
 		}
+	}
+	keys := keysOf(name)
+	count(s.letters, keys.byLetter)
+	count(s.shapes, keys.byShape)
+}
+
+// Taken reports whether name is the [SameName] as ServerVoice or any in the set.
+func (s *NameSet) Taken(name string) bool {
+	keys := keysOf(name)
+	return s.letters[keys.byLetter] > 0 || s.shapes[keys.byShape] > 0 || keys.byLetter == serverKeys.byLetter || keys.byShape == serverKeys.byShape
+}
+
+// Unique is [UniqueName] against the set.
+func (s *NameSet) Unique(name string) string {
+	candidate := name
+	for n := 2; s.Taken(candidate); n++ {
 		suffix := fmt.Sprintf(" (%d)", n)
 		candidate = Clean(name, MaxName-len(suffix)) + suffix
 	}
+	return candidate
 }
+
+var serverKeys = keysOf(ServerVoice)
 
 // nameKeys are the forms in which names are compared. There are two because a
 // capital I is both the letter i and the shape of an l: "BILL" matches "Bill"

@@ -1,6 +1,9 @@
 package proto
 
-import "github.com/lanfall-game/lanfall/entities"
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/net/session"
+)
 
 // NewsKind says what a News is about. It is the "msg" of the JSON output.
 type NewsKind string
@@ -42,6 +45,9 @@ func (n News) String() string {
 	case Joined:
 		return n.Player + " joined"
 	case Left:
+		if n.Text == session.Quit.String() || n.Text == "" {
+			return n.Player + " left"
+		}
 		return n.Player + " left (" + n.Text + ")"
 	case Kill:
 		switch n.Player {

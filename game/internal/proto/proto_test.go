@@ -3,6 +3,7 @@ package proto_test
 import (
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -40,8 +42,7 @@ func FuzzClean(f *testing.F) {
 		require.True(t, utf8.ValidString(name))
 		require.LessOrEqual(t, utf8.RuneCountInString(name), proto.MaxName)
 		require.False(t, strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }))
-		_, err := wire.Marshal(&proto.Hello{Name: name})
-		require.NoError(t, err)
+		require.LessOrEqual(t, len(name), match.MaxName)
 	})
 }
 
@@ -52,17 +53,9 @@ type specimen struct {
 }
 
 var samples = []specimen{
-	sample(proto.Input{Stamp: 7, First: 65535, Commands: []entities.Command{{Forward: -3, Fire: true, Seen: 9}, {Yaw: 900, Pitch: -5}}}),
-	sample(proto.Snapshot{Stamp: 1, Data: []byte{1, 2, 3}}),
-	sample(proto.Hello{Name: "Zoë", Colour: 255}),
-	sample(proto.Roster{Members: []proto.Member{{Slot: sim.MaxSeats - 1, Hello: proto.Hello{Name: "x"}, Bot: true}, {Host: true}}}),
-	sample(proto.Gone{Slot: 3, Reason: "timed out"}),
-	sample(proto.Setup{Epoch: 9, Server: "Friday", Arena: "citadel", Hash: [32]byte{31: 1}, Mode: entities.CaptureTheFlag, ScoreLimit: 5, TimeLimit: 36000}),
-	sample(proto.WantArena{Epoch: 9}),
-	sample(proto.ArenaFile{Epoch: 9, Packed: []byte{4, 5}}),
-	sample(proto.Ready{Epoch: 9}),
-	sample(proto.Start{Epoch: 9, Tick: 1 << 40}),
-	sample(proto.Deed{Kind: sim.FlagCaptured, Slot: sim.Nobody, Other: 2, Weapon: entities.Precise, Team: entities.Blue}),
+	sample(proto.Profile{Colour: 255}),
+	sample(proto.Setup{Server: "Friday", Arena: "citadel", Rules: sim.Rules{Mode: entities.CaptureTheFlag, TickRate: 128, ScoreLimit: 5, TimeLimit: 10 * time.Minute}}),
+	sample(proto.GameEvent{Kind: sim.FlagCaptured, Slot: sim.Nobody, Other: sim.MaxSeats - 1, Weapon: entities.Precise, Team: entities.Blue}),
 	sample(proto.Chat{Slot: sim.Nobody, Team: true, Text: "你好"}),
 	sample(proto.Notice{Text: "hello"}),
 	sample(proto.JoinTeam{Team: entities.Spectator}),

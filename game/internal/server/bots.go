@@ -1,76 +1,91 @@
 package server
 
 import (
-	"strings"
-
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
-// fillWithBots keeps the number of bots at what was asked for and fits.
-func (w *world) fillWithBots() {
-	want := max(min(w.settings.Bots, w.settings.MaxPlayers-len(w.people)), 0)
-	have := w.count() - len(w.people)
-	for ; have > want; have-- {
-		w.removeBot()
-	}
-	for ; have < want; have++ {
-		w.addBot(w.freeBotName(), standing{})
-	}
+// bots adds and removes the server's bots, and gives their commands.
+type bots struct {
+	*Server
+	// made counts the bots added, which varies their colours.
+	made int
+	// view is shared by all bots. It is of the world viewOf, at the tick in it.
+	view   bot.View
+	viewOf *sim.World
 }
 
-func (w *world) freeBotName() string {
-	taken := w.names()
-	for i := 0; ; i++ {
-		if name := bot.Name(i); !taken[strings.ToLower(name)] {
-			return name
+// fill keeps the number of bots at what was asked for and fits.
+func (b *bots) fill() {
+	// While people are coming back to a new host, their places are not free.
+	if b.Net.Regrouping() {
+		return
+	}
+	want := max(min(b.settings.Bots, b.settings.MaxPlayers-b.lobby.people), 0)
+	have := b.lobby.count - b.lobby.people
+	for ; have > want; have-- {
+		b.removeOne()
+	}
+	for next := 0; have < want; next++ {
+		if name := bot.Name(next); !b.lobby.names.Taken(name) {
+			b.made++
+			have++
+			_, _ = b.Net.AddBot(name, proto.Profile{Colour: uint8(b.made)}.Bytes()) // MaxPlayers leaves room
 		}
 	}
 }
 
-func (w *world) addBot(name string, from standing) {
-	w.botsMade++
-	m := &member{Member: proto.Member{Hello: proto.Hello{Name: name, Colour: uint8(w.botsMade)}, Bot: true}, standing: from}
-	w.add(m)
-	w.seat(m)
-}
-
-// removeBot removes the newest bot, from the larger team if it has one, and
+// removeOne removes the newest bot, from the larger team if it has one, and
 // reports whether there was any.
-func (w *world) removeBot() bool {
-	larger, _ := w.largerTeam()
+func (b *bots) removeOne() bool {
+	larger, _ := b.teams.larger()
 	var chosen *member
-	for _, m := range w.members {
-		if m != nil && m.Bot && (chosen == nil || w.standingOf(m).Team == larger || w.standingOf(chosen).Team != larger) {
+	for m := range b.lobby.all {
+		if m.Bot && (chosen == nil || b.lobby.teamOf(m) == larger || b.lobby.teamOf(chosen) != larger) {
 			chosen = m
 		}
 	}
 	if chosen != nil {
-		w.remove(chosen, "made room")
+		b.Net.Kick(chosen.Player, "")
 	}
 	return chosen != nil
 }
 
-func (w *world) runBots() {
-	read := false
-	for _, m := range w.members {
-		if m == nil || !m.Bot {
-			continue
+// command is a bot's next command. A person whose commands are missing stands still.
+func (b *bots) command(p *match.Player) entities.Command {
+	m, seat := b.lobby.members[p.ID], &b.world.Seats[p.ID]
+	if m.Bot && m.brain == nil {
+		if navigation := b.navigation(); navigation != nil {
+			m.brain = bot.New(navigation, b.settings.Skill, b.options.Seed+uint64(b.world.Tick)<<10+uint64(m.ID))
 		}
-		if m.brain == nil {
-			if nav := w.navigation(); nav != nil {
-				m.brain = bot.New(nav, w.settings.Skill, w.seed+uint64(w.match.Tick)<<10+uint64(m.Slot))
-			} else {
-				w.match.Run(w.match.Tick, m.Slot, entities.Command{}, nil)
-				continue
-			}
-		}
-		if !read {
-			w.view.Read(w.match)
-			read = true
-		}
-		w.view.Sit(w.match, m.Slot)
-		w.match.Run(w.match.Tick, m.Slot, m.brain.Think(&w.view), nil)
 	}
+	if m.brain == nil {
+		return entities.Command{Weapon: seat.Player.Weapon, Yaw: seat.Yaw - seat.Player.Turn, Pitch: seat.Pitch}
+	}
+	if b.viewOf != b.world || b.view.Tick != b.world.Tick {
+		b.view.Read(b.world)
+		b.viewOf = b.world
+	}
+	b.view.Sit(b.world, m.ID)
+	return m.brain.Think(&b.view)
+}
+
+// navigation returns the bots' map of the arena, or nil while it is being made.
+func (b *bots) navigation() *bot.Map {
+	loaded, played := b.arena, b.world.Arena
+	if loaded.navigationOf != played {
+		loaded.navigation, loaded.navigationOf = nil, played
+		b.Net.Background(func() func() {
+			navigation := bot.NewMap(played)
+			return func() {
+				if loaded.navigationOf == played {
+					loaded.navigation = navigation
+				}
+			}
+		})
+	}
+	return loaded.navigation
 }

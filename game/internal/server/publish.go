@@ -1,151 +1,158 @@
 package server
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
-// burstLingers is how long a burst rocket stays, so that every client hears of it.
-const burstLingers = sim.Second / 2
+// publisher copies the match into the entities that clients are sent.
+type publisher struct {
+	*Server
+	matchState replica.ID
+	flags      []replica.ID
+	transients transients
+	// phase is the one last published.
+	phase entities.Phase
+}
 
-// stageThing makes or updates the entity for a piece of news.
-func (w *world) stageThing(n sim.News) {
-	s, by := &w.stage, w.members[n.Slot]
-	var t thing
-	switch n.Kind {
-	case sim.Took:
-		pos := w.venue.Pickups[n.Other].Pos
-		t = thing{id: s.add(&entities.Gap{Pickup: uint8(n.Other), Tick: uint16(s.Tick())}), weight: gapWeight, from: pos, to: pos, until: w.match.Regrows[n.Other]}
-	case sim.Launched:
-		i := slices.IndexFunc(w.match.Projectiles, func(p sim.Projectile) bool { return p.ID == n.Projectile })
-		seat := &w.match.Seats[n.Slot]
-		f := entities.Flight{From: sim.Fix(n.Pos, entities.PosScale), Yaw: seat.Yaw, Pitch: seat.Pitch, Fired: seat.Player.Age}
-		index, aim := entities.MaxRockets, geom.Facing(f.Yaw, f.Pitch)
-		if i >= 0 {
-			p := &w.match.Projectiles[i]
-			index, f.Fired = p.Index, p.Fired
+// playerEntities are the entities of one member, beside its Self.
+type playerEntities struct {
+	figure, noise, vitals, score replica.ID
+	// feed is the member's as of the last tick. It is another after a reconnection.
+	feed *replica.Feed
+
+	// These are as last published.
+	life, warps, shots uint8
+	line               proto.Score
+	health             uint8
+	// bornAt and shotAt are the snapshots in which life and shots last changed.
+	bornAt, shotAt int64
+}
+
+// reset makes the entities of a match that has just begun, or been taken over.
+func (p *publisher) reset() {
+	entityWorld := p.Net.World()
+	p.matchState, p.flags, p.phase = proto.MatchStates.Add(entityWorld, proto.MatchState{}), nil, p.world.Phase
+	if p.world.HasFlags() {
+		for range p.world.Flags {
+			p.flags = append(p.flags, proto.FlagStates.Add(entityWorld, proto.Flag{}))
 		}
-		const longest = 3600
-		end := w.venue.Ray(n.Pos, n.Pos.Along(aim, longest)).End
-		f.Range = max(int32(end.Dist(n.Pos)), 1)
-		s.missile = entities.Missile{Owner: int32(n.Slot), Index: uint8(index), Flight: f, Tick: uint16(s.Tick())}
-		t = thing{id: s.add(&s.missile), projectile: n.Projectile, weight: missileWeight, from: n.Pos, to: end, since: s.Tick(), until: s.Tick() + 5*sim.Second}
-		if i >= 0 {
-			by.cast.missiles[index] = t.id
-		}
-	case sim.Burst:
-		if i := slices.IndexFunc(s.things, func(t thing) bool { return t.projectile == n.Projectile }); i >= 0 && s.At(s.things[i].id, s.Tick()) != nil {
-			t := &s.things[i]
-			t.until = s.Tick() + burstLingers
-			s.packer.Unpack(s.At(t.id, s.Tick()), &s.missile)
-			s.missile.Range = max(int32(n.Pos.Dist(t.from)), 1)
-			s.set(t.id, &s.missile)
-		}
-		return
 	}
-	s.things = append(s.things, t)
-	for viewer := range w.viewers {
-		switch {
-		case viewer == by && n.Kind == sim.Launched:
-			// The owner's prediction is checked against it.
-			viewer.feed.Show(t.id, replica.Always)
-		case viewer == by || viewer.feed.Shows(by.cast.figure):
-			viewer.feed.Show(t.id, t.weight)
+	p.sight.reset()
+	p.resetTransients()
+}
+
+// addPlayer makes a newly seated member's entities.
+func (p *publisher) addPlayer(m *member) {
+	entityWorld, seat := p.Net.World(), &p.world.Seats[m.ID]
+	m.entities = playerEntities{
+		figure: proto.Figures.Add(entityWorld, figureOf(seat, m.ID)), noise: proto.Noises.Add(entityWorld, proto.Noise{Slot: m.ID}),
+		vitals: proto.TeamVitals.Add(entityWorld, proto.Vitals{Slot: m.ID}), score: proto.Scores.Add(entityWorld, proto.Score{Slot: m.ID}),
+		line: proto.Score{Slot: m.ID}, life: seat.Player.Life - 1, shots: seat.Shots, shotAt: math.MinInt64,
+	}
+	p.sight.addPlayer(m)
+}
+
+func (p *publisher) removePlayer(m *member) {
+	if e := &m.entities; m.seated {
+		for _, id := range [...]replica.ID{e.figure, e.noise, e.vitals, e.score} {
+			p.Net.World().Remove(id)
 		}
 	}
 }
 
 // publish brings the entities up to date with the match.
-func (w *world) publish() {
-	s, match := &w.stage, w.match
-	s.moved = s.moved[:0]
-	for m := range w.seated {
-		w.publishMember(m)
-	}
-	s.things = slices.DeleteFunc(s.things, func(t thing) bool {
-		// A new phase puts all pickups back.
-		if t.until <= s.Tick() || s.state.Phase != match.Phase {
-			s.Remove(t.id)
+func (p *publisher) publish() {
+	entityWorld, world := p.Net.World(), p.world
+	// A change of team between two ticks, or during a pause, may have been a death.
+	p.reportEvents()
+	for m := range p.lobby.seated {
+		if m.Entity != 0 {
+			p.publishPlayer(m)
 		}
-		return s.At(t.id, s.Tick()) == nil
+	}
+	p.publishTransients()
+	for side, id := range p.flags {
+		flag := &world.Flags[side]
+		proto.FlagStates.Set(entityWorld, id, proto.Flag{Team: entities.Orange + entities.Team(side), State: flag.State, Carrier: flag.Carrier, Pos: flag.Pos})
+	}
+	p.phase = world.Phase
+	proto.MatchStates.Set(entityWorld, p.matchState, proto.MatchState{
+		Phase: world.Phase, Timed: world.Timed, Ends: uint32(world.PhaseEnds), Waiting: world.Waiting, Held: world.Held,
+		Round: world.Round.Number, RoundStage: world.Round.Stage, RoundEnds: uint32(world.Round.Ends),
+		Points: world.TeamPoints, Votes: p.rotation.votes(),
+		LagCompensation: p.settings.LagCompensation, InputDelay: p.settings.InputDelay, InterestManagement: p.settings.InterestManagement,
 	})
-	for side, id := range s.flagIDs {
-		flag := &match.Flags[side]
-		s.flag = entities.Flag{Team: entities.Orange + entities.Team(side), State: flag.State, Carrier: int32(max(flag.Carrier, 0)), Pos: sim.Fix(flag.Pos, 1)}
-		s.set(id, &s.flag)
-	}
-	s.state = entities.Match{
-		Phase: match.Phase, Timed: match.Timed, Ends: uint32(match.PhaseEnds),
-		Points: [2]int32{int32(match.TeamPoints[0]), int32(match.TeamPoints[1])}, Votes: w.votes(),
-		TimeWarp: w.settings.TimeWarp, TimeDelay: w.settings.TimeDelay, Filtering: w.settings.Filtering,
-	}
-	s.set(s.matchID, &s.state)
 }
 
-func (w *world) publishMember(m *member) {
-	s, c, seat, slot := &w.stage, &m.cast, &w.match.Seats[m.Slot], int32(m.Slot)
-	p := &seat.Player
-	reborn := c.life != p.Life
+func (p *publisher) publishPlayer(m *member) {
+	entityWorld, e, seat := p.Net.World(), &m.entities, &p.world.Seats[m.ID]
+	player, tick := &seat.Player, entityWorld.Tick()
+	reborn, connected := e.life != player.Life, e.feed != m.Feed()
 	if reborn {
-		c.bornAt = s.Tick()
+		e.bornAt = tick
 	}
-	if reborn && p.Status != entities.Dead || c.warps != p.Warps {
-		s.moved = append(s.moved, m)
+	m.sight.pos, m.Spectating = sim.Position(player), seat.Team == entities.Spectator
+	if reborn && player.Status != entities.Dead || e.warps != player.Warps || connected {
+		p.sight.moved = append(p.sight.moved, m)
 	}
-	c.pos, c.life, c.warps = sim.Position(p), p.Life, p.Warps
-	for i, id := range c.missiles {
-		if state := s.At(id, s.Tick()); id != 0 && state != nil && !p.Rockets[i].Active() {
-			// An index that is out of range tells the owner that the flight is over.
-			s.packer.Unpack(state, &s.missile)
-			s.missile.Index = entities.MaxRockets
-			s.set(id, &s.missile)
-			c.missiles[i] = 0
-		}
+	if connected && p.rotation.ballot != nil {
+		p.tell(m, p.rotation.ballotMessage())
+	}
+	e.life, e.warps, e.feed = player.Life, player.Warps, m.Feed()
+
+	proto.Figures.Set(entityWorld, e.figure, figureOf(seat, m.ID))
+	if !m.Bot {
+		proto.Selves.Set(entityWorld, m.Entity, p.selfOf(m))
+	}
+	if e.health != player.Health {
+		e.health = player.Health
+		proto.TeamVitals.Set(entityWorld, e.vitals, proto.Vitals{Slot: m.ID, Health: player.Health})
+	}
+	if e.shots != seat.Shots {
+		e.shots, e.shotAt = seat.Shots, tick
+		proto.Noises.Set(entityWorld, e.noise, proto.Noise{Slot: m.ID, Pos: m.sight.pos, Weapon: player.Weapon, Shots: seat.Shots})
 	}
 
-	s.figure = figureOf(seat, slot)
-	s.set(c.figure, &s.figure)
-	s.vitals = entities.Vitals{Slot: slot, Health: p.Health}
-	s.set(c.vitals, &s.vitals)
-	if c.shots != seat.Shots {
-		c.shots, c.shotAt = seat.Shots, s.Tick()
-		s.noise = entities.Noise{Slot: slot, Cell: sim.Fix(sim.Position(p), 1.0/entities.NoiseGrid), Weapon: p.Weapon, Shots: seat.Shots}
-		s.set(c.noise, &s.noise)
-	}
-
+	line := proto.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
 	// A ping that flickers would have every client sent every line all the time.
-	const pingEvery, maxPing = 2 * sim.Second, 4000
-	s.packer.Unpack(s.At(c.score, s.Tick()), &s.score)
-	s.score = entities.Score{Slot: slot, Team: seat.Team, Points: int32(seat.Points), Deaths: int32(seat.Deaths), Ping: s.score.Ping}
-	if m.person != nil {
-		if reborn || (s.Tick()+int64(slot))%pingEvery == 0 {
-			s.score.Ping = int32(min(m.stats.RTT.Milliseconds(), maxPing))
-		}
-		s.self = entities.Self{
-			Player: *p, Command: uint16(m.queue.Last()), Backlog: int8(m.queue.Backlog()),
-			Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
-		}
-		s.set(c.self, &s.self)
+	const pingEvery = 2 * time.Second
+	if reborn || (tick+int64(m.ID))%p.rate.Ticks(pingEvery) == 0 {
+		line.Ping = int(m.Stats().RTT.Milliseconds())
 	}
-	s.set(c.score, &s.score)
+	if line != e.line {
+		e.line = line
+		proto.Scores.Set(entityWorld, e.score, line)
+	}
 }
 
-func figureOf(seat *sim.Seat, slot int32) entities.Figure {
-	const half = 1 << entities.FigureAngleShift / 2
+func (p *publisher) selfOf(m *member) proto.Self {
+	seat := &p.world.Seats[m.ID]
+	return proto.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat}
+}
+
+func figureOf(seat *sim.Seat, slot int) proto.Figure {
 	p := &seat.Player
-	looks := entities.Looks(p.Weapon)
-	for flag, on := range [...]bool{p.OnGround || p.Status == entities.Still, p.Status == entities.Dead, p.Shielded(), p.Powered()} {
-		if on {
-			looks |= entities.LooksGrounded << flag
-		}
+	return proto.Figure{
+		Slot: slot, Pos: sim.Position(p), Vel: sim.Velocity(p), Yaw: geom.Radians(seat.Yaw), Pitch: geom.Radians(uint16(seat.Pitch)),
+		Weapon: p.Weapon, OnGround: p.OnGround || p.Status == entities.Still, Dead: p.Status == entities.Dead, Shielded: p.Shielded(), Powered: p.Powered(),
+		Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,
 	}
-	return entities.Figure{
-		Slot: slot, Pos: sim.Fix(sim.Position(p), entities.FigureScale), Vel: sim.Fix(sim.Velocity(p), float64(entities.FigureScale)/sim.Second),
-		Yaw: (int32(seat.Yaw) + half) >> entities.FigureAngleShift, Pitch: (int32(seat.Pitch) + half) >> entities.FigureAngleShift,
-		Looks: looks, Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,
+}
+
+// positionAt rewinds a living member to a moment of this life, as clients drew it then.
+func (p *publisher) positionAt(slot int, moment float64) (geom.Vec, bool) {
+	e := &p.lobby.members[slot].entities
+	if math.Floor(moment) < float64(e.bornAt) || e.life != p.world.Seats[slot].Player.Life {
+		return geom.Vec{}, false
 	}
+	figure, existed := proto.Figures.At(p.Net.World(), e.figure, moment)
+	return figure.Pos, existed
 }

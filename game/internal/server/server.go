@@ -1,186 +1,211 @@
-// Package server runs a match for its clients: it alone decides the game's
-// state, and trusts nothing from them but commands.
+// Package server is Lanfall's side of a match.Server: it runs the rules of
+// package sim, and decides who plays, on which team, and who is sent what.
 //
-// One goroutine calls [Server.Tick], or [Server.Run] to have it called. Any
-// goroutine may call the host's commands and [Server.Status]. A mutex guards
-// the world between them, and nothing does I/O while holding it.
+// Package match does the netcode, owns the goroutine and holds the mutex while
+// it calls the [Server.Rules]. The other exported methods take that mutex
+// themselves, so any goroutine may call them.
 package server
 
 import (
-	"context"
-	"iter"
-	"sync"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/bot"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/predict"
-	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/discover"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
-
-// Settings are what a host chooses.
-type Settings struct {
-	Name string
-	Mode entities.Mode
-	// MaxPlayers bounds people and bots together; bots give way to people.
-	MaxPlayers, Bots int
-	Skill            bot.Skill
-	// The limits end a match; 0 is none. FragLimit is for a player in a
-	// deathmatch, TeamFragLimit for a team, and CaptureLimit for flags.
-	FragLimit, TeamFragLimit, CaptureLimit int
-	TimeLimit, WarmUp, EndPause            time.Duration
-	// Rotation lists the arenas to offer after a match; empty means all.
-	Rotation []string
-	Switches
-}
-
-// Switches turn the server's latency techniques on.
-type Switches struct {
-	// TimeWarp judges a shot against what the shooter saw.
-	TimeWarp bool
-	// TimeDelay holds back the players with the best links.
-	TimeDelay bool
-	// Filtering sends a client only what it could soon see or hear.
-	Filtering bool
-}
-
-func (s *Settings) rules() sim.Rules {
-	limits := [entities.Modes]int{s.FragLimit, s.TeamFragLimit, s.CaptureLimit}
-	return sim.Rules{
-		Mode: s.Mode, ScoreLimit: limits[s.Mode],
-		TimeLimit: s.TimeLimit, WarmUp: s.WarmUp, EndPause: s.EndPause,
-	}
-}
-
-func ticks(d time.Duration) int64 { return int64((d + sim.Period/2) / sim.Period) }
 
 // Options are what a Server starts from.
 type Options struct {
 	Settings
-	// Arena is the first one, and must support the mode. Library has the others.
+	// Arena is the first one, and must support the mode. On a server that takes a
+	// match over it should be that match's. Library has the others.
 	Arena   *arena.Arena
 	Library arena.Library
 	Seed    uint64
-	// FirstTick is where the count of ticks starts.
-	FirstTick int64
-	// IsHost, if set, tells the host's own player from the others.
-	IsHost func(session.Peer) bool
-	// OnNews, if set, is called by Tick with the mutex free. It must not block.
-	OnNews func(proto.News)
-	// Background runs slow work, such as loading an arena. If nil, that
-	// happens in a new goroutine.
-	Background func(job func())
-}
-
-// Link is the server's end of the network: a session.Server, or a layer over one.
-type Link interface {
-	Poll(now time.Time) iter.Seq[session.Event]
-	Send(to session.Peer, ch session.Channel, msg wire.Message) error
-	Flush(now time.Time)
-	Stats(of session.Peer) session.Stats
-	Identity(of session.Peer) session.PublicKey
-	Kick(who session.Peer, why string)
-	Ban(who session.Peer, why string)
+	// StatusPort is announced on the LAN, if not zero.
+	StatusPort uint16
+	// OnNews and OnClose, if set, are called with the mutex free. They must not block.
+	OnNews  func(proto.News)
+	OnClose func()
 }
 
 // Server is a running match and those that follow it.
 type Server struct {
-	link       Link
-	onNews     func(proto.News)
-	background func(func())
+	// Net stops the server, and tells whether it still runs.
+	Net *match.Server
 
-	mu    sync.Mutex
-	world world
-	// orders wait for the tick, which alone may touch the link.
-	orders []func(*world)
+	options  Options
+	settings Settings
+	rate     sim.Rate
+	// arena and world are nil until the first match has begun.
+	arena *loadedArena
+	world *sim.World
+	// matches counts those begun here, which varies their seeds.
+	matches uint64
+
+	lobby     lobby
+	teams     teams
+	bots      bots
+	rotation  rotation
+	publisher publisher
+	sight     sight
+	handover  handover
+
+	// rewoundTo is the moment against which the present shot is judged, and past reads it.
+	rewoundTo float64
+	past      sim.Past
 }
 
-// New returns a Server that plays over link. The caller closes the link after
-// the last Tick.
-func New(link Link, opts Options) *Server {
-	s := &Server{link: link, onNews: opts.OnNews, background: opts.Background}
-	if s.background == nil {
-		s.background = func(job func()) { go job() }
-	}
-	s.world.init(link, opts)
+// New returns the game's side of net. Call it from the Game's Rules, and return its Rules.
+func New(net *match.Server, opts Options) *Server {
+	s := &Server{Net: net, options: opts, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate)}
+	s.settings.Name = proto.Clean(s.settings.Name, proto.MaxServerName)
+	s.settings.MaxPlayers, s.settings.TickRate = min(s.settings.MaxPlayers, sim.MaxSeats), s.rate
+	s.lobby.Server, s.teams.Server, s.bots.Server, s.rotation.Server = s, s, s, s
+	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
+	s.rotation.at = -1
+	s.past = func(slot int) (geom.Vec, bool) { return s.publisher.positionAt(slot, s.rewoundTo) }
 	return s
 }
 
-// Run ticks 60 times a second by clock until ctx ends. after, if not nil, runs
-// in the same goroutine each time that it wakes.
-func (s *Server) Run(ctx context.Context, clock func() time.Time, after func(now time.Time)) {
-	pacer := predict.NewPacer(sim.Period)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-timer.C:
-		}
-		for range pacer.Due(clock()) {
-			s.Tick(clock)
-		}
-		if after != nil {
-			after(clock())
-		}
-		timer.Reset(max(pacer.Next().Sub(clock()), time.Millisecond/2))
+// Rules are how package match runs the server.
+func (s *Server) Rules() proto.Rules {
+	return proto.Rules{
+		Start: func() { s.beginMatch(s.options.Arena) },
+		Admit: s.lobby.admit, Joined: s.lobby.joined, Left: s.lobby.left, Spawn: s.lobby.spawn, Message: s.lobby.receive,
+		Autopilot: s.bots.command, Run: s.run, Update: s.update,
+		Publish: func() {
+			s.bots.fill()
+			s.publisher.publish()
+			s.sight.review()
+		},
+		Save: s.handover.save, SavePrivate: s.handover.saveWorld, Restore: s.handover.restore, Merged: s.handover.readScores,
+		RebuildsEntities: true,
+		Describe: func(info *discover.Info) {
+			info.Name, info.Map, info.Mode = s.settings.Name, s.arena.name, s.settings.Mode.String()
+			info.MaxPlayers, info.StatusPort = s.settings.MaxPlayers, s.options.StatusPort
+		},
+		Closed: s.options.OnClose,
 	}
 }
 
-// Tick reads the network, steps the world once and writes the network. It
-// returns how long, by clock, the snapshots took to choose, encode and send.
-func (s *Server) Tick(clock func() time.Time) (snapshots time.Duration) {
-	now := clock()
-	s.locked(func(w *world) {
-		w.beginTick(now)
-		for _, order := range s.orders {
-			order(w)
-		}
-		s.orders = nil
-	})
-	for ev := range s.link.Poll(now) {
-		s.locked(func(w *world) { w.handle(ev) })
+// run carries out one command, of a person or a bot.
+func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
+	var past sim.Past
+	if cmd.Fire && s.settings.LagCompensation && p.Feed() != nil {
+		s.rewoundTo, past = s.Net.SeenBy(p), s.past
 	}
-	var news []proto.News
-	var jobs []job
-	var stepped time.Time
-	s.locked(func(w *world) {
-		w.step()
-		stepped = clock()
-		w.replicate()
-		w.followMatch()
-		news, w.news = w.news, nil
-		jobs, w.jobs = w.jobs, nil
-	})
-	s.link.Flush(clock())
-	snapshots = clock().Sub(stepped)
-
-	for _, work := range jobs {
-		s.background(func() { s.order(work()) })
-	}
-	if s.onNews != nil {
-		for _, n := range news {
-			s.onNews(n)
-		}
-	}
-	return snapshots
+	s.world.Run(tick.Number, p.ID, cmd, past)
 }
 
-// A job is slow work for the background. It returns what to do with its result.
-type job func() func(*world)
-
-func (s *Server) locked(f func(*world)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f(&s.world)
+// update ends a tick.
+func (s *Server) update() {
+	s.world.Held = s.Net.Regrouping()
+	if s.every(time.Second) {
+		s.teams.balance()
+	}
+	phase := s.world.Phase
+	s.world.EndTick()
+	s.reportEvents()
+	if s.world.Phase != phase {
+		s.handover.checkpoint()
+	}
+	if s.world.Phase == entities.Over && phase != entities.Over {
+		s.announce(proto.Ended, s.winner()+" wins the match")
+		s.rotation.openBallot()
+	}
+	if next := s.rotation.next(); next != nil {
+		s.beginMatch(next)
+	}
 }
 
-// order has the next tick run f.
-func (s *Server) order(f func(*world)) {
-	s.locked(func(*world) { s.orders = append(s.orders, f) })
+// every reports whether this tick is one of those that lie d apart.
+func (s *Server) every(d time.Duration) bool { return s.world.Tick%s.rate.Ticks(d) == 0 }
+
+// beginMatch starts a match, with the same players at zero points.
+func (s *Server) beginMatch(a *arena.Arena) {
+	tick, queue := s.Net.Tick(), []int(nil)
+	if s.world != nil {
+		tick, queue = s.world.Tick, s.world.NextQueue()
+	}
+	s.lobby.unseatAll()
+	s.rotation.began(a)
+	s.load(a, s.arena.nameFor(a))
+	s.matches++
+	s.world = sim.NewWorld(a.In(s.settings.Mode), s.settings.rules(), tick, s.options.Seed+s.matches)
+	if s.world.Rules.Spec().Queue {
+		s.world.Queue = queue
+	}
+	setup, _ := wire.Marshal(&proto.Setup{Server: s.settings.Name, Arena: s.arena.name, Rules: s.world.Rules}) // the settings were checked as they came in
+	s.Net.NewRound(setup, s.arena.content())
+	s.publisher.reset()
+	s.applySwitches()
+	s.log(proto.News{Kind: proto.Began, Text: s.settings.Mode.Title() + " in " + s.arena.name})
+}
+
+func (s *Server) applySwitches() {
+	var rewind, delay time.Duration
+	if s.settings.LagCompensation {
+		rewind = maxRewind
+	}
+	if s.settings.InputDelay {
+		delay = maxInputDelay
+	}
+	s.Net.SetMaxRewind(rewind)
+	s.Net.SetMaxInputDelay(delay)
+}
+
+// reportEvents passes on what the rules have decided since the last call.
+func (s *Server) reportEvents() {
+	saved := false
+	for _, n := range s.world.News {
+		if n.Kind == sim.Launched || n.Kind == sim.Burst || n.Kind == sim.Took {
+			s.publisher.addTransient(n)
+			continue
+		}
+		if !saved {
+			s.handover.checkpoint()
+			saved = true
+		}
+		event := proto.GameEvent{Kind: n.Kind, Slot: n.Slot, Other: n.Other, Weapon: n.Weapon, Team: n.Team, Cause: n.Cause, Health: n.Health}
+		s.tellAll(&event)
+		if event.IsNews() {
+			s.log(event.News(s.lobby.who))
+		}
+	}
+	s.world.News = s.world.News[:0]
+}
+
+func (s *Server) winner() string {
+	slot, team := s.world.Leader()
+	name, _ := s.lobby.who(slot)
+	switch {
+	case team != entities.Free:
+		return team.String()
+	case name != "" && s.world.Seats[slot].Points > 0:
+		return name
+	}
+	return "Nobody"
+}
+
+// tell and tellAll send one of package proto's messages, whose limits the server keeps to.
+func (s *Server) tell(m *member, msg wire.Message) { _ = s.Net.Send(m.Player, msg) }
+func (s *Server) tellAll(msg wire.Message)         { _ = s.Net.Broadcast(msg) }
+
+// announce tells everybody, and the server's own log.
+func (s *Server) announce(kind proto.NewsKind, text string) {
+	text = proto.Clean(text, proto.MaxChat)
+	s.tellAll(&proto.Notice{Text: text, Result: kind == proto.Ended})
+	s.log(proto.News{Kind: kind, Text: text})
+}
+
+func (s *Server) log(news proto.News) {
+	if s.options.OnNews != nil {
+		s.Net.Defer(func() { s.options.OnNews(news) })
+	}
 }

@@ -3,146 +3,175 @@ package server
 import (
 	"iter"
 	"slices"
+	"time"
 
-	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
+// The weights decide what waits when a snapshot is full.
 const (
-	// lingerTicks keeps a player in view who was a moment ago, which saves
-	// both tests and sending the whole entity anew.
-	lingerTicks = sim.Second / 3
-	// Gunfire carries to earshot; rockets and pickups are heard within nearby.
+	projectileWeight = 40
+	pickupWeight     = 6
+	noiseWeight      = 3
+	vitalsWeight     = 1
+)
+
+const (
+	// linger keeps a player in view who was a moment ago, which saves both tests
+	// and sending the whole entity anew.
+	linger = 300 * time.Millisecond
+	// Gunfire carries to earshot; projectiles and pickups are heard within nearby.
 	earshot = 1500
 	nearby  = 600
 	// extraTests bounds the work of a tick in which many spawn at once.
 	extraTests = 256
 )
 
-// sighting is what is remembered about two members. Sight is taken to be
-// mutual, which halves the work.
-type sighting struct {
+// sight is the game's interest management: it shows each client the players and
+// things that it could soon see or hear. Its ticks are those of the snapshots.
+type sight struct {
+	*Server
+	// moved lists the members that were put somewhere else in this tick, and
+	// untested those whose sight from the new place is yet to be worked out.
+	moved, untested []*member
+	// tick is the present one, and every the ticks between two reviews of one client.
+	tick, every int64
+}
+
+// A viewpoint is where a member is and could soon be, and whom it sees from there.
+type viewpoint struct {
+	pos   geom.Vec
+	reach reach
+	// pairs is indexed by the slots below the member's own.
+	pairs []pair
+}
+
+// A pair is what is remembered about two members. Sight is taken to be mutual,
+// which halves the work.
+type pair struct {
 	// until is the tick up to which they count as in view of each other.
 	until int64
 	// walls holds what last blocked each line.
 	walls [len(sightLines)]arena.Wall
 }
 
-func between(a, b *member) *sighting {
-	if a.Slot < b.Slot {
+func pairOf(a, b *member) *pair {
+	if a.ID < b.ID {
 		a, b = b, a
 	}
-	return &a.cast.sightings[b.Slot]
+	return &a.sight.pairs[b.ID]
 }
 
-// reviewEvery is the ticks between two reviews of what one client may see. It
-// grows with the crowd, so that the work for each client in a tick does not.
-func (w *world) reviewEvery() int64 { return int64(min(max(len(w.members)/8, 6), 40)) }
+func (s *sight) reset() { s.moved, s.untested = nil, nil }
 
-// reviewSight decides anew what some of the clients are sent.
-func (w *world) reviewSight() {
-	every, tick := w.reviewEvery(), w.stage.Tick()
-	w.reviewMoved(every)
-	for slot := tick % every; slot < int64(len(w.members)); slot += every {
-		if m := w.members[slot]; m != nil && m.seated {
-			w.lookAround(m, every)
-			w.reviewPlayers(m, every)
-			w.reviewThings(m)
+func (s *sight) addPlayer(m *member) { m.sight = viewpoint{pairs: make([]pair, m.ID)} }
+
+// review decides anew what some of the clients are sent.
+func (s *sight) review() {
+	// The time between reviews grows with the crowd, so that the work for each client in a tick does not.
+	members := s.lobby.members
+	s.tick, s.every = s.Net.World().Tick(), s.rate.Ticks(sim.DefaultRate.Duration(int64(min(max(len(members)/8, 6), 40))))
+	s.reviewMoved()
+	for slot := s.tick % s.every; slot < int64(len(members)); slot += s.every {
+		if m := members[slot]; m != nil && m.inRound() {
+			s.findReach(m)
+			s.reviewPlayers(m)
+			s.reviewTransients(m)
 		}
 	}
 }
+
+// inRound reports whether the member has a seat and entities.
+func (m *member) inRound() bool { return m.seated && m.Entity != 0 }
 
 // reviewMoved deals out of turn with those who have spawned or teleported. In
 // a crowd they queue for their tests, and are hidden while they wait.
-func (w *world) reviewMoved(every int64) {
-	s := &w.stage
+func (s *sight) reviewMoved() {
 	for _, m := range s.moved {
-		w.lookAround(m, every)
-		w.reviewThings(m)
+		s.findReach(m)
+		s.reviewTransients(m)
 		// The new place must not be given away by the old one's being in view.
-		for other := range w.pairedWith(m) {
-			between(m, other).until = 0
+		for other := range s.pairedWith(m) {
+			pairOf(m, other).until = 0
 		}
 	}
-	turns := max(extraTests/max(len(w.members), 1), 1)
-	s.untested = slices.DeleteFunc(append(s.untested, s.moved...), func(m *member) bool {
-		return !m.seated || w.members[m.Slot] != m
-	})
+	turns := max(extraTests/max(len(s.lobby.members), 1), 1)
+	s.untested = slices.DeleteFunc(append(s.untested, s.moved...), func(m *member) bool { return !m.inRound() })
 	// Whoever would wait a whole round is reached by the usual reviews first.
-	s.untested = s.untested[:min(len(s.untested), turns*int(every))]
+	s.untested = s.untested[:min(len(s.untested), turns*int(s.every))]
 	served := s.untested[:min(len(s.untested), turns)]
 	for _, m := range served {
-		for other := range w.pairedWith(m) {
-			w.test(m, other, every)
+		for other := range s.pairedWith(m) {
+			s.test(m, other)
 		}
-		w.updateBothWays(m, every)
+		s.updateBothWays(m)
 	}
 	for _, m := range s.moved {
 		if !slices.Contains(served, m) {
-			w.updateBothWays(m, every)
+			s.updateBothWays(m)
 		}
 	}
-	s.untested = slices.Delete(s.untested, 0, len(served))
+	s.moved, s.untested = s.moved[:0], slices.Delete(s.untested, 0, len(served))
 }
 
-func (w *world) updateBothWays(m *member, every int64) {
-	for other := range w.pairedWith(m) {
-		w.update(m, other, every)
-		w.update(other, m, every)
+func (s *sight) updateBothWays(m *member) {
+	for other := range s.pairedWith(m) {
+		s.updateShown(m, other)
+		s.updateShown(other, m)
 	}
 }
 
 // pairedWith yields the others, but no bot for a bot: bots are sent nothing.
-func (w *world) pairedWith(m *member) iter.Seq[*member] {
+func (s *sight) pairedWith(m *member) iter.Seq[*member] {
 	return func(yield func(*member) bool) {
-		for other := range w.seated {
-			if other != m && (!m.Bot || !other.Bot) && !yield(other) {
+		for _, other := range s.lobby.members {
+			if other != nil && other != m && other.inRound() && (!m.Bot || !other.Bot) && !yield(other) {
 				return
 			}
 		}
 	}
 }
 
-func (w *world) reviewPlayers(viewer *member, every int64) {
+func (s *sight) reviewPlayers(viewer *member) {
 	if viewer.Bot {
 		return
 	}
-	for other := range w.pairedWith(viewer) {
+	for other := range s.pairedWith(viewer) {
 		// Of two people only one does the test, and each about as often.
-		mine := other.Bot || (viewer.Slot < other.Slot) == ((viewer.Slot+other.Slot)%2 == 0)
-		if mine && w.test(viewer, other, every) {
-			w.update(other, viewer, every)
+		mine := other.Bot || (viewer.ID < other.ID) == ((viewer.ID+other.ID)%2 == 0)
+		if mine && s.test(viewer, other) {
+			s.updateShown(other, viewer)
 		}
-		w.update(viewer, other, every)
+		s.updateShown(viewer, other)
 	}
 }
 
 // test looks for a line of sight between two members, unless one was found a
 // moment ago. It reports whether they have just come into view.
-func (w *world) test(a, b *member, every int64) (arrived bool) {
-	s, tick := between(a, b), w.stage.Tick()
-	if !w.settings.Filtering || s.until > tick+every || w.match.Mates(a.Slot, b.Slot) || !w.couldSee(a, b, s) {
+func (s *sight) test(a, b *member) (arrived bool) {
+	p := pairOf(a, b)
+	if !s.settings.InterestManagement || p.until > s.tick+s.every || s.world.Mates(a.ID, b.ID) || !s.couldSee(a, b, p) {
 		return false
 	}
-	arrived, s.until = s.until <= tick, tick+every+max(lingerTicks, every)
+	arrived, p.until = p.until <= s.tick, s.tick+s.every+max(s.rate.Ticks(linger), s.every)
 	return arrived
 }
 
-// update shows or hides one member for a viewer, by the latest test.
-func (w *world) update(viewer, other *member, every int64) {
-	if viewer.Bot {
+// updateShown shows or hides one member for a viewer, by the latest test.
+func (s *sight) updateShown(viewer, other *member) {
+	feed, e := viewer.entities.feed, &other.entities
+	if feed == nil {
 		return
 	}
-	feed, c, tick := viewer.feed, &other.cast, w.stage.Tick()
-	playing := w.match.Seats[other.Slot].Team != entities.Spectator
-	mate := playing && w.match.Mates(viewer.Slot, other.Slot)
-	until := between(viewer, other).until
-	shown := playing && (mate || until > tick || !w.settings.Filtering)
-	toOther := c.pos.Sub(viewer.cast.pos)
-	heard := playing && !shown && c.shotAt > max(until, tick-every-sim.Second/2) && toOther.Dot(toOther) < earshot*earshot
+	playing := !other.Spectating
+	mate := playing && s.world.Mates(viewer.ID, other.ID)
+	until := pairOf(viewer, other).until
+	shown := playing && (mate || until > s.tick || !s.settings.InterestManagement)
+	toOther := other.sight.pos.Sub(viewer.sight.pos)
+	heard := playing && !shown && e.shotAt > max(until, s.tick-s.every-int64(s.rate)/2) && toOther.Dot(toOther) < earshot*earshot
 
 	set := func(id replica.ID, on bool, weight uint8) {
 		if on {
@@ -151,20 +180,9 @@ func (w *world) update(viewer, other *member, every int64) {
 			feed.Hide(id)
 		}
 	}
-	set(c.figure, shown, figureWeight(toOther, w.match.Seats[viewer.Slot].Yaw))
-	set(c.vitals, mate, tableWeight)
-	set(c.noise, heard, noiseWeight)
-}
-
-func (w *world) reviewThings(viewer *member) {
-	if viewer.Bot {
-		return
-	}
-	for i := range w.stage.things {
-		if t := &w.stage.things[i]; !viewer.feed.Shows(t.id) && (!w.settings.Filtering || w.notices(viewer, t)) {
-			viewer.feed.Show(t.id, t.weight)
-		}
-	}
+	set(e.figure, shown, figureWeight(toOther, s.world.Seats[viewer.ID].Yaw))
+	set(e.vitals, mate, vitalsWeight)
+	set(e.noise, heard, noiseWeight)
 }
 
 // figureWeight favours who is near and in front.
@@ -180,26 +198,49 @@ func figureWeight(toOther geom.Vec, yaw uint16) uint8 {
 	return weight
 }
 
-// notices reports whether a viewer could soon see or hear a thing: a pickup's
-// place, or what a rocket has yet to fly of its path.
-func (w *world) notices(viewer *member, t *thing) bool {
-	from := t.from
-	if t.from != t.to {
-		from = from.Lerp(t.to, min(float64(w.stage.Tick()-t.since+1)*sim.RocketSpeed/sim.Second/t.from.Dist(t.to), 1))
+// showWithMaker shows a new transient at once to the player who caused it, and to all who see that player.
+func (s *sight) showWithMaker(t *transient, slot int) {
+	if slot == sim.Nobody || s.lobby.members[slot] == nil {
+		return
 	}
-	points := []geom.Vec{t.to, from, from.Lerp(t.to, 0.5)}
-	if from == t.to {
+	maker := s.lobby.members[slot]
+	for viewer := range s.lobby.seated {
+		if feed := viewer.Feed(); feed != nil && (viewer == maker || feed.Shows(maker.entities.figure)) {
+			feed.Show(t.id, t.weight)
+		}
+	}
+}
+
+func (s *sight) reviewTransients(viewer *member) {
+	feed := viewer.entities.feed
+	if feed == nil {
+		return
+	}
+	for _, t := range s.publisher.transients.list {
+		if !feed.Shows(t.id) && (!s.settings.InterestManagement || s.notices(viewer, t)) {
+			feed.Show(t.id, t.weight)
+		}
+	}
+}
+
+// notices reports whether a viewer could soon see or hear a transient: a pickup's
+// place, or what a projectile has yet to fly of its path. A projectile that is
+// still near its shooter is sent only to those who can see it where it is.
+func (s *sight) notices(viewer *member, t *transient) bool {
+	points, secret := []geom.Vec{t.pos, t.end, t.pos.Lerp(t.end, 0.5)}, t.nearShooter()
+	if t.pos == t.end || secret {
 		points = points[:1]
 	}
-	c := &viewer.cast
+	v := &viewer.sight
 	for _, point := range points {
-		if point.Dist(c.pos) < nearby {
+		if !secret && point.Dist(v.pos) < nearby {
 			return true
 		}
-		if t.wall = w.venue.walls.Blocker(arena.Line{From: c.eye(ahead, 0), To: point}, c.outlook.wall, t.wall); t.wall == 0 {
+		t.wall = s.arena.walls.Blocker(arena.Line{From: v.eye(ahead, 0), To: point}, v.reach.wall, t.wall)
+		if t.wall == 0 {
 			return true
 		}
-		c.outlook.wall = t.wall
+		v.reach.wall = t.wall
 	}
 	return false
 }

@@ -6,74 +6,79 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// changeTeam grants a player's wish unless it would unbalance the teams.
-func (w *world) changeTeam(m *member, team entities.Team) {
-	if !m.seated {
-		m.standing.Team = team
-		return
-	}
-	current := w.match.Seats[m.Slot].Team
-	teams := w.settings.Mode.HasTeams()
-	if team != entities.Spectator && !teams {
+// teams keeps the two teams even.
+type teams struct{ *Server }
+
+// change grants a player's wish unless it would unbalance the teams.
+func (t *teams) change(m *member, team entities.Team) {
+	if team != entities.Spectator && !t.settings.Mode.HasTeams() {
 		team = entities.Free
 	}
-	switch {
+	switch current := t.lobby.wishOf(m); {
 	case team == current || team == entities.Free && current != entities.Spectator:
-	case teams && team != entities.Free && team != entities.Spectator && w.peopleOn(team, m) > w.peopleOn(sim.Rival(team), m) && !w.botsCanEven(team):
-		w.tell(m, &proto.Notice{Text: team.String() + " has more players already."})
-	case !m.teams.AllowN(w.now, 1):
-		w.tell(m, &proto.Notice{Text: "Wait a moment before you change team again."})
+	case !t.hasRoom(m, team):
+		t.tell(m, &proto.Notice{Text: team.String() + " has more players already."})
+	case !m.seated:
+		m.wish = team
+	case !m.teamLimit.AllowN(t.Net.Now(), 1):
+		t.tell(m, &proto.Notice{Text: "Wait a moment before you change team again."})
 	default:
-		w.match.SetTeam(m.Slot, team)
-		w.balanceTeams()
+		t.world.SetTeam(m.ID, team)
+		t.balance()
 	}
 }
 
+// hasRoom reports whether a person may join a team: it must not have more
+// people than the other, unless there are bots enough to face them.
+func (t *teams) hasRoom(m *member, team entities.Team) bool {
+	if team != entities.Orange && team != entities.Blue {
+		return true
+	}
+	ours, theirs := t.peopleOn(team, m), t.peopleOn(sim.Rival(team), m)
+	return ours <= theirs || t.lobby.count-t.lobby.people+theirs > ours
+}
+
 // peopleOn counts a team's people, leaving one member out.
-func (w *world) peopleOn(team entities.Team, except *member) (n int) {
-	for _, m := range w.members {
-		if m != nil && m != except && m.person != nil && w.standingOf(m).Team == team {
+func (t *teams) peopleOn(team entities.Team, except *member) (n int) {
+	for m := range t.lobby.all {
+		if m != except && !m.Bot && t.lobby.teamOf(m) == team {
 			n++
 		}
 	}
 	return n
 }
 
-// botsCanEven reports whether there are bots enough to face one more person on team.
-func (w *world) botsCanEven(team entities.Team) bool {
-	return w.count()-len(w.people)+w.peopleOn(sim.Rival(team), nil) > w.peopleOn(team, nil)
-}
-
-// largerTeam returns the team with more players, and how many more.
-func (w *world) largerTeam() (entities.Team, int) {
-	lead := w.match.TeamSize(entities.Orange) - w.match.TeamSize(entities.Blue)
+// larger returns the team with more players, and how many more.
+func (t *teams) larger() (entities.Team, int) {
+	lead := t.world.TeamSize(entities.Orange) - t.world.TeamSize(entities.Blue)
 	if lead < 0 {
 		return entities.Blue, -lead
 	}
 	return entities.Orange, lead
 }
 
-// balanceTeams moves one player off a team that is two ahead: a bot if there is
+// balance moves one player off a team that is two ahead: a bot if there is
 // one, or else a person who is dead anyway.
-func (w *world) balanceTeams() {
-	larger, lead := w.largerTeam()
-	if lead < 2 || w.match.Phase == entities.Over || w.match.Tick < w.regroupUntil {
+func (t *teams) balance() {
+	larger, lead := t.larger()
+	if lead < 2 || t.world.Phase == entities.Over || t.Net.Regrouping() {
 		return
 	}
 	var chosen *member
-	for _, m := range w.members {
-		if m == nil || !m.seated || w.match.Seats[m.Slot].Team != larger || w.match.Flags[sim.Side(sim.Rival(larger))].Carrier == m.Slot {
+	for m := range t.lobby.seated {
+		seat := &t.world.Seats[m.ID]
+		if seat.Team != larger || t.world.Flags[sim.Side(sim.Rival(larger))].Carrier == m.ID {
 			continue
 		}
-		if m.Bot || (chosen == nil || !chosen.Bot) && w.match.Seats[m.Slot].Player.Status == entities.Dead {
+		if m.Bot || (chosen == nil || !chosen.Bot) && seat.Player.Status == entities.Dead {
 			chosen = m
 		}
 	}
 	if chosen == nil {
 		return
 	}
-	w.match.Move(chosen.Slot, sim.Rival(larger))
+	t.world.Move(chosen.ID, sim.Rival(larger))
 	if !chosen.Bot {
-		w.announce(proto.Info, chosen.Name+" moves to "+sim.Rival(larger).String()+" to even the teams.")
+		t.announce(proto.Info, chosen.Name+" moves to "+sim.Rival(larger).String()+" to even the teams.")
 	}
 }

@@ -23,10 +23,3 @@ func Step(a *arena.Arena, p *entities.Player, cmd entities.Command) Events {
 	env := Env{Arena: a, Rate: DefaultRate}
 	return env.Step(int64(p.Age), p, cmd)
 }
-
-// Resume takes up a match that another server began, with left ticks to go in
-// its phase. Call it before anybody joins.
-func (w *World) Resume(phase entities.Phase, left int64, teamPoints [2]int) {
-	w.enter(phase)
-	w.PhaseEnds, w.TeamPoints = w.Tick+left, teamPoints
-}

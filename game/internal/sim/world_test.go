@@ -226,7 +226,8 @@ func TestATieGoesToOvertime(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	w := NewWorld(hall().Arena(), Rules{Mode: entities.TeamDeathmatch, TimeLimit: lasting(9000)}, 70, 1)
-	w.Resume(entities.Playing, 30, [2]int{4, 2})
+	w.Resume(Clock{Phase: entities.Playing, Timed: true, PhaseEnds: 100})
+	w.TeamPoints = [2]int{4, 2}
 	w.Join(0, entities.Free)
 	assert.Equal(t, entities.Playing, w.Phase)
 	assert.EqualValues(t, 100, w.PhaseEnds)

@@ -15,11 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/game/internal/succession"
-	"github.com/lanfall-game/lanfall/net/migrate"
-	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
-	"github.com/lanfall-game/lanfall/net/transport"
 )
 
 // Report is what a swarm measured. Rates are means per client while it played,
@@ -46,7 +42,6 @@ type Report struct {
 // flyer is one client and its measurements.
 type flyer struct {
 	*client.Client
-	link *succession.Guest
 	// last is from the latest update, and zero if the client was not playing.
 	last   reading
 	played bool
@@ -68,35 +63,28 @@ type reading struct {
 // Run plays as n clients of the server at addr until ctx ends or none is left.
 // opts.OnNews hears what the first client does.
 func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPort, n int) (Report, error) {
-	cfg := migrate.Config{Session: opts.SessionConfig(), NeverHost: true, Patience: 3 * max(opts.Timeout, 5*time.Second)}
+	game, shared := opts.NewGame(), opts.MatchOptions()
+	shared.NeverHost, shared.Patience = true, 3*max(opts.Timeout, 5*time.Second)
 	impaired := opts.Link != play.Link{}
-	if impaired {
-		cfg.Wrap = func(sock transport.Socket) transport.Socket { return netsim.Wrap(sock, opts.Link, rand.Uint64()) }
-	}
 	var flyers []*flyer
 	defer func() {
 		for _, f := range flyers {
-			// The server has been told, or will time out.
-			_ = f.link.Close(time.Now())
+			_ = f.Close() // the server has been told, or will time out
 		}
 	}()
 	for i := range n {
-		sock, err := transport.ListenUDP(":0")
-		if err != nil {
-			return Report{}, err
-		}
-		node, err := migrate.Join(cfg, sock, addr)
-		if err != nil {
-			return Report{}, err
-		}
-		name := opts.Player
-		if name == "" {
+		player := client.Options{Name: opts.Player, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64()), Impatient: true}
+		if player.Name == "" {
 			// The first names are those of a server's own bots.
-			name = bot.Name(sim.MaxSeats + i)
+			player.Name = bot.Name(sim.MaxSeats + i)
 		}
-		guest := succession.Follow(node, client.Options{Name: name, Colour: uint8(i), Arenas: atlas, Pilot: atlas.Pilot(opts.Skill, rand.Uint64())})
-		guest.Impatient = true
-		flyers = append(flyers, &flyer{link: guest, Client: guest.Client, moving: map[int]bool{}})
+		c, err := client.Connect(game, player, func(game proto.Game) (*proto.Client, error) {
+			return game.Join(ctx, addr.String(), player.Complete(shared))
+		})
+		if err != nil {
+			return Report{}, err
+		}
+		flyers = append(flyers, &flyer{Client: c, moving: map[int]bool{}})
 	}
 
 	// A simulated link delivers only when asked, so it is asked often.
@@ -134,7 +122,7 @@ func (f *flyer) fly(now time.Time, leads bool, onNews func(proto.News)) {
 			}
 		}
 	}
-	f.last, f.played = reading{now, f.link.Stats(), f.Totals()}, true
+	f.last, f.played = reading{now, f.Net.Stats(), f.Totals()}, true
 	if f.rtt = f.last.RTT; !last.at.IsZero() {
 		f.seconds += now.Sub(last.at).Seconds()
 		f.snapshots += float64(f.last.Snapshots - last.Snapshots)

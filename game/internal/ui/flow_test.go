@@ -106,7 +106,7 @@ func TestNetworkPanelReachesTheLinkAndBothEnds(t *testing.T) {
 	d.click("Lag")
 	d.press(input.Right, input.Right)
 	d.click("Player prediction", "Time Warp", "Play with graphs")
-	d.until("the server", func() bool { return !d.match.Network.TimeWarp })
+	d.until("the server", func() bool { return !d.match.Network.LagCompensation })
 	assert.Equal(t, 20*time.Millisecond, d.match.Link.Lag)
 	assert.False(t, d.match.Switches.Prediction)
 	assert.True(t, d.aiming() && d.shows("Round trip"))

@@ -121,6 +121,7 @@ func (m *match) advance(a *app) {
 	if m.Arena != nil {
 		prepared, err := a.stage.Show(m.Arena)
 		if err != nil {
+			m.link.Fail(err)
 			a.fail(err)
 			return
 		}

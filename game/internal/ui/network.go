@@ -71,7 +71,7 @@ func (m *match) clientSwitches(a *app, row func() paint.Rect) {
 	for _, t := range []technique{
 		{"Player prediction", "You move and fire at once. Without it, every key waits a round trip.", &s.Prediction},
 		{"Interpolation", "Others glide between snapshots, slightly in the past. Without it they stutter.", &s.Interpolation},
-		{"Dead reckoning", "Others carry on when snapshots are missing. Without it they freeze.", &s.DeadReckoning},
+		{"Dead reckoning", "Others carry on when snapshots are missing. Without it they freeze.", &s.Extrapolation},
 		{"Show server ghosts", "Outlines where the server last had everybody, you included.", &s.Ghosts},
 	} {
 		if a.Toggle(row(), t.name, t.on) {
@@ -82,11 +82,11 @@ func (m *match) clientSwitches(a *app, row func() paint.Rect) {
 }
 
 func (m *match) serverSwitches(a *app, row func() paint.Rect) {
-	s := server.Switches{TimeWarp: m.Network.TimeWarp, TimeDelay: m.Network.TimeDelay, Filtering: m.Network.Filtering}
+	s := server.Switches{LagCompensation: m.Network.LagCompensation, InputDelay: m.Network.InputDelay, InterestManagement: m.Network.InterestManagement}
 	for _, t := range []technique{
-		{"Time Warp", "Shots are judged against what the shooter saw. Without it, aim ahead of the target.", &s.TimeWarp},
-		{"Time Delay", "Holds back the players with the best links by up to 100 ms, to even the match.", &s.TimeDelay},
-		{"Filtering", "You are sent only what you could soon see or hear. Without it, Down grows.", &s.Filtering},
+		{"Time Warp", "Shots are judged against what the shooter saw. Without it, aim ahead of the target.", &s.LagCompensation},
+		{"Time Delay", "Holds back the players with the best links by up to 100 ms, to even the match.", &s.InputDelay},
+		{"Filtering", "You are sent only what you could soon see or hear. Without it, Down grows.", &s.InterestManagement},
 	} {
 		if m.Hosted == nil {
 			a.Fixed(row(), t.name, *t.on)

@@ -68,7 +68,7 @@ func (p *setupPage) show(a *app) {
 		a.Explain("People and bots together.")
 		a.Toggle(row(), "Go on if the host leaves", &o.Migration)
 		a.Explain("Another player's game takes over, and scores are kept.")
-		a.Toggle(row(), "Even out latency", &o.TimeDelay)
+		a.Toggle(row(), "Even out latency", &o.InputDelay)
 		a.Explain("Time Delay: holds back the best links, yours too, by up to 100 ms.")
 	}
 

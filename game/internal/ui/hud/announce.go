@@ -127,10 +127,10 @@ func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
 
 func drawDeath(u *kit.UI, f *client.Frame, fire string) {
 	title, tint := "The arena got you", paint.White
-	if killer, ok := f.Row(f.Me.Killer); killer.Me {
+	if f.Me.Killer == f.Me.Slot {
 		title = "You stood too close to your rocket"
-	} else if ok {
-		title, tint = "Fragged by "+killer.Name, readable(paint.From(killer.Colour))
+	} else if f.Me.KillerName != "" {
+		title, tint = "Fragged by "+f.Me.KillerName, readable(paint.From(f.Me.KillerColour))
 	}
 	hint := fire + " to respawn"
 	if f.Me.RespawnIn > 0 {

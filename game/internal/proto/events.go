@@ -5,9 +5,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// News puts a deed into words. who gives a slot's name and team, and an empty
+// News puts an event into words. who gives a slot's name and team, and an empty
 // name for sim.Nobody.
-func (d Deed) News(who func(slot int) (string, entities.Team)) News {
+func (d GameEvent) News(who func(slot int) (string, entities.Team)) News {
 	n := News{Kind: Flags}
 	n.Player, n.Team = who(d.Slot)
 	flag := " the " + d.Team.String() + " flag"
@@ -28,4 +28,9 @@ func (d Deed) News(who func(slot int) (string, entities.Team)) News {
 		}
 	}
 	return n
+}
+
+// IsNews reports whether the event has a line in the feeds and in a server's log.
+func (d GameEvent) IsNews() bool {
+	return d.Kind == sim.Killed || d.Kind >= sim.FlagTaken && d.Kind <= sim.FlagCaptured
 }

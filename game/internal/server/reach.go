@@ -8,9 +8,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// outlook is where a player could be soon. Its offsets are swept with the
+// reach is the space where a player could be soon. Its offsets are swept with the
 // player's box, so none of them reaches through a wall.
-type outlook struct {
+type reach struct {
 	// around holds the offsets to the eight points of the compass, and ahead
 	// the one along the present velocity.
 	around [8]geom.Vec
@@ -23,35 +23,32 @@ type outlook struct {
 	wall arena.Wall
 }
 
-// lookAround works out a member's outlook. A client's prediction is a round
-// trip ahead of what it is sent, and must be served until the next review.
-func (w *world) lookAround(m *member, every int64) {
-	const maxLead, slackTicks, jumpHeight, halfWidth = 0.75, 3, 46, 15
-	lead := float64(every+slackTicks) / sim.Second
-	if m.person != nil {
-		lead += (m.stats.RTT + 2*m.stats.Jitter).Seconds() + float64(m.queue.Hold)/sim.Second
-	}
-	lead = min(lead, maxLead)
+// findReach works out a member's reach. A client's prediction is a round trip
+// ahead of what it is sent, and must be served until the next review.
+func (s *sight) findReach(m *member) {
+	const maxLead, slack, jumpHeight, halfWidth = 0.75, 0.08, 46, 15
+	link := m.Stats()
+	lead := min(s.rate.Seconds(float64(s.every))+slack+(link.RTT+2*link.Jitter+m.InputDelay()).Seconds(), maxLead)
 
-	p, a, o := &w.match.Seats[m.Slot].Player, w.venue.Arena, &m.cast.outlook
+	p, a, o := &s.world.Seats[m.ID].Player, s.world.Arena, &m.sight.reach
 	pos, vel := sim.Position(p), sim.Velocity(p)
-	reach := lead * max(sim.RunSpeed, vel.Flat().Len())
+	radius := lead * max(sim.RunSpeed, vel.Flat().Len())
 	o.rise = a.Sweep(pos, pos.Up(max(jumpHeight, vel.Z*lead))).End.Z - pos.Z
 	// Sweeping from higher up gets over stairs.
 	raised := pos.Up(min(o.rise, sim.StepHeight))
 	for i := range o.around {
 		dir := geom.Facing(uint16(i*geom.Turn/8), 0)
-		o.around[i] = a.Sweep(raised, raised.Along(dir, reach)).End.Sub(raised).Along(dir, halfWidth)
+		o.around[i] = a.Sweep(raised, raised.Along(dir, radius)).End.Sub(raised).Along(dir, halfWidth)
 	}
 	fall := min(vel.Z*lead-sim.Gravity*lead*lead/2, 0)
 	far := climb(a, raised, vel.Flat().Scale(lead))
 	o.ahead = a.Sweep(far, far.Up(fall)).End.Sub(pos)
 
 	o.beyond = o.beyond[:0]
-	within := arena.PlayerBox.At(pos).Grow(reach)
+	within := arena.PlayerBox.At(pos).Grow(radius)
 	for _, t := range a.Teleporters {
 		if t.Box.Overlaps(within) {
-			out := a.Sweep(t.To, t.To.Along(geom.Facing(t.Yaw, 0), reach)).End
+			out := a.Sweep(t.To, t.To.Along(geom.Facing(t.Yaw, 0), radius)).End
 			o.beyond = append(o.beyond, t.To.Up(sim.EyeHeight), out.Up(sim.EyeHeight))
 		}
 	}
@@ -76,7 +73,7 @@ func climb(a *arena.Arena, from, move geom.Vec) geom.Vec {
 	return from
 }
 
-// A spot is a place in an outlook: one of eight bearings, counted
+// A spot is a place in a reach: one of eight bearings, counted
 // anticlockwise from the line of sight, or one of these.
 type spot uint8
 
@@ -96,26 +93,26 @@ var sightLines = [...]struct{ from, to spot }{
 }
 
 // couldSee reports whether two members could see each other from somewhere in
-// their outlooks.
-func (w *world) couldSee(a, b *member, s *sighting) bool {
+// their reaches.
+func (s *sight) couldSee(a, b *member, p *pair) bool {
 	// The hints are kept for lines in one direction.
-	if a.Slot < b.Slot {
+	if a.ID < b.ID {
 		a, b = b, a
 	}
-	from, to, walls := &a.cast, &b.cast, w.venue.walls
+	from, to, walls := &a.sight, &b.sight, s.arena.walls
 	bearing := octant(to.pos.Sub(from.pos))
 	line := func(i int) arena.Line {
 		return arena.Line{From: from.eye(sightLines[i].from, bearing), To: to.eye(sightLines[i].to, bearing)}
 	}
 	direct := line(0)
-	if s.walls[0] = walls.Blocker(direct, s.walls[0], from.outlook.wall); s.walls[0] == 0 {
+	if p.walls[0] = walls.Blocker(direct, p.walls[0], from.reach.wall); p.walls[0] == 0 {
 		return true
 	}
 	// Two doorways in a row leave a slit that fixed lines would miss.
 	const halvings = 5
 	for i := 1; i < len(sightLines); i++ {
 		outer := line(i)
-		if s.walls[i] = walls.Blocker(outer, s.walls[0], s.walls[i]); s.walls[i] == 0 || walls.Gap(direct, outer, s.walls[0], s.walls[i], halvings) {
+		if p.walls[i] = walls.Blocker(outer, p.walls[0], p.walls[i]); p.walls[i] == 0 || walls.Gap(direct, outer, p.walls[0], p.walls[i], halvings) {
 			return true
 		}
 	}
@@ -124,19 +121,19 @@ func (w *world) couldSee(a, b *member, s *sighting) bool {
 	}
 	// Only a small match can afford the fine search.
 	const fewPairs = 24 * 24
-	return len(w.people)*len(w.members) <= fewPairs && (from.glimpses(to, walls, s.walls[0]) || to.glimpses(from, walls, s.walls[0]))
+	return s.lobby.people*s.lobby.count <= fewPairs && (from.glimpses(to, walls, p.walls[0]) || to.glimpses(from, walls, p.walls[0]))
 }
 
-// glimpses is the fine search, for slits: it fans out over a whole outlook, to
+// glimpses is the fine search, for slits: it fans out over a whole reach, to
 // the other's head and body at points along the other's way.
-func (c *cast) glimpses(other *cast, walls *arena.Walls, wall arena.Wall) bool {
+func (v *viewpoint) glimpses(other *viewpoint, walls *arena.Walls, wall arena.Wall) bool {
 	const stops, halvings = 3, 6
-	o, eye := &c.outlook, c.pos.Up(sim.EyeHeight)
+	o, eye := &v.reach, v.pos.Up(sim.EyeHeight)
 	moves := [len(o.around) + 2]geom.Vec{o.ahead, {Z: o.rise}}
 	copy(moves[2:], o.around[:])
 	for _, height := range [...]float64{sim.EyeHeight, 0} {
 		for stop := range stops + 1 {
-			direct := arena.Line{From: eye, To: other.pos.Along(other.outlook.ahead, float64(stop)/stops).Up(height)}
+			direct := arena.Line{From: eye, To: other.pos.Along(other.reach.ahead, float64(stop)/stops).Up(height)}
 			if wall = walls.Blocker(direct, wall, 0); wall == 0 {
 				return true
 			}
@@ -151,8 +148,8 @@ func (c *cast) glimpses(other *cast, walls *arena.Walls, wall arena.Wall) bool {
 	return false
 }
 
-func (c *cast) seesFromBeyond(other *cast, walls *arena.Walls) bool {
-	o := &c.outlook
+func (v *viewpoint) seesFromBeyond(other *viewpoint, walls *arena.Walls) bool {
+	o := &v.reach
 	for _, eye := range o.beyond {
 		if o.wall = walls.Blocker(arena.Line{From: eye, To: other.eye(centre, 0)}, o.wall, 0); o.wall == 0 {
 			return true
@@ -165,18 +162,18 @@ func (c *cast) seesFromBeyond(other *cast, walls *arena.Walls) bool {
 func octant(v geom.Vec) int { return int(math.Round(math.Atan2(v.Y, v.X) * 4 / math.Pi)) }
 
 // eye is the place of a spot.
-func (c *cast) eye(at spot, bearing int) geom.Vec {
+func (v *viewpoint) eye(at spot, bearing int) geom.Vec {
 	const head, foot = 30, -20
-	switch o := &c.outlook; at {
+	switch o := &v.reach; at {
 	case centre:
-		return c.pos.Up(head)
+		return v.pos.Up(head)
 	case ahead:
-		return c.pos.Add(o.ahead).Up(head)
+		return v.pos.Add(o.ahead).Up(head)
 	case above:
-		return c.pos.Up(head + o.rise)
+		return v.pos.Up(head + o.rise)
 	case feet:
-		return c.pos.Up(foot)
+		return v.pos.Up(foot)
 	default:
-		return c.pos.Add(o.around[(bearing+int(at))&7]).Up(head)
+		return v.pos.Add(o.around[(bearing+int(at))&7]).Up(head)
 	}
 }

@@ -1,0 +1,107 @@
+package client
+
+import (
+	"maps"
+	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/replica"
+)
+
+// stillFresh is how old something may be and still be played when it is first heard of.
+const stillFresh = 500 * time.Millisecond
+
+// items draws what is not a player: projectiles, pickups and flags. It also plays hidden gunfire.
+type items struct {
+	*round
+	// heard is each slot's count of shots as last played.
+	heard map[int]uint8
+	// exploded holds the moment at which each burst projectile was last drawn.
+	exploded     map[replica.ID]float64
+	drawnRegrows []int64
+}
+
+// drawProjectiles adds the player's own as they are predicted, part of a tick on, and the others' as the view has them.
+func (it *items) drawProjectiles(s *scene.Scene, view *replica.View, self *entities.Player, part float64) {
+	c := it.client
+	for _, f := range self.Rockets {
+		if f.Active() {
+			pos, vel := it.own.env.FlightAt(f, float64(self.Age)+part)
+			s.Rockets = append(s.Rockets, scene.Rocket{Pos: pos, Vel: vel, Weapon: f.Weapon})
+		}
+	}
+	for e, p := range proto.Projectiles.Drawn(view) {
+		_, played := it.exploded[e.ID()]
+		own := p.Owner == c.roster.me
+		switch {
+		case !p.Burst && !own:
+			s.Rockets = append(s.Rockets, scene.Rocket{Pos: p.Pos, Vel: p.Vel, Weapon: p.Weapon})
+		case !p.Burst || played:
+		case own:
+			it.own.explode(self, p.Fired, p.Weapon, p.Pos)
+		default:
+			c.effects.play(scene.Effect{Kind: scene.Explosion, Pos: p.Pos, Player: p.Owner, Weapon: p.Weapon})
+		}
+		if p.Burst {
+			it.exploded[e.ID()] = view.Moment()
+		}
+	}
+	maps.DeleteFunc(it.exploded, func(_ replica.ID, drawnAt float64) bool { return drawnAt != view.Moment() })
+}
+
+// hearNoises plays the gunfire of those out of sight.
+func (it *items) hearNoises(view *replica.View) {
+	for _, n := range proto.Noises.Drawn(view) {
+		if shots, known := it.heard[n.Slot]; !known || shots != n.Shots {
+			it.heard[n.Slot] = n.Shots
+			it.client.effects.play(scene.Effect{Kind: scene.Gunfire, Pos: n.Pos, Player: n.Slot, Weapon: n.Weapon})
+		}
+	}
+}
+
+func (it *items) drawPickups(s *scene.Scene) {
+	tick, self := it.tick(), &it.own.confirmed.Player
+	for i, pickup := range it.arena.Pickups {
+		if !it.rules.Offers(pickup.Item) {
+			continue
+		}
+		returns, span := it.regrows[i], it.rate.Ticks(sim.RegrowTime(pickup.Item))
+		shown := scene.Pickup{Item: pickup.Item, Pos: pickup.Pos, Present: returns == 0}
+		if !shown.Present {
+			shown.Regrown = min(1-float64(returns-tick)/float64(span), 1)
+			if i < len(it.drawnRegrows) && it.drawnRegrows[i] != returns && tick-(returns-span) < it.rate.Ticks(stillFresh) {
+				const withinReach = 110
+				own := self.Status == entities.Alive && sim.Position(self).Dist(pickup.Pos) < withinReach
+				it.client.effects.play(scene.Effect{Kind: scene.Take, Pos: pickup.Pos, Item: pickup.Item, Own: own})
+			}
+		}
+		s.Pickups = append(s.Pickups, shown)
+	}
+	it.drawnRegrows = append(it.drawnRegrows[:0], it.regrows...)
+}
+
+// drawFlags adds the flags, but not one whose carrier is out of sight.
+func (it *items) drawFlags(s *scene.Scene, self geom.Vec) {
+	if !it.rules.Spec().Flags {
+		return
+	}
+	for side, flag := range it.flags {
+		shown := scene.Flag{Team: entities.Orange + entities.Team(side), Pos: flag.Pos, Carried: flag.State == entities.FlagCarried, Mine: flag.Carrier == it.client.roster.me}
+		visible := !shown.Carried || shown.Mine
+		if shown.Mine {
+			shown.Pos = self
+		}
+		for _, p := range s.Players {
+			if p.ID == flag.Carrier {
+				shown.Pos, visible = p.Pos, true
+			}
+		}
+		if visible {
+			s.Flags = append(s.Flags, shown)
+		}
+	}
+}

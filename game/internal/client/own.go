@@ -1,0 +1,171 @@
+package client
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
+)
+
+// stairHalfLife is the seconds in which the eye makes up half of a stair's height.
+const stairHalfLife = 0.058
+
+// ownPlayer predicts the player's own commands, and plays each of their effects exactly once.
+type ownPlayer struct {
+	*round
+	env sim.Env
+	// confirmed is the player as the server last sent it.
+	confirmed proto.Self
+
+	// burst holds the Fired of the last projectiles to explode, plus one.
+	burst [2 * entities.MaxRockets]int
+	// held wait for the server's word while prediction is off.
+	held   []heldEffect
+	walked float64
+	// drawnAt is the Age at which the weapon in hand was drawn.
+	drawnAt int32
+	// The eye follows a stair slowly: it lags by stairLag, and the last tick climbed stairRise.
+	stairLag, stairRise float64
+
+	// The killer's name is kept, because the killer may leave.
+	killer       int
+	killerName   string
+	killerColour color.RGBA
+	killerHealth int
+	diedAt       int64
+}
+
+type heldEffect struct {
+	age    int32
+	effect scene.Effect
+}
+
+// step is the Game's Step.
+func (o *ownPlayer) step(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
+	was := self.Player
+	events := o.env.Step(t.Number, &self.Player, cmd)
+	if !t.Replayed {
+		o.smoothStairs(&was, &self.Player)
+		o.predictEffects(&was, &self.Player, &events)
+	}
+	return self
+}
+
+func (o *ownPlayer) stairDecay(ticks float64) float64 {
+	return math.Pow(0.5, o.rate.Seconds(ticks)/stairHalfLife)
+}
+
+func (o *ownPlayer) smoothStairs(was, p *entities.Player) {
+	moved := sim.Position(p).Sub(sim.Position(was))
+	o.stairLag, o.stairRise = o.stairLag*o.stairDecay(1), 0
+	if p.Warps != was.Warps {
+		o.stairLag = 0
+	} else if was.OnGround && p.OnGround && math.Abs(moved.Z) > moved.Flat().Len() {
+		o.stairLag, o.stairRise = min(max(o.stairLag-moved.Z, -2*sim.StepHeight), 2*sim.StepHeight), moved.Z
+	}
+}
+
+// stairOffset is added to the interpolated height when part of a tick has passed.
+func (o *ownPlayer) stairOffset(part float64) float64 {
+	return o.stairRise*(1-part) + o.stairLag*o.stairDecay(part)
+}
+
+// play plays an effect of the player's own doing, when the player sees it happen.
+func (o *ownPlayer) play(p *entities.Player, effect scene.Effect) {
+	c := o.client
+	effect.Player, effect.Own, effect.Colour = c.roster.me, true, c.roster.colour(c.roster.me)
+	if !c.Switches.Prediction && len(o.held) < maxEffects {
+		o.held = append(o.held, heldEffect{p.Age, effect})
+	} else {
+		c.effects.play(effect)
+	}
+}
+
+// predictEffects plays what a fresh command did.
+func (o *ownPlayer) predictEffects(was, p *entities.Player, ev *sim.Events) {
+	c, pos := o.client, sim.Position(p)
+	at := func(happened bool, kind scene.EffectKind, pos geom.Vec) {
+		if happened {
+			o.play(p, scene.Effect{Kind: kind, Pos: pos, Weapon: p.Weapon})
+		}
+	}
+	at(ev.Jumped, scene.Jump, pos)
+	at(ev.Landed, scene.Land, pos)
+	at(ev.Launched, scene.JumpPad, pos)
+	at(ev.Teleported, scene.Teleport, sim.Position(was))
+	at(ev.Teleported, scene.Teleport, pos)
+	at(ev.Switched, scene.Switch, pos)
+	if ev.Switched {
+		o.drawnAt = p.Age
+	}
+	at(p.Status == entities.Alive && p.OnGround && walk(&o.walked, sim.Velocity(p).Len()*o.rate.Seconds(1)), scene.Step, pos)
+	// With no frames there is nobody to show a tracer to.
+	if ev.Fired && c.now.Sub(c.framedAt) < staleAfter {
+		o.showShot(ev.Shot, c.roster.me, func(effect scene.Effect) { o.play(p, effect) })
+	}
+	for _, burst := range ev.Bursts {
+		if burst.Flight.Active() {
+			o.explode(p, uint16(burst.Flight.Fired), burst.Flight.Weapon, burst.Pos)
+		}
+	}
+}
+
+// explode shows an explosion once, whether prediction or the server tells of it first.
+func (o *ownPlayer) explode(p *entities.Player, fired uint16, weapon entities.Weapon, pos geom.Vec) {
+	if key := int(fired) + 1; !slices.Contains(o.burst[:], key) {
+		copy(o.burst[1:], o.burst[:])
+		o.burst[0] = key
+		o.play(p, scene.Effect{Kind: scene.Explosion, Pos: pos, Weapon: weapon})
+	}
+}
+
+// tell plays an effect that the server has decided, at the player's place.
+func (o *ownPlayer) tell(kind scene.EffectKind, pos geom.Vec, amount uint16) {
+	c := o.client
+	c.effects.play(scene.Effect{Kind: kind, Amount: int(amount), Pos: pos, Player: c.roster.me, Own: true, Colour: c.roster.colour(c.roster.me)})
+}
+
+// confirm plays what only the server can tell, from how the player differs from the last snapshot.
+func (o *ownPlayer) confirm(self proto.Self) {
+	was, pos := &o.confirmed, sim.Position(&self.Player)
+	o.held = slices.DeleteFunc(o.held, func(h heldEffect) bool {
+		if h.age <= self.Age {
+			o.client.effects.play(h.effect)
+		}
+		return h.age <= self.Age
+	})
+	if self.Dealt != was.Dealt {
+		o.tell(scene.HitConfirmed, pos, self.Dealt-was.Dealt)
+	}
+	if self.Life != was.Life && self.Status == entities.Alive {
+		o.killer, o.killerName, o.drawnAt, o.stairLag = sim.Nobody, "", self.Age, 0
+		o.tell(scene.Spawn, pos, 0)
+	}
+	if self.Life != was.Life && self.Status == entities.Dead {
+		o.diedAt = o.tick()
+		o.tell(scene.Death, pos, 0)
+	}
+	if self.Taken != was.Taken {
+		const somewayOff = 256
+		o.tell(scene.Hurt, pos.Along(geom.Facing(uint16(self.Threat)<<8, 0), somewayOff), self.Taken-was.Taken)
+	}
+}
+
+// announcePhase plays the start or the end of the match, if the phase is no longer the one before.
+func (o *ownPlayer) announcePhase(before entities.Phase) {
+	switch pos := sim.Position(&o.confirmed.Player); {
+	case o.state.Phase == before:
+	case o.state.Phase == entities.Playing:
+		o.tell(scene.MatchStart, pos, 0)
+	case o.state.Phase == entities.Over && o.won():
+		o.tell(scene.MatchWon, pos, 0)
+	case o.state.Phase == entities.Over:
+		o.tell(scene.MatchLost, pos, 0)
+	}
+}

@@ -1,0 +1,7 @@
+package server
+
+// SavedState returns what every player is sent in case the host leaves.
+func (s *Server) SavedState() (state []byte) {
+	s.Net.Do(func() { state = s.handover.save() })
+	return state
+}
