@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"net"},
 	{"entities"},
 	{"game/internal/geom", "assets", "game/internal/settings"},
-	{"game/internal/arena", "game/internal/scene"},
+	{"game/internal/arena", "game/internal/scene", "game/internal/results"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
 	{"game/internal/bot", "game/internal/proto"},
 	{"game/internal/server", "game/internal/client"},

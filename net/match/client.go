@@ -162,7 +162,7 @@ func (c *Client[P, C]) receive(message wire.Message) error {
 		c.beginRound(msg)
 	case *contentChunk:
 		return c.receiveChunk(msg)
-	case *inputPacket, *hello, *request:
+	case *inputPacket, *hello, *request, *adminCommand, *adminAnswer:
 	default:
 		c.events = append(c.events, Event{Kind: Message, Message: msg})
 	}

@@ -19,6 +19,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
@@ -39,6 +40,9 @@ const (
 	// MaxContent is the most bytes of a round's content.
 	MaxContent = 64 << 20
 )
+
+// ErrFull is for [Rules.Admit] to return when the game has no free place.
+var ErrFull = errors.New("the match is full")
 
 // A Game is what the server and the clients of one game have in common. P is a
 // player's state, and C what a player does in one tick.
@@ -79,7 +83,8 @@ type Rules[P comparable, C any] struct {
 	// Start begins a new match: it adds the first entities, or calls
 	// [Server.NewRound]. It is not called on a server that takes a match over.
 	Start func()
-	// Admit may change a request to join, or refuse it with an error that the player is shown.
+	// Admit may change a request to join, or refuse it with an error that the
+	// player is shown. With [ErrFull] the player's Reason has the code session.Full.
 	Admit func(r *JoinRequest) error
 	// Joined and Left tell of players, bots included. Left may set the player's Memo.
 	Joined func(p *Player)
@@ -121,6 +126,11 @@ type Rules[P comparable, C any] struct {
 	RebuildsEntities bool
 	// Merged is called when the Tally has gained counts that were made under another host.
 	Merged func()
+
+	// Admin takes a command from [Game.Administer], and must answer it.
+	// AdminRefused tells of an address that gave a wrong key.
+	Admin        func(r *AdminRequest)
+	AdminRefused func(from netip.Addr)
 
 	// Describe completes the server's entry in the players' lists of servers.
 	Describe func(info *discover.Info)

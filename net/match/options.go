@@ -21,6 +21,9 @@ type Options struct {
 	Identity session.Identity
 	// Key locks a server, or opens it; get it from [session.DeriveKey].
 	Key session.Key
+	// AdminKey turns on a server's [Rules.Admin], or opens it; get it from
+	// [session.DeriveAdminKey]. It is not passed to a new host, who uses their own.
+	AdminKey session.Key
 	// Timeout is the silence that ends a connection, 5 s if zero. The client then
 	// looks for the match for Patience, 5 minutes if zero.
 	Timeout, Patience time.Duration
@@ -78,6 +81,7 @@ func (g *Game[P, C]) sessionConfig(opts Options) session.Config {
 		Name: g.Name, Version: g.Version, Types: types,
 		Fingerprint: session.Fingerprint{Messages: types.Fingerprint(), Schema: g.Player.Registry().Fingerprint()},
 		MaxPeers:    opts.MaxPeople, MaxMessage: maxRequest, Timeout: opts.Timeout, Key: opts.Key, Identity: opts.Identity,
+		AdminKey: opts.AdminKey,
 	}
 }
 

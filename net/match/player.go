@@ -57,6 +57,7 @@ type Player struct {
 type connection struct {
 	peer     session.Peer
 	identity session.PublicKey
+	addr     netip.AddrPort
 	stats    session.Stats
 	stamp    stamp
 	upload   upload
@@ -81,6 +82,14 @@ func (p *Player) Identity() session.PublicKey {
 		return session.PublicKey{}
 	}
 	return p.conn.identity
+}
+
+// Addr returns the address from which a connected person joined, or else zero.
+func (p *Player) Addr() netip.AddrPort {
+	if p.conn == nil {
+		return netip.AddrPort{}
+	}
+	return p.conn.addr
 }
 
 // Stats measures the player's connection, as of at most a quarter of a second ago.

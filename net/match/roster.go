@@ -86,14 +86,17 @@ func (r *roster) keyFor(identity session.PublicKey, earlier uint64) uint64 {
 func (r *roster) admit(peer session.Peer, h *hello) {
 	s := r.server
 	delete(r.strangers, peer)
-	conn := &connection{peer: peer, identity: s.link.Identity(peer), stats: s.link.Stats(peer)}
+	conn := &connection{peer: peer, identity: s.link.Identity(peer), addr: s.link.Addr(peer), stats: s.link.Stats(peer)}
 	key := r.keyFor(conn.identity, h.key)
 	p := r.byKey(key)
 	isNew := p == nil
 	if isNew {
 		var err error
 		p, err = r.newPerson(key, conn, h)
-		if err != nil {
+		if errors.Is(err, ErrFull) {
+			s.link.RefuseFull(peer)
+			return
+		} else if err != nil {
 			s.link.Refuse(peer, err.Error())
 			return
 		}
@@ -120,7 +123,7 @@ func (r *roster) newPerson(key uint64, conn *connection, h *hello) (*Player, err
 		return nil, fmt.Errorf("%d players with this identity are here already", keysPerIdentity)
 	}
 	p := &Player{Member: Member{Key: key}}
-	request := JoinRequest{Name: h.name, Data: bytes.Clone(h.data), Identity: conn.identity, Addr: r.server.link.Addr(conn.peer)}
+	request := JoinRequest{Name: h.name, Data: bytes.Clone(h.data), Identity: conn.identity, Addr: conn.addr}
 	isAbsence := func(a absence) bool { return a.Key == key }
 	if i := slices.IndexFunc(r.absent, isAbsence); i >= 0 {
 		was := r.absent[i]
@@ -145,7 +148,7 @@ func (r *roster) checkRoom(info []byte) error {
 		return fmt.Errorf("a player's Info has %d bytes; the limit is %d", len(info), MaxData)
 	}
 	if len(r.players) == MaxPlayers && !slices.Contains(r.players, nil) {
-		return errors.New("the match is full")
+		return ErrFull
 	}
 	return nil
 }

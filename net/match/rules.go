@@ -1,6 +1,8 @@
 package match
 
 import (
+	"net/netip"
+
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
@@ -18,6 +20,9 @@ type serverRules struct {
 	left     func(*Player, session.Reason)
 	message  func(*Player, wire.Message)
 	describe func(*discover.Info)
+
+	admin        func(*AdminRequest)
+	adminRefused func(netip.Addr)
 
 	// spawn makes a player's entity, and saveState encodes it for a later spawn.
 	spawn     func(*Player) replica.ID
@@ -60,11 +65,13 @@ func (g *Game[P, C]) serverRules(s *Server) serverRules {
 	made := serverRules{
 		start: or(r.Start, r.Start != nil, nothing), update: or(r.Update, r.Update != nil, nothing),
 		publish: or(r.Publish, r.Publish != nil, nothing), merged: or(r.Merged, r.Merged != nil, nothing),
-		closed:   or(r.Closed, r.Closed != nil, nothing),
-		admit:    or(r.Admit, r.Admit != nil, func(*JoinRequest) error { return nil }),
-		left:     or(r.Left, r.Left != nil, func(*Player, session.Reason) {}),
-		message:  or(r.Message, r.Message != nil, func(*Player, wire.Message) {}),
-		describe: or(r.Describe, r.Describe != nil, func(*discover.Info) {}),
+		closed:       or(r.Closed, r.Closed != nil, nothing),
+		admit:        or(r.Admit, r.Admit != nil, func(*JoinRequest) error { return nil }),
+		left:         or(r.Left, r.Left != nil, func(*Player, session.Reason) {}),
+		message:      or(r.Message, r.Message != nil, func(*Player, wire.Message) {}),
+		describe:     or(r.Describe, r.Describe != nil, func(*discover.Info) {}),
+		admin:        or(r.Admin, r.Admin != nil, func(r *AdminRequest) { r.Answer(nil) }),
+		adminRefused: or(r.AdminRefused, r.AdminRefused != nil, func(netip.Addr) {}),
 		joined: func(p *Player, isNew bool) {
 			if isNew && r.Joined != nil {
 				r.Joined(p)

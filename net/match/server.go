@@ -25,6 +25,7 @@ type Server struct {
 	link      serverLink
 	rules     serverRules
 	roster    roster
+	admins    admins
 	rounds    rounds
 	clock     gameClock
 	tally     Tally

@@ -106,7 +106,7 @@ func (g *Game[P, C]) open(opts *Options, port uint16, hasClient bool) (err error
 
 // newServer returns a server whose match has yet to be started or restored.
 func (g *Game[P, C]) newServer(opts Options, link serverLink, port uint16) *Server {
-	s := &Server{options: opts, rate: g.rate(opts), registry: g.Player.Registry(), link: link, maxRewind: 250 * time.Millisecond}
+	s := &Server{options: opts, rate: g.rate(opts), registry: g.Player.Registry(), link: link, admins: admins{}, maxRewind: 250 * time.Millisecond}
 	s.runner = runner{server: s, port: port, pacer: predict.NewPacer(s.rate.period()), clock: time.Now, done: make(chan struct{})}
 	s.roster = roster{server: s, byPeer: map[session.Peer]*Player{}, strangers: map[session.Peer]time.Time{}}
 	s.rounds = rounds{server: s, world: s.registry.NewWorld(int(s.rate), max(opts.FirstTick, 0))}

@@ -66,6 +66,7 @@ func (r *runner) handle(ev migrate.Event) {
 	switch {
 	case ev.Kind == migrate.Recovered:
 		s.migration.merge(ev.State)
+	case p == nil && s.admins.handle(s, ev.Event):
 	case ev.Kind == session.Joined:
 		s.roster.strangers[ev.Peer] = s.now.Add(helloWithin)
 	case ev.Kind == session.Left:
@@ -101,7 +102,7 @@ func (r *runner) receive(p *Player, ev session.Event) {
 	case *leaveNews:
 		s.link.Kick(ev.Peer, "")
 		s.roster.remove(p, session.Reason{Code: session.Quit, Text: msg.reason.Text})
-	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk:
+	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk, *adminCommand, *adminAnswer:
 	default:
 		s.rules.message(p, msg)
 	}
@@ -122,6 +123,7 @@ func (r *runner) measure() {
 	s.rounds.upload(s.now)
 	if tick%int64(s.rate) == 0 {
 		s.roster.expire(s.now)
+		s.admins.expire(s)
 		evenLatency(&s.roster, s.maxInputDelay)
 	}
 }

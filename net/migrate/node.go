@@ -269,6 +269,14 @@ func (n *Node) Wait(timeout time.Duration) {
 	}
 }
 
+// HostAddr returns the address that was last dialled, or zero if this player is the host.
+func (n *Node) HostAddr() netip.AddrPort {
+	if n.addr == home {
+		return netip.AddrPort{}
+	}
+	return n.addr
+}
+
 // Stats measures the present connection. It is zero while there is none.
 func (n *Node) Stats() session.Stats {
 	if n.client == nil {

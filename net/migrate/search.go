@@ -49,7 +49,7 @@ func (n *Node) lose(now time.Time, ev session.Event) {
 	}
 	n.hangUp(now)
 	switch code := ev.Reason.Code; {
-	case !wasJoined && n.search == nil, !n.worthRetrying(code, wasHome):
+	case !wasJoined && n.search == nil, wasJoined && code == session.Full, !n.worthRetrying(code, wasHome):
 		n.end(ev)
 	case !wasJoined:
 		n.search.dialAt = now.Add(redialPause)

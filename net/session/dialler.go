@@ -39,7 +39,7 @@ func (c *Client) restart() (err error) {
 	rand.Read(token[:])
 	d := &c.dialler
 	d.token, d.kind, d.sendAt = binary.BigEndian.Uint64(token[:]), kindHello, c.now
-	if d.noise, err = c.newNoise(true); err == nil {
+	if d.noise, err = c.newNoise(true, c.cfg.AsAdmin); err == nil {
 		d.body, _, _, err = d.noise.WriteMessage(make([]byte, cookieSize), nil)
 	}
 	return err
@@ -89,9 +89,9 @@ func (c *Client) prove(welcome []byte) error {
 		c.end(Reason{WrongVersion, "the server's game has other messages, or registers them in another order: both need the same build"})
 	case differs(c.cfg.Fingerprint.Schema, terms[1+limitSize+4:]):
 		c.end(Reason{WrongVersion, "the server's game has another schema of entities: both need the same build"})
-	case terms[0] > c.lockFlag():
+	case terms[0] > c.lockFlag() && !c.cfg.AsAdmin:
 		c.end(Reason{WrongPassword, "the server needs a password"})
-	case terms[0] < c.lockFlag(): // joining anyway would let anyone pose as the locked server
+	case terms[0] < c.lockFlag() && !c.cfg.AsAdmin: // joining anyway would let anyone pose as the locked server
 		c.end(Reason{WrongPassword, "the server has no password: join without one"})
 	default:
 		proof, toServer, fromServer, err := d.noise.WriteMessage(nil, c.limit())
@@ -115,7 +115,11 @@ func (c *Client) startOver() {
 func (c *Client) repeatHandshake() {
 	if d := &c.dialler; c.now >= d.sendAt {
 		d.sendAt = c.now + handshakeRepeat
-		d.sendErr = c.sock.Send(c.time, c.frame(d.kind, d.token, d.body), c.addr)
+		kind := d.kind
+		if kind == kindHello && c.cfg.AsAdmin {
+			kind = kindAdminHello
+		}
+		d.sendErr = c.sock.Send(c.time, c.frame(kind, d.token, d.body), c.addr)
 	}
 }
 

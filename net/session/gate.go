@@ -40,6 +40,7 @@ type gate struct {
 	perHost        map[netip.Addr]int
 	hellos, proofs []*attempt                   // waiting for their turn at the key exchange
 	guessers       map[netip.Addr]time.Duration // when each will have been forgiven
+	adminGuesses   []netip.Addr
 	sweepAt        time.Duration
 }
 
@@ -57,6 +58,9 @@ type attempt struct {
 	noise   *noise.HandshakeState // between welcome and proof
 	pending []byte                // a Noise message in the queue
 	answer  []byte                // the last frame sent, for a client that missed it
+
+	// admin marks an administrator's, and revoked one whose key has been replaced since.
+	admin, revoked bool
 }
 
 func newGate() gate {
@@ -85,6 +89,10 @@ func (s *Server) handshake(sock transport.Socket, d transport.Datagram) {
 	f, ok := protocol.Parse(d.Data, s.cfg.Name)
 	key := attemptKey{d.From, f.Token}
 	a := s.gate.attempts[key]
+	admin := f.Kind == kindAdminHello
+	if admin {
+		f.Kind = kindHello
+	}
 	var answer []byte
 	switch hello, proof := f.Kind == kindHello && len(f.Body) == helloSize, f.Kind == kindProof && len(f.Body) == proofSize; {
 	case !ok:
@@ -94,7 +102,7 @@ func (s *Server) handshake(sock transport.Socket, d transport.Datagram) {
 			answer = s.refusal(f.Token, WrongVersion)
 		}
 	case hello && a == nil:
-		answer = s.firstHello(sock, key, f.Body[:cookieSize], f.Body[cookieSize:])
+		answer = s.firstHello(sock, key, admin, f.Body[:cookieSize], f.Body[cookieSize:])
 	case proof && a != nil && a.noise != nil && a.pending == nil:
 		a.pending, a.answer = slices.Clone(f.Body), nil
 		s.gate.proofs = append(s.gate.proofs, a)
@@ -108,35 +116,41 @@ func (s *Server) handshake(sock transport.Socket, d transport.Datagram) {
 	}
 }
 
-func (s *Server) firstHello(sock transport.Socket, key attemptKey, cookie, firstMessage []byte) (answer []byte) {
+func (s *Server) firstHello(sock transport.Socket, key attemptKey, admin bool, cookie, firstMessage []byte) (answer []byte) {
 	g, host, epoch := &s.gate, key.addr.Addr(), s.now/cookieEpoch
 	if !hmac.Equal(cookie, g.cookie(key, firstMessage, epoch)) && !hmac.Equal(cookie, g.cookie(key, firstMessage, epoch-1)) {
 		return s.frame(kindCookie, key.token, g.cookie(key, firstMessage, epoch))
 	}
-	if code := s.objection(host, PublicKey{}); code != 0 {
+	if code := s.objection(host, PublicKey{}, admin); code != 0 {
 		return s.refusal(key.token, code)
 	}
 	if len(g.attempts) >= maxAttempts || g.perHost[host] >= maxAttemptsPerHost {
 		return s.frame(kindQueued, key.token, nil)
 	}
-	a := &attempt{attemptKey: key, sock: sock, expires: s.now + 2*cookieEpoch, pending: slices.Clone(firstMessage)}
+	a := &attempt{attemptKey: key, sock: sock, expires: s.now + 2*cookieEpoch, pending: slices.Clone(firstMessage), admin: admin}
 	g.attempts[key], g.hellos = a, append(g.hellos, a)
 	g.perHost[host]++
 	return nil
 }
 
 // objection returns why a client may not join, or no code.
-func (s *Server) objection(host netip.Addr, identity PublicKey) Code {
-	forgivenAt, known := s.gate.guessers[host]
+func (s *Server) objection(host netip.Addr, identity PublicKey, admin bool) Code {
 	switch {
+	case admin:
+		return s.adminObjection(host)
 	case s.banned(host, identity):
 		return Banned
-	case forgivenAt-s.now > (guessBurst-1)*guessInterval, !known && len(s.gate.guessers) >= maxGuessers:
+	case s.gate.guessedTooOften(host, s.now):
 		return TooManyGuesses
-	case len(s.peers) >= s.cfg.MaxPeers:
+	case len(s.peers)-s.admins >= s.cfg.MaxPeers:
 		return Full
 	}
 	return 0
+}
+
+func (g *gate) guessedTooOften(host netip.Addr, now time.Duration) bool {
+	forgivenAt, known := g.guessers[host]
+	return forgivenAt-now > (guessBurst-1)*guessInterval || !known && len(g.guessers) >= maxGuessers
 }
 
 // serveQueues does one Poll's share of the key exchanges, finishing handshakes before it begins more.
@@ -164,7 +178,7 @@ func (s *Server) reply(a *attempt, answer []byte) {
 }
 
 func (s *Server) welcome(a *attempt) (answer []byte) {
-	state, err := s.newNoise(false)
+	state, err := s.newNoise(false, a.admin)
 	if err == nil {
 		_, _, _, err = state.ReadMessage(nil, a.pending)
 	}
@@ -182,16 +196,19 @@ func (s *Server) welcome(a *attempt) (answer []byte) {
 func (s *Server) examine(a *attempt) (answer []byte) {
 	host := a.addr.Addr()
 	// Asked again, because many attempts may have begun before the first one failed.
-	if code := s.objection(host, PublicKey{}); code != 0 {
+	if code := s.objection(host, PublicKey{}, a.admin); code != 0 {
 		return s.refusal(a.token, code)
 	}
 	limit, fromClient, toClient, err := a.noise.ReadMessage(nil, a.pending)
-	if err != nil {
+	if err != nil || a.revoked {
 		s.gate.guessers[host] = max(s.gate.guessers[host], s.now) + guessInterval
+		if a.admin && len(s.gate.adminGuesses) < maxUnreadGuesses {
+			s.gate.adminGuesses = append(s.gate.adminGuesses, host)
+		}
 		return s.refusal(a.token, WrongPassword)
 	}
 	identity := PublicKey(a.noise.PeerStatic())
-	if code := s.objection(host, identity); code != 0 {
+	if code := s.objection(host, identity, a.admin); code != 0 {
 		return s.refusal(a.token, code)
 	}
 	s.admit(a, identity, readLimit(limit), toClient.UnsafeKey(), fromClient.UnsafeKey())

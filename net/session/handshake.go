@@ -24,7 +24,8 @@ const (
 	kindWelcome
 	kindProof
 	kindRefusal
-	kindQueued // the hello or the proof waits for its turn
+	kindQueued     // the hello or the proof waits for its turn
+	kindAdminHello // a hello from an administrator
 )
 
 // The sizes of the frames' bodies.
@@ -42,13 +43,14 @@ var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherAESGCM, noise.HashSH
 
 // newNoise begins Noise XXpsk3. With the password's key last, neither a
 // listener nor a stranger who dials gets anything to test guesses against.
-func (e *endpoint) newNoise(initiator bool) (*noise.HandshakeState, error) {
+func (e *endpoint) newNoise(initiator, admin bool) (*noise.HandshakeState, error) {
+	key := e.keyFor(admin)
 	return noise.NewHandshakeState(noise.Config{
 		CipherSuite:           suite,
 		Pattern:               noise.HandshakeXX,
 		Initiator:             initiator,
 		Prologue:              binary.BigEndian.AppendUint32(nil, protocol.ID(e.cfg.Name, e.cfg.Version)),
-		PresharedKey:          e.cfg.Key[:],
+		PresharedKey:          key[:],
 		PresharedKeyPlacement: 3,
 		StaticKeypair:         noise.DHKey{Private: e.cfg.Identity[:], Public: e.public[:]},
 	})

@@ -27,6 +27,7 @@ const (
 	BadMessage                     // an end sent what the other cannot read
 	Busy                           // the server had too many handshakes to get to this one
 	Refused                        // the game would not let the player join
+	NoAdmin                        // the server takes no administrators
 )
 
 var codeText = [...]string{
@@ -46,6 +47,7 @@ var codeText = [...]string{
 	BadMessage:     "an unreadable message",
 	Busy:           "the server is busy: try again in a moment",
 	Refused:        "not admitted",
+	NoAdmin:        "remote administration is off",
 }
 
 // String returns a few words for players.

@@ -33,6 +33,7 @@ type Server struct {
 	byPeer  map[Peer]*peer
 	byID    map[uint16]*peer
 	last    Peer
+	admins  int // among peers
 
 	events  []Event
 	reading *peer // whose last packet may hold more messages
@@ -47,6 +48,7 @@ type peer struct {
 	addr     netip.AddrPort
 	identity PublicKey
 	flooded  bool // a notice found no room
+	admin    bool
 
 	farewell    []byte // once dropped
 	farewellAt  time.Duration
@@ -177,17 +179,21 @@ func (s *Server) expire() {
 
 func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, receiveKey [32]byte) {
 	s.last++
-	p := &peer{Conn: link.New(s.cfg.MaxMessage), number: s.last, sock: a.sock, addr: a.addr, identity: identity}
+	p := &peer{Conn: link.New(s.cfg.MaxMessage), number: s.last, sock: a.sock, addr: a.addr, identity: identity, admin: a.admin}
 	p.Start(s.now, sendKey, receiveKey)
 	p.PeerLimit = limit
 	for p.ID == 0 || s.byID[p.ID] != nil {
 		p.ID = rand.N[uint16](link.MaxID + 1)
 	}
 	s.notify(notice{kind: Joined, peer: p.number}, p)
-	for _, other := range s.peers {
-		s.notify(notice{kind: OtherJoined, peer: other.number}, p)
+	if p.admin {
+		s.admins++
+	} else {
+		for other := range s.Peers() {
+			s.notify(notice{kind: OtherJoined, peer: other}, p)
+		}
+		s.notify(notice{kind: OtherJoined, peer: p.number}, s.peers...)
 	}
-	s.notify(notice{kind: OtherJoined, peer: p.number}, s.peers...)
 	s.peers, s.byPeer[p.number], s.byID[p.ID] = append(s.peers, p), p, p
 	s.events = append(s.events, Event{Kind: Joined, Peer: p.number})
 }
@@ -195,6 +201,9 @@ func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, recei
 func (s *Server) notify(n notice, peers ...*peer) {
 	b, err := s.coder.encode(&n)
 	for _, p := range peers {
+		if p.admin && n.kind != Joined {
+			continue
+		}
 		if err != nil || p.Send(link.Reliable, b, noticeRoom) != nil {
 			p.flooded = true
 		}
@@ -217,7 +226,11 @@ func (s *Server) remove(p *peer, reason Reason) {
 	s.peers = slices.DeleteFunc(slices.Clone(s.peers), func(other *peer) bool { return other == p })
 	delete(s.byPeer, p.number)
 	s.events = append(s.events, Event{Kind: Left, Peer: p.number, Reason: reason})
-	s.notify(notice{OtherLeft, p.number, reason.Code}, s.peers...)
+	if p.admin {
+		s.admins--
+	} else {
+		s.notify(notice{OtherLeft, p.number, reason.Code}, s.peers...)
+	}
 }
 
 // Send queues msg for one peer. It encodes msg at once, and does no I/O.
@@ -238,7 +251,9 @@ func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
 	defer s.guard.leave()
 	b, first := s.encode(ch, msg)
 	for i := 0; b != nil && i < len(s.peers); i++ {
-		first = cmp.Or(first, s.enqueue(s.peers[i].Conn, ch, b))
+		if !s.peers[i].admin {
+			first = cmp.Or(first, s.enqueue(s.peers[i].Conn, ch, b))
+		}
 	}
 	return first
 }
@@ -274,7 +289,7 @@ func (s *Server) sayGoodbye(p *peer, farewell []byte, copies int) {
 func (s *Server) Peers() iter.Seq[Peer] {
 	return func(yield func(Peer) bool) {
 		for _, p := range s.peers {
-			if s.byPeer[p.number] != nil && !yield(p.number) {
+			if s.byPeer[p.number] != nil && !p.admin && !yield(p.number) {
 				return
 			}
 		}
@@ -316,6 +331,13 @@ func (s *Server) Kick(who Peer, why string) {
 func (s *Server) Refuse(who Peer, why string) {
 	if p := s.byPeer[who]; p != nil {
 		s.drop(p, Refused, why)
+	}
+}
+
+// RefuseFull is Refuse for a game that has no free place: the Reason's code is Full.
+func (s *Server) RefuseFull(who Peer) {
+	if p := s.byPeer[who]; p != nil {
+		s.drop(p, Full, "")
 	}
 }
 

@@ -39,6 +39,12 @@ type Config struct {
 	Identity Identity  // who this end is; a new one if zero
 	Expect   PublicKey // the only server that a client will join; any if zero
 
+	// AdminKey, from [DeriveAdminKey], lets administrators connect to a server even
+	// when it is full or locked; see [Server.IsAdmin]. A client that sets AsAdmin
+	// proves it in place of Key.
+	AdminKey Key
+	AsAdmin  bool
+
 	// Fingerprint, if both ends set it, must be the same at both.
 	Fingerprint Fingerprint
 }
@@ -64,6 +70,8 @@ func (c Config) withDefaults() (Config, error) {
 		return c, errors.New("session: Config.Name is empty: give the name of the game")
 	case c.Types == nil:
 		return c, errors.New("session: Config.Types is nil: register the game's messages")
+	case c.AsAdmin && c.AdminKey == (Key{}):
+		return c, errors.New("session: Config.AsAdmin is set with no AdminKey: get one from DeriveAdminKey")
 	case c.MaxPeers < 0 || c.MaxPeers > maxPeers:
 		return c, fmt.Errorf("session: Config.MaxPeers is %d: use 1 to %d", c.MaxPeers, maxPeers)
 	case c.MaxMessage < 64:
