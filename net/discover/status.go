@@ -5,24 +5,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/httplimit"
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
 	"github.com/lanfall-game/lanfall/net/internal/sockopt"
 )
 
 const (
-	statusConnections = 256
-	statusTimeout     = 2 * time.Second
-	statusFreshness   = 250 * time.Millisecond
-	maxStatusBytes    = 1 << 20
-	maxStatusPlayers  = 4096
+	statusTimeout    = httplimit.Timeout
+	statusFreshness  = 250 * time.Millisecond
+	maxStatusBytes   = 1 << 20
+	maxStatusPlayers = 4096
 )
 
 // Status is the document at /status. It has no place for a player's address.
@@ -62,7 +62,8 @@ func (s Status) clean() Status {
 // A StatusServer answers GET /status, on at most 256 connections of 2 s each.
 // When they are all taken, the address that holds the most loses one.
 type StatusServer struct {
-	http    http.Server
+	http    *http.Server
+	others  atomic.Pointer[http.Handler]
 	port    uint16
 	serving sync.WaitGroup
 
@@ -83,12 +84,13 @@ func ServeStatus(address string, source func() Status) (*StatusServer, error) {
 	s := &StatusServer{source: source, port: ln.Addr().(*net.TCPAddr).AddrPort().Port()}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /status", s.answer)
-	s.http = http.Server{
-		Handler: mux, ReadTimeout: statusTimeout, WriteTimeout: statusTimeout, MaxHeaderBytes: 8 << 10,
-		ErrorLog:  log.New(io.Discard, "", 0), // strangers must not be able to fill a log
-		ConnState: (&connLimiter{limit: statusConnections}).track,
-	}
-	s.http.SetKeepAlivesEnabled(false)
+	s.http = httplimit.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if others := s.others.Load(); others != nil && r.URL.Path != "/status" {
+			(*others).ServeHTTP(w, r)
+		} else {
+			mux.ServeHTTP(w, r)
+		}
+	}))
 	s.serving.Go(func() { _ = s.http.Serve(ln) }) // it ends with Close
 	return s, nil
 }
@@ -98,6 +100,10 @@ func ServeStatus(address string, source func() Status) (*StatusServer, error) {
 func ServeStatusFrom(first uint16, source func() Status) (*StatusServer, error) {
 	return sockopt.FirstFree("TCP", first, func(address string) (*StatusServer, error) { return ServeStatus(address, source) })
 }
+
+// Handle has h answer every path but /status, so that a game can serve a page on
+// the same port. It has 2 s for each request, unless it extends that with an [http.ResponseController].
+func (s *StatusServer) Handle(h http.Handler) { s.others.Store(&h) }
 
 // Port returns the number for [Info].
 func (s *StatusServer) Port() uint16 { return s.port }

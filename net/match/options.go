@@ -42,12 +42,12 @@ type Options struct {
 	NoMigration bool
 	// Unlisted keeps a server out of the lists on the LAN, so that it is joined by address only.
 	Unlisted bool
-	// Port is the server's UDP port. If zero, a server takes any free one, and is found by discovery.
+	// Port is the server's, for UDP and for WebSockets. If zero, a server takes any free one, and is found by discovery.
 	Port uint16
 	// AnnouncePort and QueryPort are those of [discover.Config].
 	AnnouncePort, QueryPort uint16
 
-	// Socket, if set, is used instead of a new UDP socket, and closed at the end.
+	// Socket, if set, is used instead of a new UDP socket with WebSockets (see package ws), and closed at the end.
 	Socket transport.Socket
 	// Manual starts no goroutine and announces nothing on the LAN. The caller
 	// calls [Server.Update], also for the [Client.Server] of a client that hosts.

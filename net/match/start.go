@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"runtime"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
@@ -15,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/ws"
 )
 
 // findWithin is how long Find looks for a server.
@@ -99,9 +101,25 @@ func (g *Game[P, C]) open(opts *Options, port uint16, hasClient bool) (err error
 	}
 	opts.ServerName = cmp.Or(opts.ServerName, g.Name)
 	if opts.Socket == nil {
-		opts.Socket, err = transport.ListenUDP(fmt.Sprintf(":%d", port))
+		opts.Socket, err = openSocket(port, !opts.NeverHost || port != 0)
 	}
 	return err
+}
+
+// openSocket opens a UDP socket with WebSockets beside it. In a browser there are only those.
+func openSocket(port uint16, mayHost bool) (transport.Socket, error) {
+	if runtime.GOOS == "js" {
+		return ws.New(nil), nil
+	}
+	udp, err := transport.ListenUDP(fmt.Sprintf(":%d", port))
+	if err != nil {
+		return nil, err
+	}
+	sock := ws.New(udp)
+	if mayHost {
+		_ = sock.Listen() // if another program has the TCP port, the match is played over UDP alone
+	}
+	return sock, nil
 }
 
 // newServer returns a server whose match has yet to be started or restored.

@@ -45,6 +45,7 @@ type member struct {
 	canHost  bool
 	ready    bool
 	poorLink bool
+	overTCP  bool
 	private  []byte // the private state that it was last sent
 	current  bool   // has the handover as last published
 	offers   int
@@ -257,12 +258,15 @@ func (h *Host) rankHeirs(now time.Time) {
 	var good, poor []heir
 	h.status.people = 1
 	for _, m := range h.members {
+		known := m.addr
 		if addr := h.Addr(m.peer); addr.IsValid() {
 			m.addr = addr
 		}
 		if !m.canHost || m.addr == playerAddr {
 			continue
 		}
+		// A WebSocket that has just broken does not make its player an heir.
+		m.overTCP = h.view.overTCP(m.addr) || m.overTCP && m.addr == known
 		stats, strictness := h.Stats(m.peer), 1.0
 		if m.poorLink { // so that a link on the edge does not reorder the list again and again
 			strictness = 1.5
@@ -270,6 +274,7 @@ func (h *Host) rankHeirs(now time.Time) {
 		m.poorLink = stats.RTT.Seconds()*strictness > 0.15 || stats.Loss*strictness > 0.15 || stats.Silence > suspectAfter
 		switch {
 		case !m.ready:
+		case m.overTCP: // the others could not reach the port that it dials from
 		case m.poorLink:
 			poor = append(poor, m.heir)
 		default:

@@ -27,14 +27,15 @@ type Node struct {
 	view     socketView
 	memory   transport.Memory // between the player and a Host of their own
 
-	client *session.Client // nil between attempts
-	sock   transport.Socket
-	addr   netip.AddrPort // that client dials
-	joined bool
-	search *search // nil unless the match is lost, or the host is suspiciously silent
-	events []Event
-	ended  bool
-	closed bool
+	client  *session.Client // nil between attempts
+	sock    transport.Socket
+	addr    netip.AddrPort // that client dials
+	joined  bool
+	overTCP bool    // the last connection went over a WebSocket
+	search  *search // nil unless the match is lost, or the host is suspiciously silent
+	events  []Event
+	ended   bool
+	closed  bool
 
 	handover     *handover // the latest; nil until a Host has sent one
 	handoverFrom netip.AddrPort
@@ -207,6 +208,7 @@ func (n *Node) handle(now time.Time, ev session.Event) bool {
 		n.lose(now, ev)
 	case ev.Kind == session.Joined:
 		n.joined, n.search, n.referral = true, nil, netip.AddrPort{}
+		n.overTCP = n.view.overTCP(n.addr)
 		return true
 	default:
 		return true

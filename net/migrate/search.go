@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/stream"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -23,6 +24,9 @@ const (
 	// make two of them hosts.
 	firstHeirs = 4
 	placeDelay = 150 * time.Millisecond
+
+	// A search that has lasted this long also asks over TCP, in case the new host's UDP is blocked.
+	probeOverTCPAfter = 4 * time.Second
 
 	redialPause = time.Second
 	maxContacts = 128
@@ -218,6 +222,9 @@ func (n *Node) gather(now time.Time, sightings []sighting) {
 		s.probeAt = now.Add(probeInterval / 2)
 	}
 	for _, c := range s.contacts {
+		if !c.answered && (n.overTCP || !n.joined && now.Sub(s.since) > probeOverTCPAfter) {
+			stream.Of(n.view).FallBack(c.from)
+		}
 		n.view.probe(now, c.from)
 	}
 }

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"encoding/hex"
 	"math/rand/v2"
 	"net"
 	"net/netip"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/internal/batch"
+	"github.com/lanfall-game/lanfall/net/internal/stream"
 	"github.com/lanfall-game/lanfall/net/transport"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -50,6 +52,7 @@ type socketView struct {
 func (v socketView) Addr() netip.AddrPort       { return v.sock.Addr() }
 func (v socketView) Wait(timeout time.Duration) { v.sock.Wait(timeout) }
 func (v socketView) Close() error               { return nil }
+func (v socketView) Unwrap() transport.Socket   { return v.sock }
 
 func (v socketView) Send(now time.Time, data []byte, to netip.AddrPort) error {
 	v.mu.Lock()
@@ -117,11 +120,20 @@ func (v socketView) probe(now time.Time, to netip.AddrPort) {
 	_ = v.Send(now, probe, to) // probes repeat
 }
 
+// overTCP reports whether addr is reached over a WebSocket.
+func (b *sharedSocket) overTCP(addr netip.AddrPort) bool {
+	open, _ := stream.Of(b.sock).Stream(addr)
+	return open
+}
+
 // exchange sets what probes are told, and returns what has been seen since the last call.
 func (v socketView) exchange(now time.Time, secret [32]byte, s status) (seen []sighting) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.hosting == v.ofHost {
+		if secret != v.secret {
+			stream.Of(v.sock).SetPass(hex.EncodeToString(mac(&secret, []byte("WebSocket pass"))))
+		}
 		v.secret, v.status, v.statusAt = secret, s, now
 		seen, v.sightings = v.sightings, nil
 	}

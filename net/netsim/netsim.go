@@ -84,6 +84,15 @@ func (s *Socket) SetLink(link Link) { s.link.Store(&link) }
 // Link returns the link in force. Any goroutine may call it.
 func (s *Socket) Link() Link { return *s.link.Load() }
 
+// Unwrap returns the socket behind the link, or nil while the link is down.
+// Package session looks for this method.
+func (s *Socket) Unwrap() transport.Socket {
+	if s.link.Load().Down {
+		return nil
+	}
+	return s.Socket
+}
+
 // Send passes data to the link.
 func (s *Socket) Send(now time.Time, data []byte, to netip.AddrPort) error {
 	s.advance(now)

@@ -9,12 +9,15 @@ import (
 	"github.com/flynn/noise"
 
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
+	"github.com/lanfall-game/lanfall/net/internal/stream"
 )
 
 const (
 	handshakeRepeat = 100 * time.Millisecond
 	// A server that restarts or sees our address change has forgotten our proof.
 	proofPatience = 3 * time.Second
+	// fallBackAfter is how long UDP may go unanswered before a socket that can also tries TCP.
+	fallBackAfter = time.Second
 	// maxQueueWait is how long a client waits for its turn at a busy server.
 	maxQueueWait = time.Minute
 )
@@ -118,6 +121,9 @@ func (c *Client) repeatHandshake() {
 		kind := d.kind
 		if kind == kindHello && c.cfg.AsAdmin {
 			kind = kindAdminHello
+		}
+		if !d.answered && c.now >= min(fallBackAfter, c.cfg.Timeout/4) {
+			stream.Of(c.sock).FallBack(c.addr)
 		}
 		d.sendErr = c.sock.Send(c.time, c.frame(kind, d.token, d.body), c.addr)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/internal/link"
+	"github.com/lanfall-game/lanfall/net/internal/stream"
 	"github.com/lanfall-game/lanfall/net/transport"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -126,6 +127,7 @@ func (e *endpoint) enqueue(conn *link.Conn, ch Channel, b []byte) error {
 
 // flush sends conn's packets, and reports whether it has a backlog.
 func (e *endpoint) flush(conn *link.Conn, burst int, sock transport.Socket, to netip.AddrPort) bool {
+	conn.SetStream(stream.Of(sock).Stream(to))
 	backlog := conn.Flush(e.now, burst, e.out[:], func(packet []byte) { e.batch.add(e.time, sock, packet, to) })
 	e.batch.send(e.time, sock, to)
 	return backlog

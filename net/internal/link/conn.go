@@ -88,6 +88,8 @@ type Conn struct {
 	shortRun int
 	// Before rideUntil another unreliable message is expected to leave.
 	rideUntil time.Duration
+	// onStream is set while packets travel over TCP, and behind while they pile up there.
+	onStream, behind bool
 
 	// PeerLimit, if not 0, is the largest message that the other end accepts.
 	PeerLimit int

@@ -20,13 +20,13 @@ const (
 // packets only what is urgent still goes. It reports whether data is left waiting.
 func (c *Conn) Flush(now time.Duration, burst int, buf []byte, send func([]byte)) (backlog bool) {
 	c.window.advance(now, &c.path)
+	lossy := c.path.peerLoss > 0 || c.cipher.seen.recentLoss() > 0
 	for ch := range c.out {
-		c.out[ch].detectLoss(c.path.horizon(), &c.window)
+		c.out[ch].detectLoss(c.horizon(now, lossy), &c.window)
 	}
 	if c.meter.advance(now) {
 		c.trim()
 	}
-	lossy := c.path.peerLoss > 0 || c.cipher.seen.recentLoss() > 0
 	idle := now - c.lastSent
 	if c.queued.len() > 0 {
 		c.rideUntil = now + ackRide

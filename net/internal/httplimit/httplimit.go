@@ -1,11 +1,33 @@
-package discover
+// Package httplimit makes HTTP servers that strangers on the LAN cannot tie up.
+package httplimit
 
 import (
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 )
+
+const (
+	// Connections is how many a server has at once.
+	Connections = 256
+	// Timeout is how long a request and its answer may take, unless the handler extends it.
+	Timeout = 2 * time.Second
+)
+
+// NewServer returns a server that answers one request on each connection.
+func NewServer(h http.Handler) *http.Server {
+	s := &http.Server{
+		Handler: h, ReadTimeout: Timeout, WriteTimeout: Timeout, MaxHeaderBytes: 8 << 10,
+		ErrorLog:  log.New(io.Discard, "", 0), // strangers must not be able to fill a log
+		ConnState: (&connLimiter{limit: Connections}).track,
+	}
+	s.SetKeepAlivesEnabled(false)
+	return s
+}
 
 // A connLimiter keeps an HTTP server at or below a number of connections
 // without ever making a newcomer wait. When the server is full, the address

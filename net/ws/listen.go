@@ -1,0 +1,132 @@
+//go:build !js
+
+package ws
+
+import (
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/coder/websocket"
+	"golang.org/x/time/rate"
+
+	"github.com/lanfall-game/lanfall/net/internal/httplimit"
+	"github.com/lanfall-game/lanfall/net/internal/sockopt"
+)
+
+const (
+	maxAccepted        = 1024
+	maxAcceptedPerHost = 64
+	// A client is read no faster than this, in messages a second and at once.
+	// One that downloads at full speed confirms about 1,000 times a second.
+	readRate, readBurst = 2000, 256
+)
+
+// dialOptions go to the address given and nowhere else: no proxy, no redirect.
+var dialOptions = &websocket.DialOptions{HTTPClient: &http.Client{
+	Transport:     &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 8 << 10},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}}
+
+// Listen takes WebSockets at [Path] on the TCP port that has the UDP socket's
+// address, which is where other Sockets dial. A port that is taken gives
+// transport.ErrInUse, and the Socket works on without it.
+func (s *Socket) Listen() error {
+	addr := s.Addr()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed || s.server != nil || !addr.IsValid() {
+		return errors.New("ws: call Listen once, on an open Socket that has UDP")
+	}
+	ln, err := net.Listen("tcp", addr.String())
+	if err != nil {
+		return sockopt.Explain(err, "TCP", addr.String())
+	}
+	server := httplimit.NewServer(http.HandlerFunc(s.route))
+	s.server = server
+	s.running.Go(func() { _ = server.Serve(ln) }) // it ends with Close
+	return nil
+}
+
+// Handle has h answer the other requests that come to the port of Listen. It
+// has 2 s for each, unless it extends that with an [http.ResponseController].
+func (s *Socket) Handle(h http.Handler) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.others = h
+}
+
+func (s *Socket) route(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	others := s.others
+	s.mu.Unlock()
+	switch {
+	case r.URL.Path == Path:
+		s.ServeHTTP(w, r)
+	case others != nil:
+		others.ServeHTTP(w, r)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+// ServeHTTP takes a WebSocket, and returns when it ends. It lets a game take
+// them on the port that serves its page. A page of another origin is refused,
+// unless it has the pass of [Socket.SetPass]. There may be 1,024 WebSockets at
+// once, and 64 from one IP address.
+func (s *Socket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	from, err := netip.ParseAddrPort(r.RemoteAddr)
+	if err != nil {
+		http.Error(w, "a WebSocket must come from an IP address", http.StatusBadRequest)
+		return
+	}
+	c := newConn(netip.AddrPortFrom(from.Addr().Unmap(), from.Port()))
+	hasPass, err := s.admit(c, r.URL.Query().Get(passParameter))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	defer s.dismiss(c)
+	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: hasPass})
+	if err == nil { // or else Accept has answered
+		c.run(s.ctx, ws, s.inbox, rate.NewLimiter(rate.Every(time.Second/readRate), readBurst))
+	}
+}
+
+// admit registers c, and reports whether pass is the match's.
+func (s *Socket) admit(c *conn, pass string) (hasPass bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sameHost := 0
+	for addr := range s.accepted {
+		if addr.Addr() == c.addr.Addr() {
+			sameHost++
+		}
+	}
+	switch {
+	case s.closed:
+		return false, errors.New("the match is over")
+	case len(s.accepted) >= maxAccepted || s.accepted[c.addr] != nil:
+		return false, fmt.Errorf("the server has its limit of %d WebSockets: try again in a moment", maxAccepted)
+	case sameHost >= maxAcceptedPerHost:
+		return false, fmt.Errorf("this address has its limit of %d WebSockets: close some of them", maxAcceptedPerHost)
+	}
+	s.accepted[c.addr] = c
+	s.running.Add(1)
+	s.inUse.Store(true)
+	return s.pass != "" && subtle.ConstantTimeCompare([]byte(pass), []byte(s.pass)) == 1, nil
+}
+
+func (s *Socket) dismiss(c *conn) {
+	c.stop()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.accepted[c.addr] == c {
+		delete(s.accepted, c.addr)
+	}
+	s.running.Done()
+}
