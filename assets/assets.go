@@ -19,7 +19,7 @@ type Arena struct {
 // Arenas returns copies of the built-in arenas, the default first.
 func Arenas() []Arena {
 	var all []Arena
-	for _, name := range []string{"citadel", "foundry", "canyon"} {
+	for _, name := range []string{"citadel", "foundry", "canyon", "cistern", "aerie"} {
 		src, err := files.ReadFile("arenas/" + name + ".map")
 		if err != nil {
 			panic(err) // the list above names a file that is not embedded

@@ -20,11 +20,14 @@ type mapSummary struct {
 	Game        string   `json:"game"`
 	Brushes     int      `json:"brushes"`
 	Patches     int      `json:"patches"`
+	Movers      int      `json:"movers"`
 	Spawns      int      `json:"spawns"`
 	Pickups     int      `json:"pickups"`
 	Pads        int      `json:"pads"`
 	Teleporters int      `json:"teleporters"`
 	Modes       []string `json:"modes"`
+	// Pictures counts the map maker's own textures.
+	Pictures int `json:"pictures"`
 	// Textures holds how each texture that is not a plain wall was read.
 	Textures map[string]string `json:"textures"`
 	Warnings []string          `json:"warnings"`
@@ -35,6 +38,11 @@ func summarise(a *arena.Arena) (s mapSummary, text string) {
 		Name: a.Name, Game: a.Game.String(), Brushes: a.FileBrushes, Patches: a.Patches,
 		Spawns: len(a.Spawns), Pickups: len(a.Pickups), Pads: len(a.Pads), Teleporters: len(a.Teleporters),
 		Textures: map[string]string{}, Warnings: append([]string{}, a.Warnings...),
+	}
+	for i := range a.Movers {
+		if a.Movers[i].Moves() {
+			s.Movers++
+		}
 	}
 	var notes []string
 	for mode := range entities.Mode(entities.Modes) {
@@ -47,6 +55,9 @@ func summarise(a *arena.Arena) (s mapSummary, text string) {
 	if a.Game != arena.Quake1 {
 		notes = append(notes, "Read by the rules of "+s.Game)
 	}
+	if s.Pictures = len(a.Pictures); s.Pictures > 0 {
+		notes = append(notes, fmt.Sprintf("Textures of its own: %d", s.Pictures))
+	}
 	for _, r := range a.Readings {
 		s.Textures[r.Texture] = strings.TrimPrefix(s.Textures[r.Texture]+", "+r.As, ", ")
 		notes = append(notes, "Texture "+r.Texture+": "+r.As)
@@ -55,8 +66,8 @@ func summarise(a *arena.Arena) (s mapSummary, text string) {
 		notes = append(notes, "Warning: "+warning)
 	}
 	lines := append([]string{
-		fmt.Sprintf("%s: %d brushes, %d patches, %d spawns, %d pickups, %d jump pads, %d teleporters",
-			a.Name, s.Brushes, s.Patches, s.Spawns, s.Pickups, s.Pads, s.Teleporters),
+		fmt.Sprintf("%s: %d brushes, %d patches, %d movers, %d spawns, %d pickups, %d jump pads, %d teleporters",
+			a.Name, s.Brushes, s.Patches, s.Movers, s.Spawns, s.Pickups, s.Pads, s.Teleporters),
 		"Modes: " + strings.Join(s.Modes, ", "),
 	}, notes...)
 	const longestLine = 1000

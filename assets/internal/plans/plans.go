@@ -10,7 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/assets/internal/draft"
 )
 
-var plans = map[string]func() *draft.Draft{"citadel": citadel, "foundry": foundry, "canyon": canyon}
+var plans = map[string]func() *draft.Draft{"citadel": citadel, "foundry": foundry, "canyon": canyon, "cistern": cistern, "aerie": aerie}
 
 // The plans are mostly coordinates, so their vocabulary is kept short.
 type (

@@ -8,15 +8,14 @@ package arena
 import (
 	"bytes"
 	"compress/gzip"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
@@ -26,6 +25,8 @@ const (
 	MaxExtent = 32768
 	// MaxPacked bounds the result of [Arena.Pack], so that it fits one message.
 	MaxPacked = 8<<20 - 1<<10
+	// MaxSource bounds [Arena.Source].
+	MaxSource = mapfile.MaxBytes + picture.MaxBytes + 1<<16
 	// MaxPickups is how many items are kept; the rest are left out with a warning.
 	MaxPickups = 256
 
@@ -44,7 +45,10 @@ var PlayerBox = geom.Box{Min: geom.V(-16, -16, -24), Max: geom.V(16, 16, 32)}
 type Arena struct {
 	// Name is the file's name without folder or extension; Title is for players.
 	Name, Title string
-	// Source is the file, and Hash its SHA-256.
+	// Path is the file that [Library.Open] read, or "".
+	Path string
+	// Source is the file, bundled with Pictures if there are any. It is all that
+	// [Parse] needs to make the arena again. Hash is its SHA-256.
 	Source []byte
 	Hash   [32]byte
 	// Bounds holds every brush. Below it there is nothing to land on.
@@ -67,6 +71,11 @@ type Arena struct {
 	Pads        []Pad
 	Teleporters []Teleporter
 	Hazards     []Hazard
+	// Movers are not among Brushes. A [Space] traces against them.
+	Movers []Mover
+
+	// Pictures are the map maker's own textures.
+	Pictures []picture.Picture
 
 	Lights []Light
 	Sky    Sky
@@ -76,6 +85,9 @@ type Arena struct {
 	Warnings []string
 
 	body, shot, sight, liquid tree
+	// moverIndex has a hull around all that each mover reaches.
+	moverIndex tree
+	shootable  bool
 	// everything is the arena with the things of all modes, if modes differ.
 	everything *Arena
 	pack       func() []byte
@@ -94,6 +106,8 @@ type Spawn struct {
 type Pickup struct {
 	Pos  geom.Vec
 	Item entities.Item
+	// Trigger, unless it is 0, is one more than the mover that taking the item sets off.
+	Trigger int
 
 	absent modeSet
 }
@@ -117,9 +131,10 @@ type Pad struct {
 
 // Teleporter moves a player who touches Box to the free origin To.
 type Teleporter struct {
-	Box geom.Box
-	To  geom.Vec
-	Yaw uint16
+	Box  geom.Box
+	To   geom.Vec
+	Yaw  uint16
+	Gate Gate
 
 	absent modeSet
 }
@@ -128,6 +143,7 @@ type Teleporter struct {
 type Hazard struct {
 	Box             geom.Box
 	DamagePerSecond int
+	Gate            Gate
 
 	absent modeSet
 }
@@ -139,12 +155,21 @@ type View struct {
 	Pitch int16
 }
 
-// Parse loads the map src. The name, which may be a path, goes into errors and
-// names the arena. The arena keeps src, which must not change afterwards.
+// Parse loads a map, or the Source of an arena. The name, which may be a path,
+// goes into errors and names the arena. The arena keeps src, which must not
+// change afterwards.
 func Parse(name string, src []byte) (*Arena, error) {
-	a := &Arena{Name: nameOf(name), Source: src, Hash: sha256.Sum256(src)}
-	a.pack = sync.OnceValue(func() []byte { return compress(src) })
-	blocks, err := mapfile.Parse(src)
+	return parse(&Arena{Name: nameOf(name), Source: src}, name)
+}
+
+// parse fills in an arena from its Source and, if it has a Path, the textures beside that.
+func parse(a *Arena, name string) (*Arena, error) {
+	text, pictures, err := picture.Split(a.Source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: the arena is damaged: %w", name, err)
+	}
+	a.Pictures = pictures
+	blocks, err := mapfile.Parse(text)
 	if err == nil {
 		err = load(a, blocks)
 	}
@@ -154,7 +179,7 @@ func Parse(name string, src []byte) (*Arena, error) {
 		}
 		return nil, fmt.Errorf("%s:%d: %s", name, fault.Line, fault.Cause)
 	}
-	if len(src) > MaxPacked/2 && len(a.Pack()) > MaxPacked {
+	if len(a.Source) > MaxPacked/2 && len(a.Pack()) > MaxPacked {
 		return nil, fmt.Errorf("%s: even compressed, the file is past the limit of 8 MiB that can be sent to players", name)
 	}
 	return a, nil

@@ -2,11 +2,13 @@ package arena
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
@@ -36,6 +38,10 @@ const (
 // Liquid reports whether players swim in c.
 func (c Content) Liquid() bool { return c >= Water && c <= Lava }
 
+func stopsPlayers(c Content) bool { return c <= Clip }
+func stopsShots(c Content) bool   { return c <= Fence }
+func stopsSight(c Content) bool   { return c == Solid }
+
 // Brush is a convex solid.
 type Brush struct {
 	Faces   []Face
@@ -58,6 +64,8 @@ type Face struct {
 	Texels [2]convex.Plane
 	// Repeats is set if Texels counts copies of the texture instead of its pixels.
 	Repeats bool
+	// Picture is the map maker's own texture, or nil.
+	Picture *picture.Picture
 	// Curve is set on the visible side of a patch.
 	Curve *Curve
 }
@@ -183,4 +191,23 @@ func NearestAxes(normal geom.Vec) [2]geom.Vec {
 		return [2]geom.Vec{{Y: 1}, {Z: -1}}
 	}
 	return [2]geom.Vec{{X: 1}, {Z: -1}}
+}
+
+// DrawnFaces yields the faces that need a texture, those of movers too.
+func (a *Arena) DrawnFaces() iter.Seq[*Face] {
+	return func(yield func(*Face) bool) {
+		all := [][]Brush{a.Brushes}
+		for i := range a.Movers {
+			all = append(all, a.Movers[i].Brushes)
+		}
+		for _, brushes := range all {
+			for _, b := range brushes {
+				for i := range b.Faces {
+					if f := &b.Faces[i]; f.Drawn() && f.Content != Heaven && !yield(f) {
+						return
+					}
+				}
+			}
+		}
+	}
 }

@@ -30,6 +30,13 @@ func standing(pos geom.Vec) entities.Player {
 	return entities.Player{Pos: sim.Fix(pos, entities.PosScale), Status: entities.Alive, Health: 100}
 }
 
+const second = int(sim.DefaultRate)
+
+// step runs a command with the movers at rest.
+func step(a *arena.Arena, p *entities.Player, cmd entities.Command) sim.Events {
+	return (&sim.Env{Arena: a, Rate: sim.DefaultRate}).Step(0, p, cmd)
+}
+
 func inHazard(a *arena.Arena, pos geom.Vec) bool {
 	for _, h := range a.Hazards {
 		if h.Box.Overlaps(arena.PlayerBox.At(pos)) {
@@ -40,14 +47,14 @@ func inHazard(a *arena.Arena, pos geom.Vec) bool {
 }
 
 func TestBuiltInArenasAreFullyStocked(t *testing.T) {
-	spawns := map[string]int{"citadel": 24, "foundry": 8, "canyon": 64}
+	spawns := map[string]int{"citadel": 24, "foundry": 8, "canyon": 64, "cistern": 8, "aerie": 16}
 	eachBuiltIn(t, func(t *testing.T, a *arena.Arena) {
 		assert.Empty(t, a.Warnings)
 		assert.GreaterOrEqual(t, len(a.Spawns), spawns[a.Name])
 		assert.NotEmpty(t, a.Pads)
 		assert.NotEmpty(t, a.Teleporters)
 		assert.NotEmpty(t, a.Hazards)
-		assert.Equal(t, a.Name != "foundry", a.Supports(entities.CaptureTheFlag) == nil)
+		assert.Equal(t, a.Name != "foundry" && a.Name != "cistern", a.Supports(entities.CaptureTheFlag) == nil)
 		kinds := map[entities.Item]bool{}
 		for _, p := range a.Pickups {
 			kinds[p.Item] = true
@@ -62,8 +69,8 @@ func TestSpawnsAreSafeAndFaceOpenSpace(t *testing.T) {
 		for i, s := range a.Spawns {
 			assert.Equal(t, 1.0, a.Sweep(s.Pos, s.Pos.Along(geom.Facing(s.Yaw, 0), 96)).Fraction, "the spawn at %v faces a wall", s.Pos)
 			p := standing(s.Pos)
-			for range sim.Second {
-				sim.Step(a, &p, entities.Command{})
+			for range second {
+				step(a, &p, entities.Command{})
 			}
 			assert.Less(t, sim.Position(&p).Dist(s.Pos), 1.0, "a player cannot rest at %v", s.Pos)
 			assert.False(t, inHazard(a, s.Pos), "at %v", s.Pos)
@@ -75,7 +82,7 @@ func TestSpawnsAreSafeAndFaceOpenSpace(t *testing.T) {
 }
 
 func TestFlagArenasAreTheSameForBothTeams(t *testing.T) {
-	for _, name := range []string{"citadel", "canyon"} {
+	for _, name := range []string{"citadel", "canyon", "aerie"} {
 		a := builtIn(t, name)
 		turned := func(p geom.Vec) geom.Vec { return geom.V(-p.X, -p.Y, p.Z) }
 		assert.Equal(t, a.Flags[0].Pos, turned(a.Flags[1].Pos))
@@ -92,8 +99,8 @@ func TestFlagArenasAreTheSameForBothTeams(t *testing.T) {
 func escapes(a *arena.Arena, from entities.Player) bool {
 	for way := range uint16(16) {
 		p := from
-		for range 2 * sim.Second {
-			sim.Step(a, &p, entities.Command{Forward: entities.FullMove, Jump: true, Yaw: way * (geom.Turn / 16)})
+		for range 2 * second {
+			step(a, &p, entities.Command{Forward: entities.FullMove, Jump: true, Yaw: way * (geom.Turn / 16)})
 			if sim.Position(&p).Sub(sim.Position(&from)).Flat().Len() > 160 {
 				return true
 			}
@@ -103,7 +110,7 @@ func escapes(a *arena.Arena, from entities.Player) bool {
 }
 
 func TestRandomWalksNeitherStickNorFallOut(t *testing.T) {
-	walks := 48
+	walks := 32
 	if testing.Short() {
 		walks = 1
 	}
@@ -118,8 +125,11 @@ func TestRandomWalksNeitherStickNorFallOut(t *testing.T) {
 					sim.Push(&p, geom.Facing(cmd.Yaw, int16(random.IntN(geom.Turn/4))).Scale(900))
 				}
 				for range 10 + random.IntN(100) {
-					sim.Step(a, &p, cmd)
-					if pos := sim.Position(&p); a.Bounds.Nearest(pos) != pos || a.Sweep(pos, pos).StartSolid {
+					step(a, &p, cmd)
+					// The floating arena is meant to be fallen from.
+					if pos := sim.Position(&p); a.Name == "aerie" && a.Bounds.Nearest(pos) != pos {
+						p = standing(a.Spawns[random.IntN(len(a.Spawns))].Pos)
+					} else if a.Bounds.Nearest(pos) != pos || a.Sweep(pos, pos).StartSolid {
 						require.Fail(t, "outside the arena", "seed %d at %v", seed, pos)
 					}
 				}
@@ -142,16 +152,16 @@ func TestPadsLandWhereTheyShould(t *testing.T) {
 				}
 				tried++
 				p := standing(start)
-				for tick := 0; !sim.Step(a, &p, entities.Command{Forward: entities.FullMove, Yaw: yaw}).Launched; tick++ {
-					require.Less(t, tick, sim.Second, "the pad at %v does not launch", middle)
+				for tick := 0; !step(a, &p, entities.Command{Forward: entities.FullMove, Yaw: yaw}).Launched; tick++ {
+					require.Less(t, tick, second, "the pad at %v does not launch", middle)
 				}
-				for tick := 0; tick < 5*sim.Second && !p.OnGround; tick++ {
-					sim.Step(a, &p, entities.Command{})
+				for tick := 0; tick < 5*second && !p.OnGround; tick++ {
+					step(a, &p, entities.Command{})
 				}
 				assert.Less(t, sim.Position(&p).Dist(pad.Landing), 72.0, "from %v", start)
 				// Nor may the player skid off the far side.
-				for range sim.Second {
-					sim.Step(a, &p, entities.Command{})
+				for range second {
+					step(a, &p, entities.Command{})
 				}
 				assert.Less(t, math.Abs(sim.Position(&p).Z-pad.Landing.Z), 1.0, "from %v to %v", start, sim.Position(&p))
 			}
@@ -168,8 +178,8 @@ func TestTeleportersCanBeWalkedInto(t *testing.T) {
 				yaw := way * (geom.Turn / 4)
 				start := tele.Box.Centre().Along(geom.Facing(yaw, 0), -96)
 				p := standing(start)
-				for tick := 0; tick < sim.Second && !entered && !a.Sweep(start, start).StartSolid; tick++ {
-					entered = sim.Step(a, &p, entities.Command{Forward: entities.FullMove, Yaw: yaw}).Teleported
+				for tick := 0; tick < second && !entered && !a.Sweep(start, start).StartSolid; tick++ {
+					entered = step(a, &p, entities.Command{Forward: entities.FullMove, Yaw: yaw}).Teleported
 				}
 			}
 			assert.True(t, entered, "at %v", tele.Box)

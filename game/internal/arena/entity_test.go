@@ -10,7 +10,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
 func TestWhatEachKindOfBrushStops(t *testing.T) {
@@ -105,35 +104,6 @@ func TestTriggers(t *testing.T) {
 	assert.Contains(t, a.Warnings[0], `no point entity has its target "gone"`)
 }
 
-func TestDoorsAreOpen(t *testing.T) {
-	for _, angle := range []string{"-1", "-2", "90"} {
-		a := parse(t, plain+thing("func_door", block(box(64, -64, 0, 80, 64, 128), stone), "angle", angle))
-		p := standing(a.Spawns[0].Pos)
-		for range sim.Second {
-			sim.Step(a, &p, entities.Command{Forward: entities.FullMove})
-		}
-		assert.Greater(t, sim.Position(&p).X, 200.0, "angle %s", angle)
-	}
-}
-
-func TestLiftsGetAPlayerUp(t *testing.T) {
-	for _, height := range []float64{64, 160, 512} {
-		for name, lift := range map[string]string{
-			"platform":      thing("func_plat", block(box(64, -48, height-16, 160, 48, height), stone), "height", fmt.Sprint(height-8)),
-			"piston":        thing("func_plat", block(box(64, -48, 0, 160, 48, height), stone)),
-			"rising door":   thing("func_door", block(box(64, -48, 8-height, 160, 48, 8), stone), "angle", "-1"),
-			"lowering door": thing("func_door", block(box(64, -48, 0, 160, 48, height), stone), "angle", "-2"),
-		} {
-			a := parse(t, plain+lift+thing("func_wall", block(box(160, -256, 0, 512, 256, height), stone)))
-			p := standing(a.Spawns[0].Pos)
-			for tick := 0; tick < 4*sim.Second && (!p.OnGround || sim.Position(&p).Z < height); tick++ {
-				sim.Step(a, &p, entities.Command{Forward: entities.FullMove})
-			}
-			assert.InDelta(t, height+24, sim.Position(&p).Z, 1, "%s of %v", name, height)
-		}
-	}
-}
-
 func TestLightsAndWeather(t *testing.T) {
 	a := parse(t, thing("worldspawn", block(floorBox, stone), "_weather", "Night", "_sun_mangle", "0 -90 0")+start+
 		thing("light", "", "origin", "1 2 3", "_color", "255 0 51")+
@@ -145,4 +115,13 @@ func TestLightsAndWeather(t *testing.T) {
 	assert.Contains(t, a.Warnings[0], `ignored "light" "bright": it should be a number`)
 	assert.Equal(t, 1.0, a.Sky.Stars)
 	assert.Equal(t, 1.0, a.Sky.ToSun.Z)
+}
+
+func TestASpawnThatFacesAPillarGetsAWarning(t *testing.T) {
+	a := parse(t, plain+thing("func_wall", block(pillar, stone))+
+		thing("info_player_deathmatch", "", "origin", "-40 0 24")+
+		thing("info_player_deathmatch", "", "origin", "-40 0 24", "angle", "45")+
+		thing("info_player_deathmatch", "", "origin", "-200 0 24"))
+	assert.Equal(t, "line 28: info_player_deathmatch at -40 0 24 faces a wall or pillar 104 units away: turn it towards open space", a.Warnings[0])
+	assert.NotContains(t, a.Warnings[1], "faces")
 }

@@ -100,11 +100,10 @@ func (lib Library) Open(nameOrPath string) (*Arena, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lib.parse(path, src)
+	return lib.checked(parse(&Arena{Name: nameOf(path), Path: path, Source: src}, path))
 }
 
-func (lib Library) parse(name string, src []byte) (*Arena, error) {
-	a, err := Parse(name, src)
+func (lib Library) checked(a *Arena, err error) (*Arena, error) {
 	if err == nil && lib.Check != nil {
 		err = lib.Check(a)
 	}
@@ -172,12 +171,12 @@ func unpack(name string, hash [32]byte, packed []byte) (*Arena, error) {
 	var src []byte
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
-		src, err = io.ReadAll(io.LimitReader(r, mapfile.MaxBytes+1))
+		src, err = io.ReadAll(io.LimitReader(r, MaxSource+1))
 	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the arena %s arrived damaged (%w): join again", name, err)
-	case len(src) <= mapfile.MaxBytes && sha256.Sum256(src) != hash:
+	case len(src) <= MaxSource && sha256.Sum256(src) != hash:
 		return nil, fmt.Errorf("the arena %s does not match its hash: join again", name)
 	}
 	return Parse(name, src)
@@ -186,7 +185,7 @@ func unpack(name string, hash [32]byte, packed []byte) (*Arena, error) {
 // Add checks a map and copies it into the folder. If another arena has its
 // name, it gets a number after it. The result's Name is the one to open it by.
 func (lib Library) Add(name string, src []byte) (*Arena, error) {
-	a, err := lib.parse(name, src)
+	a, err := lib.checked(Parse(name, src))
 	if err != nil {
 		return nil, err
 	}

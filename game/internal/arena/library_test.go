@@ -25,7 +25,7 @@ func TestEveryListedNameOpensItsOwnArena(t *testing.T) {
 	for _, file := range []string{"Yard.MAP", "citadel.map", "notes.txt", "._Yard.map"} {
 		require.NoError(t, os.WriteFile(filepath.Join(lib.Folder, file), []byte(plain), 0o644))
 	}
-	require.Equal(t, []string{"citadel", "foundry", "canyon", "Yard", "citadel.map"}, lib.Names())
+	require.Equal(t, []string{"citadel", "foundry", "canyon", "cistern", "aerie", "Yard", "citadel.map"}, lib.Names())
 	for name, title := range map[string]string{
 		"": "Citadel", "FOUNDRY": "Foundry", "citadel": "Citadel", "citadel.map": "Café", "yard": "Café", filepath.Join(lib.Folder, "Yard.MAP"): "Café",
 	} {
@@ -34,7 +34,7 @@ func TestEveryListedNameOpensItsOwnArena(t *testing.T) {
 		assert.Equal(t, title, a.Title)
 	}
 	_, err := lib.Open("moat")
-	assert.ErrorContains(t, err, "one of citadel, foundry, canyon, Yard")
+	assert.ErrorContains(t, err, "one of citadel, foundry, canyon, cistern, aerie, Yard")
 	_, err = lib.Open(lib.Folder)
 	assert.ErrorContains(t, err, "is a folder")
 }

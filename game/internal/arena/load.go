@@ -2,9 +2,11 @@ package arena
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -26,11 +28,15 @@ const (
 type loader struct {
 	*Arena
 	// named finds an entity by its targetname.
-	named    map[string]*entity
-	ignored  map[string]int
-	lifts    []lift
-	fault    error
-	textures *textureReader
+	named   map[string]*entity
+	ignored map[string]int
+	// moverEntities holds what each mover was read from, and removed the names
+	// that some entity has as its killtarget.
+	moverEntities []*entity
+	removed       map[string]bool
+	fault         error
+	textures      *textureReader
+	wadKey        string
 	// tolerance is how far a patch's facets may lie from its curve.
 	tolerance float64
 	// unsaid counts the warnings left out, and nudged the places tried for a player.
@@ -46,7 +52,7 @@ type entity struct {
 }
 
 func load(a *Arena, blocks []mapfile.Entity) error {
-	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}}
+	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}, removed: map[string]bool{}}
 	a.Game = l.detectGame(blocks)
 	all := l.collect(blocks)
 	l.textures = l.newTextureReader(all)
@@ -69,19 +75,30 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 		a.Bounds = a.Bounds.Union(b.Bounds)
 	}
 	var trees sync.WaitGroup
-	trees.Go(func() { a.shot = newTree(a.Brushes, pointHull, func(c Content) bool { return c <= Fence }) })
-	trees.Go(func() { a.sight = newTree(a.Brushes, pointHull, func(c Content) bool { return c == Solid }) })
-	a.body = newTree(a.Brushes, bodyHull, func(c Content) bool { return c <= Clip })
+	trees.Go(func() { a.shot = newTree(a.Brushes, pointHull, stopsShots) })
+	trees.Go(func() { a.sight = newTree(a.Brushes, pointHull, stopsSight) })
+	a.body = newTree(a.Brushes, bodyHull, stopsPlayers)
 	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
 	trees.Wait()
 	if a.body.piledUp() {
 		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
 	}
 	a.Readings = l.textures.list()
+	l.placeMovers()
 	l.populate(points)
+	l.connectMovers()
+	if l.fault != nil {
+		return l.fault
+	}
+	if a.Path != "" && a.Pictures == nil {
+		l.findPictures(filepath.Dir(a.Path))
+	}
+	a.assignPictures()
 	l.sumUp()
+	source := a.Source
+	a.Hash, a.pack = sha256.Sum256(source), sync.OnceValue(func() []byte { return compress(source) })
 	a.splitByMode()
-	return l.fault
+	return nil
 }
 
 // collect drops the blocks that are not part of a match, and indexes the rest.
@@ -106,6 +123,7 @@ func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
 		if name := strings.ToLower(e.Keys["targetname"]); name != "" && l.named[name] == nil && e.Keys["origin"] != "" {
 			l.named[name] = e
 		}
+		l.removed[strings.ToLower(e.Keys["killtarget"])] = true
 		all = append(all, e)
 	}
 	return all
@@ -147,18 +165,17 @@ func (l *loader) build(e *entity) bool {
 	switch {
 	case e.class == "worldspawn":
 		l.Title = cmp.Or(printable(e.Keys["message"]), l.Name)
+		l.wadKey = cmp.Or(e.Keys["wad"], e.Keys["_wad"])
 		l.readSky(e)
 		l.add(l.brushes(e, geom.Vec{}))
 	case len(e.Brushes)+len(e.Patches) == 0:
 		return e.class == "func_group"
 	case strings.HasPrefix(e.class, "trigger_"):
 		return false
-	case e.class == "func_plat":
-		l.addPlat(e)
-	case e.class == "func_door":
-		l.addDoor(e)
+	case l.buildMover(e):
 	case strings.Contains(e.class, "door"):
-		// Secret and swinging doors are open by being absent.
+		// Nothing turns, so a swinging door is open by being absent.
+		l.ignored[e.class]++
 	case slices.Contains([]string{"func_areaportal", "func_episodegate", "func_bossgate", "func_ladder", "func_breakable", "func_explosive"}, e.class):
 		l.ignored[e.class]++
 	default:
@@ -168,7 +185,11 @@ func (l *loader) build(e *entity) bool {
 				brushes[i].Content = Decor
 			}
 		}
-		l.add(brushes)
+		if e.absent != 0 || e.name() != "" && l.removed[e.name()] {
+			l.addSolidMover(e, brushes, func(*entity, *Mover) {})
+		} else {
+			l.add(brushes)
+		}
 		if !strings.HasPrefix(e.class, "func_detail") && !slices.Contains([]string{"func_group", "func_wall", "func_illusionary", "func_static", "func_water"}, e.class) {
 			l.ignored["the action of "+cmp.Or(e.class, "nameless entities")]++
 		}
@@ -214,7 +235,10 @@ func (l *loader) failf(line int, format string, args ...any) {
 }
 
 func (l *loader) warnf(line int, format string, args ...any) {
-	text := fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...)
+	l.warn(fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...))
+}
+
+func (l *loader) warn(text string) {
 	switch {
 	case slices.Contains(l.Warnings, text):
 	case len(l.Warnings) < maxWarnings:

@@ -67,12 +67,17 @@ func (a *Arena) splitByMode() {
 	}
 }
 
-func (a *Arena) count() int {
-	return len(a.Spawns) + len(a.Pickups) + len(a.Pads) + len(a.Teleporters) + len(a.Hazards)
+func (a *Arena) count() (n int) {
+	for i := range a.Movers {
+		if !a.Movers[i].Absent {
+			n++
+		}
+	}
+	return n + len(a.Spawns) + len(a.Pickups) + len(a.Pads) + len(a.Teleporters) + len(a.Hazards)
 }
 
-// In is the arena with the spawns, items and triggers that a mode has. Its
-// hash and its walls are the same. Most maps are alike in all modes, and then
+// In is the arena with the spawns, items, triggers and movers that a mode has. Its
+// hash, its walls and the indices of its movers are the same. Most maps are alike in all modes, and then
 // the result is a itself.
 func (a *Arena) In(mode entities.Mode) *Arena {
 	if a.everything == nil {
@@ -94,6 +99,10 @@ func (a *Arena) without(mode modeSet) *Arena {
 	in.Pads = present(a.Pads, mode, func(p Pad) modeSet { return p.absent })
 	in.Teleporters = present(a.Teleporters, mode, func(t Teleporter) modeSet { return t.absent })
 	in.Hazards = present(a.Hazards, mode, func(h Hazard) modeSet { return h.absent })
+	in.Movers = slices.Clone(a.Movers)
+	for i := range in.Movers {
+		in.Movers[i].Absent = in.Movers[i].absent&mode != 0
+	}
 	return &in
 }
 

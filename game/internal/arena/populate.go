@@ -56,7 +56,7 @@ var items = func() map[string]entities.Item {
 var cornered = []string{"item_health", "item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"}
 
 // markers only give other entities something to point at.
-var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "info_landing", "target_position", "target_teleporter", "target_push", "target_location", "info_notnull", "info_null"}
+var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "info_landing", "target_position", "target_teleporter", "target_push", "target_kill", "path_corner", "target_location", "info_notnull", "info_null"}
 
 // populate places everything that needs the brushes to be there first.
 func (l *loader) populate(all []*entity) {
@@ -86,15 +86,13 @@ func (l *loader) populate(all []*entity) {
 		case e.class == "misc_teleporter":
 			l.addTeleporterPad(e)
 		case e.class == "trigger_push":
-			l.addPush(e)
+			l.addPush(e, 10)
 		case e.class == "trigger_hurt":
 			l.addHurt(e)
+		case l.addTrigger(e):
 		case !slices.Contains(markers, e.class):
 			l.ignored[cmp.Or(e.class, "entities with no classname")]++
 		}
-	}
-	for _, lift := range l.lifts {
-		l.Pads = appendUpTo(l, l.Pads, l.liftPad(lift), maxTriggers, "pads")
 	}
 	if len(l.Spawns) == 0 {
 		for _, e := range starts {
@@ -138,14 +136,32 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 		l.warnf(e.Line, "skipped %s: a player does not fit there", e.class)
 		return
 	}
-	switch drop := l.Sweep(pos, pos.Up(-2*MaxExtent)); {
+	switch drop := l.drop(pos); {
 	case drop.Fraction == 1:
 		l.warnf(e.Line, "%s has no floor below it", e.class)
 	case pos.Z-drop.End.Z < 32:
 		pos = drop.End
 	}
 	yaw, _ := l.facing(e)
+	if view := l.viewAhead(pos, yaw); view < leastView {
+		l.warnf(e.Line, "%s at %s faces a wall or pillar %.0f units away: turn it towards open space", e.class, printable(e.Keys["origin"]), view)
+	}
 	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team, e.absent}, maxSpawns, "spawns")
+}
+
+// leastView is how far ahead a player who spawns should be able to see.
+const leastView = 160
+
+// viewAhead is how far, up to leastView, the middle of a player's view is clear.
+func (l *loader) viewAhead(origin geom.Vec, yaw uint16) float64 {
+	const eyeHeight, aside = 24, 5 * geom.Turn / 360
+	eye, share := origin.Up(eyeHeight), 1.0
+	for _, way := range [...]uint16{yaw - aside, yaw, yaw + aside} {
+		if t := l.Ray(eye, eye.Along(geom.Facing(way, 0), leastView)); !t.Sky {
+			share = min(share, t.Fraction)
+		}
+	}
+	return geom.Mul(share, leastView)
 }
 
 func (l *loader) addPickup(e *entity, item entities.Item) {
@@ -161,7 +177,11 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 	if len(l.Pickups) == MaxPickups {
 		l.ignored["items past the limit"]++
 	} else if pos, ok := l.onFloor(e); ok {
-		l.Pickups = append(l.Pickups, Pickup{pos, item, e.absent})
+		p := Pickup{Pos: pos, Item: item, absent: e.absent}
+		if e.Keys["target"]+e.Keys["killtarget"] != "" {
+			p.Trigger = int(l.addMover(e, Mover{Kind: Trigger}))
+		}
+		l.Pickups = append(l.Pickups, p)
 	}
 }
 
@@ -190,7 +210,7 @@ func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
 	}
 	var drop Trace
 	if stand, fits := l.free(pos.Up(8)); fits {
-		drop = l.Sweep(stand, stand.Up(-2*MaxExtent))
+		drop = l.drop(stand)
 	} else {
 		// A niche too low to stand in can still be reached into.
 		drop = l.Ray(pos.Up(1), pos.Up(-2*MaxExtent))
@@ -201,6 +221,15 @@ func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
 		return pos, false
 	}
 	return drop.End, true
+}
+
+// drop lets a player's box fall onto a floor, or onto a mover at rest that it is not inside.
+func (l *loader) drop(pos geom.Vec) Trace {
+	atRest := Space{Arena: l.Arena}
+	if t := atRest.Sweep(pos, pos.Up(-2*MaxExtent)); !t.StartSolid {
+		return t
+	}
+	return l.Sweep(pos, pos.Up(-2*MaxExtent))
 }
 
 // maxNudges bounds the search for room in a map whose things are all inside walls.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
@@ -24,6 +25,7 @@ type Bot struct {
 	planner  planner
 	nav      navigator
 	jumper   rocketJumper
+	operator operator
 	gunner   gunner
 	controls controls
 }
@@ -34,7 +36,7 @@ type agent struct {
 	m      *Map
 	chance *rand.Rand
 	// now adds up the ticks in which Think was called. Every timer is set
-	// against it. bornAt is when the present life bornAt.
+	// against it. bornAt is when the present life began.
 	now, bornAt time.Duration
 	// rate is the match's, and period the length of its tick.
 	rate   sim.Rate
@@ -43,6 +45,7 @@ type agent struct {
 	// These are the player's state in the current tick, and the command being made.
 	self     *entities.Player
 	pos, vel geom.Vec
+	space    arena.Space
 	cmd      entities.Command
 
 	// visited holds when the bot was last near each landmark, and skipUntil until
@@ -68,6 +71,7 @@ func (b *Bot) Think(v *View) entities.Command {
 	b.period = b.rate.Period()
 	b.now += b.period
 	b.self, b.pos, b.vel = v.Self, sim.Position(v.Self), sim.Velocity(v.Self)
+	b.space = arena.Space{Arena: b.m.arena, States: v.Movers, Tick: v.Tick, Rate: int(b.rate)}
 	if b.bornAt == 0 || b.life != b.self.Life {
 		b.beginLife()
 	}
@@ -81,14 +85,21 @@ func (b *Bot) Think(v *View) entities.Command {
 	if b.jumper.update(v) {
 		return b.cmd
 	}
-	b.planner.update(v)
+	if b.operator.errand.until == 0 {
+		b.planner.update(v)
+	}
 	if b.nav.checkStuck() {
 		b.planner.giveUp()
 	}
-	step := b.nav.travel()
+	step, held := b.operator.update()
+	if !held {
+		step = b.nav.travel()
+	}
 	b.gunner.chooseWeapon()
 	if b.senses.engaged() && !b.nav.diving() {
 		b.gunner.attack()
+	} else if b.operator.shooting {
+		b.operator.shoot()
 	} else {
 		const relaxed = 0.033 // seconds more of lag
 		b.cmd.Fire = false
@@ -106,6 +117,7 @@ func (b *Bot) beginLife() {
 	b.nav = navigator{agent: a, senses: &b.senses, node: nowhere, route: route{node: nowhere}}
 	b.planner = planner{agent: a, senses: &b.senses, nav: &b.nav, pickup: noPickup, flankGoal: nowhere}
 	b.jumper = rocketJumper{agent: a, senses: &b.senses, nav: &b.nav, controls: &b.controls}
+	b.operator = operator{agent: a, nav: &b.nav, planner: &b.planner, controls: &b.controls}
 	b.gunner = gunner{agent: a, senses: &b.senses, controls: &b.controls}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
@@ -103,7 +104,7 @@ func (m *Map) weighLinks() {
 	}
 }
 
-// placeLandmarks puts them at the flags, the best items and the spawns, and then
+// placeLandmarks puts them at the flags, the buttons, the best items and the spawns, and then
 // wherever is furthest from any so far.
 func (m *Map) placeLandmarks() {
 	if len(m.nodes) == 0 {
@@ -112,6 +113,11 @@ func (m *Map) placeLandmarks() {
 	var wanted []nodeID
 	for _, flag := range m.arena.Flags {
 		wanted = append(wanted, m.locate(flag.Pos))
+	}
+	for i := range m.arena.Movers {
+		if button := &m.arena.Movers[i]; button.Kind == arena.Button {
+			wanted = append(wanted, m.beside(button.Bounds.Centre()))
+		}
 	}
 	order := make([]int, len(m.pickups))
 	for i := range order {

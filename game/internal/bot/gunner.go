@@ -104,7 +104,7 @@ func (g *gunner) attack() {
 	g.cmd.Fire = onTarget && inRange && g.willing && e.visible && !e.shielded && weapon == g.self.Weapon && g.self.CanFire(weapon)
 	if g.cmd.Fire && spec.Launches() && g.self.Age+1 >= g.self.ReadyAt {
 		// A projectile that would burst on something close hurts only its owner.
-		g.cmd.Fire = g.m.arena.Ray(eye, eye.Along(facing, min(spec.Splash+20, distance*0.8))).Fraction == 1
+		g.cmd.Fire = g.space.Ray(eye, eye.Along(facing, min(spec.Splash+20, distance*0.8))).Fraction == 1
 	}
 }
 
@@ -122,7 +122,7 @@ func (g *gunner) tolerance(spec *sim.Spec) float64 {
 // intercept is where to aim for a projectile to meet the enemy. A rocket goes
 // for the feet if they can be seen, so that a near miss still hurts.
 func (g *gunner) intercept(spec *sim.Spec, eye geom.Vec) geom.Vec {
-	a, e := g.m.arena, &g.senses.enemy
+	a, e := &g.space, &g.senses.enemy
 	course, meet := e.vel.Flat().Scale(g.lead), e.pos
 	for range 2 {
 		meet = e.pos.Along(course, meet.Dist(eye)/spec.Speed)

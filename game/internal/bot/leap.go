@@ -25,6 +25,8 @@ type leap struct {
 	kind           leapKind
 	from, via, aim geom.Vec
 	speed          float64
+	// mover is the lift that a leap of that kind takes.
+	mover int
 }
 
 type leapKind uint8
@@ -38,6 +40,8 @@ const (
 	// climb jumps at once, and vault on reaching via.
 	climb
 	vault
+	// lift goes to from to set a lift off, waits on it at via, and steps off to aim.
+	lift
 )
 
 // A leaper carries out a leap. The survey rehearses each leap with the same
@@ -68,6 +72,9 @@ func (l *leaper) step(a *arena.Arena, p *entities.Player, period time.Duration) 
 	pos, vel := sim.Position(p), sim.Velocity(p)
 	swimming := !p.OnGround && a.InLiquid(pos)
 	l.elapsed += period
+	if l.kind == lift {
+		return l.rideLift(a, pos, vel)
+	}
 	// After a teleporter or an unforeseen pad the aim means nothing.
 	l.coasting = l.coasting || p.Warps != l.warps || l.flying && l.kind != ride && vel.Z > l.rising+sim.JumpSpeed
 	l.rising = vel.Z
@@ -139,7 +146,9 @@ func fallTime(height, rising float64) float64 {
 func (s *surveyor) rehearse(l *leap) (end geom.Vec, took time.Duration, ok bool) {
 	const sweepsPerStep, brakingTicks = 4, 6
 	// Movement is alike at every rate, so one map serves them all.
-	env := sim.Env{Arena: s.arena, Rate: sim.DefaultRate}
+	// Its tick stays 0, so the movers stay as planned.
+	s.rehearsed = append(s.rehearsed[:0], s.planned.States...)
+	env := sim.Env{Arena: s.arena, Rate: sim.DefaultRate, Movers: s.rehearsed}
 	p := entities.Player{Status: entities.Alive, Pos: sim.Fix(l.from, entities.PosScale), OnGround: l.speed > 0}
 	yaw, _ := geom.Aim(l.via.Sub(l.from))
 	safely := func(m move) bool {

@@ -38,6 +38,10 @@ type Map struct {
 	landmarks []landmark
 	// pickups holds the node at each of the arena's pickups, or nowhere.
 	pickups []nodeID
+	// planned is the arena with its movers as routes assume them, and switches
+	// holds, for each mover, those that set it off.
+	planned  arena.Space
+	switches [][]int
 }
 
 type nodeID int32
@@ -88,6 +92,7 @@ type cellKey struct{ x, y int16 }
 func NewMap(a *arena.Arena) *Map {
 	for cell := float64(fineCell); ; cell *= 2 {
 		m := &Map{arena: a, cell: cell, columns: map[cellKey]nodeID{}}
+		m.planMovers()
 		if survey(m) || cell >= maxCell {
 			m.chart()
 			return m
@@ -132,7 +137,7 @@ func (m *Map) locate(p geom.Vec) nodeID {
 func (m *Map) confirm(id nodeID, p geom.Vec) nodeID {
 	const level = 4
 	if n := &m.nodes[id]; n.room <= 1 && n.pos.Z > p.Z+level {
-		feet := probe{arena: m.arena}
+		feet := probe{space: &m.planned}
 		if _, how := feet.stride(p, n.pos); how != arrived {
 			if beside := m.nearest(p, 1, level); beside != nowhere {
 				return beside

@@ -31,24 +31,36 @@ func chasm(width float64) *testmap.Map {
 	return course(128, 128).Solid(across(-256, 300, 0, 128), across(300+width, 1280, 0, 128)).Fill("*lava", across(300, 300+width, 0, 64))
 }
 
+// door fills the gap in the wall across a doorway course.
+var door = box(508, -48, 0, 524, 48, 112)
+
+func doorway() *testmap.Map {
+	return course(0, 0).Solid(box(500, -256, 0, 532, -48, 640), box(500, 48, 0, 532, 256, 640), across(500, 532, 112, 640))
+}
+
 func TestBotsFindTheWayUnhurt(t *testing.T) {
 	for name, m := range map[string]*testmap.Map{
-		"stairs":      course(0, 192).Stairs(box(200, 128, 0, 584, 256, 192), 12).Solid(across(584, 1280, 0, 192)),
-		"steep ramp":  course(0, 192).Ramp(box(384, 128, 0, 584, 256, 192)).Solid(across(584, 1280, 0, 192)),
-		"jumps up":    course(0, 120).Solid(across(300, 1280, 0, 40), across(400, 1280, 0, 80), across(500, 1280, 0, 120)),
-		"hurdle":      course(0, 0).Solid(across(300, 316, 0, 36)),
-		"drop":        course(400, 0).Solid(across(-256, 200, 0, 400)),
-		"tight drop":  course(400, 32).Solid(across(-256, 200, 0, 400), across(200, 290, 0, 32), box(290, 160, 0, 900, 256, 32), across(900, 1280, 0, 32)).Fill("*lava", across(290, 900, 0, 16)),
-		"gap":         chasm(190),
-		"stones":      chasm(460).Solid(box(420, -40, 0, 490, 40, 128), box(600, -40, 0, 670, 40, 128)),
-		"bent plank":  chasm(600).Solid(box(300, 100, 0, 600, 124, 128), box(576, -200, 0, 600, 124, 128), box(576, -200, 0, 900, -176, 128)),
-		"pad":         course(0, 300).Solid(across(700, 1280, 0, 300)).Pad(box(200, 0, 0, 264, 64, 8), geom.V(850, 0, 300)),
-		"upright pad": course(0, 300).Solid(across(700, 1280, 0, 300)).Trigger("trigger_push", box(600, 0, 0, 664, 64, 8), "angle", "-1", "speed", "80"),
-		"lift":        course(0, 200).Solid(across(700, 1280, 0, 200)).Trigger("func_plat", box(600, 0, 192, 700, 100, 200), "height", "192"),
-		"teleporter":  course(0, 0).Solid(across(500, 532, 0, 640)).Teleporter(box(480, 100, 0, 500, 164, 96), geom.V(700, 0, 0), 180),
-		"narrow door": course(0, 0).Solid(box(500, -256, 0, 564, 0, 640), box(500, 48, 0, 564, 256, 640), across(500, 564, 64, 640)),
-		"dive":        course(300, 300).Solid(across(-256, 200, 0, 300), across(450, 550, 100, 640), across(800, 1280, 0, 300)).Fill("*water", across(200, 800, 0, 284)),
-		"round slime": course(0, 0).Fill("*slime", box(200, -256, 0, 700, 150, 8)),
+		"stairs":             course(0, 192).Stairs(box(200, 128, 0, 584, 256, 192), 12).Solid(across(584, 1280, 0, 192)),
+		"steep ramp":         course(0, 192).Ramp(box(384, 128, 0, 584, 256, 192)).Solid(across(584, 1280, 0, 192)),
+		"jumps up":           course(0, 120).Solid(across(300, 1280, 0, 40), across(400, 1280, 0, 80), across(500, 1280, 0, 120)),
+		"hurdle":             course(0, 0).Solid(across(300, 316, 0, 36)),
+		"drop":               course(400, 0).Solid(across(-256, 200, 0, 400)),
+		"tight drop":         course(400, 32).Solid(across(-256, 200, 0, 400), across(200, 290, 0, 32), box(290, 160, 0, 900, 256, 32), across(900, 1280, 0, 32)).Fill("*lava", across(290, 900, 0, 16)),
+		"gap":                chasm(190),
+		"stones":             chasm(460).Solid(box(420, -40, 0, 490, 40, 128), box(600, -40, 0, 670, 40, 128)),
+		"bent plank":         chasm(600).Solid(box(300, 100, 0, 600, 124, 128), box(576, -200, 0, 600, 124, 128), box(576, -200, 0, 900, -176, 128)),
+		"pad":                course(0, 300).Solid(across(700, 1280, 0, 300)).Pad(box(200, 0, 0, 264, 64, 8), geom.V(850, 0, 300)),
+		"upright pad":        course(0, 300).Solid(across(700, 1280, 0, 300)).Trigger("trigger_push", box(600, 0, 0, 664, 64, 8), "angle", "-1", "speed", "80"),
+		"lift":               course(0, 200).Solid(across(700, 1280, 0, 200)).Mover("func_plat", box(600, 0, 192, 700, 100, 200), "height", "192"),
+		"door":               doorway().Mover("func_door", door, "angle", "-1"),
+		"door with a button": doorway().Mover("func_door", door, "angle", "90", "targetname", "d").Mover("func_button", box(200, 244, 16, 232, 256, 48), "angle", "90", "target", "d"),
+		"bridge":             chasm(400).Mover("func_door", box(300, -64, 112, 700, 64, 124), "angle", "180", "spawnflags", "1", "targetname", "d", "speed", "400", "wait", "-1").Mover("func_button", box(100, 244, 144, 132, 256, 176), "angle", "90", "target", "d"),
+		"door to shoot":      doorway().Mover("func_door_secret", door, "angle", "90"),
+		"lift with a button": course(0, 200).Solid(across(700, 1280, 0, 200)).Mover("func_door", box(600, 156, -192, 700, 256, 8), "angle", "-1", "targetname", "d", "speed", "150").Mover("func_button", box(634, 250, 16, 666, 262, 48), "angle", "90", "target", "d"),
+		"teleporter":         course(0, 0).Solid(across(500, 532, 0, 640)).Teleporter(box(480, 100, 0, 500, 164, 96), geom.V(700, 0, 0), 180),
+		"narrow door":        course(0, 0).Solid(box(500, -256, 0, 564, 0, 640), box(500, 48, 0, 564, 256, 640), across(500, 564, 64, 640)),
+		"dive":               course(300, 300).Solid(across(-256, 200, 0, 300), across(450, 550, 100, 640), across(800, 1280, 0, 300)).Fill("*water", across(200, 800, 0, 284)),
+		"round slime":        course(0, 0).Fill("*slime", box(200, -256, 0, 700, 150, 8)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			nav := NewMap(m.Arena())

@@ -173,7 +173,7 @@ func (n *navigator) travel() move {
 func (n *navigator) overshooting() bool {
 	const brakingTime = 0.07
 	stop := n.pos.Along(n.vel, brakingTime).Up(sim.StepHeight)
-	return n.m.arena.Sweep(stop, stop.Up(-4*sim.StepHeight)).Fraction == 1
+	return n.space.Sweep(stop, stop.Up(-4*sim.StepHeight)).Fraction == 1
 }
 
 // sunk reports whether the bot stands more than a stair below its node.
@@ -182,8 +182,8 @@ func (n *navigator) sunk() bool { return n.m.nodes[n.node].pos.Z-n.pos.Z > sim.S
 // skirt is the way along a wall that the bot has caught on, towards the next node.
 func (n *navigator) skirt(dir geom.Vec) (along geom.Vec, blocked bool) {
 	const feel = 4
-	raised := n.m.arena.Sweep(n.pos, n.pos.Up(sim.StepHeight)).End
-	wall := n.m.arena.Sweep(raised, raised.Along(dir, feel))
+	raised := n.space.Sweep(n.pos, n.pos.Up(sim.StepHeight)).End
+	wall := n.space.Sweep(raised, raised.Along(dir, feel))
 	if wall.Fraction == 1 {
 		return dir, false
 	}
@@ -248,8 +248,8 @@ func (n *navigator) canWalk(dir geom.Vec) bool {
 		return n.m.safeAlong(n.node, dir, 3)
 	}
 	from := n.pos.Up(sim.StepHeight)
-	ahead := n.m.arena.Sweep(from, from.Along(dir, reach))
-	return ahead.Fraction == 1 && n.m.arena.Sweep(ahead.End, ahead.End.Up(-reach)).Fraction < 1
+	ahead := n.space.Sweep(from, from.Along(dir, reach))
+	return ahead.Fraction == 1 && n.space.Sweep(ahead.End, ahead.End.Up(-reach)).Fraction < 1
 }
 
 // checkStuck starts a detour if the bot is stuck, and reports whether it should give up its goal.

@@ -80,7 +80,7 @@ func (p *perception) spotProjectile(v *View) {
 		if seconds > horizon || miss.Len() > sim.SplashRadius || r.Owner == v.Slot || seconds == 0 && r.Vel.Len() > sim.RunSpeed {
 			continue
 		}
-		if r.Team == v.Team && v.Rules.Mode.HasTeams() || !p.inView(r.Pos, p.facing()) || p.m.arena.Blocked(p.pos.Up(sim.EyeHeight), r.Pos, nil) {
+		if r.Team == v.Team && v.Rules.Mode.HasTeams() || !p.inView(r.Pos, p.facing()) || p.space.Blocked(p.pos.Up(sim.EyeHeight), r.Pos, nil) {
 			continue
 		}
 		// Away from its line, and against the way that the shooter expects if it is well aimed.
@@ -110,7 +110,7 @@ func (p *perception) inView(pos, facing geom.Vec) bool {
 }
 
 func (p *perception) canSee(pos geom.Vec, hint *int32) bool {
-	return !p.m.arena.Blocked(p.pos.Up(sim.EyeHeight), pos.Up(sim.EyeHeight/2), hint)
+	return !p.space.Blocked(p.pos.Up(sim.EyeHeight), pos.Up(sim.EyeHeight/2), hint)
 }
 
 // track follows the enemy while it is in sight.

@@ -46,9 +46,15 @@ func zonesOf(a *arena.Arena) (zones []zone) {
 		zones = append(zones, zone{touching(pad.Box), triggerZone, &a.Pads[i]})
 	}
 	for _, t := range a.Teleporters {
+		if t.Gate != 0 {
+			continue
+		}
 		zones = append(zones, zone{box: touching(t.Box), kind: triggerZone})
 	}
 	for _, h := range a.Hazards {
+		if atRest := (arena.Space{Arena: a}); !atRest.On(h.Gate) {
+			continue
+		}
 		kind := deadlyZone
 		if h.DamagePerSecond <= mildHazard {
 			kind = mildZone
@@ -73,7 +79,7 @@ func within(zones []zone, kind zoneKind, p geom.Vec) bool {
 // A probe finds out where a player can walk, far faster than running the
 // simulation would.
 type probe struct {
-	arena *arena.Arena
+	space *arena.Space
 	zones []zone
 	// near holds the zones around the place last given to focus.
 	near []zone
@@ -98,7 +104,7 @@ func (p *probe) focus(at geom.Vec, reach float64) {
 
 func (p *probe) sweep(from, to geom.Vec) arena.Trace {
 	p.work++
-	return p.arena.Sweep(from, to)
+	return p.space.Sweep(from, to)
 }
 
 // floor is where a player who is let go at from comes to stand.

@@ -34,11 +34,15 @@ type surveyor struct {
 	probe probe
 	// leapt has, for each node, a bit for each direction that it has a leap in.
 	leapt []uint8
+	// exits holds the rides on each lift that has been found.
+	exits map[int][]leap
+	// rehearsed is room for the states that a rehearsal changes.
+	rehearsed []arena.MoverState
 }
 
 // survey reports whether the whole arena fitted within the limits.
 func survey(m *Map) bool {
-	s := surveyor{Map: m, probe: probe{arena: m.arena, zones: zonesOf(m.arena), pace: max(48, m.cell/2)}}
+	s := surveyor{Map: m, exits: map[int][]leap{}, probe: probe{space: &m.planned, zones: zonesOf(m.arena), pace: max(48, m.cell/2)}}
 	for _, spawn := range m.arena.Spawns {
 		if end, _, ok := s.rehearse(&leap{from: spawn.Pos, kind: coast}); ok {
 			s.settle(end)
@@ -122,6 +126,7 @@ func (s *surveyor) explore(id nodeID) {
 		}
 		s.connect(id, to, cost, onFoot)
 	}
+	s.board(id)
 	if swimming {
 		s.dive(id, 1)
 		s.dive(id, -1)

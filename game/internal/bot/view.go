@@ -2,6 +2,7 @@ package bot
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
@@ -34,7 +35,8 @@ type View struct {
 	Others []Other
 	// Projectiles may be left empty; the bot then does not step away from them.
 	Projectiles []Projectile
-	// Regrows and Flags are as in [sim.World].
+	// Regrows, Flags and Movers are as in [sim.World].
+	Movers  []arena.MoverState
 	Regrows []int64
 	Flags   [2]sim.Flag
 }
@@ -42,6 +44,7 @@ type View struct {
 // Read fills in what all bots of a world share. Call it once a tick.
 func (v *View) Read(w *sim.World) {
 	v.Tick, v.Rules, v.Regrows, v.Flags = w.Tick, w.Rules, w.Regrows, w.Flags
+	v.Movers = w.Movers()
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
 	for i := range w.Projectiles {
 		p := &w.Projectiles[i]

@@ -3,9 +3,11 @@ package render
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -91,6 +93,53 @@ func addCube(f *frame.Frame, want *depths, centre geom.Vec, random *rand.Rand) {
 	f.Place(centre)
 }
 
+// moved is brushes at an offset, with only what drawing them needs.
+func moved(brushes []arena.Brush, offset geom.Vec) (all []arena.Brush) {
+	for _, b := range brushes {
+		b.Faces = slices.Clone(b.Faces)
+		for i, f := range b.Faces {
+			b.Faces[i].Plane.Dist += f.Plane.Normal.Dot(offset)
+			b.Faces[i].Polygon = nil
+			for _, corner := range f.Polygon {
+				b.Faces[i].Polygon = append(b.Faces[i].Polygon, corner.Add(offset))
+			}
+		}
+		all = append(all, b)
+	}
+	return all
+}
+
+// A body on a broad lift, or just behind a door, is nearer or further than the mover's centre suggests.
+func TestMoversAndBodiesHideEachOtherExactly(t *testing.T) {
+	a := cellar().Mover("func_plat", box(-120, -100, 60, 120, 100, 76)).Mover("func_door", box(-8, -128, 0, 8, 60, 160), "angle", "90").Arena()
+	w, err := sketch(a)
+	require.NoError(t, err)
+	f, random, wrong := frame.New(w.faces), rand.New(rand.NewPCG(3, 3)), 0
+	const cameras = 30
+	for range cameras {
+		eye := geom.V(math.Copysign(230, random.NormFloat64()), 200*random.Float64()-100, 20+160*random.Float64())
+		yaw, pitch := geom.Aim(geom.V(0, 0, 80).Sub(eye))
+		f.Begin(scene.Camera{Pos: eye, Yaw: geom.Radians(yaw), Pitch: geom.Radians(uint16(pitch))}, 100, depthWidth, depthHeight, 0)
+		movers := []scene.Mover{{Index: 0, Offset: geom.V(0, 0, -40*random.Float64())}, {Index: 1, Offset: geom.V(0, 100*random.Float64(), 0)}}
+		f.AddMovers(movers)
+		want := new(depths)
+		for _, b := range slices.Concat(a.Brushes, moved(a.Movers[0].Brushes, movers[0].Offset), moved(a.Movers[1].Brushes, movers[1].Offset)) {
+			for _, face := range b.Faces {
+				if face.Plane.Height(eye) > 0 {
+					want.buffer(&f.View, face.Polygon)
+				}
+			}
+		}
+		for _, x := range []float64{-80, 80} {
+			addCube(f, want, geom.V(x, 140*random.Float64()-70, 40+60*random.Float64()), random)
+		}
+		f.End()
+		got, _ := painted(f)
+		wrong += want.differing(got)
+	}
+	assert.Less(t, wrong, 4*cameras)
+}
+
 // The reference draws every face of every brush, so this covers compiling,
 // culling and ordering alike. Cubes cut into walls and floors stand in for models.
 func TestFramesMatchAZBuffer(t *testing.T) {
@@ -106,10 +155,17 @@ func TestFramesMatchAZBuffer(t *testing.T) {
 			eye := a.Sweep(from, from.Along(geom.Facing(uint16(random.Uint32()), int16(random.IntN(9000))), 400*random.Float64())).End
 			f.Begin(scene.Camera{Pos: eye, Yaw: 7 * random.Float64(), Pitch: random.Float64() - 0.6, Roll: random.Float64() - 0.5}, 100, depthWidth, depthHeight, 0)
 			want, sky := new(depths), new(depths)
-			for _, b := range a.Brushes {
+			brushes, movers := slices.Clone(a.Brushes), []scene.Mover{}
+			for i, m := range a.Movers {
+				start, end := m.Travel()
+				offset := start.Lerp(end, random.Float64())
+				brushes, movers = append(brushes, moved(m.Brushes, offset)...), append(movers, scene.Mover{Index: i, Offset: offset})
+			}
+			f.AddMovers(movers)
+			for _, b := range brushes {
 				for _, face := range b.Faces {
 					switch {
-					case !face.Drawn() || b.Content == arena.Water || face.Plane.Height(eye) <= 0:
+					case !face.Drawn() || b.Content == arena.Water || face.Texture == "glass" || face.Plane.Height(eye) <= 0:
 					case b.Content == arena.Heaven:
 						sky.buffer(&f.View, face.Polygon)
 					default:

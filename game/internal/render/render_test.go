@@ -1,9 +1,12 @@
 package render
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -306,4 +309,44 @@ func TestAPatchIsDrawnWithoutStepsInItsLight(t *testing.T) {
 		}
 	}
 	assert.GreaterOrEqual(t, edges, 3)
+}
+
+// pictured is a cellar with its own textures: red walls, and a blue fence with
+// holes across it. So many others come first that the fence is in the atlas's second column.
+func pictured(t testing.TB) string {
+	dir := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "textures"), 0o755))
+	write := func(name string, pixels ...color.NRGBA) {
+		img := image.NewNRGBA(image.Rect(0, 0, len(pixels), 1))
+		for x, pixel := range pixels {
+			img.SetNRGBA(x, 0, pixel)
+		}
+		var file bytes.Buffer
+		require.NoError(t, png.Encode(&file, img))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "textures", name+".png"), file.Bytes(), 0o644))
+	}
+	m := cellar().Fill("{bars", box(-150, -32, 0, -149, 32, 96))
+	write("stone", color.NRGBA{200, 0, 0, 255})
+	write("{bars", slices.Concat(slices.Repeat([]color.NRGBA{{0, 0, 200, 255}}, 32), make([]color.NRGBA, 32))...)
+	for i := range 64 {
+		m.Fill(fmt.Sprint("filler", i), box(1000, 0, 0, 1128, 128, 128).At(geom.V(0, 128*float64(i), 0)))
+		write(fmt.Sprint("filler", i), color.NRGBA{0, 200, 0, 255})
+	}
+	path := filepath.Join(dir, "cellar.map")
+	require.NoError(t, os.WriteFile(path, m.Arena().Source, 0o644))
+	return path
+}
+
+func TestAJoinerDrawsTheMapMakersTextures(t *testing.T) {
+	host, err := arena.Library{}.Open(pictured(t))
+	require.NoError(t, err)
+	a, err := arena.Library{}.Keep(host.Name, host.Hash, host.Pack())
+	require.NoError(t, err)
+	w := finished(t, a, "")
+	f := frame.New(w.faces)
+	f.Begin(scene.Camera{Pos: geom.V(-200, 0, 48)}, 90, 64, 36, 0)
+	f.End()
+	bar, hole := w.picture(f).RGBAAt(24, 18), w.picture(f).RGBAAt(40, 18)
+	assert.True(t, bar.B > 100 && bar.R < 30 && bar.G < 30, "the fence is %v", bar)
+	assert.True(t, hole.R > 100 && hole.B < 30 && hole.G < 30, "the wall behind it is %v", hole)
 }

@@ -23,6 +23,12 @@ func Tour(a *arena.Arena, seconds float64) scene.Scene {
 	for _, f := range a.Flags {
 		sc.Flags = append(sc.Flags, scene.Flag{Team: f.Team, Pos: f.Pos})
 	}
+	atRest := arena.Space{Arena: a}
+	for i := range a.Movers {
+		if atRest.Present(i) {
+			sc.Movers = append(sc.Movers, scene.Mover{Index: i, Offset: atRest.Offset(i)})
+		}
+	}
 	return sc
 }
 

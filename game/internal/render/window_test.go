@@ -71,6 +71,9 @@ func (w *window) run() error {
 		return err
 	}
 	w.renderer, w.views = New(world), crowds(a)
+	if len(w.views) == 0 {
+		w.views = append(w.views, quiet(a, 0))
+	}
 	defer w.renderer.Close()
 	ebiten.SetWindowSize(w.Width, w.Height)
 	ebiten.SetVsyncEnabled(false)
@@ -149,6 +152,7 @@ func TestShadersDrawWhatTheSoftwareRasteriserDoes(t *testing.T) {
 		t.Logf("fine %v: the mean difference is %.1f", fine, r.Difference)
 		assert.Less(t, r.Difference, 5.0)
 	}
+	assert.Less(t, inWindow(t, job{Arena: pictured(t), Width: 320, Height: 180, Frames: 1}).Difference, 5.0, "with the map's own textures")
 }
 
 // BenchmarkWindow draws 120 frames at 1280×720 under Xvfb: quiet ones, and

@@ -45,7 +45,7 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 		progress = func(float64) {}
 	}
 	atlas := make(chan *material.Atlas, 1)
-	go func() { atlas <- material.NewAtlas(material.Used(a)) }()
+	go func() { atlas <- material.NewAtlas(material.Used(a), a.Pictures...) }()
 	l, err := level.Compile(ctx, a)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ type Scene struct {
 	Rockets []Rocket
 	Pickups []Pickup
 	Flags   []Flag
+	Movers  []Mover
 	// Ghosts are player origins to outline: where the server has them.
 	Ghosts []geom.Vec
 	// Effects began since the previous frame. Each is reported once.
@@ -77,6 +78,13 @@ type Pickup struct {
 	// Present is false while the item is taken; Regrown then runs from 0 to 1.
 	Present bool
 	Regrown float64
+}
+
+// Mover is a door, lift, train or button: the arena's mover with an index, at
+// an offset from where the editor shows it.
+type Mover struct {
+	Index  int
+	Offset geom.Vec
 }
 
 // Flag is a team's flag. Pos is 24 units above the floor, or its carrier's origin.

@@ -39,7 +39,7 @@ func (b *body) fall() {
 
 // settle puts the body on a floor within reach below it, if there is one.
 func (b *body) settle(reach float64) bool {
-	down := b.arena.Sweep(b.pos, b.pos.Up(-reach))
+	down := b.space.Sweep(b.pos, b.pos.Up(-reach))
 	if down.Fraction == 1 || down.Normal.Z < Walkable {
 		return false
 	}
@@ -56,7 +56,7 @@ func (b *body) slideOrClimb() {
 	if !b.slide() {
 		return
 	}
-	raised.pos = b.arena.Sweep(start, start.Up(StepHeight)).End
+	raised.pos = b.space.Sweep(start, start.Up(StepHeight)).End
 	rise := raised.pos.Z - start.Z
 	raised.slide()
 	const worthwhile = 0.01
@@ -73,7 +73,7 @@ func (b *body) slide() (met bool) {
 	var touched [4]geom.Vec
 	intended, left, n := b.vel, b.dt, 0
 	for range touched {
-		trace := b.arena.Sweep(b.pos, b.pos.Along(b.vel, left))
+		trace := b.space.Sweep(b.pos, b.pos.Along(b.vel, left))
 		b.pos = trace.End
 		if trace.Fraction == 1 {
 			return n > 0

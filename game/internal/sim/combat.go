@@ -75,7 +75,7 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 	var struck [MaxPellets]struct{ slot, pellets int }
 	victims := struck[:0]
 	for i := 0; i < spec.Pellets && len(candidates) > 0; i++ {
-		end := w.Arena.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), spec.Range)).End
+		end := w.env.space.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), spec.Range)).End
 		victim, _ := firstHit(candidates, shot.Eye, end, spec.Width, nil)
 		if victim == Nobody {
 			continue
@@ -145,7 +145,7 @@ func (w *World) applyHazards(slot int) {
 		return
 	}
 	for _, hazard := range w.Arena.Hazards {
-		if hazard.Box.Overlaps(arena.PlayerBox.At(pos)) {
+		if hazard.Box.Overlaps(arena.PlayerBox.At(pos)) && w.env.space.On(hazard.Gate) {
 			w.hurt(slot, hit{by: Nobody, damage: max(hazard.DamagePerSecond/hazardsPerSecond, 1), from: pos})
 			return
 		}

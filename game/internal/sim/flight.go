@@ -55,7 +55,7 @@ func (e *Env) advance(f *entities.Flight, age int32) (from, to geom.Vec, bursts 
 	if from == to {
 		return from, to, expired
 	}
-	wall := e.Arena.Ray(from, to)
+	wall := e.space.Ray(from, to)
 	if wall.Fraction == 1 {
 		return from, to, expired
 	}
@@ -92,6 +92,7 @@ func (e *Env) moveFlights(p *entities.Player, ev *Events) {
 				Push(p, push)
 			}
 		}
+		e.space.Blast(pos, Specs[f.Weapon].Splash)
 		ev.Bursts[i], *f = Explosion{*f, pos}, entities.Flight{}
 	}
 }
@@ -104,7 +105,7 @@ func (e *Env) splash(weapon entities.Weapon, burst, pos geom.Vec) (damage int, p
 	if distance >= spec.Splash {
 		return 0, geom.Vec{}
 	}
-	if e.Arena.Ray(burst, nearest).Fraction < 1 && e.Arena.Ray(burst, pos.Up(EyeHeight)).Fraction < 1 {
+	if e.space.Ray(burst, nearest).Fraction < 1 && e.space.Ray(burst, pos.Up(EyeHeight)).Fraction < 1 {
 		return 0, geom.Vec{}
 	}
 	damage = int(geom.Mul(float64(spec.Damage), 1-distance/spec.Splash))

@@ -89,10 +89,10 @@ func (m captureTheFlag) lifeEnded(w *World, slot int) {
 			continue
 		}
 		pos := Position(&w.Seats[slot].Player)
-		floor := w.Arena.Sweep(pos, geom.V(pos.X, pos.Y, min(pos.Z, w.Arena.Bounds.Min.Z)))
+		floor := w.env.space.Sweep(pos, geom.V(pos.X, pos.Y, min(pos.Z, w.Arena.Bounds.Min.Z)))
 		lost := floor.Fraction == 1 || floor.Sky
 		for _, hazard := range w.Arena.Hazards {
-			lost = lost || hazard.Box.Overlaps(arena.PlayerBox.At(floor.End))
+			lost = lost || w.env.space.On(hazard.Gate) && hazard.Box.Overlaps(arena.PlayerBox.At(floor.End))
 		}
 		if lost {
 			m.sendHome(w, side)

@@ -34,6 +34,7 @@ const (
 // body is a player's box while one command moves it.
 type body struct {
 	arena *arena.Arena
+	space arena.Space
 	// dt is the length of the tick in seconds, and gravity the speed that a fall gains in it.
 	dt, gravity float64
 	pos, vel    geom.Vec
@@ -150,7 +151,7 @@ func (b *body) touchPads() (launched bool) {
 func (b *body) touchTeleporters() *arena.Teleporter {
 	box := arena.PlayerBox.At(b.pos)
 	for i := range b.arena.Teleporters {
-		if t := &b.arena.Teleporters[i]; t.Box.Overlaps(box) {
+		if t := &b.arena.Teleporters[i]; t.Box.Overlaps(box) && b.space.On(t.Gate) {
 			b.pos, b.vel, b.grounded = t.To, geom.Facing(t.Yaw, 0).Scale(teleportSpeed), false
 			return t
 		}
@@ -183,7 +184,7 @@ func (b *body) store(p *entities.Player) {
 
 func (b *body) free(at entities.Fixed) bool {
 	pos := Unfix(at, entities.PosScale)
-	return !b.arena.Sweep(pos, pos).StartSolid
+	return !b.space.Sweep(pos, pos).StartSolid
 }
 
 func limitSpeed(v geom.Vec) geom.Vec {

@@ -92,6 +92,9 @@ func (w *World) touchPickups(slot int) {
 		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && w.Rules.Offers(pickup.Item) && w.env.Give(p, pickup.Item) {
 			w.Regrows[i] = w.Tick + w.env.Rate.Ticks(RegrowTime(pickup.Item))
 			w.News = append(w.News, News{Kind: Took, Slot: slot, Other: i})
+			if pickup.Trigger != 0 {
+				w.env.space.Use(pickup.Trigger - 1)
+			}
 		}
 	}
 }

@@ -41,6 +41,7 @@ func (p *Projectile) derive(e *Env) {
 // moveProjectiles moves each projectile by one tick, and bursts those that meet
 // an enemy or the end of their flight.
 func (w *World) moveProjectiles() {
+	w.env.space = w.Space()
 	flying := w.Projectiles[:0]
 	for i := range w.Projectiles {
 		p := &w.Projectiles[i]
@@ -85,7 +86,7 @@ func (w *World) burst(p *Projectile, direct int) {
 		switch t.slot {
 		case direct:
 			h.damage = spec.Damage
-			h.airshot = w.Arena.Sweep(t.pos, t.pos.Up(-airshotHeight)).Fraction == 1
+			h.airshot = w.env.space.Sweep(t.pos, t.pos.Up(-airshotHeight)).Fraction == 1
 		case p.Owner:
 			if pushOwner && h.damage > 0 {
 				Push(&owner.Player, h.push)

@@ -43,7 +43,7 @@ func (r *Rules) Offers(item entities.Item) bool {
 
 // Env returns what Step needs to play by these rules in an arena.
 func (r *Rules) Env(a *arena.Arena) Env {
-	return Env{Arena: a, Rate: r.Rate(), EndlessAmmo: r.Instagib}
+	return Env{Arena: a, Rate: r.Rate(), EndlessAmmo: r.Instagib, Movers: make([]arena.MoverState, len(a.Movers))}
 }
 
 // Wire carries the rules, and refuses those that cannot be played by.

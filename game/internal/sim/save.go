@@ -29,7 +29,10 @@ func Restore(a *arena.Arena, state []byte) (*World, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the saved match cannot be read: %w", err)
 	}
+	movers := w.env.Movers
 	w.env, w.mode = w.Rules.Env(a), w.Rules.Spec().hooks
+	copy(w.env.Movers, movers)
+	w.env.space = w.Space()
 	for i, t := range w.targets {
 		w.targets[i].pos, w.Seats[t.slot].target = Position(&w.Seats[t.slot].Player), i
 	}
@@ -65,6 +68,7 @@ func (w *savedWorld) Wire(c *wire.Codec) {
 		wireNear(c, &f.droppedAt, w.Tick)
 	}
 	wire.Slice(c, &w.Regrows, arena.MaxPickups, func(c *wire.Codec, tick *int64) { wireNear(c, tick, w.Tick) })
+	wireMovers(c, &w.env.Movers, w.Tick)
 	wire.Slice(c, &w.Queue, MaxSeats, wireSlot)
 	wire.Slice(c, &w.Seats, MaxSeats, w.wireSeat)
 	wire.Slice(c, &w.targets, MaxSeats, func(c *wire.Codec, t *target) { wireSlot(c, &t.slot) })
@@ -190,7 +194,7 @@ func (w *savedWorld) check() error {
 	if w.Tick < 0 {
 		return errors.New("its tick is negative")
 	}
-	if len(w.Regrows) != len(w.Arena.Pickups) {
+	if len(w.Regrows) != len(w.Arena.Pickups) || len(w.env.Movers) != len(w.Arena.Movers) {
 		return errors.New("it was played in another arena")
 	}
 	if err := w.checkSeats(); err != nil {

@@ -34,11 +34,19 @@ type Env struct {
 	// Others are the origins of the living enemies within BlockReach, as the tick
 	// begins. If the rules have Blocking, set it before each Step.
 	Others []geom.Vec
+	// Movers holds the state of each of the arena's movers, which Step changes as
+	// it does the player. If it is nil, they stay at rest.
+	Movers []arena.MoverState
+
+	// space is the arena in the tick that is being run.
+	space arena.Space
 }
 
 // Events are the things that happened in one Step.
 type Events struct {
 	Jumped, Landed, Launched, Teleported, Switched, Fired bool
+	// Crushed is the damage done by a mover that the player blocked.
+	Crushed int
 	// Shot is set when Fired.
 	Shot Shot
 	// Bursts holds the flights that ended, at their places in Player.Rockets.
@@ -51,10 +59,14 @@ type Events struct {
 func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) Events {
 	var ev Events
 	p.Age++
+	e.space = e.Space(tick)
 	cmd.Yaw += p.Turn
 	cmd.Pitch = min(max(cmd.Pitch, -entities.MaxPitch), entities.MaxPitch)
 	if p.Status == entities.Alive {
 		e.useWeapon(p, cmd, &ev)
+	}
+	if ev.Fired {
+		e.shootMovers(ev.Shot)
 	}
 	e.move(p, cmd, &ev)
 	e.moveFlights(p, &ev)
@@ -63,13 +75,14 @@ func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) Events 
 
 func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
 	b := body{
-		arena: e.Arena, dt: e.Rate.Seconds(1), gravity: e.Rate.gravity(p.Age),
+		arena: e.Arena, space: e.space, dt: e.Rate.Seconds(1), gravity: e.Rate.gravity(p.Age),
 		pos: Position(p), vel: Velocity(p), grounded: p.OnGround,
 	}
 	switch p.Status {
 	case entities.Still:
 		return
 	case entities.Watching:
+		b.space.NoMovers = true
 		b.fly(cmd)
 	case entities.Dead:
 		// A body that fell out of the arena stops, or it would fall for a whole round.
@@ -77,10 +90,13 @@ func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
 			p.Vel = entities.Fixed{}
 			return
 		}
+		e.rideMovers(&b, p)
 		b.walk(entities.Command{})
 	case entities.Alive:
 		b.others = e.Others
+		ev.Crushed = e.rideMovers(&b, p)
 		ev.Jumped, ev.Landed = b.walk(cmd)
+		b.space.Touch(b.pos)
 		ev.Launched = b.touchPads()
 		if t := b.touchTeleporters(); t != nil {
 			ev.Teleported = true

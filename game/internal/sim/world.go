@@ -70,6 +70,8 @@ func NewWorld(a *arena.Arena, rules Rules, tick int64, seed uint64) *World {
 		Arena: a, Rules: rules, Clock: Clock{Tick: tick}, Flags: [2]Flag{{Carrier: Nobody}, {Carrier: Nobody}},
 		Regrows: make([]int64, len(a.Pickups)), random: random(seed), env: rules.Env(a), mode: rules.Spec().hooks,
 	}
+	w.env.space = w.Space()
+	w.env.space.Start()
 	w.enter(entities.WarmUp)
 	return w
 }
@@ -114,6 +116,9 @@ func (w *World) Run(tick int64, slot int, cmd entities.Command, past Past) {
 	}
 	if ev.Teleported && w.Rules.Blocking {
 		w.telefrag(slot)
+	}
+	if ev.Crushed > 0 {
+		w.hurt(slot, hit{by: Nobody, damage: ev.Crushed, from: Position(p)})
 	}
 	switch p.Status {
 	case entities.Alive:

@@ -44,8 +44,7 @@ func (f *Frame) reaches(at int32, centre, half geom.Vec) bool {
 func (f *Frame) descend(at int32, centre, half geom.Vec) int32 {
 	for at != level.None && f.nodeSlot[at] != 0 {
 		n := &f.world.level.Nodes[at]
-		normal := n.Plane.Normal
-		reach := half.Dot(geom.Vec{X: math.Abs(normal.X), Y: math.Abs(normal.Y), Z: math.Abs(normal.Z)})
+		reach := reachAlong(n.Plane.Normal, half)
 		switch height := n.Plane.Height(centre); {
 		case n.Leaf || math.Abs(height) < reach:
 			return at
@@ -56,6 +55,11 @@ func (f *Frame) descend(at int32, centre, half geom.Vec) int32 {
 		}
 	}
 	return level.None
+}
+
+// reachAlong is how far a box of some half size extends from its centre along a normal.
+func reachAlong(normal, half geom.Vec) float64 {
+	return half.Dot(geom.Vec{X: math.Abs(normal.X), Y: math.Abs(normal.Y), Z: math.Abs(normal.Z)})
 }
 
 // Open begins a body.
@@ -129,7 +133,10 @@ func (b *body) cut(p piece, plane convex.Plane) piece {
 
 // Place ends a body, and puts it among the level's faces. Where bodies share a
 // leaf, the distances of their centres decide their order.
-func (f *Frame) Place(centre geom.Vec) {
+func (f *Frame) Place(centre geom.Vec) { f.placeBody(float32(centre.Dist(f.Eye)), nil) }
+
+// placeBody leaves out what movers hide of the body, which may itself be part of one.
+func (f *Frame) placeBody(distance float32, own *part) {
 	if len(f.points) == 0 {
 		return
 	}
@@ -143,7 +150,7 @@ func (f *Frame) Place(centre geom.Vec) {
 	}
 	middle := geom.V(float64(x0+x1), float64(y0+y1), float64(z0+z1)).Scale(0.5 / grains)
 	half := geom.V(float64(x1-x0+2), float64(y1-y0+2), float64(z1-z0+2)).Scale(0.5 / grains)
-	f.place(0, f.pieces, middle, half, float32(centre.Dist(f.Eye)))
+	f.place(0, f.unoccluded(f.pieces, middle, half, own), middle, half, distance)
 }
 
 func (f *Frame) place(at int32, pieces []piece, centre, half geom.Vec, distance float32) {
@@ -158,9 +165,14 @@ func (f *Frame) place(at int32, pieces []piece, centre, half geom.Vec, distance 
 		f.emit(f.nodeSlot[at]-1, distance, pieces)
 		return
 	}
-	front, back := f.divide(pieces, n.Plane)
-	f.place(n.Children[0], front, centre, half, distance)
-	f.place(n.Children[1], back, centre, half, distance)
+	// What lies in the plane, such as a lift that is level with a floor, goes on the eye's side.
+	side, plane := f.sideOfEye(n), n.Plane
+	if side == 1 {
+		plane = plane.Flip()
+	}
+	near, far := f.divide(pieces, plane)
+	f.place(n.Children[side], near, centre, half, distance)
+	f.place(n.Children[1-side], far, centre, half, distance)
 }
 
 // Hold ends a body that the viewer holds: it is painted over the level and

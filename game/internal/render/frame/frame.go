@@ -52,6 +52,7 @@ type Frame struct {
 	loose []Polygon
 
 	body
+	occlusion
 	clipped, spare []Point
 	cropped        []Vertex
 }
@@ -75,6 +76,7 @@ func (f *Frame) Begin(camera scene.Camera, fovDegrees float64, width, height int
 	clear(f.nodeSlot)
 	clear(f.faceSlot)
 	f.cover.reset(width, height)
+	f.occluders, f.planes = f.occluders[:0], f.planes[:0]
 	f.walk(0)
 	f.backdrop()
 }

@@ -16,6 +16,8 @@ const worthCropping = 2000
 type World struct {
 	level *level.Level
 	faces []face
+	// movers holds the parts of each of the arena's movers.
+	movers [][]part
 }
 
 type face struct {
@@ -34,7 +36,7 @@ func NewWorld(l *level.Level, atlas *material.Atlas, lights *light.Map) *World {
 		total += len(f.Polygon)
 	}
 	points := make([]Point, 0, total)
-	for i, f := range l.Faces {
+	dress := func(f level.Face) face {
 		s := &l.Surfaces[f.Surface]
 		m := material.Get(s.Material)
 		// Small coordinates keep their precision when divided by the depth.
@@ -44,11 +46,20 @@ func NewWorld(l *level.Level, atlas *material.Atlas, lights *light.Map) *World {
 			x, y := lights.Place(f.Surface, p)
 			points = append(points, Point{p, float32(s.Texels[0].Height(p) - u0), float32(s.Texels[1].Height(p) - v0), float32(x - light.Unlit), float32(y - light.Unlit)})
 		}
-		alpha := float32(1 - m.Clarity)
-		w.faces[i] = face{
-			points: points[first:], paint: Paint{float32(atlas.Cell(s.Material)), alpha, alpha, alpha, alpha}, flow: float32(m.Flow),
+		alpha, cell := float32(1-m.Clarity), atlas.Cell(s.Material)
+		if s.Picture != nil {
+			cell = atlas.PictureCell(s.Picture)
+		}
+		return face{
+			points: points[first:], paint: Paint{float32(cell), alpha, alpha, alpha, alpha}, flow: float32(m.Flow),
 			opaque: m.Clarity == 0 && !m.Cutout, sky: s.Sky, bounds: f.Polygon.Bounds(),
 		}
+	}
+	for i, f := range l.Faces {
+		w.faces[i] = dress(f)
+	}
+	for _, parts := range l.Movers {
+		w.movers = append(w.movers, newParts(l, parts, dress))
 	}
 	return w
 }
@@ -84,9 +95,7 @@ func (f *Frame) sideOfEye(n *level.Node) int {
 // show gives a face a slot if any of its pixels are free.
 func (f *Frame) show(index int32) {
 	face := &f.world.faces[index]
-	// Two copies across and one down bring a drifting texture back to where it began.
-	drift := float64(face.flow) * f.time
-	p := f.project(face.points, &face.paint, float32(drift-2*math.Floor(drift/2)))
+	p := f.project(face.points, &face.paint, f.drift(face))
 	if p.Count == 0 {
 		return
 	}
@@ -107,6 +116,13 @@ func (f *Frame) show(index int32) {
 	}
 	f.slots = append(f.slots, p)
 	f.faceSlot[index] = int32(len(f.slots))
+}
+
+// drift is how far a flowing texture has moved. Two copies across and one down
+// bring it back to where it began.
+func (f *Frame) drift(face *face) float32 {
+	drift := float64(face.flow) * f.time
+	return float32(drift - 2*math.Floor(drift/2))
 }
 
 func (r rect) area() int { return max(r.right-r.left, 0) * max(r.bottom-r.top, 0) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
@@ -24,10 +25,23 @@ const None = -1
 
 // Level is a compiled arena. It never changes.
 type Level struct {
-	Surfaces []Surface
+	// Surfaces holds those of movers last, after StaticSurfaces others.
+	Surfaces       []Surface
+	StaticSurfaces int
 	// Nodes begins with the root.
 	Nodes []Node
 	Faces []Face
+	// Movers holds, for each of the arena's movers, its brushes. They are not in the tree.
+	Movers [][]Part
+}
+
+// Part is one convex brush of a mover, where the editor shows it.
+type Part struct {
+	Brush *arena.Brush
+	// Faces are those of the brush that are drawn.
+	Faces []Face
+	// Opaque is set if nothing can be seen through the brush.
+	Opaque bool
 }
 
 // Surface is a convex piece of wall with one look.
@@ -40,6 +54,8 @@ type Surface struct {
 type Look struct {
 	Plane    convex.Plane
 	Material material.ID
+	// Picture, if not nil, is drawn in place of the material's texture.
+	Picture *picture.Picture
 	// Texels gives a point's place in the texture, in copies of it.
 	Texels [2]convex.Plane
 	Sky    bool
@@ -121,7 +137,27 @@ func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 	}
 	l := t.level()
 	mend(l.Faces)
+	l.addMovers(a)
 	return l, nil
+}
+
+func (l *Level) addMovers(a *arena.Arena) {
+	l.StaticSurfaces, l.Movers = len(l.Surfaces), make([][]Part, len(a.Movers))
+	for i := range a.Movers {
+		for k := range a.Movers[i].Brushes {
+			b := &a.Movers[i].Brushes[k]
+			part := Part{Brush: b, Opaque: b.Content == arena.Solid}
+			for n := range b.Faces {
+				if f := &b.Faces[n]; f.Drawn() && f.Content != arena.Heaven {
+					part.Faces = append(part.Faces, Face{int32(len(l.Surfaces)), f.Polygon})
+					l.Surfaces = append(l.Surfaces, Surface{lookOf(f), f.Polygon})
+				}
+			}
+			if len(part.Faces) > 0 {
+				l.Movers[i] = append(l.Movers[i], part)
+			}
+		}
+	}
 }
 
 // surfaces is the exposed parts of all faces, joined where they can be.

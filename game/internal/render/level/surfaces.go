@@ -94,11 +94,13 @@ func lookOf(f *arena.Face) Look {
 		return look
 	}
 	id, own := material.For(f)
-	look.Material = id
+	look.Material, look.Picture = id, f.Picture
 	size := material.Get(id).Size
 	for i, axis := range arena.NearestAxes(f.Plane.Normal) {
 		switch {
-		case own && f.Repeats:
+		case f.Picture != nil && !f.Repeats:
+			look.Texels[i] = inCopies(f.Texels[i], float64([...]int{f.Picture.Width, f.Picture.Height}[i]))
+		case f.Picture != nil, own && f.Repeats:
 			look.Texels[i] = f.Texels[i]
 		case own:
 			look.Texels[i] = inCopies(f.Texels[i], size)

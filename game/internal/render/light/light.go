@@ -43,7 +43,7 @@ type Map struct {
 
 // New lays out a level's lightmap. It has no image until it is baked or loaded.
 func New(a *arena.Arena, l *level.Level) *Map {
-	m := &Map{sources: newSources(a, l.Surfaces)}
+	m := &Map{sources: newSources(a, l.Surfaces[:l.StaticSurfaces])}
 	m.charts, m.chartOf = gather(l.Surfaces)
 	m.step = spacing(m.charts)
 	m.size = image.Rect(0, 0, atlasWidth, pack(m.charts))

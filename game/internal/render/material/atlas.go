@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
@@ -15,8 +16,11 @@ const Side = 256
 const (
 	// cellHeight is the rows of the atlas that a texture and its smaller copies take.
 	cellHeight = Side * 3 / 8
-	levels     = 7
-	painters   = 4
+	// ColumnCells is how many cells lie above each other, which keeps the atlas and
+	// a lightmap within the 8,192 pixels that every graphics card allows.
+	ColumnCells = 72
+	levels      = 7
+	painters    = 4
 )
 
 // Atlas holds textures in a form that a shader can filter cheaply, although it
@@ -27,23 +31,27 @@ const (
 // that stands in for a graphics card finds neighbours in its cache.
 type Atlas struct {
 	Image *image.RGBA
-	cells []ID
+	// The cells of materials come first, and then those of pictures.
+	cells    []ID
+	pictures []picture.Picture
 }
 
-// NewAtlas paints the materials of models and effects, and the given surfaces.
-func NewAtlas(surfaces []ID) *Atlas {
-	a := &Atlas{}
+// NewAtlas paints the materials of models and effects, the given surfaces and a
+// map maker's pictures.
+func NewAtlas(surfaces []ID, pictures ...picture.Picture) *Atlas {
+	a := &Atlas{pictures: pictures}
 	for id := range Sprites {
 		a.cells = append(a.cells, id)
 	}
 	a.cells = append(a.cells, surfaces...)
-	a.Image = image.NewRGBA(image.Rect(0, 0, 8*Side, len(a.cells)*cellHeight))
+	cells := len(a.cells) + len(pictures)
+	a.Image = image.NewRGBA(image.Rect(0, 0, (cells+ColumnCells-1)/ColumnCells*8*Side, min(cells, ColumnCells)*cellHeight))
 	var all sync.WaitGroup
 	for first := range painters {
 		all.Go(func() {
-			var c canvas
-			for cell := first; cell < len(a.cells); cell += painters {
-				a.fill(cell, &c)
+			c := newCanvas()
+			for cell := first; cell < cells; cell += painters {
+				a.fill(cell, c)
 			}
 		})
 	}
@@ -54,12 +62,17 @@ func NewAtlas(surfaces []ID) *Atlas {
 // Cell is where in the atlas a material is.
 func (a *Atlas) Cell(id ID) int { return slices.Index(a.cells, id) }
 
+// PictureCell is where in the atlas a picture is.
+func (a *Atlas) PictureCell(p *picture.Picture) int {
+	return len(a.cells) + slices.IndexFunc(a.pictures, func(q picture.Picture) bool { return q.Name == p.Name })
+}
+
 // pixel is the first of a texel's two, in the copy of a texture that has a
 // given side. The shaders repeat this.
 func pixel(cell, side, x, y int) (int, int) {
-	left, top := 0, cell*cellHeight
+	left, top := cell/ColumnCells*8*Side, cell%ColumnCells*cellHeight
 	if side < Side {
-		left, top = 8*Side-16*side, top+Side/4
+		left, top = left+8*Side-16*side, top+Side/4
 	}
 	return left + 8*x + 2*(y&3), top + y>>2
 }
@@ -68,16 +81,40 @@ func pixel(cell, side, x, y int) (int, int) {
 type canvas struct {
 	colours []geom.Vec
 	heights []float64
+	// holes is how much of each texel takes its coverage from its brightness.
+	holes []float64
+}
+
+func newCanvas() *canvas {
+	return &canvas{make([]geom.Vec, Side*Side), make([]float64, Side*Side), make([]float64, Side*Side)}
+}
+
+// copyPicture stretches a picture over the canvas. One that does not decode,
+// which only a faulty server sends, is left grey.
+func (c *canvas) copyPicture(p *picture.Picture) {
+	img, err := p.Image()
+	if err != nil {
+		img = &image.Gray{Pix: []uint8{128}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
+	}
+	size := img.Bounds().Size()
+	for i := range c.colours {
+		r, g, b, alpha := img.At(i%Side*size.X/Side, i/Side*size.Y/Side).RGBA()
+		c.colours[i], c.holes[i] = geom.Vec{}, 1
+		if alpha >= 0x8000 {
+			c.colours[i], c.holes[i] = rgb(float64(r), float64(g), float64(b)).Scale(1/float64(alpha)), 0
+		}
+	}
 }
 
 // paint fills in the colours, with the relief lit from above and a little to the left.
-func (c *canvas) paint(p painter) {
-	if c.colours == nil {
-		c.colours, c.heights = make([]geom.Vec, Side*Side), make([]float64, Side*Side)
+func (c *canvas) paint(m *Material) {
+	holes := 0.0
+	if m.Cutout {
+		holes = 1
 	}
 	for i := range c.colours {
-		t := p((float64(i%Side)+0.5)/Side, (float64(i/Side)+0.5)/Side)
-		c.colours[i], c.heights[i] = t.colour, t.height
+		t := m.paint((float64(i%Side)+0.5)/Side, (float64(i/Side)+0.5)/Side)
+		c.colours[i], c.heights[i], c.holes[i] = t.colour, t.height, holes
 	}
 	height := func(x, y int) float64 { return c.heights[(y&(Side-1))*Side+x&(Side-1)] }
 	for i := range c.colours {
@@ -88,11 +125,10 @@ func (c *canvas) paint(p painter) {
 }
 
 func (a *Atlas) fill(cell int, c *canvas) {
-	m := Get(a.cells[cell])
-	c.paint(m.paint)
-	var cutout uint8
-	if m.Cutout {
-		cutout = 255
+	if cell < len(a.cells) {
+		c.paint(Get(a.cells[cell]))
+	} else {
+		c.copyPicture(&a.pictures[cell-len(a.cells)])
 	}
 	bright := make([]uint8, Side*Side)
 	for level := range levels {
@@ -103,6 +139,7 @@ func (a *Atlas) fill(cell int, c *canvas) {
 		for y := range side {
 			row, below := bright[y*side:], bright[(y+1)%side*side:]
 			for x := range side {
+				cutout := uint8(c.holes[y*side+x]+0.5) * 255
 				hue := color.RGBA{255, 255, 255, cutout}
 				if row[x] > 0 {
 					hue = toRGBA(c.colours[y*side+x].Scale(255/float64(row[x])), cutout)
@@ -116,6 +153,7 @@ func (a *Atlas) fill(cell int, c *canvas) {
 		for i := range side * side / 4 {
 			j := i/(side/2)*2*side + i%(side/2)*2
 			c.colours[i] = c.colours[j].Add(c.colours[j+1]).Add(c.colours[j+side]).Add(c.colours[j+side+1]).Scale(0.25)
+			c.holes[i] = (c.holes[j] + c.holes[j+1] + c.holes[j+side] + c.holes[j+side+1]) / 4
 		}
 	}
 }

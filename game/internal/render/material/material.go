@@ -66,15 +66,11 @@ var byName = func() map[string]ID {
 	return ids
 }()
 
-// Used lists the materials of an arena's faces.
+// Used lists the materials of those of an arena's faces that have no picture of their own.
 func Used(a *arena.Arena) (ids []ID) {
-	for _, b := range a.Brushes {
-		for i := range b.Faces {
-			if f := &b.Faces[i]; f.Drawn() && f.Content != arena.Heaven {
-				if id, _ := For(f); !slices.Contains(ids, id) {
-					ids = append(ids, id)
-				}
-			}
+	for f := range a.DrawnFaces() {
+		if id, _ := For(f); f.Picture == nil && !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
 	return ids

@@ -50,6 +50,7 @@ func (s *Stage) Compose(sc *scene.Scene, fovDegrees float64, width, height int) 
 	for i := range sc.Effects {
 		s.start(&sc.Effects[i])
 	}
+	s.AddMovers(sc.Movers)
 	s.props.drawFixtures()
 	s.effects.drawMarks()
 	for i := range sc.Players {

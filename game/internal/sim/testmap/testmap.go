@@ -82,6 +82,11 @@ func (m *Map) Trigger(class string, b geom.Box, keys ...string) *Map {
 	return m.entity(class, block("trigger", b), keys)
 }
 
+// Mover adds a solid entity, such as a door, that fills a box.
+func (m *Map) Mover(class string, b geom.Box, keys ...string) *Map {
+	return m.entity(class, block("metal", b), keys)
+}
+
 // Pad adds a jump pad that throws a player to a point on a floor.
 func (m *Map) Pad(b geom.Box, landing geom.Vec) *Map {
 	return m.pair("trigger_push", b, "info_landing", landing, 0)
