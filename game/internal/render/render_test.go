@@ -92,7 +92,7 @@ func TestFinishedLightIsCached(t *testing.T) {
 	require.True(t, w.light.Load(dir))
 	assert.Equal(t, want, w.light.Image())
 
-	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "*.light"))
 	require.Len(t, files, 1)
 	data, err := os.ReadFile(files[0])
 	require.NoError(t, err)
@@ -349,4 +349,18 @@ func TestAJoinerDrawsTheMapMakersTextures(t *testing.T) {
 	bar, hole := w.picture(f).RGBAAt(24, 18), w.picture(f).RGBAAt(40, 18)
 	assert.True(t, bar.B > 100 && bar.R < 30 && bar.G < 30, "the fence is %v", bar)
 	assert.True(t, hole.R > 100 && hole.B < 30 && hole.G < 30, "the wall behind it is %v", hole)
+}
+
+func TestTheAtlasIsCached(t *testing.T) {
+	a, dir := cellar().Arena(), t.TempDir()
+	want := finished(t, a, dir).atlas.Image
+	files, _ := filepath.Glob(filepath.Join(dir, "*.atlas"))
+	require.Len(t, files, 1)
+	assert.True(t, bytes.Equal(want.Pix, finished(t, a, dir).atlas.Image.Pix))
+
+	data, err := os.ReadFile(files[0])
+	require.NoError(t, err)
+	data[0] ^= 1
+	require.NoError(t, os.WriteFile(files[0], data, 0o644))
+	assert.True(t, bytes.Equal(want.Pix, finished(t, a, dir).atlas.Image.Pix), "the file is damaged")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/stage"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
@@ -41,10 +42,10 @@ func unmanaged(size image.Point) *ebiten.Image {
 
 // New makes a renderer for a world.
 func New(w *World) *Renderer {
-	r := &Renderer{world: w, stage: stage.New(w.arena, w.faces, w.light), lens: make([]float32, 3), drift: make([]float32, 1)}
+	r := &Renderer{world: w, stage: stage.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1)}
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.stage.Flares)), make([]float32, 3*len(r.stage.Flares))
 	atlas, lightmap := w.atlas.Image.Rect, w.light.Image().Rect
-	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+lightmap.Dy()))
+	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+3*lightmap.Dy()))
 	r.upload(w.atlas.Image, 0)
 	r.options.Images[0] = r.textures
 	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift}
@@ -68,15 +69,19 @@ func (r *Renderer) Close() {
 	}
 }
 
-// Draw covers all of dst with a scene. The field of view is the horizontal one
-// of a 16:9 picture; other shapes keep its vertical extent.
+// Draw covers all of dst with a scene. See Compose for the field of view.
 func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) {
-	bounds := dst.Bounds()
-	if bounds.Empty() {
-		return
+	if !dst.Bounds().Empty() {
+		r.Compose(dst.Bounds(), sc, fovDegrees)
+		r.present(dst, false)
 	}
+}
+
+// Compose works out the picture of a scene for some bounds. The field of view
+// is the horizontal one of a 16:9 picture; other shapes keep its vertical extent.
+func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees float64) {
 	if img := r.world.light.Image(); img != r.uploaded {
-		r.upload(img, r.world.atlas.Image.Rect.Dy())
+		r.upload(light.Neighbourhoods(img), r.world.atlas.Image.Rect.Dy())
 		r.uploaded = img
 	}
 	r.corner = bounds.Min
@@ -87,6 +92,21 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 	r.quality.frame(time.Now())
 	r.stage.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
 	r.setUniforms(sc.Time)
+}
+
+// PaintScreen draws what Compose worked out on the screen itself. That saves a
+// copy of the picture, which without a graphics card is a sixth of the frame.
+func (r *Renderer) PaintScreen(screen ebiten.FinalScreen) {
+	var info ebiten.DebugInfo
+	ebiten.ReadDebugInfo(&info)
+	r.present(screen, info.GraphicsLibrary == ebiten.GraphicsLibraryOpenGL)
+}
+
+// present paints on an image or the screen. On OpenGL's screen, shaders count rows from the bottom.
+func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
+	if r.lens[3] = r.lens[2]; rowsUpwards && !r.quality.fine {
+		r.lens[3] = -r.lens[2]
+	}
 	switch {
 	case r.quality.fine:
 		r.drawFine(dst)
@@ -98,7 +118,7 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 	}
 }
 
-func (r *Renderer) drawFine(dst *ebiten.Image) {
+func (r *Renderer) drawFine(dst ebiten.FinalScreen) {
 	size := dst.Bounds().Size()
 	if r.rough == nil || r.rough.Bounds().Size() != size {
 		if r.rough != nil {
@@ -113,7 +133,7 @@ func (r *Renderer) drawFine(dst *ebiten.Image) {
 }
 
 // paint draws the frame's polygons, in one call for each stretch of sky or surfaces.
-func (r *Renderer) paint(dst *ebiten.Image, surfaces program) {
+func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
 	polygons, corner := r.stage.Polygons, dst.Bounds().Min
 	for i, p := range polygons {
 		first := uint32(len(r.vertices))

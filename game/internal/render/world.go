@@ -32,7 +32,8 @@ type World struct {
 	faces *frame.World
 	atlas *material.Atlas
 	light *light.Map
-	// finishLight replaces a sketch with the finished light, once, and waits for that.
+	// finishLight replaces a sketch with the finished light, once, and waits
+	// for that. It also fills the cache.
 	finishLight func()
 }
 
@@ -45,16 +46,22 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 		progress = func(float64) {}
 	}
 	atlas := make(chan *material.Atlas, 1)
-	go func() { atlas <- material.NewAtlas(material.Used(a), a.Pictures...) }()
+	var saveAtlas func()
+	go func() {
+		painted, save := material.CachedAtlas(cacheDir, material.Used(a), a.Pictures...)
+		saveAtlas = save
+		atlas <- painted
+	}()
 	l, err := level.Compile(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	progress(0.35)
-	w := &World{arena: a, light: light.New(a, l), atlas: <-atlas, finishLight: func() {}}
+	w := &World{arena: a, light: light.New(a, l), atlas: <-atlas}
 	w.faces = frame.NewWorld(l, w.atlas, w.light)
 	progress(0.6)
 	if w.light.Load(cacheDir) {
+		w.finishLight = sync.OnceFunc(saveAtlas)
 		progress(1)
 		return w, nil
 	}
@@ -64,6 +71,7 @@ func Build(ctx context.Context, a *arena.Arena, cacheDir string, progress func(f
 	}
 	progress(1)
 	w.finishLight = sync.OnceFunc(func() {
+		saveAtlas()
 		// The match has begun, and needs the other cores.
 		if w.light.Finish(ctx, max(1, cores/2)) == nil && cacheDir != "" {
 			_ = w.light.Save(cacheDir) // without the cache the next start bakes again

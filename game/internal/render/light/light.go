@@ -139,3 +139,22 @@ func (m *Map) Save(dir string) error {
 	_ = w.Close()
 	return cache(dir).Put(m.key(), packed.Bytes())
 }
+
+// Neighbourhoods lays a lightmap out so that a shader can filter it with three
+// fetches instead of four. Each row becomes three, for red, green and blue, and
+// each pixel holds that colour of a luxel, the next, and the two below them.
+func Neighbourhoods(lightmap *image.RGBA) *image.RGBA {
+	width, height := lightmap.Rect.Dx(), lightmap.Rect.Dy()
+	out := image.NewRGBA(image.Rect(0, 0, width, 3*height))
+	for y := range height {
+		row, below := lightmap.Pix[y*lightmap.Stride:], lightmap.Pix[min(y+1, height-1)*lightmap.Stride:]
+		for colour := range 3 {
+			to := out.Pix[(3*y+colour)*out.Stride:][:4*width]
+			for x := 0; x < len(to); x += 4 {
+				here, next := x+colour, min(x+4, len(to)-4)+colour
+				to[x], to[x+1], to[x+2], to[x+3] = row[here], row[next], below[here], below[next]
+			}
+		}
+	}
+	return out
+}

@@ -39,24 +39,38 @@ type Atlas struct {
 // NewAtlas paints the materials of models and effects, the given surfaces and a
 // map maker's pictures.
 func NewAtlas(surfaces []ID, pictures ...picture.Picture) *Atlas {
+	a := layOut(surfaces, pictures)
+	a.paint()
+	return a
+}
+
+// layOut gives each texture a cell.
+func layOut(surfaces []ID, pictures []picture.Picture) *Atlas {
 	a := &Atlas{pictures: pictures}
 	for id := range Sprites {
 		a.cells = append(a.cells, id)
 	}
 	a.cells = append(a.cells, surfaces...)
-	cells := len(a.cells) + len(pictures)
-	a.Image = image.NewRGBA(image.Rect(0, 0, (cells+ColumnCells-1)/ColumnCells*8*Side, min(cells, ColumnCells)*cellHeight))
+	return a
+}
+
+func (a *Atlas) bounds() image.Rectangle {
+	cells := len(a.cells) + len(a.pictures)
+	return image.Rect(0, 0, (cells+ColumnCells-1)/ColumnCells*8*Side, min(cells, ColumnCells)*cellHeight)
+}
+
+func (a *Atlas) paint() {
+	a.Image = image.NewRGBA(a.bounds())
 	var all sync.WaitGroup
 	for first := range painters {
 		all.Go(func() {
 			c := newCanvas()
-			for cell := first; cell < cells; cell += painters {
+			for cell := first; cell < len(a.cells)+len(a.pictures); cell += painters {
 				a.fill(cell, c)
 			}
 		})
 	}
 	all.Wait()
-	return a
 }
 
 // Cell is where in the atlas a material is.

@@ -26,6 +26,9 @@ type Stage struct {
 	governor    governor
 	// picture is the part of the frame that the last Draw filled.
 	picture image.Rectangle
+	// direct is set if that was left for Present to paint on the screen, whose bounds were last screen.
+	direct bool
+	screen image.Rectangle
 }
 
 // A set is an arena's picture, built or being built.
@@ -126,7 +129,8 @@ type View struct {
 	Seconds float64
 }
 
-// Draw draws a scene into the top left of frame: all of it at full scale.
+// Draw draws a scene into the top left of frame. At full scale it leaves the
+// painting to Present, and only touches the frame so that Ebitengine shows it.
 func (s *Stage) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 	size := frame.Bounds().Size()
 	if s.shown == nil {
@@ -142,6 +146,11 @@ func (s *Stage) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 		v.Percent = s.governor.percent()
 	}
 	s.picture = image.Rect(0, 0, max(size.X*v.Percent/100, 1), max(size.Y*v.Percent/100, 1))
+	if s.direct = s.picture == s.screen; s.direct {
+		s.shown.renderer.Compose(s.picture, sc, float64(v.FieldOfView))
+		frame.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear()
+		return
+	}
 	s.shown.renderer.Draw(frame.SubImage(s.picture).(*ebiten.Image), sc, float64(v.FieldOfView))
 }
 
@@ -150,7 +159,12 @@ func (s *Stage) Automatic() int { return s.governor.percent() }
 
 // Present stretches what Draw drew over the screen.
 func (s *Stage) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
+	s.screen = screen.Bounds()
 	if s.picture.Empty() {
+		return
+	}
+	if s.direct {
+		s.shown.renderer.PaintScreen(screen)
 		return
 	}
 	size := screen.Bounds().Size()
