@@ -325,7 +325,7 @@ func pictured(t testing.TB) string {
 		require.NoError(t, png.Encode(&file, img))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "textures", name+".png"), file.Bytes(), 0o644))
 	}
-	m := cellar().Fill("{bars", box(-150, -32, 0, -149, 32, 96))
+	m := cellar().Fill("{bars", box(-100, -32, 0, -99, 32, 96))
 	write("stone", color.NRGBA{200, 0, 0, 255})
 	write("{bars", slices.Concat(slices.Repeat([]color.NRGBA{{0, 0, 200, 255}}, 32), make([]color.NRGBA, 32))...)
 	for i := range 64 {
@@ -346,7 +346,7 @@ func TestAJoinerDrawsTheMapMakersTextures(t *testing.T) {
 	f := frame.New(w.faces)
 	f.Begin(scene.Camera{Pos: geom.V(-200, 0, 48)}, 90, 64, 36, 0)
 	f.End()
-	bar, hole := w.picture(f).RGBAAt(24, 18), w.picture(f).RGBAAt(40, 18)
+	bar, hole := w.picture(f).RGBAAt(28, 18), w.picture(f).RGBAAt(36, 18)
 	assert.True(t, bar.B > 100 && bar.R < 30 && bar.G < 30, "the fence is %v", bar)
 	assert.True(t, hole.R > 100 && hole.B < 30 && hole.G < 30, "the wall behind it is %v", hole)
 }

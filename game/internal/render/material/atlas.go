@@ -153,12 +153,20 @@ func (a *Atlas) fill(cell int, c *canvas) {
 		for y := range side {
 			row, below := bright[y*side:], bright[(y+1)%side*side:]
 			for x := range side {
-				cutout := uint8(c.holes[y*side+x]+0.5) * 255
-				hue := color.RGBA{255, 255, 255, cutout}
-				if row[x] > 0 {
-					hue = toRGBA(c.colours[y*side+x].Scale(255/float64(row[x])), cutout)
-				}
 				right := (x + 1) & (side - 1)
+				colour, hole := c.colours[y*side+x], c.holes[y*side+x]
+				most := float64(row[x]) / 255
+				if cell >= len(a.cells) {
+					// A picture may have sharp edges, which need the hue of all four texels that are blended.
+					for _, i := range [...]int{y*side + right, (y+1)%side*side + x, (y+1)%side*side + right} {
+						colour, hole = colour.Add(c.colours[i]), max(hole, c.holes[i])
+					}
+					most = max(colour.X, colour.Y, colour.Z)
+				}
+				hue := color.RGBA{255, 255, 255, uint8(hole+0.5) * 255}
+				if most > 0 {
+					hue = toRGBA(colour.Scale(1/most), hue.A)
+				}
 				px, py := pixel(cell, side, x, y)
 				a.Image.SetRGBA(px, py, color.RGBA{row[x], row[right], below[x], below[right]})
 				a.Image.SetRGBA(px+1, py, hue)
