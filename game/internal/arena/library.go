@@ -93,14 +93,20 @@ func (lib Library) Open(nameOrPath string) (*Arena, error) {
 			path = filepath.Join(lib.Folder, files[i])
 		}
 	}
-	src, err := readMap(path)
+	a, err := lib.openFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no arena or file called %q: give the path of a .map file, or one of %s", nameOrPath, strings.Join(lib.Names(), ", "))
 	}
+	return a, err
+}
+
+func (lib Library) openFile(path string) (*Arena, error) {
+	version, _ := versionOf(path)
+	src, err := readMap(path)
 	if err != nil {
 		return nil, err
 	}
-	return lib.checked(parse(&Arena{Name: nameOf(path), Path: path, Source: src}, path))
+	return lib.checked(parse(&Arena{Name: nameOf(path), Path: path, version: version, Source: src}, path))
 }
 
 func (lib Library) checked(a *Arena, err error) (*Arena, error) {

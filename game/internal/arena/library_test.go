@@ -102,3 +102,36 @@ func TestBadDownloadsAreRefusedAndNotKept(t *testing.T) {
 	}
 	assert.NoDirExists(t, lib.Cache)
 }
+
+func TestAWatcherReportsEachSaveOnceItIsComplete(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "yard.map")
+	save := func(text string) { require.NoError(t, os.WriteFile(path, []byte(text), 0o644)) }
+	save(plain)
+	first, err := arena.Library{}.Open(path)
+	require.NoError(t, err)
+	w := arena.Library{}.Watch(first)
+	quiet := func() {
+		t.Helper()
+		a, err := w.Poll()
+		require.NoError(t, err)
+		require.Nil(t, a)
+	}
+	quiet()
+	require.NoError(t, os.Remove(path))
+	quiet()
+	quiet()
+	save(plain[:40])
+	quiet()
+	save(plain + "{")
+	quiet()
+	_, err = w.Poll()
+	assert.ErrorContains(t, err, "yard.map:17: the file ends")
+	quiet()
+	save(plain + thing("item_medkit", "", "origin", "0 0 24"))
+	quiet()
+	second, err := w.Poll()
+	require.NoError(t, err)
+	assert.Len(t, second.Pickups, 1)
+	quiet()
+	assert.Nil(t, arena.Library{}.Watch(builtIn(t, "citadel")))
+}

@@ -184,6 +184,9 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(plain + thing("trigger_push", block(pillar, stone), "target", "a") + thing("info_landing", "", "origin", "9 9 9", "targetname", "a")))
 	f.Add([]byte(plain + thing("func_group", column("a/b")+brushDef(pillar, "common/caulk"), "notfree", "1")))
 	f.Add([]byte(madeFor("quake2", "_textures", "a=lava") + thing("misc_teleporter", "", "origin", "9 9 9", "target", "a", "targetname", "a")))
+	f.Add([]byte(plain + thing("func_train", block(pillar, stone), "target", "a") + thing("func_bobbing", block(pillar, stone), "speed", "2") +
+		thing("path_corner", "", "origin", "0 0 0", "targetname", "a", "target", "b") + thing("path_corner", "", "origin", "9 9 9", "targetname", "b", "target", "a", "wait", "-1")))
+	f.Add([]byte(plain + thing("func_button", block(pillar, stone), "target", "a", "delay", "1") + thing("func_door_secret", block(pillar, stone), "targetname", "a", "target", "a")))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		a, err := arena.Parse("m.map", src)
 		if err != nil {
@@ -192,6 +195,15 @@ func FuzzParse(f *testing.F) {
 		}
 		require.NotRegexp(t, `NaN|Inf\b`, fmt.Sprint(a.Bounds, a.Spawns, a.Pickups, a.Pads, a.Teleporters, a.Hazards, a.Lights, a.Sky))
 		require.NotEmpty(t, a.Spawns)
+		space := arena.Space{Arena: a, States: make([]arena.MoverState, len(a.Movers)), Rate: 30}
+		for ; space.Tick < 200; space.Tick += 13 {
+			for i, m := range a.Movers {
+				space.Use(i)
+				centre := m.Bounds.Centre().Add(space.Offset(i))
+				require.Less(t, m.Reach.Nearest(centre).Dist(centre), 0.01, "mover %d leaves its reach", i)
+				space.Push(centre, true, true)
+			}
+		}
 		for _, s := range a.Spawns {
 			require.False(t, a.Sweep(s.Pos, s.Pos).StartSolid)
 		}

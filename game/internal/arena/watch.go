@@ -1,0 +1,43 @@
+package arena
+
+import "os"
+
+// version tells one save of a file from another.
+type version struct{ size, modified int64 }
+
+func versionOf(path string) (v version, exists bool) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return v, false
+	}
+	return version{info.Size(), info.ModTime().UnixNano()}, true
+}
+
+// Watcher notices when an editor saves an arena's file.
+type Watcher struct {
+	library Library
+	path    string
+	// loaded is the version that was last read, and seen the one at the last Poll.
+	loaded, seen version
+}
+
+// Watch returns a Watcher for an arena, or nil if Open did not read it from a file.
+func (lib Library) Watch(a *Arena) *Watcher {
+	if a.Path == "" {
+		return nil
+	}
+	return &Watcher{lib, a.Path, a.version, a.version}
+}
+
+// Poll returns the arena, or the fault in it, once for each save. Otherwise
+// both are nil. It waits for the file to stay the same between two calls, since
+// editors write it in pieces or replace it.
+func (w *Watcher) Poll() (*Arena, error) {
+	now, exists := versionOf(w.path)
+	settled := exists && now == w.seen
+	if w.seen = now; !settled || now == w.loaded {
+		return nil, nil
+	}
+	w.loaded = now
+	return w.library.openFile(w.path)
+}
