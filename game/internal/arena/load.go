@@ -80,11 +80,10 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 	a.body = newTree(a.Brushes, bodyHull, stopsPlayers)
 	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
 	trees.Wait()
-	if a.body.piledUp() {
+	l.placeMovers()
+	if a.body.piledUp() || slices.ContainsFunc(a.Movers, func(m Mover) bool { return m.body.piledUp() }) {
 		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
 	}
-	a.Readings = l.textures.list()
-	l.placeMovers()
 	l.populate(points)
 	l.connectMovers()
 	if l.fault != nil {
@@ -94,6 +93,7 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 		l.findPictures(filepath.Dir(a.Path))
 	}
 	a.assignPictures()
+	a.Readings = l.textures.list()
 	l.sumUp()
 	source := a.Source
 	a.Hash, a.pack = sha256.Sum256(source), sync.OnceValue(func() []byte { return compress(source) })

@@ -86,68 +86,99 @@ type node struct {
 // newTree holds shape's hulls of the brushes whose content passes keep.
 func newTree(brushes []Brush, shape func(*Brush) hull, keep func(Content) bool) tree {
 	var t tree
-	var order []int32
 	for i := range brushes {
 		if keep(brushes[i].Content) {
-			order = append(order, int32(len(t.hulls)))
 			t.hulls = append(t.hulls, shape(&brushes[i]))
 		}
 	}
-	if len(order) > 0 {
-		t.nodes = make([]node, 0, 2*len(order))
-		t.grow(order, make([]float64, len(order)))
+	n := len(t.hulls)
+	if n == 0 {
+		return t
 	}
+	var orders hullOrders
+	places := make([]float64, n)
+	for k, axis := range [...]geom.Vec{{Z: 1}, {Y: 1}, {X: 1}} {
+		orders[k] = make([]int32, n)
+		for i, h := range t.hulls {
+			orders[k][i], places[i] = int32(i), h.box.Min.Add(h.box.Max).Dot(axis)
+		}
+		slices.SortFunc(orders[k], func(i, j int32) int { return cmp.Or(cmp.Compare(places[i], places[j]), cmp.Compare(i, j)) })
+	}
+	t.nodes = make([]node, 0, 2*n)
+	(&treeBuilder{&t, places, make([]bool, n), make([]int32, n)}).grow(orders)
 	return t
 }
 
-func (t *tree) grow(order []int32, scratch []float64) {
-	box := t.hulls[order[0]].box
-	for _, i := range order[1:] {
+// hullOrders lists the same hulls three times, sorted along each axis.
+type hullOrders [3][]int32
+
+// treeBuilder is a tree and the room that building it needs.
+type treeBuilder struct {
+	*tree
+	costs   []float64
+	inFirst []bool
+	spare   []int32
+}
+
+func (t *treeBuilder) grow(orders hullOrders) {
+	box := t.hulls[orders[0][0]].box
+	for _, i := range orders[0][1:] {
 		box = box.Union(t.hulls[i].box)
 	}
 	box = box.Grow(2 * margin)
 	at := len(t.nodes)
 	t.nodes = append(t.nodes, node{bounds: [6]float64{box.Min.X, box.Min.Y, box.Min.Z, box.Max.X, box.Max.Y, box.Max.Z}, hull: -1})
-	if len(order) == 1 {
-		t.nodes[at].hull = order[0]
+	if len(orders[0]) == 1 {
+		t.nodes[at].hull = orders[0][0]
 	} else {
-		cut := t.divide(order, scratch)
-		t.grow(order[:cut], scratch)
-		t.grow(order[cut:], scratch)
+		first, second := t.divide(orders)
+		t.grow(first)
+		t.grow(second)
 	}
 	t.nodes[at].skip = int32(len(t.nodes))
 }
 
-// divide sorts order and returns where to cut it, for the least surface area
-// of the two halves weighted by their sizes.
-func (t *tree) divide(order []int32, above []float64) (cut int) {
-	sortAlong := func(axis geom.Vec) {
-		slices.SortFunc(order, func(i, j int32) int {
-			a, b := &t.hulls[i].box, &t.hulls[j].box
-			return cmp.Or(cmp.Compare(a.Min.Add(a.Max).Dot(axis), b.Min.Add(b.Max).Dot(axis)), cmp.Compare(i, j))
-		})
+// divide splits some hulls in two, and keeps each half sorted.
+func (t *treeBuilder) divide(orders hullOrders) (first, second hullOrders) {
+	axis, cut := t.bestCut(orders)
+	for k, i := range orders[axis] {
+		t.inFirst[i] = k < cut
 	}
-	n := len(order)
+	for k, order := range orders {
+		rest := t.spare[:0]
+		first[k] = order[:0]
+		for _, i := range order {
+			if t.inFirst[i] {
+				first[k] = append(first[k], i)
+			} else {
+				rest = append(rest, i)
+			}
+		}
+		second[k] = append(order[cut:cut], rest...)
+	}
+	return first, second
+}
+
+// bestCut finds the least surface area of two halves, weighted by their sizes.
+func (t *treeBuilder) bestCut(orders hullOrders) (axis, cut int) {
+	n := len(orders[0])
 	// Neither half may be tiny, or equal boxes would make the tree a list.
-	least := max(1, n/16)
-	best, bestAxis := math.Inf(1), geom.Vec{}
-	for _, axis := range [...]geom.Vec{{Z: 1}, {Y: 1}, {X: 1}} {
-		sortAlong(axis)
+	least, best := max(1, n/16), math.Inf(1)
+	for k, order := range orders {
 		box := t.hulls[order[n-1]].box
 		for i := n - 1; i > 0; i-- {
 			box = box.Union(t.hulls[order[i]].box)
-			above[i] = geom.Mul(surface(box), float64(n-i))
+			t.costs[i] = geom.Mul(surface(box), float64(n-i))
 		}
 		box = t.hulls[order[0]].box
 		for i := 1; i <= n-least; i++ {
-			if cost := geom.Mul(surface(box), float64(i)) + above[i]; i >= least && cost < best {
-				best, bestAxis, cut = cost, axis, i
+			if cost := geom.Mul(surface(box), float64(i)) + t.costs[i]; i >= least && cost < best {
+				best, axis, cut = cost, k, i
 			}
 			box = box.Union(t.hulls[order[i]].box)
 		}
 	}
-	sortAlong(bestAxis)
-	return cut
+	return axis, cut
 }
 
 func surface(b geom.Box) float64 {
