@@ -118,6 +118,7 @@ func aerieOutposts(d *draft.Draft) {
 	d.Pad(point{600, 680, 176}, point{220, 150, 0}, 70)
 	d.Light(704, 832, 340, 380, lantern)
 	d.Place("item_heavy_armour", 690, 960, 176)
+	d.Place("weapon_mortar", 800, 740, 176)
 	d.Place("ammo_lance", 560, 810, 176)
 	d.Spawns("info_player_team1", spot{700, 840, 176, 215})
 
@@ -128,6 +129,7 @@ func aerieOutposts(d *draft.Draft) {
 	d.Pad(point{600, -680, -48}, point{150, -220, 0}, 140)
 	d.Light(704, -832, 120, 380, lantern)
 	d.Place("item_megahealth", 710, -950, -48)
+	d.Place("weapon_welder", 560, -800, -48)
 	d.Place("ammo_launcher", 540, -900, -48)
 	d.Spawns("info_player_team1", spot{700, -830, -48, 150})
 

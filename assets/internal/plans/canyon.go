@@ -185,6 +185,7 @@ func canyonStock(d *draft.Draft) {
 			x, y, z int
 		}{
 			{"weapon_scattergun", 2560, 350, 0}, {"weapon_scattergun", 1040, 140, 0}, {"weapon_repeater", 2720, 1000, 0},
+			{"weapon_welder", 1200, 700, 0}, {"weapon_mortar", 2200, 800, 0},
 			{"weapon_launcher", 1620, 1400, 0}, {"item_armour", 1960, 480, 0}, {"item_armour", 520, 1400, 0},
 			{"ammo_launcher", 2880, 640, 256}, {"ammo_launcher", 400, 200, 0}, {"ammo_lance", 1330, 480, 192},
 			{"ammo_lance", 2200, 1450, 0}, {"ammo_scattergun", 2420, 160, 0}, {"ammo_scattergun", 1120, 1100, 0},

@@ -164,6 +164,7 @@ func cisternWest(d *draft.Draft) {
 	d.Torch(-520, -144, 110)
 	d.Torch(-752, -240, 290)
 	d.Light(-580, 80, 250, 300, lantern)
+	d.Place("weapon_welder", -460, -210, 192)
 	d.Place("item_armour", -520, -100, 0)
 	d.Place("ammo_launcher", -710, 280, 0)
 	d.Place("item_medkit", -710, -260, 192)
@@ -183,6 +184,6 @@ func cisternGarden(d *draft.Draft) {
 	d.Torch(-240, -400, 290)
 	d.Torch(240, -472, 300)
 	d.Place("item_overdrive", 184, -472, 200)
-	d.Place("weapon_scattergun", -200, -520, 192)
-	d.Place("ammo_scattergun", -80, -530, 192)
+	d.Place("weapon_mortar", -200, -520, 192)
+	d.Place("ammo_repeater", -80, -530, 192)
 }

@@ -207,6 +207,8 @@ func citadelStock(d *draft.Draft) {
 	d.Place("weapon_scattergun", 1200, 900, 0)
 	d.Place("weapon_scattergun", 128, 0, 16)
 	d.Place("weapon_repeater", 896, 0, 192)
+	d.Place("weapon_welder", 900, -830, 0)
+	d.Place("weapon_mortar", 160, 620, 192)
 	d.Place("item_heavy_armour", 1040, -1024, 0)
 	d.Place("item_megahealth", 1440, 512, 192)
 	d.Place("item_armour", -128, 624, 0)

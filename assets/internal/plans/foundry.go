@@ -124,6 +124,7 @@ func foundryPumps(d *draft.Draft) {
 	lamps(d, room, coldWhite, [2]int{-704, -192}, [2]int{-768, 128})
 	d.Light(-600, -200, 100, 200, coldWhite)
 	d.Place("weapon_repeater", -700, 130, 0)
+	d.Place("weapon_welder", -620, -190, 0)
 	d.Place("item_armour", -700, 256, 160)
 	d.Place("item_medkit", -740, -280, 0)
 	d.Place("ammo_lance", -550, -20, 0)
@@ -140,6 +141,7 @@ func foundryGallery(d *draft.Draft) {
 	}
 	lamps(d, room, warmWhite, [2]int{-480, 576}, [2]int{32, 576}, [2]int{576, 576})
 	d.Place("weapon_lance", 32, 640, 160)
+	d.Place("weapon_mortar", 560, 640, 160)
 	d.Place("ammo_scattergun", -150, 660, 160)
 	d.Place("item_medkit", 500, 490, 160)
 	d.Place("ammo_launcher", -380, 490, 160)

@@ -63,7 +63,7 @@ func TestQuakeItemsBecomeOursAndDropToTheFloor(t *testing.T) {
 	for _, p := range a.Pickups {
 		got = append(got, fmt.Sprintf("%v %.0f", p.Item, p.Pos))
 	}
-	assert.Equal(t, []string{"Lance {100 0 24}", "Mega health {216 16 24}", "Launcher ammo {316 16 24}", "Heavy armour {400 0 24}"}, got)
+	assert.Equal(t, []string{"Welder {100 0 24}", "Mega health {216 16 24}", "Launcher ammo {316 16 24}", "Heavy armour {400 0 24}"}, got)
 	assert.Equal(t, []string{"line 35: skipped item_cells: it is inside a wall or has no floor below it", "ignored: monster_ogre (2)"}, a.Warnings)
 }
 

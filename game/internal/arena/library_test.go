@@ -58,7 +58,7 @@ func TestAddNeverOverwrites(t *testing.T) {
 	}
 	_, err := lib.Add("broken.map", []byte("{"))
 	assert.ErrorContains(t, err, "broken.map:1:")
-	assert.Len(t, lib.Names(), 3+5)
+	assert.Len(t, lib.Names(), 5+5)
 }
 
 func TestADownloadIsCachedUnderItsHash(t *testing.T) {

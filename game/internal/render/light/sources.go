@@ -31,6 +31,13 @@ type sources struct {
 
 func newSources(a *arena.Arena, surfaces []level.Surface) *sources {
 	s := &sources{arena: a, lamps: slices.Concat(a.Lights, glows(surfaces)), ambient: a.Sky.Ambient}
+	// Maps of Quake 2 and 3 count on bright light textures and on light that bounces.
+	if a.Game != arena.Quake1 {
+		s.ambient = s.ambient.Max(geom.V(0.48, 0.46, 0.48))
+		for i := len(a.Lights); i < len(s.lamps); i++ {
+			s.lamps[i].Strength, s.lamps[i].Radius = 1.8*s.lamps[i].Strength, 1.7*s.lamps[i].Radius
+		}
+	}
 	s.index = boxtree.New(s.lamps, func(l *arena.Light) geom.Box { return geom.Box{Min: l.Pos, Max: l.Pos}.Grow(l.Radius) })
 	if len(a.Lights) == 0 && !s.daylit() {
 		s.ambient = s.ambient.Max(geom.V(0.8, 0.78, 0.75))
