@@ -18,8 +18,8 @@ type Content uint8
 // The contents. Those up to Clip stop players, and those up to Fence stop shots.
 const (
 	Solid Content = iota
-	// Heaven is the sky: it is drawn as such, and lets the sun in.
-	Heaven
+	// SkyContent is the sky: it is drawn as such, and lets the sun in.
+	SkyContent
 	// Fence can be seen through.
 	Fence
 	// Clip is invisible.
@@ -203,7 +203,7 @@ func (a *Arena) DrawnFaces() iter.Seq[*Face] {
 		for _, brushes := range all {
 			for _, b := range brushes {
 				for i := range b.Faces {
-					if f := &b.Faces[i]; f.Drawn() && f.Content != Heaven && !yield(f) {
+					if f := &b.Faces[i]; f.Drawn() && f.Content != SkyContent && !yield(f) {
 						return
 					}
 				}

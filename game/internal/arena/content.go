@@ -36,7 +36,7 @@ var (
 	caulk = meaning{face: Clip, brush: Solid}
 
 	meaningNames = map[string]meaning{
-		"wall": plainly(Solid), "sky": plainly(Heaven), "fence": plainly(Fence), "clip": plainly(Clip), "decor": plainly(Decor),
+		"wall": plainly(Solid), "sky": plainly(SkyContent), "fence": plainly(Fence), "clip": plainly(Clip), "decor": plainly(Decor),
 		"teleport": plainly(Portal), "water": plainly(Water), "slime": plainly(Slime), "lava": plainly(Lava), "nothing": plainly(nothing),
 		"unseen": unseen, "caulk": caulk,
 	}
@@ -193,7 +193,7 @@ func flagMeaning(contents, surface uint32) (meaning, bool) {
 	case contents&q2PlayerClip != 0:
 		return plainly(Clip), true
 	case surface&q2Sky != 0:
-		return plainly(Heaven), true
+		return plainly(SkyContent), true
 	case contents&q2Lava != 0:
 		return plainly(Lava), true
 	case contents&q2Slime != 0:
@@ -215,7 +215,7 @@ func quakeMeaning(name string) (meaning, bool) {
 	marked := strings.IndexAny(name, "*!#") == 0
 	switch {
 	case strings.HasPrefix(name, "sky"):
-		return plainly(Heaven), true
+		return plainly(SkyContent), true
 	case name == "teleport", marked && strings.Contains(name, "tele"):
 		return plainly(Portal), true
 	case marked, name == "water", name == "slime", name == "lava":
@@ -241,7 +241,7 @@ func folderMeaning(folder, name string) (meaning, bool) {
 	effects, liquids := containsAny(folder, "sfx effects"), strings.Contains(folder, "liquid")
 	switch {
 	case hasWord(folder, "skies sky skys skybox skyboxes"):
-		return plainly(Heaven), true
+		return plainly(SkyContent), true
 	case hasWord(folder, "fog fogs decals flares"), (effects || liquids) && strings.Contains(name, "fog"):
 		return plainly(nothing), true
 	case liquids, hasWord(folder, "water lava slime") && !containsAny(name, wallWords):
@@ -263,7 +263,7 @@ func guessMeaning(name string) meaning {
 	case containsAny(name, wallWords):
 		return plainly(Solid)
 	case hasWord(name, "sky skybox"), strings.HasSuffix(strings.TrimRight(name, "0123456789_"), "sky"):
-		return plainly(Heaven)
+		return plainly(SkyContent)
 	case strings.HasPrefix(name, "fog"), strings.HasSuffix(strings.TrimRight(name, "0123456789_"), "fog"), hasWord(name, "fog"):
 		return guess(nothing)
 	case containsAny(name, "water wter lava slime"), hasWord(name, "sewer acid"):
@@ -317,7 +317,7 @@ func (r *textureReader) apply(b *Brush, readings []reading) {
 // brushContent settles what a brush is when its faces disagree: anything that
 // can be seen outweighs what cannot.
 func brushContent(seen, hidden [nothing + 1]bool) Content {
-	for _, c := range [...]Content{Lava, Slime, Water, Portal, Solid, Heaven, Fence, Decor} {
+	for _, c := range [...]Content{Lava, Slime, Water, Portal, Solid, SkyContent, Fence, Decor} {
 		if seen[c] {
 			return c
 		}

@@ -34,7 +34,7 @@ func TestEveryEntityThatTheEditorOffersIsUnderstood(t *testing.T) {
 	}
 	a := parse(t, everything)
 	assert.Empty(t, strings.Join(a.Warnings, "\n"))
-	assert.Equal(t, []int{3, int(entities.AllItems), 2, 2, 1, 1, 1, 1},
+	assert.Equal(t, []int{3, int(entities.AllItems) - 1, 2, 2, 1, 1, 1, 1},
 		[]int{len(a.Spawns), len(a.Pickups), len(a.Flags), len(a.Lights), len(a.Views), len(a.Pads), len(a.Teleporters), len(a.Hazards)})
 	assert.Len(t, a.Movers, 7, "five that move, and two triggers with targets")
 }

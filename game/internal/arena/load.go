@@ -39,8 +39,8 @@ type loader struct {
 	wadKey        string
 	// tolerance is how far a patch's facets may lie from its curve.
 	tolerance float64
-	// unsaid counts the warnings left out, and nudged the places tried for a player.
-	unsaid, nudged int
+	// omittedWarnings counts the warnings left out, and nudged the places tried for a player.
+	omittedWarnings, nudged int
 }
 
 // entity is a block of the file, with ways to read its keys.
@@ -94,7 +94,7 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 	}
 	a.assignPictures()
 	a.Readings = l.textures.list()
-	l.sumUp()
+	l.finishWarnings()
 	source := a.Source
 	a.Hash, a.pack = sha256.Sum256(source), sync.OnceValue(func() []byte { return compress(source) })
 	a.splitByMode()
@@ -244,14 +244,14 @@ func (l *loader) warn(text string) {
 	case len(l.Warnings) < maxWarnings:
 		l.Warnings = append(l.Warnings, text)
 	default:
-		l.unsaid++
+		l.omittedWarnings++
 	}
 }
 
-// sumUp ends the warnings with what was left out.
-func (l *loader) sumUp() {
-	if l.unsaid > 0 {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("%d more warnings are not shown", l.unsaid))
+// finishWarnings ends the warnings with what was left out.
+func (l *loader) finishWarnings() {
+	if l.omittedWarnings > 0 {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("%d more warnings are not shown", l.omittedWarnings))
 	}
 	var parts []string
 	for _, what := range slices.Sorted(maps.Keys(l.ignored)) {

@@ -183,7 +183,7 @@ func hideEdges(b *Brush) {
 		b.Content = Decor
 	}
 	for i := 1; i < len(b.Faces); i++ {
-		if i > 1 || b.Content == Solid || b.Content == Heaven {
+		if i > 1 || b.Content == Solid || b.Content == SkyContent {
 			b.Faces[i].Content = nothing
 		}
 	}

@@ -18,7 +18,7 @@ type hull struct {
 
 // pointHull is b's own shape.
 func pointHull(b *Brush) hull {
-	h := hull{box: b.Bounds, sky: b.Content == Heaven}
+	h := hull{box: b.Bounds, sky: b.Content == SkyContent}
 	for _, f := range b.Faces {
 		if !f.Plane.Axial() {
 			h.slants = append(h.slants, f.Plane)

@@ -20,8 +20,8 @@ const (
 // ago most likely still does. It belongs to one goroutine.
 type Walls struct {
 	largest, all tree
-	// lately holds what last blocked a line between two regions, by their hash.
-	lately []Wall
+	// recent holds what last blocked a line between two regions, by their hash.
+	recent []Wall
 }
 
 // A Wall is a brush that one Walls has named. The zero Wall is none.
@@ -42,7 +42,7 @@ func (a *Arena) Walls() *Walls {
 		}
 	}
 	slices.SortStableFunc(inner, func(b, c Brush) int { return cmp.Compare(surface(c.Bounds), surface(b.Bounds)) })
-	return &Walls{lately: make([]Wall, 1<<regionBits), all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
+	return &Walls{recent: make([]Wall, 1<<regionBits), all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
 }
 
 // playedIn is roughly where players go.
@@ -66,16 +66,16 @@ func (w *Walls) Blocker(l Line, likely, next Wall) Wall {
 	case next != likely && w.blocks(next, l):
 		return next
 	}
-	lately := &w.lately[(region(l.From)+region(l.To))>>(64-regionBits)]
-	if *lately != likely && *lately != next && w.blocks(*lately, l) {
-		return *lately
+	recent := &w.recent[(region(l.From)+region(l.To))>>(64-regionBits)]
+	if *recent != likely && *recent != next && w.blocks(*recent, l) {
+		return *recent
 	}
 	wall := Wall(w.largest.first(l.From, l.To) + 1)
 	if wall == 0 {
 		wall = -Wall(w.all.first(l.From, l.To) + 1)
 	}
 	if wall != 0 {
-		*lately = wall
+		*recent = wall
 	}
 	return wall
 }

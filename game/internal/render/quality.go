@@ -3,14 +3,14 @@ package render
 import "time"
 
 const (
-	// A spell is how many frames are judged together.
-	spell = 40
-	// Frames that take less than brisk leave room for fine drawing; more than sluggish ends it.
-	brisk, sluggish = 18 * time.Millisecond, 21 * time.Millisecond
+	// batchFrames is how many frames are judged together.
+	batchFrames = 40
+	// Frames that take less than fastFrame leave room for fine drawing; more than slowFrame ends it.
+	fastFrame, slowFrame = 18 * time.Millisecond, 21 * time.Millisecond
 )
 
 // quality decides whether the machine can afford fine drawing. It starts
-// without, tries it once frames come briskly, and gives it up for good if they
+// without, tries it once frames are fast, and gives it up for good if they
 // then slow down, so that the picture does not flicker between the two.
 type quality struct {
 	fine, tried  bool
@@ -20,9 +20,9 @@ type quality struct {
 
 // frame notes that a frame begins.
 func (q *quality) frame(now time.Time) {
-	limit := brisk
+	limit := fastFrame
 	if q.fine {
-		limit = sluggish
+		limit = slowFrame
 	}
 	if now.Sub(q.last) > limit {
 		q.slow++
@@ -31,11 +31,11 @@ func (q *quality) frame(now time.Time) {
 	q.frames++
 	// Counting slow frames, not their time, forgives a stall.
 	switch {
-	case q.slow > spell/2:
+	case q.slow > batchFrames/2:
 		q.fine = false
-	case q.frames < spell:
+	case q.frames < batchFrames:
 		return
-	case !q.tried && q.slow < spell/4:
+	case !q.tried && q.slow < batchFrames/4:
 		q.fine, q.tried = true, true
 	}
 	q.frames, q.slow = 0, 0

@@ -39,11 +39,11 @@ type edge struct {
 	left, right int
 }
 
-func newParts(l *level.Level, parts []level.Part, dress func(level.Face) face) (made []part) {
+func newParts(l *level.Level, parts []level.Part, prepare func(level.Face) face) (made []part) {
 	for _, src := range parts {
 		p := part{bounds: src.Brush.Bounds, opaque: src.Opaque}
 		for _, f := range src.Faces {
-			p.faces = append(p.faces, partFace{dress(f), l.Surfaces[f.Surface].Plane})
+			p.faces = append(p.faces, partFace{prepare(f), l.Surfaces[f.Surface].Plane})
 			p.opaque = p.opaque && p.faces[len(p.faces)-1].opaque
 		}
 		for _, f := range src.Brush.Faces {

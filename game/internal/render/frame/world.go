@@ -36,7 +36,7 @@ func NewWorld(l *level.Level, atlas *material.Atlas, lights *light.Map) *World {
 		total += len(f.Polygon)
 	}
 	points := make([]Point, 0, total)
-	dress := func(f level.Face) face {
+	prepare := func(f level.Face) face {
 		s := &l.Surfaces[f.Surface]
 		m := material.Get(s.Material)
 		// Small coordinates keep their precision when divided by the depth.
@@ -56,10 +56,10 @@ func NewWorld(l *level.Level, atlas *material.Atlas, lights *light.Map) *World {
 		}
 	}
 	for i, f := range l.Faces {
-		w.faces[i] = dress(f)
+		w.faces[i] = prepare(f)
 	}
 	for _, parts := range l.Movers {
-		w.movers = append(w.movers, newParts(l, parts, dress))
+		w.movers = append(w.movers, newParts(l, parts, prepare))
 	}
 	return w
 }

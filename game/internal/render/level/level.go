@@ -136,7 +136,7 @@ func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 		}
 	}
 	l := t.level()
-	mend(l.Faces)
+	fixTJunctions(l.Faces)
 	l.addMovers(a)
 	return l, nil
 }
@@ -148,7 +148,7 @@ func (l *Level) addMovers(a *arena.Arena) {
 			b := &a.Movers[i].Brushes[k]
 			part := Part{Brush: b, Opaque: b.Content == arena.Solid}
 			for n := range b.Faces {
-				if f := &b.Faces[n]; f.Drawn() && f.Content != arena.Heaven {
+				if f := &b.Faces[n]; f.Drawn() && f.Content != arena.SkyContent {
 					part.Faces = append(part.Faces, Face{int32(len(l.Surfaces)), f.Polygon})
 					l.Surfaces = append(l.Surfaces, Surface{lookOf(f), f.Polygon})
 				}
@@ -228,5 +228,5 @@ func (c *compiler) solid(p geom.Vec) bool {
 
 // seals reports whether nothing can be seen inside or through a brush.
 func seals(b *arena.Brush) bool {
-	return !b.Facet && (b.Content == arena.Solid || b.Content == arena.Heaven)
+	return !b.Facet && (b.Content == arena.Solid || b.Content == arena.SkyContent)
 }

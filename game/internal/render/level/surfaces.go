@@ -89,7 +89,7 @@ func appendPieces(surfaces []Surface, pieces []convex.Polygon, look Look, conten
 }
 
 func lookOf(f *arena.Face) Look {
-	look := Look{Plane: f.Plane, Sky: f.Content == arena.Heaven, hidden: !f.Drawn()}
+	look := Look{Plane: f.Plane, Sky: f.Content == arena.SkyContent, hidden: !f.Drawn()}
 	if look.Sky || look.hidden {
 		return look
 	}

@@ -27,9 +27,9 @@ const (
 	unit = 128
 	// Unlit is both coordinates of a luxel that has that value.
 	Unlit = 1
-	// edition changes whenever baking would give another result, to retire cached light.
-	edition    = 3
-	cacheBytes = 64 << 20
+	// bakeVersion changes whenever baking would give another result, to retire cached light.
+	bakeVersion = 3
+	cacheBytes  = 64 << 20
 )
 
 // Map is a level's light. It is safe for concurrent use.
@@ -102,7 +102,7 @@ func cache(dir string) store.Store { return store.Store{Dir: dir, Ext: ".light",
 // key covers the layout and the weather too, in case a new release changes them.
 func (m *Map) key() (key [32]byte) {
 	h := sha256.New()
-	fmt.Fprint(h, edition, m.arena.Hash, m.arena.Sky, m.step, len(m.lamps))
+	fmt.Fprint(h, bakeVersion, m.arena.Hash, m.arena.Sky, m.step, len(m.lamps))
 	for _, c := range m.charts {
 		fmt.Fprint(h, c.luxels.Min.X, c.luxels.Min.Y, c.at.X)
 	}

@@ -29,7 +29,7 @@ func (a *Atlas) key() (key [32]byte) {
 	fmt.Fprint(h, layoutVersion, a.cells)
 	for _, id := range a.cells {
 		for i := range samples {
-			fmt.Fprint(h, Get(id).paint(chance(i, 0), chance(i, 1)))
+			fmt.Fprint(h, Get(id).paint(hash2(i, 0), hash2(i, 1)))
 		}
 	}
 	h.Write(picture.Bundle(nil, a.pictures))

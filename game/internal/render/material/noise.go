@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// chance is a steady random number from 0 to 1 for a pair of whole numbers.
-func chance(x, y int) float64 {
+// hash2 is a steady random number from 0 to 1 for a pair of whole numbers.
+func hash2(x, y int) float64 {
 	h := uint32(x)*0x9e3779b1 ^ uint32(y)*0x85ebca77 + 0x27d4eb2f
 	h = (h ^ h>>15) * 0x2c1b3c6d
 	h = (h ^ h>>13) * 0x297a2d39
@@ -25,7 +25,7 @@ func newField(cells int, fade float64) *field {
 		for y := range Side {
 			down := smooth(0, 1, float64(y%step)/float64(step))
 			for i := range cells + 1 {
-				row[i] = weight * (2*mix(chance(i%cells+cells, y/step), chance(i%cells+cells, (y/step+1)%cells), down) - 1)
+				row[i] = weight * (2*mix(hash2(i%cells+cells, y/step), hash2(i%cells+cells, (y/step+1)%cells), down) - 1)
 			}
 			for j := range step {
 				across := smooth(0, 1, float64(j)/float64(step))
@@ -54,21 +54,21 @@ func fine(u, v float64) float64  { return fineField().at(u, v) }
 // cell finds the nearest of some scattered points that repeat with the
 // texture. It returns a number for that point, and about how far the edge of
 // its territory is, in cells.
-func cell(u, v float64, across, down int) (lot, edge float64) {
+func cell(u, v float64, across, down int) (variant, edge float64) {
 	x, y := (u+1)*float64(across), (v+1)*float64(down)
 	nearest, second := 9.0, 9.0
 	for j := int(y) - 1; j <= int(y)+1; j++ {
 		for i := int(x) - 1; i <= int(x)+1; i++ {
-			r := chance(i%across, j%down)
+			r := hash2(i%across, j%down)
 			dx, dy := float64(i)+0.15+0.7*r-x, float64(j)+0.15+0.7*fract(r*97)-y
 			if d := dx*dx + dy*dy; d < nearest {
-				nearest, second, lot = d, nearest, fract(r*1013)
+				nearest, second, variant = d, nearest, fract(r*1013)
 			} else if d < second {
 				second = d
 			}
 		}
 	}
-	return lot, (math.Sqrt(second) - math.Sqrt(nearest)) / 2
+	return variant, (math.Sqrt(second) - math.Sqrt(nearest)) / 2
 }
 
 func fract(x float64) float64     { return x - math.Floor(x) }

@@ -16,10 +16,10 @@ type texel struct {
 type painter func(u, v float64) texel
 
 // block is a worn stone, edge texels in from its joint.
-func block(u, v, lot, edge float64, pale, dark geom.Vec) texel {
-	blotch, grain := broad(u+lot*3, v+lot*5), fine(u, v)
+func block(u, v, variant, edge float64, pale, dark geom.Vec) texel {
+	blotch, grain := broad(u+variant*3, v+variant*5), fine(u, v)
 	edge += 0.9*grain + 0.6*blotch
-	colour := pale.Lerp(dark, lot).Scale((1 + 0.09*blotch + 0.035*grain) * mix(0.9, 1, smooth(0, 12, edge)))
+	colour := pale.Lerp(dark, variant).Scale((1 + 0.09*blotch + 0.035*grain) * mix(0.9, 1, smooth(0, 12, edge)))
 	return texel{dark.Scale(0.52).Lerp(colour, smooth(0.4, 1.8, edge)), 2.2*smooth(0, 4, edge) + 1.6*blotch + 0.22*grain}
 }
 
@@ -27,7 +27,7 @@ func masonry(across, down int, stagger float64, pale, dark geom.Vec) painter {
 	return func(u, v float64) texel {
 		row := int(v * float64(down))
 		along := u + float64(row)*stagger/float64(across)
-		return block(u, v, chance(int(along*float64(across))%across, row), min(seam(along, across), seam(v, down)), pale, dark)
+		return block(u, v, hash2(int(along*float64(across))%across, row), min(seam(along, across), seam(v, down)), pale, dark)
 	}
 }
 
@@ -37,12 +37,12 @@ func tile(u, v float64) texel {
 	if corner := (x + y - 17) * math.Sqrt2 / 2; corner < 0 {
 		return block(u, v, 0.5, -corner, rgb(0.50, 0.49, 0.52), rgb(0.44, 0.44, 0.48))
 	}
-	return block(u, v, chance(int(u*2), int(v*2)+7), min(x, y, (x+y-17)*math.Sqrt2/2)+0.4, rgb(0.74, 0.70, 0.66), rgb(0.65, 0.63, 0.62))
+	return block(u, v, hash2(int(u*2), int(v*2)+7), min(x, y, (x+y-17)*math.Sqrt2/2)+0.4, rgb(0.74, 0.70, 0.66), rgb(0.65, 0.63, 0.62))
 }
 
 func cobbles(u, v float64) texel {
-	lot, edge := cell(u, v, 4, 4)
-	return block(u, v, lot, edge*Side/4+0.3, rgb(0.66, 0.63, 0.59), rgb(0.55, 0.54, 0.54))
+	variant, edge := cell(u, v, 4, 4)
+	return block(u, v, variant, edge*Side/4+0.3, rgb(0.66, 0.63, 0.59), rgb(0.55, 0.54, 0.54))
 }
 
 // stud is 1 on a round boss at a distance in from each corner of a panel.
@@ -52,7 +52,7 @@ func stud(x, y, inset, radius float64) float64 {
 
 func concrete(u, v float64) texel {
 	x, y := seam(u, 1), seam(v, 2)
-	t := block(u, v, 0.5*chance(3, int(v*2)), min(x, y)+0.5, rgb(0.66, 0.66, 0.64), rgb(0.54, 0.55, 0.55))
+	t := block(u, v, 0.5*hash2(3, int(v*2)), min(x, y)+0.5, rgb(0.66, 0.66, 0.64), rgb(0.54, 0.55, 0.55))
 	hole := stud(x, y, 30, 5)
 	return texel{t.colour.Scale((1 - 0.4*hole) * (1 + 0.03*fine(u, 0))), 0.6*t.height - 2*hole}
 }
@@ -63,9 +63,9 @@ func panels(steel geom.Vec, rusty float64) painter {
 		if u >= 0.5 {
 			y = seam(v, 2)
 		}
-		edge, lot := min(x, y), chance(int(u*2), int(u*2)*int(v*2))
+		edge, variant := min(x, y), hash2(int(u*2), int(u*2)*int(v*2))
 		bolt, inlay := stud(x, y, 10, 4), smooth(19, 22, edge)
-		colour := steel.Scale(0.93 + 0.14*lot + 0.04*fine(u, 0) + 0.05*broad(u, v) - 0.07*inlay + 0.15*bolt)
+		colour := steel.Scale(0.93 + 0.14*variant + 0.04*fine(u, 0) + 0.05*broad(u, v) - 0.07*inlay + 0.15*bolt)
 		colour = colour.Lerp(rgb(0.50, 0.29, 0.17), rusty*smooth(0, 0.9, broad(v, u)+0.3*fine(u, v)))
 		return texel{colour.Scale(mix(0.4, 1, smooth(0.5, 2, edge))), 2*smooth(0, 3, edge) + 2*bolt - 1.5*inlay}
 	}
@@ -94,15 +94,15 @@ func hazard(u, v float64) texel {
 }
 
 // board is wood whose grain runs along u.
-func board(u, v, lot, edge float64) texel {
-	grain := fine(lot, v+0.012*broad(u, v+lot))
-	colour := rgb(0.60, 0.43, 0.27).Lerp(rgb(0.49, 0.34, 0.23), lot).Scale(1 + 0.09*grain + 0.06*broad(u+lot, v))
+func board(u, v, variant, edge float64) texel {
+	grain := fine(variant, v+0.012*broad(u, v+variant))
+	colour := rgb(0.60, 0.43, 0.27).Lerp(rgb(0.49, 0.34, 0.23), variant).Scale(1 + 0.09*grain + 0.06*broad(u+variant, v))
 	return texel{colour.Scale(mix(0.4, 1, smooth(0.4, 2, edge))), 2*smooth(0, 3, edge) + 0.2*grain}
 }
 
 func planks(u, v float64) texel {
 	row := int(v * 8)
-	return board(u, v, chance(row, 1), min(seam(v, 8), seam(u+chance(row, 2), 1)))
+	return board(u, v, hash2(row, 1), min(seam(v, 8), seam(u+hash2(row, 2), 1)))
 }
 
 func crate(u, v float64) texel {
@@ -120,7 +120,7 @@ func crate(u, v float64) texel {
 	case brace > 0:
 		t = board(u+v, u-v, 0.2, min(brace, -frame))
 	default:
-		t = board(u, v, 0.5+0.5*chance(int(v*6), 5), seam(v, 6))
+		t = board(u, v, 0.5+0.5*hash2(int(v*6), 5), seam(v, 6))
 		return texel{t.colour.Scale(mix(0.6, 1, smooth(0, 14, min(-frame, -brace)))), t.height}
 	}
 	return texel{t.colour.Scale(1.2), t.height + 4}
@@ -129,10 +129,10 @@ func crate(u, v float64) texel {
 func rock(pale, dark geom.Vec) painter {
 	return func(u, v float64) texel {
 		blotch, grain := broad(u, v), fine(u, v)
-		lot, edge := cell(u+0.03*blotch, v+0.012*broad(v, u), 3, 9)
+		variant, edge := cell(u+0.03*blotch, v+0.012*broad(v, u), 3, 9)
 		layer := broad(0, v+0.025*blotch)
-		colour := pale.Lerp(dark, clamp(0.3+0.45*layer+0.3*lot)).Scale((1 + 0.04*grain) * mix(0.8, 1, smooth(0, 0.04, edge)))
-		return texel{colour, 2.5*smooth(0, 0.14, edge)*lot + 4*blotch + 0.3*grain}
+		colour := pale.Lerp(dark, clamp(0.3+0.45*layer+0.3*variant)).Scale((1 + 0.04*grain) * mix(0.8, 1, smooth(0, 0.04, edge)))
+		return texel{colour, 2.5*smooth(0, 0.14, edge)*variant + 4*blotch + 0.3*grain}
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 )
 
-// mend welds corners, and gives each edge the corners of other faces that lie
+// fixTJunctions welds corners, and gives each edge the corners of other faces that lie
 // on it. Otherwise rounding opens cracks a pixel wide between neighbours.
-func mend(faces []Face) {
+func fixTJunctions(faces []Face) {
 	const near = 1.0 / 32
 	var corners []geom.Vec
 	welded := make(map[spot]int32, 2*len(faces))
@@ -28,25 +28,25 @@ func mend(faces []Face) {
 	}
 	index := boxtree.New(corners, func(p *geom.Vec) geom.Box { return geom.Box{Min: *p, Max: *p} })
 	var found []int
-	var mended convex.Polygon
+	var fixed convex.Polygon
 	for i, f := range faces {
-		mended = mended[:0]
+		fixed = fixed[:0]
 		for k, from := range f.Polygon {
 			to := f.Polygon[(k+1)%len(f.Polygon)]
 			dir, length := to.Sub(from).Unit(), to.Dist(from)
-			mended = append(mended, from)
-			first := len(mended)
+			fixed = append(fixed, from)
+			first := len(fixed)
 			found = index.Touching(found[:0], geom.Box{Min: from.Min(to), Max: from.Max(to)}.Grow(near))
 			for _, j := range found {
 				along := corners[j].Sub(from).Dot(dir)
 				if along > near && along < length-near && from.Along(dir, along).Dist(corners[j]) < near {
-					mended = append(mended, corners[j])
+					fixed = append(fixed, corners[j])
 				}
 			}
-			slices.SortFunc(mended[first:], func(a, b geom.Vec) int { return cmp.Compare(a.Dot(dir), b.Dot(dir)) })
+			slices.SortFunc(fixed[first:], func(a, b geom.Vec) int { return cmp.Compare(a.Dot(dir), b.Dot(dir)) })
 		}
-		if len(mended) > len(f.Polygon) {
-			faces[i].Polygon = slices.Clone(mended)
+		if len(fixed) > len(f.Polygon) {
+			faces[i].Polygon = slices.Clone(fixed)
 		}
 	}
 }
