@@ -120,6 +120,11 @@ const (
 	Gunfire
 	// Bounce is a grenade meeting a wall.
 	Bounce
+	// MoverStart and MoverStop are a door, lift or train setting out and arriving.
+	MoverStart
+	MoverStop
+	// ButtonPress is a button being pressed.
+	ButtonPress
 	// Take is Item being picked up.
 	Take
 )

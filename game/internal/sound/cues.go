@@ -25,6 +25,9 @@ const (
 	jump
 	land
 	step
+	moverStart
+	moverStop
+	buttonPress
 	takeGun
 	takeAmmo
 	takeHealth
@@ -83,22 +86,25 @@ var recipes = [cues]recipe{
 	shots + Cue(entities.Grenade): placed(2200, tone(sine, 310, 95, 0.2, 0.8), hiss(1400, 250, 0.16, 0.5), hiss(3500, 1800, 0.04, 0.2).after(0.42), tone(bell, 520, 480, 0.07, 0.1).after(0.52)),
 	shots + Cue(entities.Melee):   placed(1100, tone(buzz, 330, 760, 0.55, 0.34).swelling(0.03), tone(bell, 1900, 3100, 0.45, 0.09).swelling(0.05), hiss(2500, 6000, 0.4, 0.22).swelling(0.03)),
 
-	bounce:     placed(1300, tone(bell, 1150, 1080, 0.16, 0.3), tone(sine, 240, 140, 0.06, 0.25)),
-	ricochet:   placed(600, hiss(6000, 2000, 0.04, 0.14), tone(sine, 3100, 1900, 0.08, 0.03)),
-	wound:      placed(900, hiss(1200, 300, 0.09, 0.3), tone(sine, 210, 90, 0.08, 0.25)),
-	explosion:  placed(3600, hiss(3200, 70, 1.2, 1.2), tone(sine, 95, 26, 0.8, 0.9), hiss(300, 60, 1.3, 0.6).swelling(0.1)),
-	death:      placed(1800, tone(buzz, 330, 45, 0.6, 0.4), hiss(3500, 200, 0.45, 0.45), tone(bell, 620, 300, 0.25, 0.2).after(0.08)),
-	spawn:      placed(1200, tone(sine, 220, 880, 0.5, 0.3).swelling(0.12), tone(bell, 330, 1320, 0.5, 0.2).swelling(0.15)),
-	teleport:   placed(1400, tone(bell, 1500, 200, 0.22, 0.3), tone(bell, 250, 1900, 0.4, 0.3).after(0.1), hiss(900, 6000, 0.45, 0.25).swelling(0.1)),
-	jumpPad:    placed(1400, tone(buzz, 90, 520, 0.45, 0.45), hiss(400, 3000, 0.4, 0.3).swelling(0.04)),
-	jump:       placed(700, hiss(500, 1500, 0.13, 0.2).swelling(0.02), tone(sine, 130, 210, 0.1, 0.14)),
-	land:       placed(900, tone(sine, 110, 45, 0.15, 0.4), hiss(1400, 250, 0.12, 0.3)),
-	step:       placed(800, hiss(1500, 350, 0.07, 0.17), tone(sine, 120, 70, 0.06, 0.14)),
-	takeGun:    placed(1000, hiss(3000, 5000, 0.05, 0.3), hiss(4500, 1200, 0.09, 0.4).after(0.09), tone(buzz, 220, 330, 0.25, 0.25).after(0.09)),
-	takeAmmo:   placed(800, hiss(5000, 2500, 0.04, 0.3), tone(bell, 700, 700, 0.12, 0.2).after(0.05)),
-	takeHealth: placed(900, tune(sine, 0.055, 0.28, 3, 7, 10)...),
-	takeArmour: placed(1000, tone(bell, 294, 294, 0.4, 0.35), tone(bell, 440, 440, 0.5, 0.3).after(0.07), hiss(5000, 2000, 0.05, 0.25)),
-	takePower:  placed(4000, tune(buzz, 0.11, 0.35, -24, -17, -12, -5, 0)...),
+	bounce:      placed(1300, tone(bell, 1150, 1080, 0.16, 0.3), tone(sine, 240, 140, 0.06, 0.25)),
+	ricochet:    placed(600, hiss(6000, 2000, 0.04, 0.14), tone(sine, 3100, 1900, 0.08, 0.03)),
+	wound:       placed(900, hiss(1200, 300, 0.09, 0.3), tone(sine, 210, 90, 0.08, 0.25)),
+	explosion:   placed(3600, hiss(3200, 70, 1.2, 1.2), tone(sine, 95, 26, 0.8, 0.9), hiss(300, 60, 1.3, 0.6).swelling(0.1)),
+	death:       placed(1800, tone(buzz, 330, 45, 0.6, 0.4), hiss(3500, 200, 0.45, 0.45), tone(bell, 620, 300, 0.25, 0.2).after(0.08)),
+	spawn:       placed(1200, tone(sine, 220, 880, 0.5, 0.3).swelling(0.12), tone(bell, 330, 1320, 0.5, 0.2).swelling(0.15)),
+	teleport:    placed(1400, tone(bell, 1500, 200, 0.22, 0.3), tone(bell, 250, 1900, 0.4, 0.3).after(0.1), hiss(900, 6000, 0.45, 0.25).swelling(0.1)),
+	jumpPad:     placed(1400, tone(buzz, 90, 520, 0.45, 0.45), hiss(400, 3000, 0.4, 0.3).swelling(0.04)),
+	jump:        placed(700, hiss(500, 1500, 0.13, 0.2).swelling(0.02), tone(sine, 130, 210, 0.1, 0.14)),
+	land:        placed(900, tone(sine, 110, 45, 0.15, 0.4), hiss(1400, 250, 0.12, 0.3)),
+	step:        placed(800, hiss(1500, 350, 0.07, 0.17), tone(sine, 120, 70, 0.06, 0.14)),
+	moverStart:  placed(1400, tone(buzz, 62, 98, 0.9, 0.3).swelling(0.05), hiss(350, 1300, 0.8, 0.3).swelling(0.08), hiss(3000, 1200, 0.04, 0.2)),
+	moverStop:   placed(1400, tone(sine, 95, 42, 0.24, 0.5), hiss(1600, 200, 0.16, 0.35), tone(bell, 310, 290, 0.2, 0.08)),
+	buttonPress: placed(1000, hiss(4500, 2000, 0.04, 0.3), tone(bell, 660, 660, 0.25, 0.2).after(0.04)),
+	takeGun:     placed(1000, hiss(3000, 5000, 0.05, 0.3), hiss(4500, 1200, 0.09, 0.4).after(0.09), tone(buzz, 220, 330, 0.25, 0.25).after(0.09)),
+	takeAmmo:    placed(800, hiss(5000, 2500, 0.04, 0.3), tone(bell, 700, 700, 0.12, 0.2).after(0.05)),
+	takeHealth:  placed(900, tune(sine, 0.055, 0.28, 3, 7, 10)...),
+	takeArmour:  placed(1000, tone(bell, 294, 294, 0.4, 0.35), tone(bell, 440, 440, 0.5, 0.3).after(0.07), hiss(5000, 2000, 0.05, 0.25)),
+	takePower:   placed(4000, tune(buzz, 0.11, 0.35, -24, -17, -12, -5, 0)...),
 
 	hit:           direct(tone(bell, 1480, 1400, 0.09, 0.32)),
 	kill:          direct(append(tune(bell, 0.06, 0.32, 14, 21), tone(sine, 160, 60, 0.2, 0.4))...),
@@ -131,6 +137,7 @@ var plainCues = map[scene.EffectKind]Cue{
 	scene.Switch: weaponSwitch, scene.Chat: chat, scene.Countdown: countdown, scene.MatchStart: matchStart,
 	scene.MatchWon: matchWon, scene.MatchLost: matchLost, scene.FlagReturned: flagHome,
 	scene.Bounce: bounce, scene.Medal: medal, scene.LeadTaken: leadTaken, scene.LeadTied: leadTied, scene.LeadLost: leadLost,
+	scene.MoverStart: moverStart, scene.MoverStop: moverStop, scene.ButtonPress: buttonPress,
 	scene.TimeWarning: timeWarning, scene.RoundWon: roundWon, scene.RoundLost: roundLost,
 }
 
