@@ -20,6 +20,7 @@ const SecretSize = 32
 // lower frame cap for a slow machine.
 const (
 	MinSensitivity, MaxSensitivity     = 0.1, 10
+	MaxZoomSensitivity                 = 3
 	MinFieldOfView, MaxFieldOfView     = 70, 130
 	MinRenderScale, MaxRenderScale     = 25, 100
 	MinFrameCap, MaxFrameCap           = 50, 1000
@@ -40,7 +41,9 @@ type Settings struct {
 
 	Sensitivity      float64 `json:"sensitivity"`
 	StickSensitivity float64 `json:"stick_sensitivity"`
-	Invert           bool    `json:"invert"`
+	// ZoomSensitivity multiplies both while zoomed.
+	ZoomSensitivity float64 `json:"zoom_sensitivity"`
+	Invert          bool    `json:"invert"`
 	// Keys holds the controls of each action that the player has bound anew.
 	Keys map[string][]string `json:"keys"`
 
@@ -88,7 +91,7 @@ var DefaultLook = Look{Crosshair: Crosshair{Shape: "cross", Size: 100, Colour: "
 func Defaults() Settings {
 	s := Settings{
 		Keys: map[string][]string{}, Version: version, Name: loginName(), Secret: newSecret(),
-		Sensitivity: 2.5, StickSensitivity: 2.5, FieldOfView: 100, Volume: 70, VSync: true, Look: DefaultLook,
+		Sensitivity: 2.5, StickSensitivity: 2.5, ZoomSensitivity: 1, FieldOfView: 100, Volume: 70, VSync: true, Look: DefaultLook,
 	}
 	// Friends who never open the settings should still look different.
 	s.Colour = int(s.Secret[0] % 8)
@@ -116,6 +119,7 @@ func (s *Settings) clamp() {
 	s.Colour = min(max(s.Colour, 0), math.MaxUint8)
 	s.Sensitivity = min(max(s.Sensitivity, MinSensitivity), MaxSensitivity)
 	s.StickSensitivity = min(max(s.StickSensitivity, MinSensitivity), MaxSensitivity)
+	s.ZoomSensitivity = min(max(s.ZoomSensitivity, MinSensitivity), MaxZoomSensitivity)
 	s.FieldOfView = min(max(s.FieldOfView, MinFieldOfView), MaxFieldOfView)
 	s.Volume = min(max(s.Volume, 0), 100)
 	s.HUDScale = min(max(s.HUDScale, MinHUDScale), MaxHUDScale)

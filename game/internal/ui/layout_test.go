@@ -127,7 +127,10 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 	}
 	f.Me.Health, f.Me.Armour, f.Me.PowerUntil, f.Me.PowerLeft = 200, 150, f.Me.Age+1, 30*time.Second
 	f.Scene.Flags = []scene.Flag{{Mine: true}}
-	f.Scene.Effects = []scene.Effect{{Kind: scene.KillConfirmed}, {Kind: scene.HitConfirmed, Amount: 300}, {Kind: scene.FlagCaptured}, {Kind: scene.Take, Own: true, Item: entities.AmmoSpread}}
+	f.Scene.Effects = []scene.Effect{
+		{Kind: scene.KillConfirmed}, {Kind: scene.HitConfirmed, Amount: 300}, {Kind: scene.FlagCaptured}, {Kind: scene.Take, Own: true, Item: entities.AmmoSpread},
+		{Kind: scene.LeadLost}, {Kind: scene.Medal}, {Kind: scene.Medal, Amount: 1}, {Kind: scene.Medal, Amount: 6},
+	}
 	f.Network = client.Network{
 		History: []client.Sample{{RTT: 1200 * time.Millisecond, Loss: 0.3, Down: 32000, Up: 2700}}, Players: players, UpdateSize: 45,
 		TextbookClient: 7e5, TextbookServer: 1.8e8, UpdatePeriod: 17 * time.Millisecond, ServerLatency: 150 * time.Millisecond, WorstRTT: 1200 * time.Millisecond,

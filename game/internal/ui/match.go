@@ -21,6 +21,7 @@ type match struct {
 	*play.Frame
 	link *play.Match
 	hud  hud.HUD
+	zoom zoom
 	// address is the server that was asked for, or "" if this program started it.
 	address string
 	// commanded is set if the command line asked for the match.
@@ -118,6 +119,7 @@ func (m *match) advance(a *app) {
 	}
 	m.hud.Look = a.prefs.Look
 	applyLook(&m.Frame.Frame, a.prefs.Look)
+	m.zoom.apply(&m.Frame.Frame, a.seconds)
 	if m.Arena != nil {
 		prepared, err := a.stage.Show(m.Arena)
 		if err != nil {
@@ -163,17 +165,19 @@ func (m *match) followAddresses(now float64, usualPort uint16) {
 
 func (m *match) controls(a *app) (c client.Controls) {
 	if !a.aiming() {
-		m.holdFire = true
+		m.holdFire, m.zoom.held = true, false
 		return c
 	}
 	in, keys := a.In, a.keys
 	c.Forward, c.Side = keys.Walk(in)
-	feel := input.Feel{Mouse: a.prefs.Sensitivity, Stick: a.prefs.StickSensitivity, Invert: a.prefs.Invert}
+	m.zoom.held = in.Holds(keys[input.Zoom]...)
+	scale := m.zoom.aimScale(a.prefs.ZoomSensitivity)
+	feel := input.Feel{Mouse: scale * a.prefs.Sensitivity, Stick: scale * a.prefs.StickSensitivity, Invert: a.prefs.Invert}
 	c.Turn, c.Tilt = feel.Turn(in, min(a.seconds, 0.1))
 	fire, jump := in.Holds(keys[input.Fire]...), in.Holds(keys[input.Jump]...)
 	m.holdFire = m.holdFire && (fire || jump)
 	c.Fire, c.Jump = fire && !m.holdFire, jump && !m.holdFire
-	for w := range entities.Weapons {
+	for w := range int(entities.AllWeapons) {
 		if in.Presses(keys[input.Weapon1+input.Action(w)]...) {
 			c.Select = w + 1
 		}

@@ -67,6 +67,9 @@ func playerSettings(a *app, box paint.Rect) {
 	a.Explain("Quake's scale: at 1, a count of the mouse turns you 0.022°.")
 	kit.Slide(&a.UI, settingsRow(&box), "Stick sensitivity", fmt.Sprintf("%.1f", s.StickSensitivity), &s.StickSensitivity, strength)
 	a.Explain("How fast a gamepad's right stick turns you.")
+	strength.Max = settings.MaxZoomSensitivity
+	kit.Slide(&a.UI, settingsRow(&box), "Zoom sensitivity", fmt.Sprintf("%.1f", s.ZoomSensitivity), &s.ZoomSensitivity, strength)
+	a.Explain("At 1, the zoomed picture moves across the screen as fast as the normal one.")
 	a.Toggle(settingsRow(&box), "Invert up and down", &s.Invert)
 	box.CutTop(kit.Gap)
 	a.Section(&box, "Files")

@@ -8,6 +8,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -71,8 +72,13 @@ func (m *aim) note(e scene.Effect, now float64) {
 }
 
 func (m *aim) drawCrosshair(u *kit.UI, weapon entities.Weapon, style settings.Crosshair) {
-	gap := [entities.Weapons]float64{4, 12, 7, 3}[weapon] + 4*m.kick.left(u.Now)
+	gap := crosshairGap(&sim.Specs[weapon]) + 4*m.kick.left(u.Now)
 	DrawCrosshair(u, u.Screen.Centre(), gap, style)
+}
+
+// crosshairGap is wider for a weapon that needs less exact aim.
+func crosshairGap(spec *sim.Spec) float64 {
+	return 3 + 90*spec.Spread + spec.Splash/32 + spec.Width/2
 }
 
 func (m *aim) drawMarks(u *kit.UI, camera scene.Camera) {
@@ -98,6 +104,17 @@ func (m *aim) drawMarks(u *kit.UI, camera scene.Camera) {
 		if to := w.from.Sub(camera.Pos).Flat(); to.Len() > 1 {
 			at := bearing(to, camera.Yaw)
 			u.Arc(centre, 84, 7, at-0.45, at+0.45, paint.Red.Fade(1.5*w.left(u.Now)))
+		}
+	}
+}
+
+// drawScope frames the middle of a zoomed view.
+func drawScope(u *kit.UI, zoom float64) {
+	if opacity := min(zoom-1, 1); opacity > 0 {
+		for quarter := range 4 {
+			at := (float64(quarter) + 0.5) * math.Pi / 2
+			u.Arc(u.Screen.Centre(), 110, 3.5, at-0.5, at+0.5, paint.Ink.Fade(0.5*opacity))
+			u.Arc(u.Screen.Centre(), 110, 1.5, at-0.5, at+0.5, paint.Aqua.Fade(opacity))
 		}
 	}
 }

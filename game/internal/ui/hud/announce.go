@@ -6,6 +6,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -54,6 +55,12 @@ func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
 		h.banner.say(now, "Flag returned", tint)
 	case scene.FlagCaptured:
 		h.banner.say(now, "Flag captured", tint)
+	case scene.LeadTaken, scene.LeadTied, scene.LeadLost:
+		h.lead.say(now, leadText(e.Kind, f.Mode.HasTeams()), tint)
+	case scene.TimeWarning:
+		h.banner.say(now, timeText(e.Amount), paint.Ember)
+	case scene.Medal:
+		h.medals.add(now, sim.Medal(e.Amount))
 	case scene.KillConfirmed:
 		if victim, ok := f.Row(e.Player); ok {
 			h.frag.say(now, "You fragged "+victim.Name, paint.White)
@@ -69,6 +76,30 @@ func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
 			h.pickup.say(now, "Find the "+e.Weapon.String(), paint.Mist)
 		}
 	}
+}
+
+func leadText(kind scene.EffectKind, teams bool) string {
+	switch {
+	case kind == scene.LeadTied:
+		return "Tied for the lead"
+	case kind == scene.LeadTaken && teams:
+		return "Your team leads"
+	case kind == scene.LeadTaken:
+		return "You lead"
+	case teams:
+		return "Your team is behind"
+	}
+	return "You are behind"
+}
+
+func timeText(secondsLeft int) string {
+	switch secondsLeft {
+	case 0:
+		return "Overtime"
+	case 60:
+		return "One minute left"
+	}
+	return itoa(secondsLeft/60) + " minutes left"
 }
 
 func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
@@ -93,6 +124,7 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
 		below(paint.White, "Waiting for another player")
 	default:
 		h.banner.draw(u, at, big)
+		h.lead.draw(u, at.Plus(0, -35), big.Sized(17))
 		for _, flag := range f.Scene.Flags {
 			if flag.Mine {
 				below(TeamTint(flag.Team), "You have the flag: bring it to your own")

@@ -29,8 +29,9 @@ type HUD struct {
 	// Look is the player's settings. It must be set before Draw.
 	Look settings.Look
 
-	aim                          aim
-	banner, frag, pickup, notice toast
+	aim                                aim
+	banner, lead, frag, pickup, notice toast
+	medals                             medals
 	// Teach shows the controls at the first spawn, while lesson runs.
 	Teach  bool
 	lesson timer
@@ -61,6 +62,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawTags(u, f, v.Project)
 	u.Overlay()
 	if f.Me.Status == entities.Alive {
+		drawScope(u, f.Scene.Camera.Zoom)
 		h.aim.drawCrosshair(u, f.Me.Weapon, h.Look.Crosshair)
 	}
 	h.aim.drawMarks(u, f.Scene.Camera)
@@ -73,7 +75,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	case entities.Alive:
 		drawEdges(u, h.edgeTint(f, u.Now))
 		drawVitals(u, &f.Me, h.goodTint())
-		drawArsenal(u, &f.Me, v.Key)
+		drawArsenal(u, &f.Me, false, v.Key)
 		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
 	case entities.Dead:
 		drawEdges(u, paint.Red.Fade(0.4))
@@ -83,6 +85,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	}
 	drawStanding(u, &f.Standings)
 	h.drawAnnouncements(u, f)
+	h.medals.draw(u)
 	if !v.Typing {
 		drawMessages(u, f.Messages, false)
 	}

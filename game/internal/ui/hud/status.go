@@ -48,11 +48,12 @@ func drawVitals(u *kit.UI, me *client.Me, healthy paint.Colour) {
 	}
 }
 
-func drawArsenal(u *kit.UI, me *client.Me, key func(input.Action) string) {
+// drawArsenal draws the weapons, and the ammunition of the one in hand unless that is endless.
+func drawArsenal(u *kit.UI, me *client.Me, endless bool, key func(input.Action) string) {
 	floor := u.Screen.H - margin
-	slots := paint.Pt(u.Screen.W/2, floor-18).Around(4*76, 36)
-	for w := range entities.Weapon(entities.Weapons) {
-		slot := slots.Column(int(w), entities.Weapons, 5)
+	slots := paint.Pt(u.Screen.W/2, floor-18).Around(384, 36)
+	for w := range entities.AllWeapons {
+		slot := slots.Column(int(w), int(entities.AllWeapons), 3)
 		tint, fill, ink := paint.From(scene.WeaponColour(w)), backing, paint.White
 		switch {
 		case w == me.Weapon:
@@ -63,12 +64,12 @@ func drawArsenal(u *kit.UI, me *client.Me, key func(input.Action) string) {
 			tint = paint.Mist
 		}
 		u.Slab(slot, fill)
-		u.Icon(paint.Guns[w], slot.Centre().Plus(7, -2), 17, tint)
+		u.Icon(paint.Guns[w], slot.Centre().Plus(1, 4), 14, tint)
 		if label := key(input.Weapon1 + input.Action(w)); len(label) == 1 {
-			u.Text(paint.Box(slot.X+6, slot.Y+3, 14, 14), kit.Strong.Sized(12).In(ink), label)
+			u.Text(paint.Box(slot.X+8, slot.Y+1, 14, 13), kit.Strong.Sized(12).In(ink), label)
 		}
-		if me.Owns(w) {
-			u.Slab(paint.Box(slot.X+3, slot.Bottom()-6, slot.W-12, 3).Part(ammoLeft(me, w)), tint)
+		if _, needed := w.Ammo(); needed && me.Owns(w) {
+			u.Slab(paint.Box(slot.X+3, slot.Bottom()-5, slot.W-12, 3).Part(ammoLeft(me, w)), tint)
 		}
 	}
 	tint := paint.From(scene.WeaponColour(me.Weapon))
@@ -79,11 +80,17 @@ func drawArsenal(u *kit.UI, me *client.Me, key func(input.Action) string) {
 	if !me.CanFire(me.Weapon) {
 		tint = paint.Red
 	}
-	gauge(u, slab, paint.Rounds, int(me.Ammo[me.Weapon]), ammoLeft(me, me.Weapon), tint)
+	if kind, needed := me.Weapon.Ammo(); needed && !endless {
+		gauge(u, slab, paint.Rounds, int(me.Ammo[kind]), ammoLeft(me, me.Weapon), tint)
+		return
+	}
+	u.Slab(slab, backing)
+	u.Icon(paint.Guns[me.Weapon], slab.Centre(), 32, tint)
 }
 
 func ammoLeft(me *client.Me, w entities.Weapon) float64 {
-	return float64(me.Ammo[w]) / float64(sim.Specs[w].MaxAmmo)
+	kind, _ := w.Ammo()
+	return float64(me.Ammo[kind]) / float64(sim.Specs[kind].MaxAmmo)
 }
 
 // drawStanding draws the clock, between the two scores that matter most.

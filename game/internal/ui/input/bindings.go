@@ -23,6 +23,10 @@ const (
 	weapon2
 	weapon3
 	weapon4
+	weapon5
+	weapon6
+	weapon7
+	Zoom
 	Scores
 	Chat
 	TeamChat
@@ -47,6 +51,10 @@ var actions = [Actions]struct {
 	weapon2:        {"weapon_2", "Scattergun", []Control{Key(ebiten.KeyDigit2), PadLeft}},
 	weapon3:        {"weapon_3", "Launcher", []Control{Key(ebiten.KeyDigit3), PadRight}},
 	weapon4:        {"weapon_4", "Lance", []Control{Key(ebiten.KeyDigit4), PadDown}},
+	weapon5:        {"weapon_5", "Welder", []Control{Key(ebiten.KeyDigit5)}},
+	weapon6:        {"weapon_6", "Mortar", []Control{Key(ebiten.KeyDigit6)}},
+	weapon7:        {"weapon_7", "Saw", []Control{Key(ebiten.KeyDigit7), Key(ebiten.KeyF), PadY}},
+	Zoom:           {"zoom", "Zoom the Lance", []Control{Key(ebiten.KeyShiftLeft), MouseMiddle, PadX}},
 	Scores:         {"scores", "Scores", []Control{Tab, PadBack}},
 	Chat:           {"chat", "Chat", []Control{Key(ebiten.KeyT), Enter}},
 	TeamChat:       {"team_chat", "Team chat", []Control{Key(ebiten.KeyY)}},
