@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"math"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -39,15 +38,16 @@ func bestRange(w entities.Weapon) float64 {
 func merit(w entities.Weapon, distance float64) float64 {
 	const useless = 0.01
 	spec := &sim.Specs[w]
+	share := spec.Far / distance
 	switch {
 	case spec.Launches() && distance < spec.Near, !spec.Launches() && distance > reach(spec):
 		return useless
 	case distance < spec.Near:
 		return spec.Worth * distance / spec.Near
 	case distance > spec.Far && spec.Launches():
-		return spec.Worth * math.Pow(spec.Far/distance, 3)
+		return spec.Worth * share * share * share
 	case distance > spec.Far:
-		return spec.Worth * math.Pow(spec.Far/distance, 2)
+		return spec.Worth * share * share
 	}
 	return spec.Worth
 }
