@@ -202,7 +202,7 @@ func (w *savedWorld) check() error {
 	}
 	for _, f := range w.Flags {
 		carried := f.State == entities.FlagCarried
-		if carried && !(w.Rules.Spec().Flags && w.alive(f.Carrier)) || !carried && f.Carrier != Nobody {
+		if carried && (!w.Rules.Spec().Flags || !w.alive(f.Carrier)) || !carried && f.Carrier != Nobody {
 			return errors.New("a flag has the wrong carrier")
 		}
 		if f.Pos.Len() > 4*arena.MaxExtent {

@@ -173,6 +173,24 @@ func TestAStateOfAnotherArenaIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "another arena")
 }
 
+func TestAStateThatContradictsItselfIsRefused(t *testing.T) {
+	for want, spoil := range map[string]func(w *World){
+		"has no owner":     func(w *World) { w.Projectiles[0].Owner = 9 },
+		"out of order":     func(w *World) { w.lastProjectile = 0 },
+		"who is not there": func(w *World) { w.Seats[0].attacker = 9 },
+		"wrong carrier":    func(w *World) { w.Flags[0] = Flag{State: entities.FlagCarried, Carrier: 9} },
+		"of the living":    func(w *World) { w.targets = w.targets[1:] },
+		"wrong team":       func(w *World) { w.Seats[0].Team = entities.Free },
+		"queue twice":      func(w *World) { w.Queue = []int{1, 1} },
+	} {
+		g := lineUp(field(), entities.CaptureTheFlag, 0, 900)
+		g.fire(0, entities.Rocket, g.chest(1))
+		spoil(g.World)
+		_, err := Restore(g.Arena, saved(t, g.World))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 // playsOn checks that a state is either refused or gives a world that runs and can be saved again.
 func playsOn(t *testing.T, a *arena.Arena, state []byte) {
 	if w, err := Restore(a, state); err == nil {
