@@ -21,7 +21,9 @@ const (
 type Walls struct {
 	largest, all tree
 	// recent holds what last blocked a line between two regions, by their hash.
-	recent []Wall
+	recent    []Wall
+	doors     []*door
+	doorParts []doorPart
 }
 
 // A Wall is a brush that one Walls has named. The zero Wall is none.
@@ -42,7 +44,9 @@ func (a *Arena) Walls() *Walls {
 		}
 	}
 	slices.SortStableFunc(inner, func(b, c Brush) int { return cmp.Compare(surface(c.Bounds), surface(b.Bounds)) })
-	return &Walls{recent: make([]Wall, 1<<regionBits), all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
+	w := &Walls{recent: make([]Wall, 1<<regionBits), all: a.sight, largest: newTree(inner[:min(len(inner), maxWalls)], pointHull, func(Content) bool { return true })}
+	w.doors, w.doorParts = a.findDoors()
+	return w
 }
 
 // playedIn is roughly where players go.
@@ -74,6 +78,9 @@ func (w *Walls) Blocker(l Line, likely, next Wall) Wall {
 	if wall == 0 {
 		wall = -Wall(w.all.first(l.From, l.To) + 1)
 	}
+	if wall == 0 {
+		wall = w.firstDoor(l)
+	}
 	if wall != 0 {
 		*recent = wall
 	}
@@ -90,6 +97,9 @@ func region(p geom.Vec) uint64 {
 func (w *Walls) blocks(wall Wall, l Line) bool {
 	if wall < 0 {
 		return w.all.hulls[-wall-1].pierced(l)
+	}
+	if wall > maxWalls {
+		return w.doorParts[wall-maxWalls-1].blocks(l)
 	}
 	return wall > 0 && w.largest.hulls[wall-1].pierced(l)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
 // Controls are what the player is doing in one frame.
@@ -26,9 +27,6 @@ type Controls struct {
 const staleAfter = 250 * time.Millisecond
 
 const maxPitch = entities.MaxPitch * 2 * math.Pi / geom.Turn
-
-// byPower orders the weapons for automatic switching, best first.
-var byPower = [...]entities.Weapon{entities.Rocket, entities.Precise, entities.Spread, entities.Rapid}
 
 // inputSampler turns frames, which come at any rate, into one command a tick.
 type inputSampler struct {
@@ -51,16 +49,17 @@ func (c *Client) Control(now time.Time, in Controls) {
 	if c.Stage() != Playing {
 		return
 	}
+	const weapons = int(entities.AllWeapons)
 	p := c.Self()
-	if chosen := entities.Weapon(in.Select - 1); in.Select > 0 && chosen < entities.Weapons {
+	if chosen := entities.Weapon(in.Select - 1); in.Select > 0 && in.Select <= weapons {
 		if p.CanFire(chosen) {
 			h.weapon = chosen
 		} else if p.Status == entities.Alive {
 			c.effects.play(scene.Effect{Kind: scene.DryFire, Own: true, Weapon: chosen})
 		}
 	}
-	for step := 1; in.Cycle != 0 && step < entities.Weapons; step++ {
-		next := entities.Weapon(int(h.weapon)+step*min(max(in.Cycle, -1), 1)) % entities.Weapons
+	for step := 1; in.Cycle != 0 && step < weapons; step++ {
+		next := entities.Weapon((int(h.weapon) + weapons + step*min(max(in.Cycle, -1), 1)) % weapons)
 		if p.CanFire(next) {
 			h.weapon = next
 			break
@@ -76,15 +75,12 @@ func (h *inputSampler) command(now time.Time, p *entities.Player) entities.Comma
 	if p.Life != h.life && p.Status == entities.Alive {
 		h.pitch, h.weapon, h.owned = 0, p.Weapon, p.Owned
 	}
-	gained := p.Owned &^ h.owned
-	for _, w := range byPower {
-		if w == h.weapon && p.CanFire(w) {
-			break
-		}
+	gained, empty := p.Owned&^h.owned, !p.CanFire(h.weapon)
+	for w := range entities.AllWeapons {
 		// A better weapon is drawn when found, though not in the middle of a fight.
-		if p.CanFire(w) && (!p.CanFire(h.weapon) || gained&(1<<w) != 0 && !h.held.Fire) {
+		wanted := empty || gained&(1<<w) != 0 && !h.held.Fire
+		if wanted && p.CanFire(w) && (!p.CanFire(h.weapon) || sim.Specs[w].Rank > sim.Specs[h.weapon].Rank) {
 			h.weapon = w
-			break
 		}
 	}
 	h.life, h.owned = p.Life, p.Owned

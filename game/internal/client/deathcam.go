@@ -21,7 +21,7 @@ type deathCamera struct {
 }
 
 // apply moves the scene's camera, which must be at the dead player's eye.
-func (d *deathCamera) apply(s *scene.Scene, a *arena.Arena, killer int) {
+func (d *deathCamera) apply(s *scene.Scene, a *arena.Space, killer int) {
 	const (
 		pullBack, wallMargin, aside = 110, 12, 0.3
 		// The killer is shown about as large as a player at this distance, up to mostZoom.

@@ -41,13 +41,13 @@ func (r *round) showShot(shot sim.Shot, shooter int, play func(scene.Effect)) {
 	play(effect)
 	effect.Kind = scene.Tracer
 	for i := range spec.Pellets {
-		wall := r.arena.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), spec.Range))
+		wall := r.movers.drawn.Ray(shot.Eye, shot.Eye.Along(shot.Pellet(i), spec.Range))
 		effect.End, effect.Normal = wall.End, wall.Normal
 		if wall.Sky {
 			effect.Normal = geom.Vec{}
 		}
 		for _, other := range c.frame.Scene.Players {
-			if part, ok := arena.PlayerBox.At(other.Pos).Hit(shot.Eye, effect.End); ok && other.ID != shooter && !other.Dead && !other.Mate {
+			if part, ok := arena.PlayerBox.At(other.Pos).Grow(spec.Width).Hit(shot.Eye, effect.End); ok && other.ID != shooter && !other.Dead && !other.Mate {
 				effect.End, effect.Normal = shot.Eye.Lerp(effect.End, part), geom.Vec{}
 			}
 		}

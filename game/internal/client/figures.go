@@ -48,6 +48,7 @@ func (f *figures) draw(s *scene.Scene, view *replica.View) {
 				figure.Pos = wall.End.Up(-1)
 			}
 		}
+		figure.Pos = f.movers.carry(figure.Pos)
 		slot := figure.Slot
 		player := scene.Player{
 			ID: slot, Pos: figure.Pos, Vel: figure.Vel, Yaw: figure.Yaw, Pitch: figure.Pitch,

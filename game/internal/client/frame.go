@@ -127,6 +127,7 @@ func (c *Client) Frame(now time.Time) *Frame {
 		c.round.survey()
 		c.round.drawScene(f, timing)
 		c.round.drawStandings(&f.Standings)
+		c.round.announcer.review(&f.Standings, c.effects.play)
 		c.meter.describe(&f.Network, c.round, f.Rows)
 	}
 	c.framedAt = now
@@ -147,7 +148,7 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 	c, s, own := r.client, &f.Scene, &r.own
 	*s = scene.Scene{
 		Time: c.clock, Effects: s.Effects,
-		Players: s.Players[:0], Rockets: s.Rockets[:0], Pickups: s.Pickups[:0], Flags: s.Flags[:0], Ghosts: s.Ghosts[:0],
+		Players: s.Players[:0], Rockets: s.Rockets[:0], Pickups: s.Pickups[:0], Flags: s.Flags[:0], Movers: s.Movers[:0], Ghosts: s.Ghosts[:0],
 	}
 	drawn, view := c.Net.Me(), c.Net.View()
 	p, pos, part := own.confirmed.Player, sim.Position(&drawn.Player), 0.0
@@ -158,6 +159,7 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 		s.Ghosts = append(s.Ghosts, sim.Position(&own.confirmed.Player))
 	}
 
+	r.movers.draw(s, timing)
 	r.figures.draw(s, view)
 	r.items.drawProjectiles(s, view, &p, part)
 	r.items.hearNoises(view)
@@ -176,24 +178,8 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 	}
 	if p.Status == entities.Dead {
 		f.Me.RespawnIn = r.duration(own.diedAt + r.rate.Ticks(sim.RespawnDelay) - r.tick())
-		r.drawDeath(s, &p, pos, r.rate.Seconds(timing.Drawn+1-float64(own.diedAt)))
+		own.deathCamera.apply(s, &r.movers.drawn, own.killer)
 	}
-}
-
-// drawDeath pulls the camera back from the body of a player who has been dead for some seconds.
-func (r *round) drawDeath(s *scene.Scene, p *entities.Player, pos geom.Vec, seconds float64) {
-	const distance, pullSeconds, wallMargin = 120, 0.5, 12
-	roster := &r.client.roster
-	s.Players = append(s.Players, scene.Player{
-		ID: roster.me, Pos: pos, Vel: sim.Velocity(p), Colour: s.Gun.Colour, Team: roster.myTeam(),
-		Weapon: p.Weapon, OnGround: p.OnGround, Dead: true,
-	})
-	part := min(max(seconds/pullSeconds+0.2, 0), 1)
-	part *= 2 - part
-	s.Camera.Pitch = max(s.Camera.Pitch-0.35*part, -maxPitch)
-	back := geom.Facing(geom.Angle(s.Camera.Yaw), int16(geom.Angle(s.Camera.Pitch))).Scale(-1)
-	room := r.arena.Ray(s.Camera.Pos, s.Camera.Pos.Along(back, distance+wallMargin)).End.Dist(s.Camera.Pos)
-	s.Camera.Pos = s.Camera.Pos.Along(back, min(distance*part, max(room-wallMargin, 0)))
 }
 
 func (r *round) drawStandings(s *Standings) {

@@ -20,9 +20,22 @@ type items struct {
 	*round
 	// heard is each slot's count of shots as last played.
 	heard map[int]uint8
-	// exploded holds the moment at which each burst projectile was last drawn.
-	exploded     map[replica.ID]float64
+	// drawn holds the server's projectiles as the last frame had them.
+	drawn        map[replica.ID]drawnProjectile
 	drawnRegrows []int64
+}
+
+type drawnProjectile struct {
+	moment float64
+	vel    geom.Vec
+	// bouncing lasts as long as the view takes to blend the velocity from one snapshot's to the next.
+	burst, bouncing bool
+}
+
+// bounced reports whether a velocity has changed by more than a fall explains.
+func bounced(before, after geom.Vec) bool {
+	const rounding = 8
+	return after.Z > before.Z+rounding || after.Flat().Dist(before.Flat()) > rounding
 }
 
 // drawProjectiles adds the player's own as they are predicted, part of a tick on, and the others' as the view has them.
@@ -35,22 +48,24 @@ func (it *items) drawProjectiles(s *scene.Scene, view *replica.View, self *entit
 		}
 	}
 	for e, p := range proto.Projectiles.Drawn(view) {
-		_, played := it.exploded[e.ID()]
+		was, known := it.drawn[e.ID()]
+		now := drawnProjectile{view.Moment(), p.Vel, p.Burst, known && sim.Specs[p.Weapon].Bounce > 0 && bounced(was.vel, p.Vel)}
+		it.drawn[e.ID()] = now
 		own := p.Owner == c.roster.me
 		switch {
 		case !p.Burst && !own:
 			s.Rockets = append(s.Rockets, scene.Rocket{Pos: p.Pos, Vel: p.Vel, Weapon: p.Weapon})
-		case !p.Burst || played:
+			if now.bouncing && !was.bouncing {
+				c.effects.play(scene.Effect{Kind: scene.Bounce, Pos: p.Pos, Player: p.Owner, Weapon: p.Weapon})
+			}
+		case !p.Burst || was.burst:
 		case own:
 			it.own.explode(self, p.Fired, p.Weapon, p.Pos)
 		default:
 			c.effects.play(scene.Effect{Kind: scene.Explosion, Pos: p.Pos, Player: p.Owner, Weapon: p.Weapon})
 		}
-		if p.Burst {
-			it.exploded[e.ID()] = view.Moment()
-		}
 	}
-	maps.DeleteFunc(it.exploded, func(_ replica.ID, drawnAt float64) bool { return drawnAt != view.Moment() })
+	maps.DeleteFunc(it.drawn, func(_ replica.ID, p drawnProjectile) bool { return p.moment != view.Moment() })
 }
 
 // hearNoises plays the gunfire of those out of sight.

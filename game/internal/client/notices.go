@@ -115,6 +115,8 @@ func (n *notices) witness(event *proto.GameEvent) {
 		own.killer, own.killerName, own.killerColour, own.killerHealth = event.Slot, roster.at(event.Slot).Name, roster.colour(event.Slot), int(event.Health)
 	case killed && event.Slot == me:
 		c.effects.play(scene.Effect{Kind: scene.KillConfirmed, Player: event.Other, Own: true})
+	case event.Kind == sim.Awarded && event.Slot == me && event.Other >= 0 && event.Other < int(sim.Medals):
+		c.effects.play(scene.Effect{Kind: scene.Medal, Player: me, Own: true, Amount: event.Other})
 	case event.Kind == sim.FlagTaken:
 		c.effects.play(scene.Effect{Kind: scene.FlagTaken, Player: event.Slot, Own: ours})
 	case event.Kind == sim.FlagReturned:

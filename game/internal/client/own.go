@@ -13,8 +13,12 @@ import (
 	"github.com/lanfall-game/lanfall/net/match"
 )
 
-// stairHalfLife is the seconds in which the eye makes up half of a stair's height.
-const stairHalfLife = 0.058
+const (
+	// stairHalfLife is the seconds in which the eye makes up half of a stair's height.
+	stairHalfLife = 0.058
+	// leastStair is the smallest rise that is a stair, and not rounding on a lift.
+	leastStair = 0.5
+)
 
 // ownPlayer predicts the player's own commands, and plays each of their effects exactly once.
 type ownPlayer struct {
@@ -39,6 +43,7 @@ type ownPlayer struct {
 	killerColour color.RGBA
 	killerHealth int
 	diedAt       int64
+	deathCamera  deathCamera
 }
 
 type heldEffect struct {
@@ -49,9 +54,14 @@ type heldEffect struct {
 // step is the Game's Step.
 func (o *ownPlayer) step(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
 	was := self.Player
+	o.movers.follow(&self)
+	if o.rules.Blocking {
+		o.env.Others = o.blockers.at(t.Number, sim.Position(&was))
+	}
 	events := o.env.Step(t.Number, &self.Player, cmd)
+	o.movers.stepped(&self)
 	if !t.Replayed {
-		o.smoothStairs(&was, &self.Player)
+		o.smoothStairs(&was, &self.Player, events.Carried)
 		o.predictEffects(&was, &self.Player, &events)
 	}
 	return self
@@ -61,12 +71,12 @@ func (o *ownPlayer) stairDecay(ticks float64) float64 {
 	return math.Pow(0.5, o.rate.Seconds(ticks)/stairHalfLife)
 }
 
-func (o *ownPlayer) smoothStairs(was, p *entities.Player) {
-	moved := sim.Position(p).Sub(sim.Position(was))
+func (o *ownPlayer) smoothStairs(was, p *entities.Player, carried geom.Vec) {
+	moved := sim.Position(p).Sub(sim.Position(was)).Sub(carried)
 	o.stairLag, o.stairRise = o.stairLag*o.stairDecay(1), 0
 	if p.Warps != was.Warps {
 		o.stairLag = 0
-	} else if was.OnGround && p.OnGround && math.Abs(moved.Z) > moved.Flat().Len() {
+	} else if was.OnGround && p.OnGround && math.Abs(moved.Z) > max(moved.Flat().Len(), leastStair) {
 		o.stairLag, o.stairRise = min(max(o.stairLag-moved.Z, -2*sim.StepHeight), 2*sim.StepHeight), moved.Z
 	}
 }
@@ -109,7 +119,10 @@ func (o *ownPlayer) predictEffects(was, p *entities.Player, ev *sim.Events) {
 	if ev.Fired && c.now.Sub(c.framedAt) < staleAfter {
 		o.showShot(ev.Shot, c.roster.me, func(effect scene.Effect) { o.play(p, effect) })
 	}
-	for _, burst := range ev.Bursts {
+	for i, burst := range ev.Bursts {
+		if f := p.Rockets[i]; f.Active() && f.Since == p.Age {
+			at(true, scene.Bounce, sim.Unfix(f.From, entities.PosScale))
+		}
 		if burst.Flight.Active() {
 			o.explode(p, uint16(burst.Flight.Fired), burst.Flight.Weapon, burst.Pos)
 		}
@@ -148,7 +161,7 @@ func (o *ownPlayer) confirm(self proto.Self) {
 		o.tell(scene.Spawn, pos, 0)
 	}
 	if self.Life != was.Life && self.Status == entities.Dead {
-		o.diedAt = o.tick()
+		o.diedAt, o.deathCamera = o.tick(), deathCamera{}
 		o.tell(scene.Death, pos, 0)
 	}
 	if self.Taken != was.Taken {

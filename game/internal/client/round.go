@@ -24,9 +24,12 @@ type round struct {
 	// countdown is the seconds left in the phase as last drawn.
 	countdown int
 
-	own     ownPlayer
-	figures figures
-	items   items
+	own       ownPlayer
+	figures   figures
+	items     items
+	movers    movers
+	blockers  blockers
+	announcer announcer
 
 	// The rest comes from the newest snapshot too, but only when a frame or a pilot asks; see survey.
 	stale bool
@@ -42,7 +45,8 @@ func newRound(c *Client, a *arena.Arena, rules sim.Rules) *round {
 	a = a.In(rules.Mode)
 	r := &round{client: c, arena: a, rules: rules, rate: rules.Rate(), regrows: make([]int64, len(a.Pickups)), scoresUpTo: -1}
 	r.own = ownPlayer{round: r, env: rules.Env(a), killer: sim.Nobody}
-	r.figures, r.items = figures{round: r}, items{round: r, heard: map[int]uint8{}, exploded: map[replica.ID]float64{}}
+	r.figures, r.items = figures{round: r}, items{round: r, heard: map[int]uint8{}, drawn: map[replica.ID]drawnProjectile{}}
+	r.movers, r.blockers = movers{round: r, drawn: r.own.env.Space(0)}, blockers{round: r}
 	return r
 }
 
@@ -103,8 +107,14 @@ func (r *round) survey() {
 func (c *Client) Observe(v *bot.View) {
 	r, view := c.round, c.Net.Entities()
 	r.survey()
-	v.Tick, v.Rules, v.Slot, v.Team = r.tick(), r.rules, c.roster.me, c.roster.myTeam()
-	v.Regrows, v.Flags, v.Others = r.regrows, r.flags, v.Others[:0]
+	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
+	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.env.Movers
+	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
+	for e := range proto.Projectiles.Newest(view) {
+		if p := proto.Projectiles.Latest(e); !p.Burst {
+			v.Projectiles = append(v.Projectiles, bot.Projectile{Owner: p.Owner, Team: c.roster.teamOf(p.Owner), Pos: p.Pos, Vel: p.Vel})
+		}
+	}
 	for e := range proto.Figures.Newest(view) {
 		if f := proto.Figures.Latest(e); !f.Dead {
 			v.Others = append(v.Others, bot.Other{Slot: f.Slot, Team: c.roster.teamOf(f.Slot), Shielded: f.Shielded, Pos: f.Pos, Vel: f.Vel})

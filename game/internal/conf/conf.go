@@ -126,6 +126,7 @@ func (t *tokens) declare() *config.Set {
 	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, 24*time.Hour)
 	s.Duration(&t.WarmUp, "WARM_UP", time.Second, 0, time.Hour)
 	s.Duration(&t.EndPause, "END_PAUSE", time.Second, time.Second, time.Hour)
+	s.Bool(&t.Blocking, "PLAYERS_BLOCK")
 	s.Bool(&t.Migration, "HOST_MIGRATION")
 
 	config.Int(s, &t.TickRate, "TICK_RATE", sim.MinRate, sim.MaxRate)

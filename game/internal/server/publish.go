@@ -18,6 +18,7 @@ type publisher struct {
 	matchState replica.ID
 	flags      []replica.ID
 	transients transients
+	movers     moverEntities
 	// phase is the one last published.
 	phase entities.Phase
 }
@@ -45,6 +46,7 @@ func (p *publisher) reset() {
 			p.flags = append(p.flags, proto.FlagStates.Add(entityWorld, proto.Flag{}))
 		}
 	}
+	p.movers = newMoverEntities(len(p.world.Movers()))
 	p.sight.reset()
 	p.resetTransients()
 }
@@ -73,6 +75,8 @@ func (p *publisher) publish() {
 	entityWorld, world := p.Net.World(), p.world
 	// A change of team between two ticks, or during a pause, may have been a death.
 	p.reportEvents()
+	p.movers.publish(entityWorld, world.Movers())
+	p.shutDoors()
 	for m := range p.lobby.seated {
 		if m.Entity != 0 {
 			p.publishPlayer(m)
@@ -135,7 +139,7 @@ func (p *publisher) publishPlayer(m *member) {
 
 func (p *publisher) selfOf(m *member) proto.Self {
 	seat := &p.world.Seats[m.ID]
-	return proto.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat}
+	return proto.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat, MoverSum: p.movers.sum}
 }
 
 func figureOf(seat *sim.Seat, slot int) proto.Figure {

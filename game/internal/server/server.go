@@ -11,7 +11,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/discover"
@@ -56,7 +55,8 @@ type Server struct {
 	sight     sight
 	handover  handover
 
-	// rewoundTo is the moment against which the present shot is judged, and past reads it.
+	// The present shot is meant for shotTick and judged against the moment rewoundTo. past reads both.
+	shotTick  int64
 	rewoundTo float64
 	past      sim.Past
 }
@@ -69,7 +69,7 @@ func New(net *match.Server, opts Options) *Server {
 	s.lobby.Server, s.teams.Server, s.bots.Server, s.rotation.Server = s, s, s, s
 	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
 	s.rotation.at = -1
-	s.past = func(slot int) (geom.Vec, bool) { return s.publisher.positionAt(slot, s.rewoundTo) }
+	s.past = s.seenAt
 	return s
 }
 
@@ -98,7 +98,7 @@ func (s *Server) Rules() proto.Rules {
 func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
 	var past sim.Past
 	if cmd.Fire && s.settings.LagCompensation && p.Feed() != nil {
-		s.rewoundTo, past = s.Net.SeenBy(p), s.past
+		s.shotTick, s.rewoundTo, past = tick.Number, s.Net.SeenBy(p), s.past
 	}
 	s.world.Run(tick.Number, p.ID, cmd, past)
 }

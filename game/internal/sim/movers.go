@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -25,6 +26,15 @@ func (w *World) Movers() []arena.MoverState { return w.env.Movers }
 
 // Space is the arena with its movers where they are now.
 func (w *World) Space() arena.Space { return w.env.Space(w.Tick) }
+
+// Living yields the origins of the living players.
+func (w *World) Living(yield func(geom.Vec) bool) {
+	for _, t := range w.targets {
+		if !yield(t.pos) {
+			return
+		}
+	}
+}
 
 // rideMovers lets the movers carry or push a body, and returns the damage that they do.
 func (e *Env) rideMovers(b *body, p *entities.Player) (damage int) {

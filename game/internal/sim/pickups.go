@@ -65,7 +65,7 @@ func (e *Env) Give(p *entities.Player, item entities.Item) bool {
 }
 
 func giveAllWeapons(p *entities.Player) {
-	for weapon := range entities.Weapon(weaponsInPlay) {
+	for weapon := range entities.AllWeapons {
 		p.Owned |= 1 << weapon
 		load(p, weapon, Specs[weapon].MaxAmmo)
 	}

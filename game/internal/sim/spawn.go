@@ -38,7 +38,7 @@ func (w *World) spawn(slot int) {
 	if w.Rules.Instagib {
 		p.Weapon, p.Owned, p.Ammo[entities.Precise] = entities.Precise, 1<<entities.Precise, Specs[entities.Precise].MaxAmmo
 	} else {
-		p.Owned, p.Ammo[entities.Rapid] = 1<<entities.Rapid, spawnAmmo
+		p.Owned, p.Ammo[entities.Rapid] = 1<<entities.Rapid|1<<entities.Melee, spawnAmmo
 	}
 	switch {
 	case s.Team == entities.Spectator:

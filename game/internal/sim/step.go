@@ -47,6 +47,8 @@ type Events struct {
 	Jumped, Landed, Launched, Teleported, Switched, Fired bool
 	// Crushed is the damage done by a mover that the player blocked.
 	Crushed int
+	// Carried is how far movers took the player.
+	Carried geom.Vec
 	// Shot is set when Fired.
 	Shot Shot
 	// Bursts holds the flights that ended, at their places in Player.Rockets.
@@ -95,6 +97,7 @@ func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
 	case entities.Alive:
 		b.others = e.Others
 		ev.Crushed = e.rideMovers(&b, p)
+		ev.Carried = b.pos.Sub(Position(p))
 		ev.Jumped, ev.Landed = b.walk(cmd)
 		b.space.Touch(b.pos)
 		ev.Launched = b.touchPads()

@@ -36,6 +36,8 @@ type Spec struct {
 
 	// Zoom is how much the view is magnified while the player zooms; 0 is not at all.
 	Zoom float64
+	// Rank orders the weapons for a player who finds one or runs out of ammunition: the higher is drawn.
+	Rank int
 	// Near and Far bound the distances at which the weapon is at its best, and
 	// Worth says how good it is there. Bots choose by them.
 	Near, Far, Worth float64
@@ -47,31 +49,31 @@ const ms = time.Millisecond
 var Specs = [entities.AllWeapons]Spec{
 	entities.Rapid: {
 		Reload: 100 * ms, Damage: 8, Load: 60, MaxAmmo: 200, Pellets: 1, Spread: 0.018, Range: ShotRange,
-		Near: 0, Far: 760, Worth: 2,
+		Near: 0, Far: 760, Worth: 2, Rank: 2,
 	},
 	entities.Spread: {
 		Reload: 900 * ms, Damage: 9, Load: 10, MaxAmmo: 30, Pellets: MaxPellets, Spread: 0.1, Range: ShotRange,
-		Near: 0, Far: 260, Worth: 5,
+		Near: 0, Far: 260, Worth: 5, Rank: 4,
 	},
 	entities.Rocket: {
 		Reload: 800 * ms, Damage: 100, Load: 8, MaxAmmo: 25, Speed: RocketSpeed, Fuse: 3750 * ms, Splash: SplashRadius,
-		Near: 170, Far: 600, Worth: 4,
+		Near: 170, Far: 600, Worth: 4, Rank: 7,
 	},
 	entities.Precise: {
 		Reload: 1400 * ms, Damage: 85, Load: 6, MaxAmmo: 20, Pellets: 1, Range: ShotRange, Zoom: 3,
-		Near: 520, Far: ShotRange, Worth: 4.5,
+		Near: 520, Far: ShotRange, Worth: 4.5, Rank: 6,
 	},
 	entities.Beam: {
 		Reload: 50 * ms, Damage: 6, Load: 80, MaxAmmo: 200, Pellets: 1, Range: 480, Width: 2,
-		Near: 0, Far: 440, Worth: 4.4,
+		Near: 0, Far: 440, Worth: 4.4, Rank: 5,
 	},
 	entities.Grenade: {
 		Reload: 800 * ms, Damage: 110, Load: 6, MaxAmmo: 25, Speed: 720, Lift: 180, Bounce: 0.5, Fuse: 1800 * ms, Splash: 160,
-		Near: 200, Far: 460, Worth: 3.4,
+		Near: 200, Far: 460, Worth: 3.4, Rank: 3,
 	},
 	entities.Melee: {
 		Reload: 350 * ms, Damage: 55, Pellets: 1, Range: 56, Width: 12,
-		Near: 0, Far: 70, Worth: 5.5,
+		Near: 0, Far: 70, Worth: 5.5, Rank: 1,
 	},
 }
 

@@ -47,7 +47,7 @@ func useColourBlindPaints(f *client.Frame) {
 			*c = colourBlindPaint(*c)
 		}
 	}
-	swap(&f.Scene.Gun.Colour)
+	swap(&f.Scene.Gun.Colour, &f.Me.KillerColour)
 	for i := range f.Scene.Players {
 		swap(&f.Scene.Players[i].Colour)
 	}

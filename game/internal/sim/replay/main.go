@@ -108,7 +108,7 @@ func (h *hand) next(input *rand.PCG) entities.Command {
 		h.cmd.Pitch, h.turn = int16((below(9000)-7000)>>below(8)), uint16(below(801)-400)
 	}
 	if below(120) == 0 {
-		h.cmd.Weapon = entities.Weapon(below(entities.Weapons))
+		h.cmd.Weapon = entities.Weapon(below(uint64(entities.AllWeapons)))
 	}
 	h.cmd.Yaw += h.turn
 	return h.cmd

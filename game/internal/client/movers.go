@@ -1,0 +1,97 @@
+package client
+
+import (
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/net/match"
+)
+
+// movers predicts and draws the arena's doors, lifts, trains and buttons.
+//
+// The player's commands change their states, so these are part of what is
+// predicted. They are too many to keep in proto.Self, which holds their checksum
+// instead. That makes package match replay the commands when another player has
+// set a mover off, and tells this type when to start over from the snapshot.
+type movers struct {
+	*round
+	// sum is the checksum of the predicted states, which are in own.env.
+	sum uint32
+	// drawn is the arena as the last frame showed it, and lead the ticks by which
+	// that was ahead of the other players.
+	drawn arena.Space
+	lead  float64
+	// moving tells for each mover whether it moved in the last frame. It is empty before the first.
+	moving []bool
+}
+
+// follow makes the predicted states those that go with a state of the player.
+func (m *movers) follow(self *proto.Self) {
+	if self.MoverSum == m.sum {
+		return
+	}
+	states := m.own.env.Movers
+	clear(states)
+	for e := range proto.Movers.Newest(m.client.Net.Entities()) {
+		if mover := proto.Movers.Latest(e); mover.Index < len(states) {
+			states[mover.Index] = mover.MoverState
+		}
+	}
+	m.sum = proto.MoverSum(states)
+}
+
+// stepped notes in the player's state what a command has done to the movers.
+func (m *movers) stepped(self *proto.Self) {
+	m.sum = proto.MoverSum(m.own.env.Movers)
+	self.MoverSum = m.sum
+}
+
+// draw adds the movers to a scene at the moment of the player's own view, so
+// that a lift and its rider move as one.
+func (m *movers) draw(s *scene.Scene, timing match.Timing) {
+	predicted, _ := m.client.Net.State()
+	m.follow(&predicted)
+	m.drawn = m.own.env.Space(timing.Tick)
+	if m.client.Switches.Prediction {
+		m.drawn.Tick, m.drawn.Share = timing.Predicted-1, timing.Phase
+	}
+	m.lead = float64(m.drawn.Tick) + m.drawn.Share - timing.Drawn
+
+	first := m.moving == nil
+	if first {
+		m.moving = make([]bool, len(m.arena.Movers))
+	}
+	before := m.drawn.Earlier(1)
+	for i := range m.arena.Movers {
+		mover := &m.arena.Movers[i]
+		if len(mover.Brushes) == 0 || !m.drawn.Present(i) {
+			continue
+		}
+		offset := m.drawn.Offset(i)
+		s.Movers = append(s.Movers, scene.Mover{Index: i, Offset: offset})
+		moving := offset != before.Offset(i)
+		if moving != m.moving[i] && !first {
+			m.playSound(mover, offset, moving)
+		}
+		m.moving[i] = moving
+	}
+}
+
+func (m *movers) playSound(mover *arena.Mover, offset geom.Vec, started bool) {
+	effect := scene.Effect{Kind: scene.MoverStop, Pos: mover.Bounds.At(offset).Centre()}
+	switch {
+	case mover.Kind == arena.Button:
+		// A button is heard as it is pressed in, and not as it comes back.
+		if rest, pressed := mover.Travel(); !started || offset.Dist(rest) > offset.Dist(pressed) {
+			return
+		}
+		effect.Kind = scene.ButtonPress
+	case started:
+		effect.Kind = scene.MoverStart
+	}
+	m.client.effects.play(effect)
+}
+
+// carry moves another player along with the mover that it stands on, which is drawn at a later moment.
+func (m *movers) carry(pos geom.Vec) geom.Vec { return m.drawn.Carried(pos, m.lead) }

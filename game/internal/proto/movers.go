@@ -1,0 +1,49 @@
+package proto
+
+import (
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/net/replica"
+)
+
+// Mover is the state of one of the arena's doors, lifts, trains or triggers. A
+// mover that was never set off has no entity. Its place follows from the state
+// and the tick, so nothing is sent while it travels.
+type Mover struct {
+	// Index is its place among the arena's movers.
+	Index int
+	arena.MoverState
+}
+
+// Movers are sent to everybody, and before almost anything else, because
+// prediction goes wrong while one is out of date.
+var Movers = replica.Define(&schema, func(l *replica.Layout, m *Mover) {
+	l.Weight(replica.Always - 1)
+	replica.Bits(l, &m.Began, 32).Typical(9)
+	replica.Bits(l, &m.Ends, 32).Typical(9)
+	l.Rarely(func() {
+		replica.Int(l, &m.Index, 0, arena.MaxMovers-1)
+		replica.Bits(l, &m.Next, 32).Typical(9)
+		replica.Bits(l, &m.Uses, 8)
+		l.Bool(&m.Held)
+		l.Bool(&m.Pending)
+		l.Bool(&m.Removed)
+	})
+})
+
+// MoverSum is a checksum of the movers' states, for [Self]. It is 0 for none.
+func MoverSum(states []arena.MoverState) (sum uint32) {
+	const multiplier = 0x9e3779b1
+	for _, st := range states {
+		flags := int32(st.Uses)
+		for _, set := range [...]bool{st.Held, st.Pending, st.Removed} {
+			flags <<= 1
+			if set {
+				flags++
+			}
+		}
+		for _, v := range [...]int32{st.Began, st.Ends, st.Next, flags} {
+			sum = (sum ^ sum>>15 ^ uint32(v)) * multiplier
+		}
+	}
+	return sum
+}
