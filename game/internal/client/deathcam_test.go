@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
@@ -18,7 +19,7 @@ func TestTheDeathCameraShowsAKillerWhoIsInSight(t *testing.T) {
 		var s scene.Scene
 		for frame := range 90 {
 			s = scene.Scene{Time: float64(frame) / 60, Camera: scene.Camera{Pos: geom.V(0, 0, 48)}, Players: []scene.Player{{ID: killer, Pos: killerAt}}}
-			d.apply(&s, a, killer)
+			d.apply(&s, &arena.Space{Arena: a}, killer)
 			assert.False(t, a.Blocked(geom.V(0, 0, 48), s.Camera.Pos, nil), "the camera is in a wall at %v", s.Camera.Pos)
 		}
 		return s.Camera

@@ -69,6 +69,7 @@ func (n *noise) update() {
 	scramble(n, 6, proto.FlagStates)
 	scramble(n, 7, proto.Scores)
 	scramble(n, 8, proto.MatchStates)
+	scramble(n, 9, proto.Movers)
 }
 
 // FuzzSnapshots checks that a server can put any values into its entities
@@ -77,8 +78,9 @@ func FuzzSnapshots(f *testing.F) {
 	f.Add([]byte{})
 	f.Add(bytes.Repeat([]byte{1, 0}, 400))
 	f.Add(bytes.Repeat([]byte{255, 0, 127, 9, 3, 0}, 400))
-	room := testmap.Room(testmap.Box(-99, -99, -30, 99, 99, 99)).Spawn(0, 0, -30).Arena()
-	setup, err := wire.Marshal(&proto.Setup{Rules: sim.Rules{Mode: entities.CaptureTheFlag}})
+	room := testmap.Room(testmap.Box(-99, -99, -30, 99, 99, 99)).Spawn(0, 0, -30).
+		Mover("func_plat", testmap.Box(40, -99, -30, 99, 0, 30)).Mover("func_bobbing", testmap.Box(40, 0, 0, 99, 99, 8)).Arena()
+	setup, err := wire.Marshal(&proto.Setup{Rules: sim.Rules{Mode: entities.CaptureTheFlag, Blocking: true}})
 	require.NoError(f, err)
 
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -53,7 +53,7 @@ func TestTimeWarpGoesNoFurtherThanTheLinkExplains(t *testing.T) {
 		l.Run(wait, nil)
 		aim.Fire = true
 		shooter.Control(shooter.Now, aim)
-		l.Run(2*sim.Period, nil)
+		l.Run(2*l.Rate.Period(), nil)
 		return hold(l, shooter, 300*time.Millisecond, client.Controls{})[scene.HitConfirmed] > 0
 	}
 	assert.True(t, hitsAfterWaiting(30*time.Millisecond), "a slow frame is believable")
@@ -71,8 +71,8 @@ func TestAFastClockGainsAtMostEightTicks(t *testing.T) {
 	before := cheat.Frame(cheat.Now).Me.Player
 
 	cheating, cheat.Stalled, cheat.Speed = true, false, 10
-	const ticks = 10 * sim.Second
-	l.Run(ticks*sim.Period, nil)
+	const ticks = 10 * entities.TickRate
+	l.Run(ticks*l.Rate.Period(), nil)
 	after := cheat.Frame(cheat.Now).Me.Player
 	assert.InDelta(t, ticks+4, after.Age-before.Age, 5, "the server's count of commands run")
 	assert.LessOrEqual(t, after.Age-before.Age, int32(ticks+8+1), "one tick of the count is the snapshot's age")
@@ -100,7 +100,7 @@ func TestTimeDelayEvensTheMatchByUpTo100ms(t *testing.T) {
 		nearBefore, farBefore := echo(t, l, near), echo(t, l, far)
 		l.Server.SetSwitches(server.Switches{InputDelay: c.on})
 		l.Run(8*time.Second, nil)
-		const tick = float64(sim.Period)
+		tick := float64(l.Rate.Period())
 		assert.InDelta(t, c.held, echo(t, l, near)-nearBefore, 1.5*tick, c)
 		assert.InDelta(t, 0, echo(t, l, far)-farBefore, 1.5*tick, c)
 		assert.Equal(t, c.on, near.Frame(near.Now).Network.InputDelay)

@@ -38,17 +38,17 @@ func MeasureSight(a *arena.Arena, players int, link netsim.Link, d time.Duration
 	// behind it, so the truth is looked up that many frames back.
 	var past [][]entities.Player
 	pairs := make([]pair, players*players)
-	l.Frames(d, sim.Second, func() {
+	l.Frames(d, int(l.Rate), func() {
 		now := make([]entities.Player, players)
 		frames := make([]*client.Frame, players)
 		for i, p := range l.Players {
 			now[i], frames[i] = p.Self(), p.Frame(p.Now)
 		}
-		past = append(past[max(len(past)-2*sim.Second, 0):], now)
+		past = append(past[max(len(past)-2*int(l.Rate), 0):], now)
 		for i, f := range frames {
-			back := int((link.Lag+f.Network.Interpolation)/sim.Period) + 1
+			back := int((link.Lag+f.Network.Interpolation)/l.Rate.Period()) + 1
 			// Nobody can know of a spawn or a teleport before the server says.
-			settled := len(past) - 1 - back - sim.Second/4
+			settled := len(past) - 1 - back - int(l.Rate)/4
 			for j := range frames {
 				if j == i || settled < 0 {
 					continue
@@ -71,7 +71,7 @@ type pair struct {
 }
 
 func (p *pair) follow(s *Sight, fair, visible, sent bool) {
-	const glimpse = sim.Second / 10
+	const glimpse = entities.TickRate / 10
 	switch {
 	case !fair:
 		*p = pair{}

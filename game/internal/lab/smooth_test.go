@@ -12,7 +12,6 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 )
@@ -28,13 +27,13 @@ func TestClockDriftMissesNoInput(t *testing.T) {
 	long(t)
 	for _, speed := range []float64{1 - 500e-6, 1 + 500e-6} {
 		l := start(hall().Arena(), nil)
-		l.Step = sim.Period / 2
+		l.Step = l.Rate.Period() / 2
 		p := join(t, l, "Drifter", perfect)
 		p.Speed = speed
 		l.Run(10*time.Second, nil)
 		for range trim(2*time.Hour) / (10 * time.Second) {
 			before := confirmed(p).Age
-			l.Run(600*sim.Period, nil)
+			l.Run(600*l.Rate.Period(), nil)
 			require.EqualValues(t, 600, confirmed(p).Age-before, "the server ran a command in every tick")
 			require.LessOrEqual(t, p.Self().Age-confirmed(p).Age, int32(4), "the queue stays short")
 		}
@@ -88,7 +87,7 @@ func TestPlayIsTheSameAfterThirtyDays(t *testing.T) {
 	}
 	player, effects, left := play(0)
 	// The last two cross where 16 and 32 bits of the tick wrap.
-	for _, tick := range []int64{30 * 24 * 3600 * sim.Second, 1<<16 - 600, 1<<32 - 600} {
+	for _, tick := range []int64{30 * 24 * 3600 * entities.TickRate, 1<<16 - 600, 1<<32 - 600} {
 		latePlayer, lateEffects, lateLeft := play(tick)
 		assert.Equal(t, player, latePlayer, tick)
 		assert.Equal(t, effects, lateEffects, tick)
@@ -129,7 +128,7 @@ func TestCoarseTimersKeepTheTickRate(t *testing.T) {
 	l.Run(5*time.Second, nil)
 	before := confirmed(p).Age
 	l.Run(time.Minute, nil)
-	assert.InDelta(t, 60*sim.Second, confirmed(p).Age-before, 5)
+	assert.InDelta(t, 60*int(l.Rate), confirmed(p).Age-before, 5)
 }
 
 func TestABlockedWindowStopsThePlayerAndDropsNobody(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	players = 9
+	players = 15
 	length  = time.Minute
 )
 
@@ -58,6 +58,7 @@ func course() *arena.Arena {
 		Fill("*water", box(-448, -200, 0, -300, 60, 90)).Fill("*lava", box(-60, -448, 0, 20, -380, 4)).
 		Pad(box(130, -60, 0, 200, 10, 8), v(391, 77, 101)).
 		Teleporter(box(-120, 400, 0, 40, 448, 90), v(377, -201, 101), 163).
+		Mover("func_plat", box(230, 60, 85, 320, 170, 101), "height", "97").Mover("func_door", box(-250, -260, 0, -60, -244, 130), "angle", "17").
 		Put("item_overdrive", v(100, 130, 0)).Put("item_heavy_armour", v(-150, 90, 0)).Put("item_megahealth", v(30, -200, 0)).
 		Put("item_flag_team1", v(-170, -120, 0)).Put("item_flag_team2", v(230, 140, 0)).
 		Spawn(-200, 0, 0).Spawn(200, -180, 0).Spawn(0, 250, 0).Spawn(380, 300, 101).Arena()

@@ -17,7 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-const courseHash = "b710ac5f5641e56912d5db73"
+const courseHash = "357bb10d32b4b7e5f5632998"
 
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
@@ -28,6 +28,7 @@ func TestTheCourseGivesTheKnownHash(t *testing.T) {
 			seen["flag"] = seen["flag"] || n.Kind == sim.FlagDropped
 			seen["frag"] = seen["frag"] || n.Kind == sim.Killed && n.Slot != sim.Nobody
 		}
+		seen["mover"] = seen["mover"] || w.Movers()[0].Uses > 0 && w.Movers()[1].Uses > 0
 		for i := range w.Seats {
 			p := &w.Seats[i].Player
 			if w.Seats[i].Dealt != dealt[i] {
@@ -38,7 +39,7 @@ func TestTheCourseGivesTheKnownHash(t *testing.T) {
 			seen["pad"] = seen["pad"] || a.Pads[0].Box.Overlaps(arena.PlayerBox.At(sim.Position(p)))
 		}
 	})
-	for _, thing := range strings.Fields("Repeater Scattergun Launcher Lance frag pickup flag teleporter water pad") {
+	for _, thing := range strings.Fields("Repeater Scattergun Launcher Lance Welder Mortar Saw mover frag pickup flag teleporter water pad") {
 		assert.True(t, seen[thing], "the input never tries the %s", thing)
 	}
 	assert.Equal(t, courseHash, hash, "if the rules were meant to change, take the new hash; a released game also needs a new protocol version")

@@ -160,7 +160,7 @@ func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
 func drawDeath(u *kit.UI, f *client.Frame, fire string) {
 	title, tint := "The arena got you", paint.White
 	if f.Me.Killer == f.Me.Slot {
-		title = "You stood too close to your rocket"
+		title = "You stood too close to your own blast"
 	} else if f.Me.KillerName != "" {
 		title, tint = "Fragged by "+f.Me.KillerName, readable(paint.From(f.Me.KillerColour))
 	}
