@@ -52,9 +52,9 @@ func (s *Server) seenAt(slot int) (geom.Vec, bool) {
 	if !there || len(s.world.Arena.Movers) == 0 {
 		return pos, there
 	}
-	// The shot leaves from the state before its command, one tick earlier.
+	// The last frame before the shot showed the movers between one and two ticks before its own.
 	space := s.world.Space()
 	rewound := float64(s.Net.World().Tick()) - s.rewoundTo
-	behind := float64(space.Tick - (s.shotTick - 1))
+	behind := float64(space.Tick-s.shotTick) + 1.5
 	return space.Earlier(behind).Carried(pos, rewound-behind), true
 }
