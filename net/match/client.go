@@ -50,6 +50,8 @@ type Client[P comparable, C any] struct {
 	now    time.Time
 	events []Event
 	totals Totals
+	// unranged counts the calls of Update since its result was last ranged over.
+	unranged int
 
 	members memberList
 	loader  loader
@@ -77,7 +79,14 @@ func (c *Client[P, C]) nodeConfig() migrate.Config {
 // It does so as the caller ranges over the events. input is asked for one
 // command in each tick. Call Update every frame, and by [Client.Next] at the latest.
 func (c *Client[P, C]) Update(now time.Time, input func() C) iter.Seq[Event] {
-	return func(yield func(Event) bool) { c.update(now, input, yield) }
+	c.unranged++
+	if c.unranged > 1 {
+		panic("match: the last Update did nothing, because its result was not used: write `for range client.Update(now, input) {}`")
+	}
+	return func(yield func(Event) bool) {
+		c.unranged = 0
+		c.update(now, input, yield)
+	}
 }
 
 func (c *Client[P, C]) update(now time.Time, input func() C, yield func(Event) bool) {

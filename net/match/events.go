@@ -33,6 +33,7 @@ const (
 	Message
 	// Added and Removed tell of an Entity when the moment being drawn reaches
 	// its arrival or its end, so that a shell is seen to land before it bursts.
+	// After RoundBegan and Lost all entities are gone, with no Removed for each.
 	Added
 	Removed
 	// Snapshot follows each snapshot, once the prediction has been checked against it.

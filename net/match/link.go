@@ -12,12 +12,16 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
+// maxMessage is what [session.Reliable] holds.
+const maxMessage = 256 << 10
+
 // A serverLink is the server's end of the network. The tick reads and writes it
 // with the mutex free, so what other goroutines ask of it waits for the next tick.
 type serverLink struct {
 	*session.Server
 	// host is nil on a dedicated server.
-	host *migrate.Host
+	host  *migrate.Host
+	types *session.Types
 	// borrowed is set while a goroutine other than the tick's holds the mutex.
 	borrowed bool
 	waiting  []func()
@@ -44,10 +48,10 @@ func (l *serverLink) catchUp() {
 // away, since a missed message would leave its picture of the match wrong.
 func (l *serverLink) tell(msg wire.Message, peers ...session.Peer) error {
 	if l.borrowed || len(l.waiting) > 0 {
-		copied, err := clone(msg)
+		copied, err := l.clone(msg)
 		if err == nil {
 			peers := append([]session.Peer(nil), peers...)
-			l.do(func() { _ = l.tellNow(copied, peers) }) // the clone has shown that it can be encoded
+			l.do(func() { _ = l.tellNow(copied, peers) }) // the clone has shown that it can be sent
 		}
 		return err
 	}
@@ -67,10 +71,17 @@ func (l *serverLink) tellNow(msg wire.Message, peers []session.Peer) error {
 	return nil
 }
 
-func clone(msg wire.Message) (wire.Message, error) {
+// clone copies a message that has to wait, and fails now if sending it later would.
+func (l *serverLink) clone(msg wire.Message) (wire.Message, error) {
+	if !l.types.Has(msg) {
+		return nil, fmt.Errorf("match: %T is not registered: add it in Game.Messages", msg)
+	}
 	b, err := wire.Marshal(msg)
 	if err != nil {
 		return nil, fmt.Errorf("match: cannot encode %T: %w", msg, err)
+	}
+	if len(b) > maxMessage {
+		return nil, fmt.Errorf("match: %T has %d bytes and the limit is %d: %w", msg, len(b), maxMessage, session.ErrTooLarge)
 	}
 	copied := reflect.New(reflect.TypeOf(msg).Elem()).Interface().(wire.Message)
 	return copied, wire.Unmarshal(b, copied)
@@ -82,11 +93,16 @@ func (l *serverLink) poll(now time.Time) iter.Seq[migrate.Event] {
 	}
 	return func(yield func(migrate.Event) bool) {
 		for ev := range l.Poll(now) {
-			if !yield(migrate.Event{Event: ev}) {
+			if !isMigrationNote(ev.Message) && !yield(migrate.Event{Event: ev}) {
 				return
 			}
 		}
 	}
+}
+
+// isMigrationNote reports whether a message is one that only a migrate.Host has a use for.
+func isMigrationNote(msg wire.Message) bool {
+	return msg != nil && reflect.TypeOf(msg).Elem().PkgPath() == reflect.TypeFor[migrate.Host]().PkgPath()
 }
 
 func (l *serverLink) flush(now time.Time) {

@@ -91,6 +91,9 @@ type Rules[P comparable, C any] struct {
 	Left   func(p *Player, why session.Reason)
 	// Spawn returns the first state of a player who enters a round.
 	Spawn func(p *Player) P
+	// Stepped follows each Step on the server. It is the place to judge a shot
+	// that the command has fired, with [Server.SeenBy].
+	Stepped func(p *Player, before, after P)
 	// Update runs once a tick, after the commands, unless the match is paused.
 	Update func()
 	// Message handles one of the game's messages. The next message reuses msg.

@@ -49,6 +49,8 @@ type Player struct {
 	askedName string
 	// left is the player's state when they left this round, until they enter it again.
 	left []byte
+	// leaving is set once the player's removal has begun, so that the game's Left may kick them again.
+	leaving bool
 	// conn is nil for a bot, and for a person whom a new host is waiting for.
 	conn *connection
 }

@@ -93,7 +93,11 @@ func (p *prediction[P, C]) runTicks(input func() C) {
 		return
 	}
 	for range due {
-		if c.stage == Playing && !c.clock.stopped {
+		switch {
+		case c.stage != Playing:
+		case c.clock.stopped:
+			p.smoother.Step(p.predictor.State()) // corrections are still eased in
+		default:
 			p.runCommand(input)
 		}
 	}
@@ -207,7 +211,7 @@ func (p *prediction[P, C]) reconcile() {
 	switch {
 	case p.smoother == nil:
 		p.smoother = layout.NewSmoother(p.confirmed, float64(correctionHalfLife)/float64(p.rate.period()))
-	case corrected && p.smoother.Correct(p.predictor.State()):
+	case corrected && p.smoother.Correct(p.predictor.State(), p.timing().Phase):
 		p.client.totals.Corrections++
 	}
 }

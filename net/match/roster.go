@@ -63,7 +63,10 @@ func (r *roster) byKey(key uint64) *Player {
 	return nil
 }
 
-func (r *roster) broadcast(msg wire.Message) error { return r.server.link.tell(msg, r.peers...) }
+func (r *roster) broadcast(msg wire.Message) error {
+	r.server.needsMutex()
+	return r.server.link.tell(msg, r.peers...)
+}
 
 // announce is broadcast for this package's own messages, which always encode.
 func (r *roster) announce(msg wire.Message) { _ = r.broadcast(msg) }
@@ -165,7 +168,9 @@ func (r *roster) addBot(name string, info []byte) (*Player, error) {
 	}
 	r.add(p)
 	r.server.rules.joined(p, true)
-	r.server.rounds.enter(p)
+	if !p.leaving {
+		r.server.rounds.enter(p)
+	}
 	return p, nil
 }
 
@@ -203,9 +208,10 @@ func (r *roster) disconnect(p *Player) {
 
 func (r *roster) remove(p *Player, why session.Reason) {
 	s := r.server
-	if p.ID >= len(r.players) || r.players[p.ID] != p {
+	if p.ID >= len(r.players) || r.players[p.ID] != p || p.leaving {
 		return
 	}
+	p.leaving = true
 	r.disconnect(p)
 	// The game hears first, so that what it announces still finds the name on the clients.
 	s.rules.left(p, why)

@@ -30,7 +30,11 @@ type Content struct {
 }
 
 // NewContent returns content that is named by its SHA-256, which clients check.
+// Empty data is no content.
 func NewContent(data []byte) Content {
+	if len(data) == 0 {
+		return Content{}
+	}
 	return Content{sha256.Sum256(data), true, func() []byte { return data }}
 }
 

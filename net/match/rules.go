@@ -138,5 +138,9 @@ func (t *typedRules[P, C]) run(p *Player, number int64, seq predict.Seq, cmd C) 
 		t.rules.Run(p, tick, cmd)
 	} else if state, ok := t.game.Player.Get(world, p.Entity); ok {
 		t.game.Player.Set(world, p.Entity, t.game.Step(tick, state, cmd))
+		if t.rules.Stepped != nil {
+			after, _ := t.game.Player.Get(world, p.Entity)
+			t.rules.Stepped(p, state, after)
+		}
 	}
 }

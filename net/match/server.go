@@ -56,6 +56,14 @@ func (s *Server) Do(f func()) {
 	f()
 }
 
+// needsMutex panics if nobody holds the mutex. A Manual server has only one goroutine, and needs none.
+func (s *Server) needsMutex() {
+	if !s.options.Manual && s.mu.TryLock() {
+		s.mu.Unlock()
+		panic("match: the Server is used without its mutex: call it from the game's Rules, or inside Server.Do")
+	}
+}
+
 // Defer calls f at the end of the tick, with the mutex free. It is the place for logging.
 func (s *Server) Defer(f func()) { s.deferred = append(s.deferred, f) }
 
@@ -72,7 +80,10 @@ func (s *Server) Background(work func() (then func())) {
 }
 
 // World returns the entities of the present round.
-func (s *Server) World() *replica.World { return s.rounds.world }
+func (s *Server) World() *replica.World {
+	s.needsMutex()
+	return s.rounds.world
+}
 
 // Tick returns the game's tick: the one being run during commands and Update,
 // and otherwise the next one. It stands still during a pause.
@@ -100,7 +111,10 @@ func (s *Server) SetContent(content Content) { s.rounds.setContent(content) }
 
 // Players yields the people and bots in the order of their IDs, whether or not
 // they have entered the round. The loop may add and remove players.
-func (s *Server) Players() iter.Seq[*Player] { return s.roster.all }
+func (s *Server) Players() iter.Seq[*Player] {
+	s.needsMutex()
+	return s.roster.all
+}
 
 // Player returns the player with an ID, or nil.
 func (s *Server) Player(id int) *Player {

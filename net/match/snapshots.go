@@ -164,16 +164,25 @@ func (b *budget) judge(rate tickRate) {
 	}
 	switch {
 	case b.strained >= 2:
-		b.rate = max(0.7*min(b.rate, float64(b.bytes)/statsInterval.Seconds()), minBudget)
+		b.rate = b.lessThanSent()
 	case !queued:
 		b.rate = min(b.rate*1.08+100, mostBytes(rate))
 	case b.delay < b.lastDelay:
 		b.steady = 0
 	case b.confirmed > 0:
 		b.steady++
-		if b.steady >= settleReadings {
+		switch {
+		case b.steady == settleReadings/2:
+			// Sending exactly what the link carries keeps a queue even too. Sending less shortens it.
+			b.rate = b.lessThanSent()
+		case b.steady >= settleReadings:
 			b.baseDelay = b.delay
 		}
 	}
 	b.lastDelay, b.baseDelay = b.delay, min(b.baseDelay, b.delay)
+}
+
+// lessThanSent is the rate to fall back to when the link is strained.
+func (b *budget) lessThanSent() float64 {
+	return max(0.7*min(b.rate, float64(b.bytes)/statsInterval.Seconds()), minBudget)
 }

@@ -128,10 +128,11 @@ func (g *Game[P, C]) newServer(opts Options, link serverLink, port uint16) *Serv
 	s.runner = runner{server: s, port: port, pacer: predict.NewPacer(s.rate.period()), clock: time.Now, done: make(chan struct{})}
 	s.roster = roster{server: s, byPeer: map[session.Peer]*Player{}, strangers: map[session.Peer]time.Time{}}
 	s.rounds = rounds{server: s, world: s.registry.NewWorld(int(s.rate), max(opts.FirstTick, 0))}
-	s.clock = gameClock{opts.FirstTick, clockNews{snapshotTick: s.World().Tick(), gameTick: opts.FirstTick}}
+	s.clock = gameClock{opts.FirstTick, clockNews{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
 	s.snapshots.server, s.migration.server = s, s
 	s.rounds.begin(nil, Content{})
-	s.rules = g.serverRules(s)
+	s.link.types = g.sessionConfig(opts).Types
+	s.Do(func() { s.rules = g.serverRules(s) })
 	if link.host != nil {
 		s.migration.enabled = s.rules.restore != nil && !opts.NoMigration
 		link.host.SetMigration(s.migration.enabled)

@@ -81,6 +81,13 @@ func (t *Tally) Get(key uint64) Counts {
 	return sum
 }
 
+// Add adds to one of a row's counts.
+func (t *Tally) Add(key uint64, column int, amount int32) {
+	counts := t.Get(key)
+	counts[column] += amount
+	t.Set(key, counts)
+}
+
 // Set gives a row's counts. The difference from Get is put down to this host.
 func (t *Tally) Set(key uint64, counts Counts) {
 	before := t.Get(key)

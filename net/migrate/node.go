@@ -136,6 +136,7 @@ func (n *Node) host(now time.Time, from *handover, others []netip.AddrPort) (*Ho
 	if cfg.MaxPeers = from.maxPeers; cfg.MaxMessage != 0 {
 		cfg.MaxMessage = max(cfg.MaxMessage, 256<<10)
 	}
+	cfg.Local = playerAddr
 	h := &Host{view: socketView{n.view.sharedSocket, true}, parent: *from}
 	if h.Server, err = session.Listen(cfg, inside, h.view); err != nil {
 		return nil, err

@@ -38,9 +38,10 @@ func (s *Smoother[T]) Step(next T) {
 	}
 }
 
-// Correct replaces the latest value by a better prediction. It reports whether
-// a Smooth number was wrong, other than by a jump that a Cut number marks.
-func (s *Smoother[T]) Correct(value T) (moved bool) {
+// Correct replaces the latest value by a better prediction, when part of the tick
+// has passed. What is drawn at that moment stays the same. It reports whether a
+// Smooth number was wrong, other than by a jump that a Cut number marks.
+func (s *Smoother[T]) Correct(value T, part float64) (moved bool) {
 	right := s.of.packWrapped(&value, s.scratch)
 	jumped, tooFar := isCut(s.of.fields, s.current, right), false
 	for _, n := range s.smooth {
@@ -48,7 +49,7 @@ func (s *Smoother[T]) Correct(value T) (moved bool) {
 		moved = moved || miss != 0
 		tooFar = tooFar || n.snapBeyond > 0 && math.Abs(miss) > n.snapBeyond
 		s.before[n.number] += int32(miss)
-		s.offsets[n.number] -= miss
+		s.offsets[n.number] -= miss / math.Pow(s.decay, part)
 	}
 	s.current, s.scratch = right, s.current
 	if jumped || tooFar {

@@ -208,7 +208,7 @@ func TestACorrectionIsEasedInUnlessItIsLargeOrAJump(t *testing.T) {
 		now, half float64
 	}{{ship{X: 40}, true, 0, 20}, {ship{X: 400}, true, 400, 400}, {ship{X: 40, Jumps: 1}, false, 40, 40}, {ship{Hull: 1}, false, 0, 0}} {
 		s := ships.NewSmoother(ship{}, 4)
-		assert.Equal(t, c.moved, s.Correct(c.right))
+		assert.Equal(t, c.moved, s.Correct(c.right, 0))
 		assert.InDelta(t, c.now, s.At(0).X, 0.01)
 		for range 4 {
 			s.Step(c.right)

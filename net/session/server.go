@@ -165,7 +165,7 @@ func (s *Server) dispatch(sock transport.Socket, d transport.Datagram) {
 func (s *Server) expire() {
 	for i := len(s.peers) - 1; i >= 0; i-- {
 		p := s.peers[i]
-		if code, detail := s.verdict(p.Conn); code != 0 {
+		if code, detail := s.verdict(p.Conn); code == BadMessage || code != 0 && p.addr != s.cfg.Local {
 			s.drop(p, code, detail)
 		} else if p.flooded {
 			s.drop(p, TooSlow, "")

@@ -19,6 +19,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/netip"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/internal/link"
@@ -44,6 +45,10 @@ type Config struct {
 	// proves it in place of Key.
 	AdminKey Key
 	AsAdmin  bool
+
+	// Local is the address of a server's own player. That client never times
+	// out, because it is only silent while its window is stalled.
+	Local netip.AddrPort
 
 	// Fingerprint, if both ends set it, must be the same at both.
 	Fingerprint Fingerprint

@@ -32,6 +32,9 @@ func Register[T any, P interface {
 	types.numbers[t] = byte(len(types.makers))
 }
 
+// Has reports whether a message's type is registered.
+func (t *Types) Has(msg wire.Message) bool { return t.numbers[reflect.TypeOf(msg)] != 0 }
+
 // A notice is how a server tells a client who is there.
 type notice struct {
 	kind Kind // Joined, OtherJoined or OtherLeft
