@@ -58,6 +58,10 @@ type Client[P comparable, C any] struct {
 	clock   clockNews
 	// play is nil until the client has asked to enter the round.
 	play *prediction[P, C]
+
+	replays replayReceiver
+	// playback, if set, takes the place of the network; see [Playback].
+	playback func(now time.Time, input func() C, yield func(Event) bool)
 }
 
 func newClient[P comparable, C any](g *Game[P, C], opts Options) *Client[P, C] {
@@ -91,6 +95,10 @@ func (c *Client[P, C]) Update(now time.Time, input func() C) iter.Seq[Event] {
 
 func (c *Client[P, C]) update(now time.Time, input func() C, yield func(Event) bool) {
 	if !c.drain(yield) || c.stage == Ended {
+		return
+	}
+	if c.playback != nil {
+		c.playback(now, input, yield)
 		return
 	}
 	c.now = now
@@ -139,7 +147,7 @@ func (c *Client[P, C]) handle(ev migrate.Event) error {
 		}
 	case migrate.Lost:
 		c.stage, c.play, c.loader.open = Connecting, nil, false
-		c.events = append(c.events, Event{Kind: Lost, Reason: ev.Reason, Heir: ev.Name})
+		c.events = append(c.replays.interrupt(c.events), Event{Kind: Lost, Reason: ev.Reason, Heir: ev.Name})
 	case migrate.Moving:
 		c.events = append(c.events, Event{Kind: Moving, Heir: ev.Name})
 	case migrate.Promoted:
@@ -171,7 +179,9 @@ func (c *Client[P, C]) receive(message wire.Message) error {
 		c.beginRound(msg)
 	case *contentChunk:
 		return c.receiveChunk(msg)
-	case *inputPacket, *hello, *request, *adminCommand, *adminAnswer:
+	case *replayChunk:
+		c.events = c.replays.receive(c.events, msg)
+	case *inputPacket, *hello, *request, *replayRequest, *adminCommand, *adminAnswer:
 	default:
 		c.events = append(c.events, Event{Kind: Message, Message: msg})
 	}
@@ -287,7 +297,9 @@ func (c *Client[P, C]) Stats() session.Stats { return c.node.Stats() }
 // SetLink changes how bad the client's own link is made.
 func (c *Client[P, C]) SetLink(link netsim.Link) {
 	c.options.Link = link
-	c.socket.SetLink(link)
+	if c.socket != nil {
+		c.socket.SetLink(link)
+	}
 }
 
 // Server returns the match's server while this client's program runs it, or
@@ -318,6 +330,9 @@ func (c *Client[P, C]) Close() (err error) {
 	}
 	if c.stage != Ended {
 		c.stage, c.err, c.play = Ended, session.Reason{Code: session.Quit, Text: session.Quit.String()}, nil
+	}
+	if c.playback != nil {
+		return nil
 	}
 	now := c.now
 	if !c.options.Manual {

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -54,6 +56,15 @@ const (
 	// Promoted tells that this client's player is the host now. If the old match
 	// could not be taken up, so that a new one has begun, Err says why.
 	Promoted
+
+	// ReplayArrived answers [Client.FetchReplay], with a Replay or else an Err.
+	// HighlightArrived brings the Replay of [Recorder.SendHighlight].
+	ReplayArrived
+	HighlightArrived
+	// Seeked tells that a [Playback] has started, or jumped to another time. The
+	// game forgets all players and entities; no event removes them. The players
+	// and the messages of the last 10 s follow, marked Earlier and with their Ago.
+	Seeked
 )
 
 // An Event is something that [Client.Update] has to report.
@@ -67,4 +78,6 @@ type Event struct {
 	Entity  *replica.Entity
 	Heir    string
 	Err     error
+	Replay  *FetchedReplay
+	Ago     time.Duration
 }

@@ -83,7 +83,7 @@ func (l *serverLink) clone(msg wire.Message) (wire.Message, error) {
 	if len(b) > maxMessage {
 		return nil, fmt.Errorf("match: %T has %d bytes and the limit is %d: %w", msg, len(b), maxMessage, session.ErrTooLarge)
 	}
-	copied := reflect.New(reflect.TypeOf(msg).Elem()).Interface().(wire.Message)
+	copied := newLike(msg)
 	return copied, wire.Unmarshal(b, copied)
 }
 

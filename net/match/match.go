@@ -76,6 +76,8 @@ type Game[P comparable, C any] struct {
 	// LoadsContent leaves it to the game to get ready for each round; see
 	// [RoundBegan]. Otherwise a client downloads the content and enters at once.
 	LoadsContent bool
+	// Replays says how the game's replays are stored; see [Recorder] and [Game.Playback].
+	Replays ReplayFormat
 }
 
 // Rules are what the server alone decides. Every field is optional.

@@ -29,6 +29,8 @@ func registerMessages(types *session.Types) {
 	session.Register[roundNews](types)
 	session.Register[clockNews](types)
 	session.Register[contentChunk](types)
+	session.Register[replayRequest](types)
+	session.Register[replayChunk](types)
 	session.Register[adminCommand](types)
 	session.Register[adminAnswer](types)
 }

@@ -36,6 +36,8 @@ type migration struct {
 	awaited []uint64
 	waited  int64
 	frozen  bool
+	// resumed is the ID of the round that was taken over, if any.
+	resumed uint64
 }
 
 // afterTick keeps the heirs' copy of the match fresh.
@@ -141,7 +143,7 @@ func (m *migration) resume(match *savedMatch, hidden savedPrivate, content Conte
 			m.awaited = append(m.awaited, p.Key)
 		}
 	}
-	m.frozen = true
+	m.frozen, m.resumed = true, match.round.ID
 	s.setClock(match.paused)
 	return nil
 }

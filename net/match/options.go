@@ -42,6 +42,8 @@ type Options struct {
 	NoMigration bool
 	// Unlisted keeps a server out of the lists on the LAN, so that it is joined by address only.
 	Unlisted bool
+	// Replays is where a server records its rounds. With no Dir it records none.
+	Replays ReplayFolder
 	// Port is the server's, for UDP and for WebSockets. If zero, a server takes any free one, and is found by discovery.
 	Port uint16
 	// AnnouncePort and QueryPort are those of [discover.Config].

@@ -65,6 +65,7 @@ func (r *roster) byKey(key uint64) *Player {
 
 func (r *roster) broadcast(msg wire.Message) error {
 	r.server.needsMutex()
+	r.server.recorder.note(msg)
 	return r.server.link.tell(msg, r.peers...)
 }
 

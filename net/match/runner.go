@@ -121,6 +121,7 @@ func (r *runner) stop(handOver bool) (err error) {
 		}
 	})
 	err = cmp.Or(s.link.close(r.clock(), handOver), err)
+	s.recorder.close()
 	s.rules.closed()
 	return err
 }

@@ -32,6 +32,7 @@ type Server struct {
 	interest  interest
 	snapshots snapshotter
 	migration migration
+	recorder  Recorder
 	now       time.Time
 
 	maxRewind, maxInputDelay time.Duration

@@ -130,6 +130,7 @@ func (g *Game[P, C]) newServer(opts Options, link serverLink, port uint16) *Serv
 	s.rounds = rounds{server: s, world: s.registry.NewWorld(int(s.rate), max(opts.FirstTick, 0))}
 	s.clock = gameClock{opts.FirstTick, clockNews{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
 	s.snapshots.server, s.migration.server = s, s
+	s.recorder.init(s, g.replayCodec())
 	s.rounds.begin(nil, Content{})
 	s.link.types = g.sessionConfig(opts).Types
 	s.Do(func() { s.rules = g.serverRules(s) })

@@ -36,6 +36,7 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 		s.rules.publish()
 		s.interest.review(s)
 		sent = s.snapshots.send()
+		s.recorder.afterTick()
 		// Advancing now keeps whatever happens between two ticks out of the state that was just sent.
 		s.World().Advance()
 		s.migration.afterTick()
@@ -99,10 +100,12 @@ func (r *runner) receive(p *Player, ev session.Event) {
 		}
 	case *request:
 		s.rounds.answer(p, msg)
+	case *replayRequest:
+		s.recorder.sender.answer(ev.Peer, msg.round)
 	case *leaveNews:
 		s.link.Kick(ev.Peer, "")
 		s.roster.remove(p, session.Reason{Code: session.Quit, Text: msg.reason.Text})
-	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk, *adminCommand, *adminAnswer:
+	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk, *replayChunk, *adminCommand, *adminAnswer:
 	default:
 		s.rules.message(p, msg)
 	}

@@ -168,16 +168,22 @@ func (m *Mirror) readWhole(r *wire.Reader, index int, tick int64) error {
 	e, fields := m.at(index), m.kinds[kind].fields
 	if e == nil || e.id != id || e.kind != kind {
 		m.remove(index, tick)
-		e = &Entity{mirror: m, latest: make([]int32, len(fields)), since: tick, newest: place{tick: never, page: never}, present: true, id: id, kind: kind}
-		m.put(index, e)
-		if m.view != nil {
-			m.view.arriving = append(m.view.arriving, e)
-		}
+		e = m.create(id, kind, tick)
 	}
 	m.readRest(r, e, tick)
 	readWhole(r, fields, e.latest)
 	m.record(e, tick)
 	return nil
+}
+
+// create puts a new entity, with no state yet, into a free place.
+func (m *Mirror) create(id ID, kind Kind, tick int64) *Entity {
+	e := &Entity{mirror: m, latest: make([]int32, len(m.kinds[kind].fields)), since: tick, newest: place{tick: never, page: never}, present: true, id: id, kind: kind}
+	m.put(id.index(), e)
+	if m.view != nil {
+		m.view.arriving = append(m.view.arriving, e)
+	}
+	return e
 }
 
 // readRest repeats the entity's latest state at the end of a rest, if it is the state that rested.

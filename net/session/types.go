@@ -116,3 +116,13 @@ func (t *Types) Fingerprint() uint32 {
 	}
 	return h.Sum32()
 }
+
+// New returns an empty message of the registered type with a name, or nil if there is none.
+func (t *Types) New(name string) wire.Message {
+	for pointer, number := range t.numbers {
+		if pointer.Elem().Name() == name {
+			return t.makers[number-1]()
+		}
+	}
+	return nil
+}
