@@ -48,6 +48,8 @@ type Match struct {
 	frame    Frame
 	// handOver is the host's choice on leaving.
 	handOver bool
+	// saveFault is what is wrong with the last save of the arena's file.
+	saveFault string
 }
 
 // Frame is a client's frame, and what surrounds the client.
@@ -65,6 +67,8 @@ type Frame struct {
 	ServerRate float64
 	Switches   client.Switches
 	Link       Link
+	// SaveFault, if not empty, is why the last save of a hosted arena's file was not loaded.
+	SaveFault string
 }
 
 // A way opens the connection to a server, which it may start first.
@@ -79,6 +83,9 @@ func begin(opts Options, solo bool, open way) *Match {
 		if err != nil {
 			m.locked(func() { m.err = err })
 			return
+		}
+		if h := m.hosted.Load(); h != nil {
+			go m.watchArena(ctx, h)
 		}
 		m.run(ctx, c, opts.OnNews)
 
@@ -147,6 +154,7 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	defer m.mu.Unlock()
 	f := &m.frame
 	f.Solo, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, nil, false, 0
+	f.SaveFault = m.saveFault
 	if m.client == nil {
 		if f.Err = m.err; m.err != nil {
 			f.Stage = client.Ended

@@ -266,10 +266,12 @@ func (h *handover) restoreSeat(m *member) {
 	h.readScore(m)
 	p, was := &h.world.Seats[m.ID].Player, m.body
 	m.body = nil
-	if was == nil || p.Status != entities.Alive || h.world.Phase != entities.Playing || h.world.Arena.Sweep(sim.Position(was), sim.Position(was)).StartSolid {
+	if was == nil || p.Status != entities.Alive || h.world.Arena.Sweep(sim.Position(was), sim.Position(was)).StartSolid {
 		return
 	}
 	p.Pos, p.Vel, p.Turn, p.OnGround = was.Pos, was.Vel, was.Turn, was.OnGround
 	p.Health, p.Armour, p.Weapon, p.Owned, p.Ammo = max(was.Health, 1), was.Armour, was.Weapon, was.Owned, was.Ammo
+	// To the player's client the same life goes on, so it keeps the view's pitch.
+	p.Life = was.Life
 	p.ShieldedUntil, p.PowerUntil = p.Age, p.Age+max(was.PowerUntil-was.Age, 0)
 }
