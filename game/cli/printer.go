@@ -149,6 +149,8 @@ func (p *printer) news(n proto.News) {
 	case n.Kind == proto.Kill && n.Player == "":
 		// A death by the arena costs the victim a frag, like one by their own rocket.
 		e = event{Msg: n.Kind, Killer: n.Victim, Victim: n.Victim, Weapon: "arena"}
+	case n.Telefrag:
+		e = event{Msg: n.Kind, Killer: n.Player, Victim: n.Victim, Weapon: "telefrag"}
 	case n.Kind == proto.Kill:
 		e = event{Msg: n.Kind, Killer: n.Player, Victim: n.Victim, Weapon: n.Weapon.String()}
 	}

@@ -154,17 +154,16 @@ func (s *Space) Blocked(from, to geom.Vec, hint *int32) bool {
 		return true
 	}
 	for i := range s.near(from, to) {
-		if s.Hides(i, from, to) {
+		if s.Arena.Movers[i].Hides(s.Offset(i), from, to) {
 			return true
 		}
 	}
 	return false
 }
 
-// Hides reports whether an opaque part of mover i lies between two points.
-func (s *Space) Hides(i int, from, to geom.Vec) bool {
-	offset := s.Offset(i)
-	return s.Arena.Movers[i].sight.first(from.Sub(offset), to.Sub(offset)) >= 0
+// Hides reports whether an opaque part of the mover, at an offset, lies between two points.
+func (m *Mover) Hides(offset, from, to geom.Vec) bool {
+	return m.sight.first(from.Sub(offset), to.Sub(offset)) >= 0
 }
 
 // Obstacle is the mover that first stops a player's box on a move, if one does.

@@ -33,6 +33,8 @@ type News struct {
 	Victim     string
 	VictimTeam entities.Team
 	Weapon     entities.Weapon
+	// Telefrag is set for a Kill by teleporting into the Victim, which has no Weapon.
+	Telefrag bool
 	// Text is the reason for Left, the words of Talk, and the whole sentence
 	// of the kinds after it.
 	Text     string
@@ -54,7 +56,10 @@ func (n News) String() string {
 		case "":
 			return n.Victim + " fell to the arena"
 		case n.Victim:
-			return n.Victim + " stood too close to a rocket"
+			return n.Victim + " stood too close to their own blast"
+		}
+		if n.Telefrag {
+			return n.Player + " teleported into " + n.Victim
 		}
 		return n.Player + " fragged " + n.Victim + " with the " + n.Weapon.String()
 	case Talk:

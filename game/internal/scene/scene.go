@@ -24,6 +24,8 @@ type Scene struct {
 	Ghosts []geom.Vec
 	// Effects began since the previous frame. Each is reported once.
 	Effects []Effect
+	// Calm asks for no flashes and no shaking.
+	Calm bool
 }
 
 // Camera is the eye. Angles are in radians: yaw 0 faces +X and grows towards

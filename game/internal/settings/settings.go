@@ -74,6 +74,8 @@ type Look struct {
 	// EnemyColour is empty if enemies keep their own colours.
 	EnemyColour string `json:"enemy_colour"`
 	ColourBlind bool   `json:"colour_blind"`
+	// Calm reduces flashes, and stops the view and the gun from shaking.
+	Calm bool `json:"reduce_flashes"`
 }
 
 // Crosshair is the player's choice of crosshair.

@@ -44,7 +44,7 @@ func (m *Mixer) Run(ctx context.Context) {
 	if device.Err() != nil {
 		return
 	}
-	m.load()
+	m.Load()
 	player := device.NewPlayer(m)
 	player.SetBufferSize(playerBuffer)
 	player.Play()

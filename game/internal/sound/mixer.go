@@ -45,8 +45,8 @@ type voice struct {
 
 type ears struct{ left, right float32 }
 
-// load synthesises every cue, and so makes the mixer audible.
-func (m *Mixer) load() {
+// Load synthesises every cue, and so makes the mixer audible. Run calls it.
+func (m *Mixer) Load() {
 	var bank [cues][]float32
 	for cue, r := range recipes {
 		bank[cue] = synthesise(r.layers)

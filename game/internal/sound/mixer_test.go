@@ -16,7 +16,7 @@ import (
 
 var loaded = sync.OnceValue(func() *Mixer {
 	m := new(Mixer)
-	m.load()
+	m.Load()
 	return m
 })
 

@@ -26,6 +26,7 @@ var colourBlindPaints = [len(scene.Paints)]color.RGBA{
 // applyLook changes a frame as the player's settings ask. Only their own screen shows it.
 func applyLook(f *client.Frame, look settings.Look) {
 	f.Scene.Gun.Shown = f.Scene.Gun.Shown && !look.HideGun
+	f.Scene.Calm = look.Calm
 	if look.ColourBlind {
 		useColourBlindPaints(f)
 	}

@@ -19,9 +19,10 @@ import (
 // match is the player's part in a match, from loading to leaving.
 type match struct {
 	*play.Frame
-	link *play.Match
-	hud  hud.HUD
-	zoom zoom
+	link  *play.Match
+	hud   hud.HUD
+	zoom  zoom
+	shake shake
 	// address is the server that was asked for, or "" if this program started it.
 	address string
 	// commanded is set if the command line asked for the match.
@@ -120,6 +121,7 @@ func (m *match) advance(a *app) {
 	m.hud.Look = a.prefs.Look
 	applyLook(&m.Frame.Frame, a.prefs.Look)
 	m.zoom.apply(&m.Frame.Frame, a.seconds)
+	m.shake.apply(&m.Scene, a.seconds)
 	if m.Arena != nil {
 		prepared, err := a.stage.Show(m.Arena)
 		if err != nil {
@@ -231,7 +233,7 @@ func (m *match) board() hud.Board {
 }
 
 func (m *match) drawHUD(a *app, typing bool) {
-	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs})
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, SaveFault: m.SaveFault})
 	// A host is shown the address for as long as nobody has found the match.
 	if m.Hosted != nil && !m.Solo && m.people() == 1 {
 		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))

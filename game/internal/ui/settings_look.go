@@ -32,6 +32,8 @@ func lookSettings(a *app, box paint.Rect) {
 	a.Explain("Shows every enemy in one bright colour, on your screen only.")
 	a.Toggle(settingsRow(&box), "Colour-blind colours", &look.ColourBlind)
 	a.Explain("Players' colours that stay apart, and blue in place of green in the HUD.")
+	a.Toggle(settingsRow(&box), "Reduce flashes and shake", &look.Calm)
+	a.Explain("Dims the light of shots and blasts, and holds the view and the gun still.")
 }
 
 func crosshairSettings(a *app, box paint.Rect) {

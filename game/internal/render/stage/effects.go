@@ -91,6 +91,9 @@ func (e *effects) dust(count int, pos, vel geom.Vec, size float64) {
 
 // pop is one sprite that swells and fades.
 func (e *effects) pop(id material.ID, pos, colour geom.Vec, radius, seconds float64) {
+	if e.calm && id == material.Flash {
+		return
+	}
 	e.particles.add(particle{lifetime: e.lasting(seconds), pos: pos, size: [2]float64{radius / 3, radius}, colour: [2]geom.Vec{colour, colour}, material: id, roll: e.anyAngle()})
 }
 
@@ -164,9 +167,13 @@ func (e *effects) explode(pos geom.Vec) {
 		lifetime: e.lasting(1.1), pos: pos, vel: normal.Scale(50), drag: 3, gravity: -60,
 		size: [2]float64{14, 60}, colour: [2]geom.Vec{geom.V(0.6, 0.3, 0.14), white.Scale(0.3)}, cover: 0.9, material: material.Puff,
 	})
+	heat := geom.V(1.5, 1.05, 0.35)
+	if e.calm {
+		heat = geom.V(0.7, 0.3, 0.08)
+	}
 	e.spray(7, 520, particle{
 		lifetime: e.lasting(0.5), pos: pos, vel: normal.Scale(60), drag: 7,
-		size: [2]float64{26, 50}, colour: [2]geom.Vec{geom.V(1.5, 1.05, 0.35), geom.V(0.8, 0.2, 0.03)}, cover: 0.6, burns: true, material: material.Puff,
+		size: [2]float64{26, 50}, colour: [2]geom.Vec{heat, geom.V(0.8, 0.2, 0.03)}, cover: 0.6, burns: true, material: material.Puff,
 	})
 	e.pop(material.Flash, pos, geom.V(1.4, 1.2, 0.9), 100, 0.14)
 	e.sparks(18, 520, pos, normal.Scale(160), fire)
@@ -224,6 +231,9 @@ func (e *effects) draw() {
 	e.drawPieces()
 	e.drawParticles()
 	e.drawTrails()
+	if e.calm {
+		return
+	}
 	for i := range e.lights.items {
 		b := &e.lights.items[i]
 		if spent, ok := b.spent(e.now); ok {

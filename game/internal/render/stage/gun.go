@@ -40,7 +40,11 @@ func (c *canvas) ownMuzzle() geom.Vec {
 
 // carry moves the weapon with the viewer's steps and turns, and returns its pose.
 func (g *gun) carry(sc *scene.Scene) model.Pose {
-	g.pace += (min(sc.Gun.Speed/runSpeed, 1) - g.pace) * g.ease(9)
+	pace := min(sc.Gun.Speed/runSpeed, 1)
+	if g.calm {
+		pace = 0
+	}
+	g.pace += (pace - g.pace) * g.ease(9)
 	g.stride = fract(g.stride + min(sc.Gun.Speed, 400)*g.elapsed/strideLength)
 	g.spinRate *= 1 - g.ease(2.5)
 	g.spin = math.Mod(g.spin+g.spinRate*g.elapsed, 4*math.Pi)
@@ -67,8 +71,10 @@ func (g *gun) draw(sc *scene.Scene) {
 	}
 	spent := clamp(since / m.Recoil.Seconds)
 	kick := min(0.4+spent*6, 1) * (1 - spent) * (1 - spent)
-	pose = pose.Move(geom.V(-m.Recoil.Back*kick, 0, 0)).Pitch(m.Recoil.Up * kick)
-	if since < 0.06 && m.Flash != (geom.Vec{}) {
+	if !g.calm {
+		pose = pose.Move(geom.V(-m.Recoil.Back*kick, 0, 0)).Pitch(m.Recoil.Up * kick)
+	}
+	if since < 0.06 && !g.calm && m.Flash != (geom.Vec{}) {
 		g.Open()
 		at := pose.Point(m.Muzzle.Add(geom.V(3, 0, 0)))
 		g.disc(at, g.Right, g.Up, 7+m.Recoil.Back, uint16(int64(g.firedAt*1e7)), shine(material.Flash, m.Flash))

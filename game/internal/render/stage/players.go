@@ -119,7 +119,7 @@ func (pl *players) draw(p *scene.Player) {
 	pl.put(model.Arms, arms, colour)
 	held := arms.Move(model.Grip).Scale(0.9)
 	pl.putWeapon(p.Weapon, held)
-	if firing && spent < 0.4 && weapon.Flash != (geom.Vec{}) {
+	if firing && spent < 0.4 && !pl.calm && weapon.Flash != (geom.Vec{}) {
 		pl.addSprite(held.Point(weapon.Muzzle.Add(geom.V(5, 0, 0))), 15, uint16(int64(a.shot.born*1e6)), shine(material.Flash, weapon.Flash))
 	}
 	pl.drawAuras(p)

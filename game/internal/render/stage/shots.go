@@ -106,6 +106,9 @@ func (e *effects) drawArc(t *trail, strand int) {
 	look := shine(material.Streak, t.colour.Scale(1.1))
 	look.A = 0.55
 	e.ribbon(from, to, 2.4, look)
+	if e.calm {
+		return
+	}
 	const joints = 7
 	dir, last := to.Sub(from).Unit(), from
 	across := dir.Cross(upward).Unit()

@@ -112,6 +112,8 @@ type canvas struct {
 	light *light.Map
 	// now is the scene's time, and elapsed how far it moved since the last frame.
 	now, elapsed float64
+	// calm is the scene's.
+	calm bool
 
 	probes  [512]probe
 	parts   []placedPart
@@ -125,6 +127,7 @@ type canvas struct {
 // begin starts a frame.
 func (c *canvas) begin(sc *scene.Scene, fovDegrees float64, width, height int) {
 	c.now, c.elapsed = sc.Time, max(0, min(sc.Time-c.now, 0.1))
+	c.calm = sc.Calm
 	c.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
 	c.coarseness += (max(1, math.Sqrt(float64(c.figures)/10)) - c.coarseness) / 8
 	c.Flares, c.sprites, c.figures, c.untangled = [len(c.Flares)]Flare{}, c.sprites[:0], 0, 0

@@ -157,6 +157,18 @@ func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
 	u.Text(slab, kit.Note.At(paint.Middle), hint)
 }
 
+// drawSaveFault stays up until the next good save, because the map maker is in the editor when it appears.
+func drawSaveFault(u *kit.UI, fault string) {
+	if fault == "" {
+		return
+	}
+	slab := paint.Pt(u.Screen.W/2, 222).Around(700, 52)
+	u.Slab(slab, backing)
+	slab = slab.Inset(16, 6)
+	u.Text(slab.CutTop(20), kit.Strong.In(paint.Ember).At(paint.Middle), "The saved map has a fault, so the old one stays")
+	u.Text(slab, kit.Note.In(paint.White).At(paint.Middle).Elided(), fault)
+}
+
 func drawDeath(u *kit.UI, f *client.Frame, fire string) {
 	title, tint := "The arena got you", paint.White
 	if f.Me.Killer == f.Me.Slot {
@@ -168,7 +180,17 @@ func drawDeath(u *kit.UI, f *client.Frame, fire string) {
 	if f.Me.RespawnIn > 0 {
 		hint = "Respawn in " + itoa(wholeSeconds(f.Me.RespawnIn))
 	}
+	if f.Me.KillerName != "" && f.Me.Killer != f.Me.Slot {
+		hint = killerState(f.Me.KillerHealth) + "  ·  " + hint
+	}
 	caption(u, title, tint, hint)
+}
+
+func killerState(health int) string {
+	if health == 0 {
+		return "They died too"
+	}
+	return "They had " + itoa(health) + " health left"
 }
 
 // teach shows the controls from the first spawn, for a while.

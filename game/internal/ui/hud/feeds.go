@@ -48,7 +48,7 @@ func drawKills(u *kit.UI, kills []client.Line) {
 		}
 		row = row.Inset(10, 0)
 		u.Text(row.CutLeft(killerRoom), feedStyle.In(readable(paint.From(k.Colour)).Fade(opacity)), killer)
-		if at := row.CutLeft(iconRoom).Centre(); killer == "" {
+		if at := row.CutLeft(iconRoom).Centre(); killer == "" || k.Telefrag {
 			u.Icon(paint.Skull, at, 13, paint.White.Fade(opacity))
 		} else {
 			u.Icon(paint.Guns[k.Weapon], at, 13, paint.From(scene.WeaponColour(k.Weapon)).Mix(paint.White, 0.5).Fade(opacity))

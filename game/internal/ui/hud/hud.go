@@ -47,6 +47,8 @@ type View struct {
 	Typing bool
 	// Graphs puts the network's graphs where the feed of kills would be.
 	Graphs bool
+	// SaveFault, if not empty, is why the arena that the host has just saved was not loaded.
+	SaveFault string
 }
 
 // Note takes in a frame's effects. Call it for every frame, drawn or not.
@@ -74,7 +76,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	switch f.Me.Status {
 	case entities.Alive:
 		drawEdges(u, h.edgeTint(f, u.Now))
-		drawVitals(u, &f.Me, h.goodTint())
+		drawVitals(u, &f.Me, h.goodTint(), h.Look.Calm)
 		drawArsenal(u, &f.Me, false, v.Key)
 		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
 	case entities.Dead:
@@ -86,6 +88,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawStanding(u, &f.Standings)
 	h.drawAnnouncements(u, f)
 	h.medals.draw(u)
+	drawSaveFault(u, v.SaveFault)
 	if !v.Typing {
 		drawMessages(u, f.Messages, false)
 	}
@@ -106,9 +109,12 @@ func (h *HUD) goodTint() paint.Colour {
 }
 
 func (h *HUD) edgeTint(f *client.Frame, now float64) paint.Colour {
-	danger := 0.6 * h.aim.flash.left(now)
+	danger, pulse := 0.6*h.aim.flash.left(now), 0.1*math.Sin(5*now)
+	if h.Look.Calm {
+		danger, pulse = 0, 0
+	}
 	if f.Me.Health <= lowHealth {
-		danger = max(danger, 0.22+0.1*math.Sin(5*now))
+		danger = max(danger, 0.22+pulse)
 	}
 	if danger == 0 && f.Me.Shielded() {
 		return paint.Aqua.Fade(0.25)

@@ -29,11 +29,14 @@ func gauge(u *kit.UI, slab paint.Rect, icon paint.Icon, value int, fraction floa
 	u.Text(inside.Moved(0, 2), kit.Title.Sized(inside.H*0.9).In(tint.Mix(paint.White, 0.75)).At(paint.End), itoa(value))
 }
 
-func drawVitals(u *kit.UI, me *client.Me, healthy paint.Colour) {
+func drawVitals(u *kit.UI, me *client.Me, healthy paint.Colour, calm bool) {
 	tint := healthy
-	if me.Health <= lowHealth {
+	switch {
+	case me.Health <= lowHealth && calm:
+		tint = paint.Red
+	case me.Health <= lowHealth:
 		tint = paint.Red.Mix(paint.White, 0.15+0.15*math.Sin(10*u.Now))
-	} else if me.Health > sim.FullHealth {
+	case me.Health > sim.FullHealth:
 		tint = paint.Aqua
 	}
 	floor := u.Screen.H - margin

@@ -47,7 +47,7 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 		if len(named) == maxNames || !aimedAt && p.Pos.Dist(eye) > nameRange {
 			continue
 		}
-		if !p.Mate && f.Arena.Blocked(eye, p.Pos.Up(sim.EyeHeight), new(int32)) {
+		if !p.Mate && hidden(f, p.Pos.Up(sim.EyeHeight)) {
 			continue
 		}
 		row, _ := f.Row(p.ID)
@@ -59,6 +59,14 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 			u.Text(box, style, row.Name)
 		}
 	}
+}
+
+// hidden reports whether a wall or a door lies between the camera and a point.
+func hidden(f *client.Frame, point geom.Vec) bool {
+	eye := f.Scene.Camera.Pos
+	return f.Arena.Blocked(eye, point, nil) || slices.ContainsFunc(f.Scene.Movers, func(m scene.Mover) bool {
+		return m.Index < len(f.Arena.Movers) && f.Arena.Movers[m.Index].Hides(m.Offset, eye, point)
+	})
 }
 
 // drawMate draws a pointer and a bar of health, and returns the place above them.
