@@ -1,15 +1,26 @@
-// Package net is the root of a networking library for LAN games, in pure Go.
-// It has no code of its own. Its packages know nothing of any one game:
+// Package net is the root of a networking library for LAN games, in pure Go. It
+// has no code of its own, and its packages know nothing of any one game or engine.
 //
-//   - session: encrypted connections, typed messages, channels, statistics
-//   - transport: UDP and memory sockets
-//   - wire: the bit codec for messages
-//   - discover: finding servers on the LAN
+// Most games need only these:
+//
+//   - match: solo, host, join and serve from a game's rules, with prediction,
+//     lag compensation, interest management and host migration
+//   - match/matchtest: whole matches in virtual time, over bad links
+//   - replica: how a game's structs travel, in delta snapshots
+//
+// Package match is assembled from the rest, each of which also works by itself:
+//
 //   - predict: prediction, reconciliation and clocks
-//   - replica: delta snapshots and history
+//   - spatial: finding what is near a point
 //   - migrate: reconnecting, and outliving a host
+//   - session: encrypted connections, typed messages, channels, statistics
+//   - discover: finding servers on the LAN
+//   - transport: UDP and memory sockets
+//   - ws: WebSockets, for players in a browser
+//   - wire: the bit codec for messages
 //   - netsim: a bad link on demand
-//   - config: the settings file
 //
-// The example directory is a whole game built on them, and docs/networking.md walks through it.
+// Package config reads a settings file.
+//
+// The example directory is a whole game in 100 lines, and docs/networking.md walks through it.
 package net

@@ -16,7 +16,7 @@ const module = "github.com/lanfall-game/lanfall"
 // from its own folder and from the layers before its own.
 var layers = [][]string{
 	{"net"},
-	{"entities"},
+	{"entities", "game/tanks"},
 	{"game/internal/geom", "assets", "game/internal/settings"},
 	{"game/internal/arena", "game/internal/scene", "game/internal/results"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
@@ -32,7 +32,7 @@ var layers = [][]string{
 }
 
 // windowed are the only folders that may use the window and sound libraries.
-var windowed = []string{"game/internal/render", "game/internal/sound", "game/internal/ui"}
+var windowed = []string{"game/internal/render", "game/internal/sound", "game/internal/ui", "game/tanks"}
 
 func place(path string) (layer int, folder string) {
 	path = strings.TrimPrefix(strings.TrimPrefix(path, module), "/")

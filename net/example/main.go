@@ -1,5 +1,4 @@
-// Coins is a tiny terminal game that shows the networking packages at work:
-// single-player, hosting, discovery and prediction. Race the others to the $.
+// Coins is a tiny terminal game on package match. Race the others to the $.
 //
 //	go run . solo
 //	go run . host
@@ -8,104 +7,50 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
-	"fmt"
-	"net/netip"
-	"os"
+	"log"
 	"time"
 
-	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/predict"
-	"github.com/lanfall-game/lanfall/net/session"
-	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
-var lan = discover.Config{Name: gameName, Version: 1}
-
 func main() {
-	lag := flag.Duration("lag", 0, "round trip to add")
+	var opts match.Options
+	flag.DurationVar(&opts.Link.Lag, "lag", 0, "round trip to add")
 	flag.Parse()
-	if err := run(flag.Arg(0), *lag); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
+	client, err := start(flag.Arg(0), flag.Arg(1), opts)
+	if err == nil {
+		err = play(client)
+	}
+	if err != nil {
+		log.Fatal(err)
 	}
 }
 
-func run(mode string, lag time.Duration) error {
-	var memory transport.Memory
-	inside := memory.Open()
-	mine, addr, served := memory.Open(), inside.Addr(), []transport.Socket{inside}
+func start(mode, address string, opts match.Options) (*match.Client[Player, Move], error) {
 	switch mode {
 	case "solo":
+		return game.Solo(opts)
 	case "host":
-		udp, err := transport.ListenUDPFrom(6180)
-		if err != nil {
-			return err
-		}
-		beacon, err := discover.Announce(lan, discover.Info{Name: "Coins", Port: udp.Addr().Port()})
-		if err != nil {
-			return err
-		}
-		defer beacon.Close()
-		served = append(served, udp)
+		return game.Host(opts)
 	case "join":
-		var err error
-		if addr, err = find(); err != nil {
-			return err
-		}
-		if mine, err = transport.ListenUDP(":0"); err != nil {
-			return err
-		}
-	default:
-		return errors.New("usage: coins [-lag 200ms] solo|host|join")
+		return game.Join(context.Background(), address, opts)
 	}
-	var srv *server
-	if mode != "join" {
-		s, err := session.Listen(config(), served...)
-		if err != nil {
-			return err
-		}
-		srv = newServer(s)
-		defer func() { srv.Close(time.Now()) }()
-	}
-	c, err := session.Dial(config(), netsim.Wrap(mine, netsim.Link{Lag: lag}, 1), addr)
-	if err != nil {
-		return err
-	}
-	defer func() { c.Close(time.Now()) }()
-	return play(srv, newClient(c))
+	return nil, errors.New("usage: coins [-lag 200ms] solo | host | join [ADDRESS:PORT]")
 }
 
-func find() (netip.AddrPort, error) {
-	browser, err := discover.Browse(lan)
-	if err != nil {
-		return netip.AddrPort{}, err
-	}
-	defer browser.Close()
-	for ; browser.Hint() == ""; time.Sleep(tick) {
-		if servers := browser.Servers(); len(servers) > 0 {
-			return servers[0].Addr, nil
-		}
-	}
-	return netip.AddrPort{}, errors.New(browser.Hint())
-}
-
-// play runs the game until the player quits. srv is nil on a guest's machine.
-func play(srv *server, c *client) error {
+func play(client *match.Client[Player, Move]) error {
+	defer client.Close()
 	screen := openTerminal()
 	defer screen.close()
-	for pacer := predict.NewPacer(tick); !screen.quit; time.Sleep(5 * time.Millisecond) {
-		if err := c.update(time.Now(), screen.steer); err != nil {
-			return err
+	for !screen.quit && client.Err() == nil {
+		for range client.Update(time.Now(), screen.steer) {
+			// Coins has no use for the events, such as that a player has joined.
 		}
-		for range pacer.Due(time.Now()) {
-			if srv != nil {
-				srv.tick(time.Now())
-			}
-			screen.draw(c)
-		}
+		screen.draw(client)
+		time.Sleep(time.Until(client.Next()))
 	}
-	return nil
+	return client.Err()
 }

@@ -8,11 +8,15 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/lanfall-game/lanfall/net/match"
 )
 
 type terminal struct {
 	keys  chan byte
+	move  Move
 	quit  bool
+	shown string
 	close func()
 }
 
@@ -31,37 +35,46 @@ func openTerminal() *terminal {
 	return t
 }
 
-var headings = map[byte]point{'w': {0, -1}, 'a': {-1, 0}, 's': {0, 1}, 'd': {1, 0}}
+// steer keeps the direction of the last key, because a terminal does not say when a key is released.
+func (t *terminal) steer() Move { return t.move }
 
-// steer returns one step for each key press.
-func (t *terminal) steer() point {
-	select {
-	case key := <-t.keys:
-		const ctrlC = 3
+func (t *terminal) readKeys() {
+	const ctrlC = 3
+	for len(t.keys) > 0 {
+		key := <-t.keys
 		t.quit = t.quit || key == 'q' || key == ctrlC
-		return headings[key]
-	default:
-		return point{}
+		t.move = map[byte]Move{'w': {0, -1}, 'a': {-1, 0}, 's': {0, 1}, 'd': {1, 0}}[key]
 	}
 }
 
-func (t *terminal) draw(c *client) {
-	marks, scores := map[point]byte{c.world.coin: '$'}, ""
-	for _, p := range c.world.players {
-		mark := byte('@')
-		if p.peer != c.self {
-			mark = 'A' + byte((p.peer-1)%26)
-			marks[p.at] = mark
-		}
-		scores += fmt.Sprintf("%c %d   ", mark, p.score)
+func (t *terminal) draw(client *match.Client[Player, Move]) {
+	t.readKeys()
+	marks, me := map[[2]int]rune{}, client.Me()
+	put := func(x, y float64, mark rune) { marks[[2]int{int(x + 0.5), int(y + 0.5)}] = mark }
+	scores := fmt.Sprint("@ ", me.Score)
+	for _, coin := range coins.Drawn(client.View()) {
+		put(coin.X, coin.Y, '$')
 	}
-	marks[c.me.State()] = '@'
+	for member, p := range client.Others() {
+		mark := 'A' + rune(member.ID%26)
+		put(p.X, p.Y, mark)
+		scores += fmt.Sprintf("   %c %d", mark, p.Score)
+	}
+	put(me.X, me.Y, '@')
+	if client.Stage() != match.Playing {
+		scores = "Connecting..."
+	}
+
 	var out strings.Builder
 	for y := range height {
 		for x := range width {
-			out.WriteByte(cmp.Or(marks[point{x, y}], '.'))
+			out.WriteRune(cmp.Or(marks[[2]int{x, y}], '.'))
 		}
 		out.WriteString("\r\n")
 	}
-	fmt.Printf("\x1b[H%s%s\x1b[K\r\nWASD moves, Q quits. Ping %d ms\x1b[K\r\n", &out, scores, c.Stats().RTT.Milliseconds())
+	fmt.Fprintf(&out, "%s\x1b[K\r\nWASD steers, Space stops, Q quits. Ping %d ms\x1b[K\r\n", scores, client.Stats().RTT.Milliseconds())
+	if out.String() != t.shown {
+		t.shown = out.String()
+		fmt.Print("\x1b[H", t.shown)
+	}
 }
