@@ -94,6 +94,8 @@ const (
 	GunBeam
 	GunGrenade
 	GunMelee
+	// ArmourShard is a little armour.
+	ArmourShard
 	// AllItems counts the items. It grows when a release adds one.
 	AllItems
 )
@@ -123,6 +125,9 @@ func (i Item) String() string {
 	}
 	if kind, ok := i.Ammo(); ok {
 		return kind.String() + " ammo"
+	}
+	if i == ArmourShard {
+		return "Armour shard"
 	}
 	return [...]string{"Health", "Mega health", "Armour", "Heavy armour", "Overdrive"}[min(i, Overdrive)-Health]
 }

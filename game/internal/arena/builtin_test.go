@@ -60,7 +60,7 @@ func TestBuiltInArenasAreFullyStocked(t *testing.T) {
 			kinds[p.Item] = true
 			assert.False(t, inHazard(a, p.Pos) || a.Sweep(p.Pos, p.Pos).StartSolid, "%v at %v", p.Item, p.Pos)
 		}
-		assert.Len(t, kinds, int(entities.AllItems)-1, "all but the saw, which everybody has")
+		assert.Len(t, kinds, int(entities.AllItems)-2, "all but shards and the saw, which everybody has")
 	})
 }
 

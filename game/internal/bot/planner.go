@@ -67,7 +67,7 @@ var itemWorth = [entities.AllItems]float64{
 	entities.GunRapid: 1.5, entities.GunSpread: 6, entities.GunRocket: 9, entities.GunPrecise: 7,
 	entities.AmmoRapid: 1.5, entities.AmmoSpread: 2, entities.AmmoRocket: 3, entities.AmmoPrecise: 2.5,
 	entities.Health: 4, entities.MegaHealth: 8, entities.Armour: 5, entities.HeavyArmour: 8, entities.Overdrive: 12,
-	entities.GunBeam: 7, entities.GunGrenade: 6, entities.GunMelee: 1,
+	entities.GunBeam: 7, entities.GunGrenade: 6, entities.GunMelee: 1, entities.ArmourShard: 0.8,
 }
 
 // need is what an item is worth to a player as it is now.
@@ -79,7 +79,7 @@ func need(p *entities.Player, item entities.Item) float64 {
 		return worth * 3 * lacking(p.Health, sim.FullHealth-10)
 	case entities.MegaHealth:
 		return worth * 2 * lacking(p.Health, sim.MaxHealth-20)
-	case entities.Armour, entities.HeavyArmour:
+	case entities.ArmourShard, entities.Armour, entities.HeavyArmour:
 		return worth * lacking(p.Armour, sim.MaxArmour-10)
 	case entities.Overdrive:
 		return worth

@@ -79,7 +79,7 @@ func (h *inputSampler) command(now time.Time, p *entities.Player) entities.Comma
 	for w := range entities.AllWeapons {
 		// A better weapon is drawn when found, though not in the middle of a fight.
 		wanted := empty || gained&(1<<w) != 0 && !h.held.Fire
-		if wanted && p.CanFire(w) && (!p.CanFire(h.weapon) || sim.Specs[w].Rank > sim.Specs[h.weapon].Rank) {
+		if wanted && sim.Specs[w].Rank > 0 && p.CanFire(w) && (!p.CanFire(h.weapon) || sim.Specs[w].Rank > sim.Specs[h.weapon].Rank) {
 			h.weapon = w
 		}
 	}

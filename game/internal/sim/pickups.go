@@ -47,6 +47,8 @@ func (e *Env) Give(p *entities.Player, item entities.Item) bool {
 		return topUp(&p.Health, 25, FullHealth)
 	case entities.MegaHealth:
 		return topUp(&p.Health, 100, MaxHealth)
+	case entities.ArmourShard:
+		return topUp(&p.Armour, 5, MaxArmour)
 	case entities.Armour:
 		return topUp(&p.Armour, 50, MaxArmour)
 	case entities.HeavyArmour:

@@ -36,7 +36,8 @@ type Spec struct {
 
 	// Zoom is how much the view is magnified while the player zooms; 0 is not at all.
 	Zoom float64
-	// Rank orders the weapons for a player who finds one or runs out of ammunition: the higher is drawn.
+	// Rank orders the weapons for a player who finds one or runs out of ammunition: the higher
+	// is drawn. One with none is drawn only by its key.
 	Rank int
 	// Near and Far bound the distances at which the weapon is at its best, and
 	// Worth says how good it is there. Bots choose by them.
@@ -73,7 +74,7 @@ var Specs = [entities.AllWeapons]Spec{
 	},
 	entities.Melee: {
 		Reload: 350 * ms, Damage: 55, Pellets: 1, Range: 56, Width: 12,
-		Near: 0, Far: 70, Worth: 5.5, Rank: 1,
+		Near: 0, Far: 70, Worth: 5.5,
 	},
 }
 

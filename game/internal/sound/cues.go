@@ -171,7 +171,7 @@ func takeCue(item entities.Item) Cue {
 		return takeAmmo
 	case item < entities.Armour:
 		return takeHealth
-	case item < entities.Overdrive:
+	case item != entities.Overdrive:
 		return takeArmour
 	}
 	return takePower

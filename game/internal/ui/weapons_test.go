@@ -138,3 +138,20 @@ func TestTheWheelStepsThroughEveryWeaponInBothDirections(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyWeaponGivesWayToTheBestGunButNeverToTheSaw(t *testing.T) {
+	l, p, _ := firingRange(t, entities.Rapid, func(*lab.Lab) client.Options { return client.Options{Name: "Shooter"} })
+	p.Control(p.Now, client.Controls{Select: int(entities.Precise) + 1, Tilt: 1})
+	l.Server.Inspect(func(w *sim.World) {
+		w.Seats[0].Player.Ammo = [entities.Weapons]uint8{entities.Precise: 1, entities.Spread: 1}
+		w.Seats[0].Player.Owned &^= 1 << entities.Beam
+	})
+	var drawn []entities.Weapon
+	l.Frames(6*time.Second, 60, func() {
+		p.Control(p.Now, client.Controls{Fire: len(drawn) > 0 && p.Self().Ammo[entities.Rocket] == 0})
+		if w := p.Self().Weapon; w != entities.Rapid || len(drawn) > 0 {
+			drawn = slices.Compact(append(drawn, w))
+		}
+	})
+	assert.Equal(t, []entities.Weapon{entities.Precise, entities.Spread, entities.Rapid}, drawn)
+}

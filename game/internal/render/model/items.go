@@ -61,6 +61,10 @@ var Items = [entities.AllItems]Mesh{
 	entities.MegaHealth:  slices.Concat(cross(painted, geom.Vec{}, 14, 5, 4), cross(white, x(4.4), 11, 2, 0.4), cross(white, x(-4.4), 11, 2, 0.4)),
 	entities.Armour:      vest(false),
 	entities.HeavyArmour: vest(true),
+	entities.ArmourShard: {
+		loft(painted, end{z(-8), 0.6, 0.6, 0}, end{z(2), 1.8, 5.5, 0}),
+		loft(neon, end{z(2), 1.8, 5.5, 0}, end{z(6), 1, 3, 0}),
+	},
 	// A bolt of lightning.
 	entities.Overdrive: {
 		loft(neon, end{v(0, 4, -2), 2.5, 5, 0}, end{v(0, -5, 19), 0.6, 0.6, 0}),

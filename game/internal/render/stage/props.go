@@ -23,7 +23,7 @@ func itemColour(item entities.Item) geom.Vec {
 		return geom.V(0.15, 0.85, 0.35)
 	case entities.MegaHealth:
 		return geom.V(0.2, 1, 0.5)
-	case entities.Armour:
+	case entities.Armour, entities.ArmourShard:
 		return geom.V(0.3, 0.8, 0.85)
 	case entities.HeavyArmour:
 		return geom.V(1, 0.75, 0.2)
@@ -43,7 +43,7 @@ func (pr *props) drawPickup(p scene.Pickup) {
 	}
 	colour, floor := itemColour(p.Item), p.Pos.Up(-hover)
 	weapon, isGun := p.Item.Gun()
-	prized := isGun || p.Item > entities.Health
+	prized := isGun || p.Item > entities.Health && p.Item != entities.ArmourShard
 	l := pr.lightAt(p.Pos)
 	if prized {
 		pr.put(model.Plinth, model.At(floor), colour.Scale(0.85))

@@ -213,7 +213,8 @@ func (h *HUD) teach(u *kit.UI, f *client.Frame, key func(input.Action) string) {
 	}
 	lines := []line{
 		{"Move", move}, {"Aim", []string{aim}}, {"Fire", []string{key(input.Fire)}}, {"Jump", []string{key(input.Jump)}},
-		{"Weapons", []string{key(input.PreviousWeapon), key(input.NextWeapon)}}, {"Scores", []string{key(input.Scores)}},
+		{"Weapons", []string{key(input.PreviousWeapon), key(input.NextWeapon)}}, {"Zoom", []string{key(input.Zoom)}},
+		{"Scores", []string{key(input.Scores)}},
 		{"Chat", []string{key(input.Chat)}}, {"Menu", []string{menu}},
 	}
 	card := paint.Box(u.Screen.W-margin-204, u.Screen.H/2-84, 204, float64(len(lines))*24+16)
