@@ -1,6 +1,6 @@
 // Package entities holds what Lanfall's server and clients exchange about the
-// world: the state of players, rockets, pickups and flags, the commands that
-// move players, and their codecs.
+// world: the state of players and their rockets, the commands that move them,
+// and the names of weapons, items, teams and modes.
 package entities
 
 // Weapon names a weapon.
