@@ -44,16 +44,18 @@ type command struct {
 }
 
 func commands() []command {
-	const window = playerFlags | windowFlags | linkFlags
+	const window = playerFlags | windowFlags | linkFlags | spectateFlag
 	return []command{
-		{"", "", "Open the main menu.", window | matchFlags | portFlag | passwordFlag, runMenu},
+		{"", "", "Open the main menu.", window | matchFlags | portFlag | passwordFlag | adminFlag, runMenu},
 		{"solo", "", "Play against bots, with no network.", window | matchFlags, runSolo},
-		{"host", "", "Host a match for the LAN and play in it.", window | matchFlags | portFlag | passwordFlag, runHost},
+		{"host", "", "Host a match for the LAN and play in it.", window | matchFlags | portFlag | passwordFlag | adminFlag, runHost},
 		{"join", "[ADDR]", "Join host[:port], or the first joinable server found.", window | portFlag | passwordFlag, runJoin},
-		{"serve", "", "Run a dedicated server, with no window. Type help for its console.", matchFlags | portFlag | passwordFlag | linkFlags, runServe},
+		{"serve", "", "Run a dedicated server, with no window. Type help for its console.", matchFlags | portFlag | passwordFlag | adminFlag | linkFlags, runServe},
+		{"admin", "ADDR COMMAND...", "Run one of the console's commands on a server, such as help.", adminFlag | playerFlags | portFlag, runAdmin},
+		{"results", "", "Print the saved matches, and the last evening's standings.", 0, runResults},
 		{"list", "", "Print the servers on the LAN.", waitFlag, runList},
 		{"bots", "ADDR", "Play as network clients with no window, then report.", swarmFlags | playerFlags | portFlag | passwordFlag | linkFlags, runBots},
-		{"config", "", "Print the settings in force and where they came from.", matchFlags | portFlag | passwordFlag, runConfig},
+		{"config", "", "Print the settings in force and where they came from.", matchFlags | portFlag | passwordFlag | adminFlag, runConfig},
 		{"map", "FILE", "Check an arena.", previewFlags, runMap},
 		{"bench", "[NAME]", "Run the benchmarks behind the documented figures, or one of them.", benchFlags, runBench},
 		{"version", "", "Print the release and protocol versions.", 0, runVersion},
@@ -67,6 +69,8 @@ type invocation struct {
 	flags   flags
 	// argument is what followed the flags, if anything.
 	argument string
+	// words follow the argument of a command that takes any number.
+	words    []string
 	dirs     settings.Dirs
 	crashLog string
 	// warnings are about the config file.
@@ -167,6 +171,8 @@ func (in *invocation) takeArgument(cmd command, rest []string) error {
 		return usagef("unexpected %q; the command comes first, then its flags", rest[0])
 	case len(rest) > 0 && cmd.argument == "":
 		return usagef("unexpected %q; %s takes only flags", rest[0], cmd.name)
+	case len(rest) > 0 && strings.HasSuffix(cmd.argument, "..."):
+		in.argument, in.words = rest[0], rest[1:]
 	case len(rest) > 1:
 		return usagef("unexpected %q; write the flags first: %s [flags] %s", rest[1], cmd.line(), cmd.argument)
 	case len(rest) == 1:
@@ -184,7 +190,7 @@ func helpText(cmd command, set *flag.FlagSet) string {
 	if cmd.name == "" {
 		fmt.Fprint(w, "Lanfall is an arena shooter for LAN parties.\n\n")
 		for _, c := range commands() {
-			fmt.Fprintf(w, "  %-22s %s\n", c.line()+" "+c.argument, c.summary)
+			fmt.Fprintf(w, "  %-30s %s\n", c.line()+" "+c.argument, c.summary)
 		}
 		fmt.Fprint(w, "\nFlags come after the command and before its argument; \"lanfall COMMAND -h\" lists them.\nThe menu's flags:\n")
 	} else {

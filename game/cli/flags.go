@@ -7,6 +7,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
@@ -35,6 +37,8 @@ const (
 	swarmFlags
 	previewFlags
 	benchFlags
+	adminFlag
+	spectateFlag
 )
 
 // flags holds every flag's value; given names those on the command line.
@@ -42,6 +46,9 @@ type flags struct {
 	given []string
 
 	config, name, player, arena, password, png string
+	adminPassword                              string
+	instagib, readyUp, spectate                bool
+	fill                                       int
 	json                                       bool
 	mode                                       entities.Mode
 	skill                                      bot.Skill
@@ -59,19 +66,28 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	if groups&matchFlags != 0 {
 		set.StringVar(&f.name, "name", "", "the server's `NAME` in other players' lists")
 		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name or a .map file")
-		set.Func("mode", "the `MODE`: dm, tdm or ctf", into(&f.mode, conf.ParseMode))
+		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, server.ParseMode))
+		set.BoolVar(&f.instagib, "instagib", false, "only the Lance, which kills with one shot")
+		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up going until the people are ready")
+		set.Func("fill", "keep `N` players, with bots that give way to people", into(&f.fill, number(0, sim.MaxSeats)))
 		set.Func("bots", "`N` bots, as far as there is room", into(&f.bots, number(0, sim.MaxSeats)))
 		set.Func("max-players", "at most `N` people and bots together", into(&f.maxPlayers, number(1, sim.MaxSeats)))
 		set.Func("tick-rate", "`N` ticks a second, from 30 to 128", into(&f.tickRate, number(int(sim.MinRate), int(sim.MaxRate))))
 	}
 	if groups&(matchFlags|swarmFlags) != 0 {
-		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, conf.ParseSkill))
+		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, server.ParseSkill))
 	}
 	if groups&portFlag != 0 {
 		set.Func("port", "the match's UDP `PORT`", into(&f.port, number(1, math.MaxUint16)))
 	}
 	if groups&passwordFlag != 0 {
 		set.StringVar(&f.password, "password", "", "the server's `PASSWORD`")
+	}
+	if groups&adminFlag != 0 {
+		set.StringVar(&f.adminPassword, "admin-password", "", "the `PASSWORD` for remote administration")
+	}
+	if groups&spectateFlag != 0 {
+		set.BoolVar(&f.spectate, "spectate", false, "only watch, which takes no player's place")
 	}
 	if groups&playerFlags != 0 {
 		set.StringVar(&f.player, "player", "", "the player's `NAME`")
@@ -168,6 +184,11 @@ func (in *invocation) options() (play.Options, error) {
 	override(f, "map", &cfg.Arena, f.arena)
 	override(f, "mode", &cfg.Mode, f.mode)
 	override(f, "bots", &cfg.Bots, f.bots)
+	override(f, "bots", &cfg.Fill, 0)
+	override(f, "fill", &cfg.Fill, f.fill)
+	override(f, "instagib", &cfg.Instagib, f.instagib)
+	override(f, "ready-up", &cfg.ReadyUp, f.readyUp)
+	override(f, "admin-password", &cfg.AdminPassword, f.adminPassword)
 	override(f, "skill", &cfg.Skill, f.skill)
 	override(f, "max-players", &cfg.MaxPlayers, f.maxPlayers)
 	override(f, "tick-rate", &cfg.TickRate, sim.Rate(f.tickRate))
@@ -178,17 +199,31 @@ func (in *invocation) options() (play.Options, error) {
 	if !slices.Contains(f.given, "max-players") && f.bots >= cfg.MaxPlayers {
 		cfg.MaxPlayers = min(f.bots+1, sim.MaxSeats)
 	}
+	if !slices.Contains(f.given, "max-players") {
+		cfg.MaxPlayers = max(cfg.MaxPlayers, f.fill)
+	}
 	if err == nil {
 		err = cfg.CheckPorts()
 	}
-	if err == nil && len(cfg.Password) > conf.MaxPassword {
-		err = fmt.Errorf("the password has %d bytes; choose one of at most %d", len(cfg.Password), conf.MaxPassword)
+	if longest := max(len(cfg.Password), len(cfg.AdminPassword)); err == nil && longest > conf.MaxPassword {
+		err = fmt.Errorf("the password has %d bytes; choose one of at most %d", longest, conf.MaxPassword)
 	}
-	opts := play.Options{Config: cfg, Library: in.library(), Player: f.player, Link: f.link}
+	opts := play.Options{Config: cfg, Library: in.library(), Player: f.player, Spectate: f.spectate, Link: f.link, Reread: in.reread}
+	opts.Results.Dir = in.dirs.Results
+	if in.dirs.Config != "" {
+		opts.Bans.Path = filepath.Join(in.dirs.Config, "bans.json")
+	}
 	if err != nil {
 		return opts, usageError{err}
 	}
 	return opts, nil
+}
+
+// reread is options for a server that is running. Any goroutine may call it.
+func (in *invocation) reread() (play.Options, error) {
+	again := *in
+	again.warnings = nil
+	return again.options()
 }
 
 func (in *invocation) library() arena.Library {

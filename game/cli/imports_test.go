@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"game/internal/geom", "assets", "game/internal/settings"},
 	{"game/internal/arena", "game/internal/scene", "game/internal/results"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
-	{"game/internal/bot", "game/internal/proto"},
+	{"game/internal/bot", "game/internal/proto", "game/internal/spectate"},
 	{"game/internal/server", "game/internal/client"},
 	{"game/internal/conf"},
 	{"game/internal/play"},

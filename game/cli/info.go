@@ -15,6 +15,11 @@ func runConfig(in *invocation) error {
 	object := map[string]any{"source": opts.Source}
 	text := "// From " + opts.Source
 	for name, value := range opts.Tokens() {
+		if name == "ADMIN_PASSWORD" && value != "" {
+			// As a token, a stand-in could be copied into a config.txt and become the password.
+			object[name], text = "(not shown)", text+"\n// ADMIN_PASSWORD is set, and not shown."
+			continue
+		}
 		object[name] = value
 		text += "\n" + name + " = " + literal(value)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 )
 
 const (
@@ -140,6 +141,12 @@ type event struct {
 	Text   string         `json:"text,omitempty"`
 }
 
+// overEvent is the line for the end of a match.
+type overEvent struct {
+	event
+	Players []results.Player `json:"players"`
+}
+
 // news prints something that happened in a match.
 func (p *printer) news(n proto.News) {
 	e := event{Msg: n.Kind, Player: n.Player, Text: n.Text}
@@ -154,5 +161,10 @@ func (p *printer) news(n proto.News) {
 	case n.Kind == proto.Kill:
 		e = event{Msg: n.Kind, Killer: n.Player, Victim: n.Victim, Weapon: n.Weapon.String()}
 	}
-	p.print(e, time.Now().Format(time.TimeOnly)+" "+n.String())
+	text := time.Now().Format(time.TimeOnly) + " " + n.String()
+	if n.Result != nil {
+		p.print(overEvent{e, n.Result.Players}, text)
+		return
+	}
+	p.print(e, text)
 }

@@ -28,8 +28,11 @@ func runServe(in *invocation) error {
 
 	ctx, quit := context.WithCancel(in.ctx)
 	defer quit()
-	go (&console{hosted, opts.Library, in.out, quit}).read(input)
-	<-ctx.Done()
+	go (&console{hosted.Console(), in.out, quit}).read(input)
+	select {
+	case <-ctx.Done():
+	case <-hosted.Net.Done():
+	}
 	hosted.Stop()
 	in.out.print(event{Msg: "stopped"}, "Stopped.")
 	return nil

@@ -13,7 +13,9 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/spectate"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -29,7 +31,11 @@ type Arenas interface {
 type Options struct {
 	Name   string
 	Colour uint8
-	Arenas Arenas
+	// Spectator joins to watch, which takes no player's place.
+	Spectator bool
+	Arenas    Arenas
+	// OnResult, if set, is given each finished match of the evening. It must not block.
+	OnResult func(*results.Match)
 	// Pilot, if set, gives the command of each tick in place of Control.
 	Pilot func(*Client) entities.Command
 	// AwaitPrepared keeps the player out of each match until Prepared is called.
@@ -43,7 +49,7 @@ type Options struct {
 
 // Complete adds the player to the options of package match.
 func (o Options) Complete(opts match.Options) match.Options {
-	opts.Player, opts.JoinData = proto.CleanName(o.Name), proto.Profile{Colour: o.Colour}.Bytes()
+	opts.Player, opts.JoinData = proto.CleanName(o.Name), proto.Profile{Colour: o.Colour, Spectator: o.Spectator}.Bytes()
 	return opts
 }
 
@@ -73,6 +79,8 @@ type Totals = match.Totals
 type Client struct {
 	// Switches may be changed at any time.
 	Switches Switches
+	// Camera is how the player watches while not playing. It too may be changed at any time.
+	Camera spectate.Camera
 	// Net is the connection.
 	Net *proto.Client
 
@@ -84,6 +92,8 @@ type Client struct {
 	loader  loader
 	roster  roster
 	notices notices
+	party   party
+	watcher watcher
 	input   inputSampler
 	meter   meter
 	effects effectQueue
@@ -106,7 +116,8 @@ func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Clien
 	if opts.Background == nil {
 		opts.Background = func(job func()) { go job() }
 	}
-	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote}
+	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote, Camera: spectate.NewCamera()}
+	c.party.client, c.watcher.client = c, c
 	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
 	game.Step = func(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
 		return c.round.own.step(t, self, cmd)
@@ -196,6 +207,9 @@ func (c *Client) handle(ev match.Event) {
 		c.receive(ev.Message)
 	case match.PlayerJoined, match.PlayerChanged:
 		c.notices.joined(ev)
+		if ev.Kind == match.PlayerJoined && ev.Player.ID == c.roster.me {
+			c.party.catchUp()
+		}
 	case match.PlayerLeft:
 		c.notices.left(ev.Player.ID, ev.Reason.Text)
 	case match.RoundBegan:
@@ -238,7 +252,9 @@ func (c *Client) receive(message wire.Message) {
 			break
 		}
 		// The screen has its own way to show a result.
-		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat)}}, false)
+		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat), Result: c.party.current().Result}}, false)
+	default:
+		c.party.receive(msg)
 	}
 }
 

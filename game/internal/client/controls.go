@@ -41,6 +41,10 @@ type inputSampler struct {
 
 // Control takes the player's input for one frame.
 func (c *Client) Control(now time.Time, in Controls) {
+	c.watcher.control(in)
+	if c.watcher.active {
+		in = Controls{}
+	}
 	h := &c.input
 	h.jump, h.fire = h.jump || in.Jump && !h.held.Jump, h.fire || in.Fire && !h.held.Fire
 	h.held, h.heldAt = in, now

@@ -33,11 +33,13 @@ type Frame struct {
 	ServerName, ArenaName string
 	// Kills and Messages (chat, joins, flags, notices) are the latest, oldest first.
 	Kills, Messages []Line
+	Party           Party
 
 	// The rest is filled in while Playing, and otherwise stays as it last was.
-	Paused bool
-	Scene  scene.Scene
-	Me     Me
+	Paused   bool
+	Scene    scene.Scene
+	Me       Me
+	Watching Watching
 	Standings
 	Network Network
 }
@@ -60,11 +62,15 @@ type Me struct {
 // Standings is the state of the match.
 type Standings struct {
 	Mode       entities.Mode
+	Instagib   bool
 	ScoreLimit int
 	Phase      entities.Phase
 	// Left is the time left in the phase, if Timed. Overtime is a tie being played off.
 	Timed, Overtime bool
 	Left            time.Duration
+	// Waiting is set while the warm-up is held until the players are ready.
+	Waiting bool
+	Round   Round
 	// TeamPoints and Flags are Orange's, then Blue's.
 	TeamPoints [2]int
 	Flags      [2]sim.Flag
@@ -84,7 +90,10 @@ type Row struct {
 	Team           entities.Team
 	Bot, Me        bool
 	Points, Deaths int
-	Ping           time.Duration
+	// Queued, Ready and Eliminated are as in proto.Score.
+	Queued            int
+	Ready, Eliminated bool
+	Ping              time.Duration
 	// In and Out are bytes a second as the server counts them. Only a host has them.
 	In, Out float64
 }
@@ -114,6 +123,7 @@ func (c *Client) Frame(now time.Time) *Frame {
 		_, f.Progress = c.Net.Content()
 	}
 	f.Kills, f.Messages = aged(f.Kills, c.notices.kills, now), aged(f.Messages, c.notices.messages, now)
+	f.Party = c.party.current()
 	if now.Sub(c.framedAt) > 2*staleAfter {
 		// What happened behind a blocked window is not played all at once.
 		c.effects = c.effects[:0]
@@ -130,9 +140,11 @@ func (c *Client) Frame(now time.Time) *Frame {
 		c.round.announcer.review(&f.Standings, c.effects.play)
 		c.meter.describe(&f.Network, c.round, f.Rows)
 	}
-	c.framedAt = now
 	f.Scene.Effects = append(f.Scene.Effects[:0], c.effects...)
-	c.effects = c.effects[:0]
+	if f.Stage == Playing {
+		c.watcher.apply(f, now.Sub(c.framedAt))
+	}
+	c.framedAt, c.effects = now, c.effects[:0]
 	return f
 }
 
@@ -186,7 +198,8 @@ func (r *round) drawStandings(s *Standings) {
 	c, state := r.client, &r.state
 	left := proto.FullTick(state.Ends, r.tick()) - r.tick()
 	*s = Standings{
-		Mode: r.rules.Mode, ScoreLimit: r.rules.ScoreLimit, Phase: state.Phase,
+		Mode: r.rules.Mode, ScoreLimit: r.rules.ScoreLimit, Phase: state.Phase, Instagib: r.rules.Instagib, Waiting: state.Waiting,
+		Round: Round{state.Round, state.RoundStage, r.duration(proto.FullTick(state.RoundEnds, r.tick()) - r.tick())},
 		Timed: state.Timed, Overtime: state.Timed && state.Phase == entities.Playing && left <= 0,
 		TeamPoints: state.Points, Flags: r.flags, Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
 	}
@@ -195,7 +208,11 @@ func (r *round) drawStandings(s *Standings) {
 	}
 	const countFrom = 3
 	count := int(math.Ceil(s.Left.Seconds()))
-	if count != r.countdown && s.Phase == entities.WarmUp && count > 0 && count <= countFrom {
+	counting := s.Phase == entities.WarmUp
+	if s.Phase == entities.Playing && s.Round.Number > 0 {
+		count, counting = int(math.Ceil(s.Round.Left.Seconds())), s.Round.Stage == sim.RoundCountdown
+	}
+	if count != r.countdown && counting && count > 0 && count <= countFrom {
 		c.effects.play(scene.Effect{Kind: scene.Countdown, Amount: count})
 	}
 	r.countdown = count
@@ -204,6 +221,7 @@ func (r *round) drawStandings(s *Standings) {
 			s.Rows = append(s.Rows, Row{
 				Slot: slot, Name: m.Name, Colour: c.roster.colour(slot), Team: m.score.Team, Bot: m.Bot, Me: slot == c.roster.me,
 				Points: m.score.Points, Deaths: m.score.Deaths, Ping: time.Duration(m.score.Ping) * time.Millisecond,
+				Queued: m.score.Queued, Ready: m.score.Ready, Eliminated: m.score.Eliminated,
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -117,6 +118,12 @@ func (n *notices) witness(event *proto.GameEvent) {
 		c.effects.play(scene.Effect{Kind: scene.KillConfirmed, Player: event.Other, Own: true})
 	case event.Kind == sim.Awarded && event.Slot == me && event.Other >= 0 && event.Other < int(sim.Medals):
 		c.effects.play(scene.Effect{Kind: scene.Medal, Player: me, Own: true, Amount: event.Other})
+	case event.Kind == sim.RoundBegan:
+		c.effects.play(scene.Effect{Kind: scene.MatchStart})
+	case event.Kind == sim.RoundEnded && (event.Team == roster.myTeam() || roster.myTeam() == entities.Spectator):
+		c.effects.play(scene.Effect{Kind: scene.RoundWon, Amount: int(event.Team), Own: event.Team == roster.myTeam()})
+	case event.Kind == sim.RoundEnded:
+		c.effects.play(scene.Effect{Kind: scene.RoundLost, Amount: int(event.Team)})
 	case event.Kind == sim.FlagTaken:
 		c.effects.play(scene.Effect{Kind: scene.FlagTaken, Player: event.Slot, Own: ours})
 	case event.Kind == sim.FlagReturned:

@@ -173,7 +173,7 @@ func (o *ownPlayer) confirm(self proto.Self) {
 // announcePhase plays the start or the end of the match, if the phase is no longer the one before.
 func (o *ownPlayer) announcePhase(before entities.Phase) {
 	switch pos := sim.Position(&o.confirmed.Player); {
-	case o.state.Phase == before:
+	case o.state.Phase == before, o.state.Phase == entities.Playing && o.rules.Spec().Rounds:
 	case o.state.Phase == entities.Playing:
 		o.tell(scene.MatchStart, pos, 0)
 	case o.state.Phase == entities.Over && o.won():

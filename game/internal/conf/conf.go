@@ -4,12 +4,11 @@ package conf
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"math"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
@@ -28,7 +27,7 @@ const (
 
 	maxPath     = 4096
 	maxRotation = 256
-	maxPoints   = 100000
+	maxPoints   = server.MaxScoreLimit
 )
 
 // Config is the settings in force.
@@ -41,6 +40,8 @@ type Config struct {
 	// Settings are for a match that this program runs.
 	server.Settings
 	Password string
+	// AdminPassword turns remote administration on.
+	AdminPassword string
 	// Arena is a name or a file; empty is the default one.
 	Arena     string
 	Migration bool
@@ -96,6 +97,21 @@ func (c Config) Tokens() iter.Seq2[string, any] {
 	return t.declare().All()
 }
 
+// FixedTokens names the tokens that differ in other, and that a running server cannot change.
+func (c Config) FixedTokens(other *Config) (changed []string) {
+	fixed := []string{
+		"APP_PROTOCOL_NAME", "APP_PROTOCOL_VERSION", "GAME_PORT", "SERVER_BROADCAST_PORT", "CLIENT_BROADCAST_PORT",
+		"SERVER_ADVERTISEMENT_PORT", "TIMEOUT", "PASSWORD", "MAX_PLAYERS", "TICK_RATE",
+	}
+	theirs := maps.Collect(other.Tokens())
+	for name, value := range c.Tokens() {
+		if slices.Contains(fixed, name) && value != theirs[name] {
+			changed = append(changed, name)
+		}
+	}
+	return changed
+}
+
 // tokens is a Config with its choices as words.
 type tokens struct {
 	Config
@@ -114,18 +130,25 @@ func (t *tokens) declare() *config.Set {
 
 	s.String(&t.Name, "SERVER_NAME", 0, 4*proto.MaxServerName)
 	s.String(&t.Password, "PASSWORD", 0, MaxPassword)
+	s.String(&t.AdminPassword, "ADMIN_PASSWORD", 0, MaxPassword)
 	s.String(&t.Arena, "ARENA", 0, maxPath)
 	s.List(&t.Rotation, "ARENA_ROTATION", maxRotation)
-	s.Choice(&t.mode, "MODE", words(modes)...)
+	s.Choice(&t.mode, "MODE", server.Words(server.Modes)...)
+	s.Bool(&t.Instagib, "INSTAGIB")
 	config.Int(s, &t.MaxPlayers, "MAX_PLAYERS", 1, sim.MaxSeats)
 	config.Int(s, &t.Bots, "BOTS", UsualBots, sim.MaxSeats)
-	s.Choice(&t.skill, "BOT_SKILL", words(skills)...)
+	config.Int(s, &t.Fill, "BOTS_FILL_TO", 0, sim.MaxSeats)
+	s.Choice(&t.skill, "BOT_SKILL", server.Words(server.Skills)...)
 	config.Int(s, &t.FragLimit, "FRAG_LIMIT", 0, maxPoints)
 	config.Int(s, &t.TeamFragLimit, "TEAM_FRAG_LIMIT", 0, maxPoints)
 	config.Int(s, &t.CaptureLimit, "CAPTURE_LIMIT", 0, maxPoints)
-	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, 24*time.Hour)
+	config.Int(s, &t.DuelLimit, "DUEL_FRAG_LIMIT", 0, maxPoints)
+	config.Int(s, &t.RoundLimit, "ROUND_LIMIT", 0, maxPoints)
+	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, server.MaxTimeLimit)
 	s.Duration(&t.WarmUp, "WARM_UP", time.Second, 0, time.Hour)
 	s.Duration(&t.EndPause, "END_PAUSE", time.Second, time.Second, time.Hour)
+	s.Bool(&t.ReadyUp, "READY_UP")
+	s.Bool(&t.Voting, "VOTING")
 	s.Bool(&t.Blocking, "PLAYERS_BLOCK")
 	s.Bool(&t.Migration, "HOST_MIGRATION")
 
@@ -139,34 +162,7 @@ func (t *tokens) declare() *config.Set {
 // resolved turns the words, which the Set has checked, into values.
 func (t *tokens) resolved() Config {
 	c := t.Config
-	c.Mode, _ = ParseMode(t.mode)
-	c.Skill, _ = ParseSkill(t.skill)
+	c.Mode, _ = server.ParseMode(t.mode)
+	c.Skill, _ = server.ParseSkill(t.skill)
 	return c
-}
-
-var (
-	modes  = []entities.Mode{entities.Deathmatch, entities.TeamDeathmatch, entities.CaptureTheFlag}
-	skills = []bot.Skill{bot.Easy, bot.Normal, bot.Hard}
-)
-
-// ParseMode reads dm, tdm or ctf.
-func ParseMode(word string) (entities.Mode, error) { return parse("mode", word, modes) }
-
-// ParseSkill reads easy, normal or hard.
-func ParseSkill(word string) (bot.Skill, error) { return parse("skill", word, skills) }
-
-func parse[T fmt.Stringer](what, word string, options []T) (T, error) {
-	for _, option := range options {
-		if strings.EqualFold(word, option.String()) {
-			return option, nil
-		}
-	}
-	return options[0], fmt.Errorf("there is no %s %q; choose from %s", what, word, strings.Join(words(options), ", "))
-}
-
-func words[T fmt.Stringer](options []T) (words []string) {
-	for _, option := range options {
-		words = append(words, option.String())
-	}
-	return words
 }

@@ -60,7 +60,7 @@ func (p *Player) Hosted() *server.Server {
 // Settings are those of an endless deathmatch with the usual techniques on.
 func Settings() server.Settings {
 	return server.Settings{
-		Name: "Lab", MaxPlayers: sim.MaxSeats, Skill: bot.Normal, EndPause: time.Second,
+		Name: "Lab", MaxPlayers: sim.MaxSeats, Skill: bot.Normal, EndPause: time.Second, Voting: true,
 		Switches: server.Switches{LagCompensation: true, InterestManagement: true},
 	}
 }
@@ -74,7 +74,7 @@ func newLab(opts server.Options, shared []match.Options) *Lab {
 		l.shared = shared[0]
 	}
 	l.Step, l.atlas = l.Rate.Period()/4, &swarm.Atlas{Arenas: l.arenas}
-	l.shared.MaxPeople, l.shared.TickRate = opts.MaxPlayers, int(l.Rate)
+	l.shared.MaxPeople, l.shared.TickRate = opts.MaxPeople(), int(l.Rate)
 	l.shared.OnTick = func(cost match.TickCost) {
 		if l.OnTick != nil {
 			l.OnTick(cost)
@@ -91,6 +91,7 @@ func newLab(opts server.Options, shared []match.Options) *Lab {
 // New starts a dedicated server. It and all players start from shared, if that is given.
 func New(opts server.Options, shared ...match.Options) *Lab {
 	l := newLab(opts, shared)
+	l.options.Dedicated = true
 	l.dedicated, l.host = true, l.Add(netsim.Link{})
 	game := proto.NewGame("lab", 1)
 	game.Rules = func(net *match.Server) proto.Rules {
@@ -132,7 +133,7 @@ func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Ident
 	game.Rules = func(net *match.Server) proto.Rules {
 		serverOptions := l.options
 		if p.Client != nil {
-			serverOptions.Arena = p.Arena()
+			serverOptions.Arena, serverOptions.Evening = p.Arena(), p.Results()
 		}
 		p.hosted = server.New(net, serverOptions)
 		l.Server, l.host = p.hosted, p.Machine

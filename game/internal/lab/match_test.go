@@ -18,6 +18,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/spectate"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 )
@@ -149,7 +150,8 @@ func TestASpectatorFliesUnseen(t *testing.T) {
 	l := start(hall().Arena(), nil)
 	player, watcher := join(t, l, "Ada", perfect), join(t, l, "Bob", perfect)
 	watcher.JoinTeam(entities.Spectator)
-	hold(l, watcher, time.Second, client.Controls{Jump: true})
+	watcher.Camera.View = spectate.Free
+	hold(l, watcher, time.Second, client.Controls{Forward: 1, Tilt: 0.05})
 	f := watcher.Frame(watcher.Now)
 	assert.Equal(t, entities.Watching, f.Me.Status)
 	assert.Greater(t, f.Scene.Camera.Pos.Z, 200.0)

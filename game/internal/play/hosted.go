@@ -6,10 +6,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -27,49 +29,71 @@ type Hosted struct {
 
 	library arena.Library
 	status  *discover.StatusServer
+	// saver is set on a dedicated server. A host's own player saves the results.
+	saver *results.Saver
 	// started is closed once Server is set.
 	started chan struct{}
 	// err is why the server must not go on.
 	err error
 }
 
-// newHosted is the body of a Game's Rules: it makes the game's side of net, which starts in an arena.
-func newHosted(net *match.Server, opts Options, first *arena.Arena) *Hosted {
+// newHosted is the body of a Game's Rules: it makes the game's side of net, completing start from opts.
+func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 	h := &Hosted{Port: net.Port(), library: opts.Library, started: make(chan struct{})}
 	defer close(h.started)
 	if h.Port != 0 {
 		h.err = h.serveStatus(opts)
 	}
-	h.Server = server.New(net, server.Options{
-		Settings: opts.Settings, Arena: first, Library: opts.Library, Seed: rand.Uint64(),
-		StatusPort: h.StatusPort, OnNews: opts.OnNews, OnClose: h.closeStatus,
-	})
+	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
+	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
+	h.Server = server.New(net, start)
 	return h
+}
+
+// prepareToServe fills in what a dedicated server needs, and checks the rotation.
+func (o *Options) prepareToServe() error {
+	o.Bots = max(o.Bots, 0)
+	if proto.Clean(o.Name, proto.MaxServerName) == "" {
+		o.Name = "Lanfall server"
+		if machine, err := os.Hostname(); err == nil {
+			o.Name = "Lanfall on " + machine
+		}
+	}
+	// Nobody watches a dedicated server, so a mistake is best found now.
+	for _, entry := range o.Rotation {
+		if _, _, err := o.openEntry(entry); err != nil {
+			return fmt.Errorf("ARENA_ROTATION: %w", err)
+		}
+	}
+	return nil
 }
 
 // Serve starts a dedicated server.
 func Serve(opts Options) (*Hosted, error) {
-	opts.Bots = max(opts.Bots, 0)
-	if proto.Clean(opts.Name, proto.MaxServerName) == "" {
-		opts.Name = "Lanfall server"
-		if machine, err := os.Hostname(); err == nil {
-			opts.Name = "Lanfall on " + machine
-		}
+	if err := opts.prepareToServe(); err != nil {
+		return nil, err
 	}
-	// Nobody watches a dedicated server, so a mistake is best found now.
-	for _, name := range opts.Rotation {
-		if _, err := opts.Library.Open(name); err != nil {
-			return nil, fmt.Errorf("ARENA_ROTATION: %w", err)
-		}
-	}
-	first, warnings, err := opts.firstArena()
+	start, warnings, err := opts.startingPoint(false)
 	if err != nil {
 		return nil, err
 	}
+	onNews := opts.OnNews
+	saver, save := opts.newSaver(func(text string) { opts.report(proto.News{Kind: proto.Info, Text: text}) })
+	opts.OnNews = func(news proto.News) {
+		if news.Result != nil {
+			save(news.Result)
+		}
+		if onNews != nil {
+			onNews(news)
+		}
+	}
+	start.Dedicated, start.Reload = true, opts.reloader()
 	var h *Hosted
 	game, matchOptions := opts.NewGame(), opts.MatchOptions()
 	game.Rules = func(net *match.Server) proto.Rules {
-		h = newHosted(net, opts, first)
+		start.OnQuit = func() { go h.Stop() }
+		h = newHosted(net, opts, start)
+		h.saver = saver
 		for _, warning := range warnings {
 			net.Defer(func() { opts.report(proto.News{Kind: proto.Info, Text: warning}) })
 		}
@@ -94,26 +118,39 @@ func (o *Options) report(news proto.News) {
 	}
 }
 
-// firstArena opens the arena that was asked for, or else the first of the
-// rotation that can carry the mode, with a warning for each that cannot.
-func (o *Options) firstArena() (first *arena.Arena, warnings []string, err error) {
-	names := []string{o.Arena}
-	if o.Arena == "" && len(o.Rotation) > 0 {
-		names = o.Rotation
+// openEntry opens an entry of the rotation.
+func (o *Options) openEntry(entry string) (*arena.Arena, entities.Mode, error) {
+	name, mode := server.SplitEntry(entry, o.Mode)
+	a, err := o.Library.Open(name)
+	if _, word, named := strings.Cut(name, ":"); err != nil && named && !strings.ContainsAny(word, `/\.`) {
+		_, err = server.ParseMode(strings.TrimSpace(word))
+	}
+	return a, mode, err
+}
+
+// firstArena opens the arena that was asked for, or else the first entry of the
+// rotation that can carry its mode, with a warning for each that cannot.
+func (o *Options) firstArena() (first *arena.Arena, entry string, warnings []string, err error) {
+	if o.Arena != "" || len(o.Rotation) == 0 {
+		first, err = o.Library.Open(o.Arena)
+		if err == nil {
+			err = first.Supports(o.Mode)
+		}
+		return first, "", nil, err
 	}
 	var unfit error
-	for _, name := range names {
-		a, err := o.Library.Open(name)
+	for _, entry := range o.Rotation {
+		a, mode, err := o.openEntry(entry)
 		if err != nil {
-			return nil, nil, err
+			return nil, "", nil, err
 		}
-		unfit = a.Supports(o.Mode)
+		unfit = a.Supports(mode)
 		if unfit == nil {
-			return a, warnings, nil
+			return a, entry, warnings, nil
 		}
-		warnings = append(warnings, fmt.Sprintf("Warning: ARENA_ROTATION skips %s, which cannot carry %v.", proto.Clean(a.Name, proto.MaxServerName), o.Mode))
+		warnings = append(warnings, fmt.Sprintf("Warning: ARENA_ROTATION skips %s, which cannot carry %v.", proto.Clean(a.Name, proto.MaxServerName), mode))
 	}
-	return nil, nil, unfit
+	return nil, "", nil, unfit
 }
 
 // listen opens the match's port. A default one that is taken moves on, past
@@ -140,17 +177,7 @@ func listenAt(port uint16) (transport.Socket, error) {
 // Stop tells the clients and ends the server.
 func (h *Hosted) Stop() {
 	_ = h.Net.Close() // the clients have been told, or will time out
-}
-
-// Change begins a new match in an arena, given as for Library.Open. The empty
-// name keeps the present arena.
-func (h *Hosted) Change(arenaName string, mode entities.Mode) error {
-	if arenaName == "" {
-		return h.Restart(nil, mode)
+	if h.saver != nil {
+		h.saver.Close()
 	}
-	a, err := h.library.Open(arenaName)
-	if err != nil {
-		return err
-	}
-	return h.Restart(a, mode)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
@@ -35,6 +36,7 @@ type Match struct {
 	done   chan struct{}
 	// hosted is the latest server that this program has started for the match.
 	hosted atomic.Pointer[Hosted]
+	saver  *results.Saver
 
 	mu sync.Mutex
 	// client is nil until the way to the server is open; err is why that failed.
@@ -100,6 +102,7 @@ func begin(opts Options, solo bool, open way) *Match {
 			_ = net.Close()
 		}
 		m.locked(func() { _ = c.Close() })
+		m.saver.Close()
 	}()
 	return m
 }

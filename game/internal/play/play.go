@@ -10,6 +10,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
@@ -24,6 +26,11 @@ type Options struct {
 	// is the one to set, or the one to give.
 	conf.Config
 	Library arena.Library
+	// Results is where finished matches are saved, and Bans where a server's are. Either may be zero.
+	Results results.Store
+	Bans    server.BanFile
+	// Reread, if set, reads the options again for a dedicated server's reload.
+	Reread func() (Options, error)
 
 	Player string
 	// Colour indexes scene.Paints.
@@ -31,6 +38,10 @@ type Options struct {
 	// Secret lets a server recognise the player on a return. Without one the
 	// player is new each time.
 	Secret []byte
+	// Account tells apart players who share a Secret, as two windows on one machine do.
+	Account string
+	// Spectate joins only to watch.
+	Spectate bool
 
 	// Link makes the player's connection, or all of a dedicated server's, worse.
 	Link netsim.Link
@@ -45,19 +56,18 @@ func (o *Options) NewGame() proto.Game { return proto.NewGame(o.ProtocolName, o.
 // MatchOptions is what both a server and a client start from. With a password it takes about 0.2 s.
 func (o *Options) MatchOptions() match.Options {
 	return match.Options{
-		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password), Link: o.Link,
-		MaxPeople: o.MaxPlayers, TickRate: int(o.TickRate), NoMigration: !o.Migration,
+		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password), AdminKey: o.adminKey(), Link: o.Link,
+		MaxPeople: o.MaxPeople(), TickRate: int(o.TickRate), NoMigration: !o.Migration,
 		Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast,
 	}
 }
 
-// identity is the player's key. The name is part of it, so that two windows on
-// one machine are two players.
+// identity is the player's key. It stays the same when the player takes another name.
 func (o *Options) identity() session.Identity {
 	if len(o.Secret) == 0 {
 		return session.NewIdentity()
 	}
-	key, err := hkdf.Key(sha256.New, o.Secret, nil, "player "+proto.CleanName(o.Player), len(session.Identity{}))
+	key, err := hkdf.Key(sha256.New, o.Secret, nil, "player "+o.Account, len(session.Identity{}))
 	if err != nil {
 		return session.NewIdentity()
 	}

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
@@ -23,7 +23,7 @@ const soloWarmUp = 3 * time.Second
 // Solo starts a match against bots, with no network socket. Like Host and Join
 // it returns at once; a failure shows in the Match's Frame.
 func Solo(opts Options) *Match {
-	opts.Password, opts.WarmUp = "", min(opts.WarmUp, soloWarmUp)
+	opts.Password, opts.AdminPassword, opts.WarmUp = "", "", min(opts.WarmUp, soloWarmUp)
 	return begin(opts, true, func(_ context.Context, m *Match) (*client.Client, error) {
 		return m.host(opts, proto.Game.Solo)
 	})
@@ -50,7 +50,7 @@ func Join(opts Options, address string) *Match {
 		if err != nil {
 			return nil, err
 		}
-		return m.connect(opts, nil, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
+		return m.connect(opts, server.Options{}, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
 			matchOptions.Socket, err = opts.guestSocket(to)
 			if err != nil {
 				return nil, err
@@ -64,7 +64,7 @@ func Join(opts Options, address string) *Match {
 type starter func(proto.Game, match.Options) (*proto.Client, error)
 
 func (m *Match) host(opts Options, start starter) (*client.Client, error) {
-	first, warnings, err := opts.firstArena()
+	first, warnings, err := opts.startingPoint(m.solo)
 	if err != nil {
 		return nil, err
 	}
@@ -81,9 +81,10 @@ func (m *Match) host(opts Options, start starter) (*client.Client, error) {
 	return c, nil
 }
 
-// connect starts the player's client. A host gives its first arena.
-func (m *Match) connect(opts Options, first *arena.Arena, start starter) (c *client.Client, err error) {
-	player := client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Arenas: opts.Library, AwaitPrepared: true}
+// connect starts the player's client. A host gives what its server starts from.
+func (m *Match) connect(opts Options, first server.Options, start starter) (c *client.Client, err error) {
+	player := client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Spectator: opts.Spectate, Arenas: opts.Library, AwaitPrepared: true}
+	m.saver, player.OnResult = opts.newSaver(func(text string) { m.withClient(func(c *client.Client) { c.Note(text) }) })
 	matchOptions := player.Complete(opts.MatchOptions())
 	matchOptions.Identity = opts.identity()
 	opts.prepareToHost()
@@ -91,7 +92,7 @@ func (m *Match) connect(opts Options, first *arena.Arena, start starter) (c *cli
 	game.Rules = func(net *match.Server) proto.Rules {
 		// Once the client runs, a new server takes a match over. Only a player who has its arena does.
 		if c != nil {
-			first, opts.Mode, opts.StatusPortChosen = c.Arena(), entities.Deathmatch, false
+			first, opts.Mode, opts.StatusPortChosen = server.Options{Arena: c.Arena(), Evening: c.Results()}, entities.Deathmatch, false
 		}
 		h := newHosted(net, opts, first)
 		m.hosted.Store(h)
@@ -115,8 +116,8 @@ func (o *Options) prepareToHost() {
 
 // guestSocket becomes the match's if the guest takes over, so it prefers the
 // port that firewalls are opened for. It leaves that to a server on this machine.
-func (o *Options) guestSocket(server netip.AddrPort) (transport.Socket, error) {
-	if addr := server.Addr().Unmap(); addr.Is4() && !addr.IsLoopback() && !slices.Contains(discover.LocalAddrs(), addr) {
+func (o *Options) guestSocket(host netip.AddrPort) (transport.Socket, error) {
+	if addr := host.Addr().Unmap(); addr.Is4() && !addr.IsLoopback() && !slices.Contains(discover.LocalAddrs(), addr) {
 		if sock, err := listenAt(o.Game); err == nil {
 			return sock, nil
 		}

@@ -258,6 +258,8 @@ type Score struct {
 	Ping int
 	// Queued is the player's place in a duel's queue, from 1, or 0.
 	Queued int
+	// Ready is set in a warm-up for a player who is ready, and Eliminated for one who is dead until the next round.
+	Ready, Eliminated bool
 }
 
 // Scores are sent to everybody, when there is room.
@@ -271,6 +273,8 @@ var Scores = replica.Define(&schema, func(l *replica.Layout, s *Score) {
 		slot(l, &s.Slot)
 		team(l, &s.Team)
 		replica.Int(l, &s.Queued, 0, sim.MaxSeats)
+		l.Bool(&s.Ready)
+		l.Bool(&s.Eliminated)
 	})
 })
 

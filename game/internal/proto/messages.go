@@ -31,6 +31,7 @@ func NewGame(name string, version uint32) Game {
 			session.Register[JoinTeam](t)
 			session.Register[Ballot](t)
 			session.Register[Vote](t)
+			registerPartyMessages(t)
 		},
 	}
 }
@@ -39,10 +40,15 @@ func NewGame(name string, version uint32) Game {
 type Profile struct {
 	// Colour indexes scene.Paints.
 	Colour uint8
+	// Spectator asks to watch, which takes no player's place.
+	Spectator bool
 }
 
 // Wire lays the profile out.
-func (p *Profile) Wire(c *wire.Codec) { wire.Bits(c, &p.Colour, 8) }
+func (p *Profile) Wire(c *wire.Codec) {
+	wire.Bits(c, &p.Colour, 8)
+	c.Bool(&p.Spectator)
+}
 
 // Bytes encodes the profile as join data, or as a member's Info.
 func (p Profile) Bytes() []byte {

@@ -2,6 +2,7 @@ package proto
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -19,6 +20,8 @@ const (
 	// Began and Ended are a match's.
 	Began NewsKind = "match"
 	Ended NewsKind = "over"
+	// Admin is a remote administrator's command, or a wrong password for one.
+	Admin NewsKind = "admin"
 	// Info is anything else that the server or the client has to say.
 	Info NewsKind = "notice"
 )
@@ -39,6 +42,8 @@ type News struct {
 	// of the kinds after it.
 	Text     string
 	TeamOnly bool
+	// Result belongs to Ended.
+	Result *results.Match
 }
 
 // String is the news as a sentence.

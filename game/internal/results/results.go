@@ -119,7 +119,7 @@ func (m *Match) Player(id ID) (Player, bool) {
 
 // ChangeText replaces every text in the match by what clean makes of it.
 func (m *Match) ChangeText(clean func(string) string) {
-	texts := []*string{&m.Server, &m.Arena, &m.Mode, &m.Winner}
+	texts := []*string{&m.Server, &m.Arena, &m.Mode, &m.Winner, &m.Replay}
 	for i := range m.Teams {
 		texts = append(texts, &m.Teams[i].Name)
 	}

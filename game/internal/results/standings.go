@@ -70,8 +70,12 @@ type Standing struct {
 }
 
 // Standings ranks the players of matches, which are oldest first: by wins, then
-// frags, then fewest deaths. Bots come after all people.
+// frags, then fewest deaths. Bots come after all people, and what they played
+// among themselves counts only if people played nothing.
 func Standings(matches []*Match) []Standing {
+	if slices.ContainsFunc(matches, (*Match).HasPeople) {
+		matches = slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.HasPeople() })
+	}
 	standings, index := []Standing{}, map[ID]int{}
 	for _, m := range matches {
 		for _, p := range m.Players {

@@ -47,7 +47,7 @@ func (s Store) Save(m *Match) error {
 	return settings.WriteFile(path, data)
 }
 
-// Load reads the newest files, up to limit, and returns their matches oldest
+// Load reads the newest files, up to limit if that is not negative, and returns their matches oldest
 // first. A file that cannot be read is left alone, and named in the error.
 func (s Store) Load(limit int) ([]*Match, error) {
 	entries, err := os.ReadDir(s.Dir)

@@ -157,6 +157,7 @@ const (
 	LeadLost
 	// TimeWarning is the match having Amount seconds left, or going into overtime with 0.
 	TimeWarning
+	// RoundWon and RoundLost have the winning team, or Free, as their Amount.
 	RoundWon
 	RoundLost
 	// EffectKinds counts the kinds.

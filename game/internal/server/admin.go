@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -15,86 +13,58 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// Status is a copy of what a host wants to know.
-type Status struct {
-	Settings
-	Arena string
-	Phase entities.Phase
-	// Left is the time left in the phase, or 0 if it has no limit.
-	Left       time.Duration
-	TeamPoints [2]int
-	// Players is in the order of the scoreboard.
-	Players []PlayerStatus
-	// HasHeir is set if the match could go on under another host.
-	HasHeir bool
-}
-
-// PlayerStatus is one member's line in a Status.
-type PlayerStatus struct {
-	Slot           int
-	Name           string
-	Bot            bool
-	Team           entities.Team
-	Points, Deaths int
-	Ping           time.Duration
-	// In and Out are the bytes a second that the server gets from the player and sends.
-	In, Out float64
-}
-
-// Status describes the server as it is now.
-func (s *Server) Status() (status Status) {
-	s.Net.Do(func() {
-		status.Settings = s.settings
-		if s.world == nil {
-			return
-		}
-		status.Arena, status.Phase, status.TeamPoints = s.arena.name, s.world.Phase, s.world.TeamPoints
-		status.Left, status.HasHeir = s.rate.Duration(max(s.world.Left(), 0)), s.Net.HasHeir()
-		for m := range s.lobby.all {
-			counts, link := s.handover.countsOf(m), m.Stats()
-			status.Players = append(status.Players, PlayerStatus{
-				Slot: m.ID, Name: m.Name, Bot: m.Bot, Team: s.lobby.teamOf(m), Points: int(counts[0]), Deaths: int(counts[1]),
-				Ping: link.RTT, In: link.InRate, Out: link.OutRate,
-			})
-		}
-	})
-	slices.SortStableFunc(status.Players, func(a, b PlayerStatus) int { return cmp.Compare(b.Points, a.Points) })
-	return status
-}
-
 // Inspect calls f with the present match and the mutex held, for tests and
 // benchmarks that compare what players see with the truth.
 func (s *Server) Inspect(f func(*sim.World)) { s.Net.Do(func() { f(s.world) }) }
 
-// Kick sends a player away, and with ban keeps that player out while the server
-// runs. who is a name, or a slot's number as in "#3" or "3".
+// Kick sends a player away, and with ban keeps that player out for good. who is
+// a name, or a slot's number as in "#3" or "3". If only writing the ban to its
+// file fails, it returns both the name and an error.
 func (s *Server) Kick(who string, ban bool) (name string, err error) {
+	var banned []Ban
 	s.Net.Do(func() {
 		var m *member
 		m, err = s.lobby.find(who)
 		switch {
 		case err != nil:
-			return
-		case m.Host:
-			err = errors.New("the host cannot be sent away; leave the match instead")
-		case m.Bot && ban:
-			err = errors.New("a bot cannot be banned; kick it to have one bot fewer")
+		case !ban || m.Host:
+			err = s.kick(m, "")
 		case m.Bot:
-			s.settings.Bots = s.lobby.count - s.lobby.people - 1
-			s.Net.Kick(m.Player, "")
-		case ban:
-			s.Net.Ban(m.Player, "")
+			err = errors.New("a bot cannot be banned; kick it to have one bot fewer")
+		case !m.Connected():
+			err = errors.New(m.Name + " is reconnecting; try again in a moment")
 		default:
-			s.Net.Kick(m.Player, "")
+			banned = append(banned, s.bans.add(m))
 		}
-		name = m.Name
+		if err == nil {
+			name = m.Name
+		}
 	})
+	if banned != nil {
+		if err := s.options.Bans.update(banned, nil); err != nil {
+			return name, fmt.Errorf("%s is banned only until the server stops: %w", name, err)
+		}
+	}
 	return name, err
+}
+
+func (s *Server) kick(m *member, why string) error {
+	switch bots := s.lobby.count - s.lobby.people; {
+	case m.Host:
+		return errors.New("the host cannot be sent away; leave the match instead")
+	case m.Bot && s.settings.Fill > 0:
+		s.settings.Bots, s.settings.Fill = 0, s.lobby.playing()+bots-1
+	case m.Bot:
+		s.settings.Bots = bots - 1
+	}
+	s.Net.Kick(m.Player, why)
+	return nil
 }
 
 // find reads "#3" as a slot. It refuses a "3" that is one player's name and another's slot.
 func (l *lobby) find(who string) (*member, error) {
 	var numbered, named *member
+	who = unquote(who)
 	number, marked := strings.CutPrefix(who, "#")
 	if slot, err := strconv.Atoi(number); err == nil && slot >= 0 && slot < len(l.members) {
 		numbered = l.members[slot]
@@ -112,7 +82,7 @@ func (l *lobby) find(who string) (*member, error) {
 	case named != nil:
 		return named, nil
 	}
-	return nil, fmt.Errorf("nobody here is called %q; give a name, or a number from the list of players as in #0", who)
+	return nil, fmt.Errorf("nobody here is called %.40q; give a name, or a number from the list of players as in #0", who)
 }
 
 // Restart begins a new match. A nil arena means the present one. It refuses a
@@ -121,10 +91,13 @@ func (s *Server) Restart(a *arena.Arena, mode entities.Mode) (err error) {
 	s.Net.Do(func() {
 		a = cmp.Or(a, s.arena.Arena)
 		err = a.Supports(mode)
-		if err == nil {
-			s.settings.Mode = mode
-			s.beginMatch(a)
+		if err != nil {
+			return
 		}
+		if mode != s.settings.Mode {
+			s.settings.Mode, s.rotation.usualMode = mode, mode
+		}
+		s.beginMatch(a)
 	})
 	return err
 }
@@ -139,15 +112,26 @@ func (s *Server) Say(text string) {
 }
 
 // SetBots sets how many bots there are, room permitting.
-func (s *Server) SetBots(n int) { s.Net.Do(func() { s.settings.Bots = n }) }
+func (s *Server) SetBots(n int) { s.Configure(func(to *Settings) { to.Bots, to.Fill = n, 0 }) }
+
+// Configure changes the settings. The bots and the switches follow at once, and
+// the rules from the next match. Use Restart for another mode.
+func (s *Server) Configure(change func(*Settings)) {
+	s.Net.Do(func() {
+		skill := s.settings.Skill
+		change(&s.settings)
+		s.settings.Name = proto.Clean(s.settings.Name, proto.MaxServerName)
+		s.applySwitches()
+		for m := range s.lobby.all {
+			if s.settings.Skill != skill {
+				m.brain = nil
+			}
+		}
+	})
+}
 
 // SetPaused stops the match, or lets it go on.
 func (s *Server) SetPaused(paused bool) { s.Net.Do(func() { s.Net.SetPaused(paused) }) }
 
 // SetSwitches turns the server's latency techniques on and off.
-func (s *Server) SetSwitches(to Switches) {
-	s.Net.Do(func() {
-		s.settings.Switches = to
-		s.applySwitches()
-	})
-}
+func (s *Server) SetSwitches(to Switches) { s.Configure(func(all *Settings) { all.Switches = to }) }

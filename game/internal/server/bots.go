@@ -24,8 +24,15 @@ func (b *bots) fill() {
 	if b.Net.Regrouping() {
 		return
 	}
-	want := max(min(b.settings.Bots, b.settings.MaxPlayers-b.lobby.people), 0)
 	have := b.lobby.count - b.lobby.people
+	if have == 0 && b.settings.Bots <= 0 && b.settings.Fill == 0 {
+		return
+	}
+	want, playing := b.settings.Bots, b.lobby.playing()
+	if b.settings.Fill > 0 {
+		want = b.settings.Fill - playing
+	}
+	want = max(min(want, b.settings.MaxPlayers-playing, sim.MaxSeats-b.lobby.people), 0)
 	for ; have > want; have-- {
 		b.removeOne()
 	}
@@ -38,10 +45,13 @@ func (b *bots) fill() {
 	}
 }
 
-// removeOne removes the newest bot, from the larger team if it has one, and
-// reports whether there was any.
+// removeOne removes the newest bot, from the larger team or a duel's queue if that
+// has one, and reports whether there was any.
 func (b *bots) removeOne() bool {
 	larger, _ := b.teams.larger()
+	if !b.settings.Mode.HasTeams() {
+		larger = entities.Spectator
+	}
 	var chosen *member
 	for m := range b.lobby.all {
 		if m.Bot && (chosen == nil || b.lobby.teamOf(m) == larger || b.lobby.teamOf(chosen) != larger) {

@@ -64,6 +64,6 @@ func FuzzRequests(f *testing.F) {
 			require.False(t, names[p.Name], "two are called %q", p.Name)
 			names[p.Name] = true
 		}
-		require.LessOrEqual(t, len(names), settings.MaxPlayers)
+		require.LessOrEqual(t, l.Server.Status().PlacesTaken, settings.MaxPlayers)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -37,6 +38,7 @@ type savedState struct {
 	queue      []int
 	rotationAt int
 	ballot     []choice
+	party      partyState
 }
 
 // Wire keeps what changes in whole bytes, because only changed bytes travel.
@@ -45,6 +47,7 @@ func (s *savedState) Wire(c *wire.Codec) {
 	wire.Bits(c, &s.clock.PhaseEnds, 64)
 	wire.Bits(c, &s.clock.Phase, 8)
 	wire.Bits(c, &s.rotationAt, 16)
+	s.party.wire(c)
 	s.wire(c)
 	c.Bool(&s.clock.Timed)
 	c.Bool(&s.clock.Waiting)
@@ -53,6 +56,7 @@ func (s *savedState) Wire(c *wire.Codec) {
 		c.String(&entry.name, longestName)
 		c.Array(entry.hash[:])
 		wire.Bits(c, &entry.at, 16)
+		wireMode(c, &entry.mode)
 		entry.name, entry.at = proto.Clean(entry.name, proto.MaxServerName), max(entry.at, -1)
 	})
 	if s.clock.Phase > entities.Over {
@@ -80,12 +84,17 @@ type memo struct {
 	vote  int8
 	body  []proto.Self
 	until int64
+	// ready holds only within the round.
+	ready bool
+	voter voter
 }
 
 func (m *memo) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.round, 32)
 	wire.Bits(c, &m.team, 2)
 	wire.Bits(c, &m.vote, 3)
+	c.Bool(&m.ready)
+	m.voter.wire(c)
 	proto.Selves.WireRun(c, &m.body, 1)
 	wire.Int(c, &m.until)
 }
@@ -103,7 +112,7 @@ func (h *handover) save() []byte {
 		h.writeMemo(m, nil)
 	}
 	h.Net.Tally().Set(teamsKey, match.Counts{int32(h.world.TeamPoints[0]), int32(h.world.TeamPoints[1])})
-	state := savedState{Settings: h.settings, clock: h.world.Clock, queue: h.world.Queue, rotationAt: -1, ballot: h.rotation.ballot}
+	state := savedState{Settings: h.settings, clock: h.world.Clock, queue: h.world.Queue, rotationAt: -1, ballot: h.rotation.ballot, party: h.partyState()}
 	// Paths are of no use to an heir, and no business of the other players.
 	state.Rotation = nil
 	for i, name := range h.settings.Rotation {
@@ -158,6 +167,7 @@ func (h *handover) restore(public, private []byte) error {
 		return err
 	}
 	h.readScores()
+	h.restoreParty(&state.party)
 	h.publisher.reset()
 	if h.world.Phase == entities.Over {
 		h.rotation.resumeBallot(state.ballot)
@@ -168,7 +178,10 @@ func (h *handover) restore(public, private []byte) error {
 func (h *handover) adoptSettings(state *savedState) {
 	// The old host must not be able to have this machine's files opened.
 	known := h.options.Library.Names()
-	isUnknown := func(name string) bool { return !slices.Contains(known, name) }
+	isUnknown := func(entry string) bool {
+		name, _ := SplitEntry(entry, 0)
+		return !slices.ContainsFunc(known, func(other string) bool { return strings.EqualFold(other, name) })
+	}
 	h.rotation.at = len(slices.DeleteFunc(slices.Clone(state.Rotation[:min(max(state.rotationAt+1, 0), len(state.Rotation))]), isUnknown)) - 1
 	state.Rotation = slices.DeleteFunc(state.Rotation, isUnknown)
 	state.Name, state.TickRate = proto.Clean(state.Name, proto.MaxServerName), h.rate
@@ -239,7 +252,7 @@ func (h *handover) remember(m *member) {
 }
 
 func (h *handover) writeMemo(m *member, body []proto.Self) {
-	kept := memo{team: h.lobby.wishOf(m), round: uint32(h.Net.Round().ID), vote: int8(m.vote), body: body}
+	kept := memo{team: h.lobby.wishOf(m), round: uint32(h.Net.Round().ID), vote: int8(m.vote), body: body, ready: m.ready, voter: m.voter}
 	if body != nil {
 		kept.until = h.world.Tick + h.rate.Ticks(keepBodyFor)
 	}
@@ -251,11 +264,13 @@ func (h *handover) readMemo(m *member) {
 	if wire.Unmarshal(m.Memo, &kept) != nil {
 		return
 	}
-	m.wish = kept.team
+	m.wish, m.returning, m.voter = kept.team, true, kept.voter
+	// Another host's count of ticks may be ahead of this one's.
+	m.voter.mayCallAt = min(m.voter.mayCallAt, h.Net.World().Tick()+h.rate.Ticks(callEvery))
 	if kept.round != uint32(h.Net.Round().ID) {
 		return
 	}
-	m.vote = max(int(kept.vote), noVote)
+	m.vote, m.ready = min(max(int(kept.vote), noVote), entities.MaxBallot-1), kept.ready
 	if len(kept.body) > 0 && h.world.Tick < kept.until {
 		m.body = &kept.body[0].Player
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -30,9 +31,16 @@ type member struct {
 	// brain is nil for a person, and for a bot until the arena's navigation is ready.
 	brain *bot.Bot
 
-	chatLimit, teamLimit *rate.Limiter
-	entities             playerEntities
-	sight                viewpoint
+	// ready is set once the member has said so in this match's warm-up.
+	ready bool
+	// returning is set for somebody who has been here before.
+	returning bool
+	voter     voter
+	watcher   watcher
+
+	chatLimit, commandLimit, teamLimit, nameLimit, catchUpLimit *rate.Limiter
+	entities                                                    playerEntities
+	sight                                                       viewpoint
 }
 
 // lobby is who is in the match, and what they say.
@@ -63,13 +71,46 @@ func (l *lobby) seated(yield func(*member) bool) {
 	}
 }
 
+// at returns the member in a slot, or nil.
+func (l *lobby) at(slot int) *member {
+	if slot < 0 || slot >= len(l.members) {
+		return nil
+	}
+	return l.members[slot]
+}
+
+// byKey returns the member with a Key, or nil.
+func (l *lobby) byKey(key uint64) *member {
+	for m := range l.all {
+		if m.Key == key {
+			return m
+		}
+	}
+	return nil
+}
+
+// playing counts the people who take a player's place.
+func (l *lobby) playing() (n int) {
+	for m := range l.all {
+		if !m.Bot && l.wishOf(m) != entities.Spectator {
+			n++
+		}
+	}
+	return n
+}
+
 func (l *lobby) admit(r *match.JoinRequest) error {
-	for l.count >= l.settings.MaxPlayers && l.bots.removeOne() {
+	profile, playing := proto.ReadProfile(r.Data), l.playing()
+	switch {
+	case profile.Spectator && l.people-playing >= MaxSpectators:
+		return fmt.Errorf("%d spectators are watching already", MaxSpectators)
+	case !profile.Spectator && playing >= l.settings.MaxPlayers, l.people >= sim.MaxSeats:
+		return match.ErrFull
 	}
-	if l.count >= sim.MaxSeats {
-		return errors.New("the server is full")
+	for !profile.Spectator && playing+l.count-l.people >= l.settings.MaxPlayers || l.count >= sim.MaxSeats {
+		l.bots.removeOne()
 	}
-	r.Name, r.Info = l.names.Unique(proto.CleanName(r.Name)), proto.ReadProfile(r.Data).Bytes()
+	r.Name, r.Info = l.names.Unique(proto.CleanName(r.Name)), profile.Bytes()
 	return nil
 }
 
@@ -78,16 +119,47 @@ func (l *lobby) joined(p *match.Player) {
 	if p.Bot {
 		return
 	}
-	// Whoever comes back keeps their team only if that leaves the teams even.
-	if !l.Net.Regrouping() && !l.teams.hasRoom(m, m.wish) {
+	switch {
+	case proto.ReadProfile(p.Info).Spectator:
+		m.wish = entities.Spectator
+	case l.teams.locked && !m.returning:
+		m.wish = entities.Spectator
+		l.notify(m, "The teams are locked, so you are watching.")
+	case !l.Net.Regrouping() && !l.teams.locked && !l.teams.hasRoom(m, m.wish):
+		// Whoever comes back keeps their team only if that leaves the teams even.
 		m.wish = entities.Free
 	}
 	l.log(proto.News{Kind: proto.Joined, Player: m.Name})
 }
 
+// rename gives a member the name that they ask for, made distinct.
+func (l *lobby) rename(m *member, wanted string) error {
+	wanted = proto.Clean(wanted, proto.MaxName)
+	switch {
+	case wanted == "":
+		return errors.New("write your new name after /name")
+	case wanted == m.Name:
+		return nil
+	case !m.nameLimit.AllowN(l.Net.Now(), 1):
+		return errors.New("wait a moment before you change your name again")
+	}
+	was := m.Name
+	l.names.Remove(was)
+	l.Net.Rename(m.Player, l.names.Unique(wanted))
+	l.names.Add(m.Name)
+	if m.Name != was {
+		l.announce(was + " is now called " + m.Name + ".")
+	}
+	return nil
+}
+
 // add makes a member of a player, from its Memo if it has been here before.
 func (l *lobby) add(p *match.Player) *member {
-	m := &member{Player: p, vote: noVote, chatLimit: rate.NewLimiter(1, 5), teamLimit: rate.NewLimiter(rate.Every(3*time.Second), 2)}
+	m := &member{
+		Player: p, vote: noVote, watcher: watcher{wanted: sim.Nobody, following: sim.Nobody},
+		chatLimit: rate.NewLimiter(1, 5), commandLimit: rate.NewLimiter(2, 8), teamLimit: rate.NewLimiter(rate.Every(3*time.Second), 2),
+		nameLimit: rate.NewLimiter(rate.Every(10*time.Second), 3), catchUpLimit: rate.NewLimiter(rate.Every(10*time.Second), 2),
+	}
 	l.handover.readMemo(m)
 	for len(l.members) <= p.ID {
 		l.members = append(l.members, nil)
@@ -121,6 +193,7 @@ func (l *lobby) spawn(p *match.Player) proto.Self {
 func (l *lobby) unseatAll() {
 	for m := range l.all {
 		m.wish, m.seated, m.brain, m.body, m.vote = l.wishOf(m), false, nil, nil, noVote
+		m.ready, m.watcher.following = false, sim.Nobody
 		if m.Bot {
 			m.wish = entities.Free
 		}
@@ -130,6 +203,7 @@ func (l *lobby) unseatAll() {
 func (l *lobby) left(p *match.Player, why session.Reason) {
 	m := l.members[p.ID]
 	l.handover.remember(m)
+	l.scorer.noteDeparture(m)
 	if !m.Bot {
 		l.people--
 		l.log(proto.News{Kind: proto.Left, Player: m.Name, Text: why.Text})
@@ -153,7 +227,7 @@ func (l *lobby) teamOf(m *member) entities.Team {
 
 // wishOf is teamOf, except that whoever waits in a duel's queue wants to play.
 func (l *lobby) wishOf(m *member) entities.Team {
-	if m.seated && slices.Contains(l.world.Queue, m.ID) {
+	if m.seated && l.teamOf(m) == entities.Spectator && slices.Contains(l.world.Queue, m.ID) {
 		return entities.Free
 	}
 	return l.teamOf(m)
@@ -161,7 +235,7 @@ func (l *lobby) wishOf(m *member) entities.Team {
 
 // who gives a slot's name and team, and an empty name for one that is free.
 func (l *lobby) who(slot int) (string, entities.Team) {
-	if slot < 0 || slot >= len(l.members) || l.members[slot] == nil {
+	if l.at(slot) == nil {
 		return "", entities.Free
 	}
 	return l.members[slot].Name, l.teamOf(l.members[slot])
@@ -173,32 +247,16 @@ func (l *lobby) receive(from *match.Player, message wire.Message) {
 	m := l.members[from.ID]
 	switch msg := message.(type) {
 	case *proto.Chat:
-		l.relay(m, msg)
+		chat{l.Server}.receive(m, msg)
 	case *proto.JoinTeam:
-		l.teams.change(m, msg.Team)
+		if err := l.teams.change(m, msg.Team); err != nil {
+			l.refuse(m, err)
+		}
+	case *proto.Watch:
+		m.watcher.wanted = msg.Slot
+	case *proto.CatchUp:
+		l.scorer.catchUp(m, msg.Has)
 	case *proto.Vote:
 		l.rotation.vote(m, int(msg.Choice))
-	}
-}
-
-// relay passes on a line of chat. Team chat is sent to nobody else.
-func (l *lobby) relay(from *member, said *proto.Chat) {
-	team := l.teamOf(from)
-	line := proto.Chat{Slot: from.ID, Team: said.Team && (team != entities.Free || l.settings.Mode.HasTeams()), Text: proto.Clean(said.Text, proto.MaxChat)}
-	if line.Text == "" {
-		return
-	}
-	if !from.chatLimit.AllowN(l.Net.Now(), 1) {
-		l.tell(from, &proto.Notice{Text: "Not sent: you can say one line a second."})
-		return
-	}
-	for m := range l.all {
-		if !line.Team || l.teamOf(m) == team {
-			l.tell(m, &line)
-		}
-	}
-	// The host reads the server's log, and may be on the other team.
-	if !line.Team {
-		l.log(proto.News{Kind: proto.Talk, Player: from.Name, Team: team, Text: line.Text})
 	}
 }

@@ -59,12 +59,14 @@ func (p *publisher) addPlayer(m *member) {
 		vitals: proto.TeamVitals.Add(entityWorld, proto.Vitals{Slot: m.ID}), score: proto.Scores.Add(entityWorld, proto.Score{Slot: m.ID}),
 		line: proto.Score{Slot: m.ID}, life: seat.Player.Life - 1, shots: seat.Shots, shotAt: math.MinInt64,
 	}
+	m.watcher.published = proto.Loadout{Slot: m.ID}
+	m.watcher.loadout = proto.Loadouts.Add(entityWorld, m.watcher.published)
 	p.sight.addPlayer(m)
 }
 
 func (p *publisher) removePlayer(m *member) {
 	if e := &m.entities; m.seated {
-		for _, id := range [...]replica.ID{e.figure, e.noise, e.vitals, e.score} {
+		for _, id := range [...]replica.ID{e.figure, e.noise, e.vitals, e.score, m.watcher.loadout} {
 			p.Net.World().Remove(id)
 		}
 	}
@@ -103,9 +105,14 @@ func (p *publisher) publishPlayer(m *member) {
 	if reborn {
 		e.bornAt = tick
 	}
-	m.sight.pos, m.Spectating = sim.Position(player), seat.Team == entities.Spectator
-	if reborn && player.Status != entities.Dead || e.warps != player.Warps || connected {
+	m.Spectating = seat.Team == entities.Spectator
+	looksFromElsewhere := p.publishWatcher(m)
+	m.sight.pos = sim.Position(player)
+	if looksFromElsewhere || reborn && player.Status != entities.Dead || e.warps != player.Warps || connected {
 		p.sight.moved = append(p.sight.moved, m)
+	}
+	if connected {
+		p.tell(m, &p.toldLobby)
 	}
 	if connected && p.rotation.ballot != nil {
 		p.tell(m, p.rotation.ballotMessage())
@@ -126,6 +133,7 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 
 	line := proto.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
+	line.Ready, line.Eliminated = m.ready && p.world.Phase == entities.WarmUp, p.isOut(m)
 	// A ping that flickers would have every client sent every line all the time.
 	const pingEvery = 2 * time.Second
 	if reborn || (tick+int64(m.ID))%p.rate.Ticks(pingEvery) == 0 {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 )
@@ -35,7 +34,7 @@ func (s *Server) Reload(old, saved *arena.Arena) (err error) {
 			s.beginMatch(saved)
 		default:
 			s.moveMatchTo(saved)
-			s.announce(proto.Info, "The arena was saved and has been reloaded.")
+			s.announce("The arena was saved and has been reloaded.")
 		}
 	})
 	return err
@@ -51,8 +50,9 @@ func (s *Server) moveMatchTo(a *arena.Arena) {
 	for m := range s.lobby.seated {
 		members = append(members, kept{m, s.lobby.wishOf(m), s.handover.countsOf(m)})
 	}
-	was := s.world
+	was, start, scorer := s.world, s.starter.startState, s.scorer.scorerState
 	s.beginMatch(a)
+	s.starter.forced, s.scorer.scorerState = start.forced, scorer
 	s.world.Resume(was.Clock)
 	s.world.Queue, s.world.TeamPoints = slices.Clone(was.Queue), was.TeamPoints
 	// The members are seated again as each one's program has loaded the arena.

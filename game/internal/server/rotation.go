@@ -19,6 +19,8 @@ type rotation struct {
 	// at is the place in the list of the arena being played, or -1. A list may
 	// name an arena twice, so the name alone does not tell.
 	at int
+	// usualMode is the one that the host chose, for entries that name none.
+	usualMode entities.Mode
 	// ballot is nil until a match is over and its choices are loaded. The first is the default.
 	ballot []choice
 }
@@ -27,18 +29,19 @@ type rotation struct {
 type choice struct {
 	name string
 	hash [32]byte
+	mode entities.Mode
 	// at is its place in the list, or -1.
 	at int
 	// arena is nil if a new host does not have it, or is still loading it.
 	arena *arena.Arena
 }
 
-// began closes the ballot, and finds a new match's arena in the list unless the vote has.
-func (r *rotation) began(a *arena.Arena) {
-	r.ballot = nil
+// locate finds a new match's arena in the list, from the present place on.
+func (r *rotation) locate(a *arena.Arena) {
 	list := r.settings.Rotation
 	for i := range list {
-		if at := (max(r.at, 0) + i) % len(list); sameArena(list[at], a.Name) {
+		at := (max(r.at, 0) + i) % len(list)
+		if name, _ := SplitEntry(list[at], 0); sameArena(name, a.Name) {
 			r.at = at
 			return
 		}
@@ -51,12 +54,18 @@ func sameArena(a, b string) bool {
 	return strings.EqualFold(stem(a), stem(b))
 }
 
-// openBallot loads, in the background, the next few arenas that can carry the mode.
+// upcoming returns work that loads the next few arenas that can carry their modes. The work needs no mutex.
+func (r *rotation) upcoming() func() (choices []choice, faults []error) {
+	library, list, mode := r.options.Library, r.settings.Rotation, r.usualMode
+	current := choice{r.arena.name, r.arena.Hash, r.settings.Mode, r.at, r.arena.Arena}
+	return func() ([]choice, []error) { return nextArenas(library, list, current, mode) }
+}
+
+// openBallot loads the choices in the background, and offers them.
 func (r *rotation) openBallot() {
-	library, list, at, mode, world := r.options.Library, r.settings.Rotation, r.at, r.settings.Mode, r.world
-	current := choice{r.arena.name, r.arena.Hash, at, r.arena.Arena}
+	load, world := r.upcoming(), r.world
 	r.Net.Background(func() func() {
-		choices, faults := nextArenas(library, list, current, mode)
+		choices, faults := load()
 		return func() {
 			if r.world != world {
 				return
@@ -70,7 +79,21 @@ func (r *rotation) openBallot() {
 	})
 }
 
-func nextArenas(library arena.Library, list []string, current choice, mode entities.Mode) (choices []choice, faults []error) {
+// skip begins the next match now. It must not be called with the mutex held.
+func (r *rotation) skip() {
+	var load func() ([]choice, []error)
+	r.Net.Do(func() {
+		if !r.playWinner() {
+			load = r.upcoming()
+		}
+	})
+	if load != nil {
+		choices, _ := load() // the ballot reports the faults, and there is always a choice
+		r.Net.Do(func() { r.play(choices[0]) })
+	}
+}
+
+func nextArenas(library arena.Library, list []string, current choice, usual entities.Mode) (choices []choice, faults []error) {
 	at, listed := current.at, true
 	if len(list) == 0 {
 		list = library.Names()
@@ -79,11 +102,12 @@ func nextArenas(library arena.Library, list []string, current choice, mode entit
 	}
 	for i := 1; i <= len(list) && len(choices) < entities.MaxBallot; i++ {
 		place := (at + i) % len(list)
-		a, err := library.Open(list[place])
+		name, mode := SplitEntry(list[place], usual)
+		a, err := library.Open(name)
 		if err != nil {
 			faults = append(faults, err)
-		} else if a.Supports(mode) == nil && !slices.ContainsFunc(choices, func(c choice) bool { return c.hash == a.Hash }) {
-			choices = append(choices, choice{proto.Clean(a.Name, proto.MaxServerName), a.Hash, place, a})
+		} else if a.Supports(mode) == nil && !slices.ContainsFunc(choices, func(c choice) bool { return c.hash == a.Hash && c.mode == mode }) {
+			choices = append(choices, choice{proto.Clean(a.Name, proto.MaxServerName), a.Hash, mode, place, a})
 		}
 	}
 	// An arena that was opened by its path is in no list, yet may be played again.
@@ -124,7 +148,11 @@ func (r *rotation) resumeBallot(saved []choice) {
 func (r *rotation) ballotMessage() *proto.Ballot {
 	var b proto.Ballot
 	for _, c := range r.ballot {
-		b.Arenas = append(b.Arenas, c.name)
+		label := c.name
+		if c.mode != r.world.Rules.Mode {
+			label = proto.Clean(label, proto.MaxServerName-8) + " (" + c.mode.String() + ")"
+		}
+		b.Arenas = append(b.Arenas, label)
 	}
 	return &b
 }
@@ -147,20 +175,21 @@ func (r *rotation) votes() (votes [entities.MaxBallot]int) {
 	return votes
 }
 
-// next returns the arena that has won the vote, once the pause after a match is over.
-func (r *rotation) next() *arena.Arena {
-	if !r.world.Finished() {
-		return nil
-	}
+// playWinner begins the match that leads the vote, and reports whether there is one.
+func (r *rotation) playWinner() bool {
 	votes, best := r.votes(), -1
 	for i, c := range r.ballot {
-		if c.arena != nil && c.arena.Supports(r.settings.Mode) == nil && (best < 0 || votes[i] > votes[best]) {
+		if c.arena != nil && c.arena.Supports(c.mode) == nil && (best < 0 || votes[i] > votes[best]) {
 			best = i
 		}
 	}
-	if best < 0 {
-		return nil
+	if best >= 0 {
+		r.play(r.ballot[best])
 	}
-	r.at = r.ballot[best].at
-	return r.ballot[best].arena
+	return best >= 0
+}
+
+func (r *rotation) play(c choice) {
+	r.at, r.settings.Mode = c.at, c.mode
+	r.beginMatch(c.arena)
 }

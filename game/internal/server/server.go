@@ -7,11 +7,13 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -25,7 +27,19 @@ type Options struct {
 	// match over it should be that match's. Library has the others.
 	Arena   *arena.Arena
 	Library arena.Library
-	Seed    uint64
+	// Entry is that of the rotation which Arena came from, if any.
+	Entry string
+	Seed  uint64
+	// Dedicated and Solo say how the server is run. With neither, a player hosts for others.
+	Dedicated, Solo bool
+	// Evening holds the results of the matches before this one, oldest first.
+	Evening []*results.Match
+	// Banned are kept out from the start, and Bans is where changes are written.
+	Banned []Ban
+	Bans   BanFile
+	// Reload reads config.txt again, and OnQuit has the server stopped, without blocking. Both may be nil.
+	Reload func() (Reloaded, error)
+	OnQuit func()
 	// StatusPort is announced on the LAN, if not zero.
 	StatusPort uint16
 	// OnNews and OnClose, if set, are called with the mutex free. They must not block.
@@ -54,6 +68,12 @@ type Server struct {
 	publisher publisher
 	sight     sight
 	handover  handover
+	starter   starter
+	polls     polls
+	bans      bans
+	scorer    scorer
+	// toldLobby is what the players were last told.
+	toldLobby proto.Lobby
 
 	// The present shot is meant for shotTick and judged against the moment rewoundTo. past reads both.
 	shotTick  int64
@@ -68,7 +88,8 @@ func New(net *match.Server, opts Options) *Server {
 	s.settings.MaxPlayers, s.settings.TickRate = min(s.settings.MaxPlayers, sim.MaxSeats), s.rate
 	s.lobby.Server, s.teams.Server, s.bots.Server, s.rotation.Server = s, s, s, s
 	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
-	s.rotation.at = -1
+	s.starter.Server, s.polls.Server, s.bans.Server, s.scorer.Server = s, s, s, s
+	s.rotation.at, s.rotation.usualMode, s.scorer.evening = -1, opts.Mode, opts.Evening
 	s.past = s.seenAt
 	return s
 }
@@ -76,10 +97,11 @@ func New(net *match.Server, opts Options) *Server {
 // Rules are how package match runs the server.
 func (s *Server) Rules() proto.Rules {
 	return proto.Rules{
-		Start: func() { s.beginMatch(s.options.Arena) },
+		Start: s.start, Admin: remote{s}.run, AdminRefused: remote{s}.refused,
 		Admit: s.lobby.admit, Joined: s.lobby.joined, Left: s.lobby.left, Spawn: s.lobby.spawn, Message: s.lobby.receive,
 		Autopilot: s.bots.command, Run: s.run, Update: s.update,
 		Publish: func() {
+			s.runLobby()
 			s.bots.fill()
 			s.publisher.publish()
 			s.sight.review()
@@ -88,10 +110,17 @@ func (s *Server) Rules() proto.Rules {
 		RebuildsEntities: true,
 		Describe: func(info *discover.Info) {
 			info.Name, info.Map, info.Mode = s.settings.Name, s.arena.name, s.settings.Mode.String()
-			info.MaxPlayers, info.StatusPort = s.settings.MaxPlayers, s.options.StatusPort
+			info.Players, info.MaxPlayers, info.StatusPort = s.lobby.playing(), s.settings.MaxPlayers, s.options.StatusPort
 		},
 		Closed: s.options.OnClose,
 	}
+}
+
+func (s *Server) start() {
+	s.bans.set(s.options.Banned)
+	s.rotation.at = slices.Index(s.settings.Rotation, s.options.Entry)
+	_, s.settings.Mode = SplitEntry(s.options.Entry, s.settings.Mode)
+	s.beginMatch(s.options.Arena)
 }
 
 // run carries out one command, of a person or a bot.
@@ -105,7 +134,7 @@ func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
 
 // update ends a tick.
 func (s *Server) update() {
-	s.world.Held = s.Net.Regrouping()
+	s.world.Held, s.world.Waiting = s.Net.Regrouping(), s.starter.waiting()
 	if s.every(time.Second) {
 		s.teams.balance()
 	}
@@ -113,14 +142,19 @@ func (s *Server) update() {
 	s.world.EndTick()
 	s.reportEvents()
 	if s.world.Phase != phase {
+		if s.world.Phase == entities.Playing {
+			s.scorer.playedFrom = s.world.Tick
+		}
 		s.handover.checkpoint()
 	}
+	if s.world.Phase == entities.Over && !s.scorer.finished {
+		s.scorer.finish()
+	}
 	if s.world.Phase == entities.Over && phase != entities.Over {
-		s.announce(proto.Ended, s.winner()+" wins the match")
 		s.rotation.openBallot()
 	}
-	if next := s.rotation.next(); next != nil {
-		s.beginMatch(next)
+	if s.world.Finished() {
+		s.rotation.playWinner()
 	}
 }
 
@@ -134,7 +168,10 @@ func (s *Server) beginMatch(a *arena.Arena) {
 		tick, queue = s.world.Tick, s.world.NextQueue()
 	}
 	s.lobby.unseatAll()
-	s.rotation.began(a)
+	s.rotation.ballot = nil
+	s.rotation.locate(a)
+	s.starter.reset()
+	s.scorer.scorerState, s.scorer.finished = scorerState{}, false
 	s.load(a, s.arena.nameFor(a))
 	s.matches++
 	s.world = sim.NewWorld(a.In(s.settings.Mode), s.settings.rules(), tick, s.options.Seed+s.matches)
@@ -145,7 +182,15 @@ func (s *Server) beginMatch(a *arena.Arena) {
 	s.Net.NewRound(setup, s.arena.content())
 	s.publisher.reset()
 	s.applySwitches()
-	s.log(proto.News{Kind: proto.Began, Text: s.settings.Mode.Title() + " in " + s.arena.name})
+	s.log(proto.News{Kind: proto.Began, Text: s.billing()})
+}
+
+// billing names the match's mode and arena.
+func (s *Server) billing() string {
+	if s.world.Rules.Instagib {
+		return s.world.Rules.Mode.Title() + " with instagib in " + s.arena.name
+	}
+	return s.world.Rules.Mode.Title() + " in " + s.arena.name
 }
 
 func (s *Server) applySwitches() {
@@ -181,27 +226,15 @@ func (s *Server) reportEvents() {
 	s.world.News = s.world.News[:0]
 }
 
-func (s *Server) winner() string {
-	slot, team := s.world.Leader()
-	name, _ := s.lobby.who(slot)
-	switch {
-	case team != entities.Free:
-		return team.String()
-	case name != "" && s.world.Seats[slot].Points > 0:
-		return name
-	}
-	return "Nobody"
-}
-
 // tell and tellAll send one of package proto's messages, whose limits the server keeps to.
 func (s *Server) tell(m *member, msg wire.Message) { _ = s.Net.Send(m.Player, msg) }
 func (s *Server) tellAll(msg wire.Message)         { _ = s.Net.Broadcast(msg) }
 
 // announce tells everybody, and the server's own log.
-func (s *Server) announce(kind proto.NewsKind, text string) {
+func (s *Server) announce(text string) {
 	text = proto.Clean(text, proto.MaxChat)
-	s.tellAll(&proto.Notice{Text: text, Result: kind == proto.Ended})
-	s.log(proto.News{Kind: kind, Text: text})
+	s.tellAll(&proto.Notice{Text: text})
+	s.log(proto.News{Kind: proto.Info, Text: text})
 }
 
 func (s *Server) log(news proto.News) {

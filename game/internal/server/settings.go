@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -16,14 +17,17 @@ type Settings struct {
 	// TickRate is sim.DefaultRate if zero. It cannot change while a server runs.
 	TickRate           sim.Rate
 	Instagib, Blocking bool
-	// MaxPlayers bounds people and bots together; bots give way to people.
+	// MaxPlayers bounds people and bots together, but not spectators. Bots give way to people.
 	MaxPlayers, Bots int
-	Skill            bot.Skill
-	// The limits end a match; 0 is none. FragLimit is for a player in a
-	// deathmatch, TeamFragLimit for a team, and CaptureLimit for flags.
-	FragLimit, TeamFragLimit, CaptureLimit int
-	TimeLimit, WarmUp, EndPause            time.Duration
-	// Rotation lists the arenas to offer after a match; empty means all.
+	// Fill, if not zero, replaces Bots with as many as it takes to have Fill players.
+	Fill  int
+	Skill bot.Skill
+	// The limits end a match; 0 is none. See ScoreLimit for which is whose.
+	FragLimit, TeamFragLimit, CaptureLimit, DuelLimit, RoundLimit int
+	TimeLimit, WarmUp, EndPause                                   time.Duration
+	// ReadyUp keeps each warm-up going until the people are ready. Voting lets players call votes.
+	ReadyUp, Voting bool
+	// Rotation lists the arenas to offer after a match, each as SplitEntry reads it. Empty means all.
 	Rotation []string
 	Switches
 }
@@ -44,17 +48,41 @@ const (
 	maxInputDelay = 100 * time.Millisecond
 )
 
+// MaxSpectators is how many may join only to watch.
+const MaxSpectators = 32
+
+// MaxPeople is how many connections the server needs.
+func (s *Settings) MaxPeople() int { return min(s.MaxPlayers+MaxSpectators, sim.MaxSeats) }
+
+// ScoreLimit returns the field that holds a mode's limit.
+func (s *Settings) ScoreLimit(mode entities.Mode) *int {
+	return [entities.AllModes]*int{
+		entities.Deathmatch: &s.FragLimit, entities.TeamDeathmatch: &s.TeamFragLimit, entities.CaptureTheFlag: &s.CaptureLimit,
+		entities.Duel: &s.DuelLimit, entities.Elimination: &s.RoundLimit,
+	}[mode]
+}
+
+func (s *Settings) describeLimits() string {
+	score, length := "no score limit", "no time limit"
+	if limit := *s.ScoreLimit(s.Mode); limit > 0 {
+		score = fmt.Sprintf("%d %s", limit, sim.Modes[s.Mode].Unit)
+	}
+	if s.TimeLimit%time.Minute != 0 {
+		length = s.TimeLimit.String()
+	} else if s.TimeLimit > 0 {
+		length = fmt.Sprintf("%d min", s.TimeLimit/time.Minute)
+	}
+	return score + " and " + length
+}
+
 func (s *Settings) rules() sim.Rules {
 	rules := sim.Rules{
 		Mode: s.Mode, TickRate: s.TickRate, Instagib: s.Instagib, Blocking: s.Blocking,
-		TimeLimit: s.TimeLimit, WarmUp: s.WarmUp, EndPause: s.EndPause,
+		ScoreLimit: *s.ScoreLimit(s.Mode), TimeLimit: s.TimeLimit, WarmUp: s.WarmUp, EndPause: s.EndPause,
 	}
-	limits := map[entities.Mode]int{entities.Deathmatch: s.FragLimit, entities.TeamDeathmatch: s.TeamFragLimit, entities.CaptureTheFlag: s.CaptureLimit}
-	limit, chosen := limits[s.Mode]
-	if !chosen {
-		limit = rules.Spec().ScoreLimit
+	if s.ReadyUp {
+		rules.WarmUp = readyCountdown
 	}
-	rules.ScoreLimit = limit
 	return rules
 }
 
@@ -63,13 +91,13 @@ func (s *Settings) wire(c *wire.Codec) {
 	const longestName, mostNames = 4096, 256
 	wire.Bits(c, &s.Mode, 8)
 	wire.Bits(c, &s.Skill, 8)
-	for _, count := range []*int{&s.MaxPlayers, &s.Bots, &s.FragLimit, &s.TeamFragLimit, &s.CaptureLimit} {
+	for _, count := range []*int{&s.MaxPlayers, &s.Bots, &s.Fill, &s.FragLimit, &s.TeamFragLimit, &s.CaptureLimit, &s.DuelLimit, &s.RoundLimit} {
 		wire.Bits(c, count, 24)
 	}
 	for _, d := range []*time.Duration{&s.TimeLimit, &s.WarmUp, &s.EndPause} {
 		wire.Bits(c, d, 56)
 	}
-	for _, on := range []*bool{&s.Instagib, &s.Blocking, &s.LagCompensation, &s.InputDelay, &s.InterestManagement} {
+	for _, on := range []*bool{&s.Instagib, &s.Blocking, &s.ReadyUp, &s.Voting, &s.LagCompensation, &s.InputDelay, &s.InterestManagement} {
 		c.Bool(on)
 	}
 	wire.Slice(c, &s.Rotation, mostNames, func(c *wire.Codec, name *string) { c.String(name, longestName) })

@@ -8,12 +8,14 @@ import (
 // Dirs are one user's folders. None needs to exist yet. A folder is "" when
 // the system names no home for the user, and then nothing is kept in it.
 type Dirs struct {
-	// Config holds settings.json.
+	// Config holds settings.json and bans.json.
 	Config string
 	// Arenas holds the user's own .map files.
 	Arenas string
 	// Cache holds what can be fetched or computed again.
 	Cache string
+	// Results holds the finished matches.
+	Results string
 	// Crashes holds crash logs.
 	Crashes string
 }
@@ -24,6 +26,7 @@ func UserDirs() Dirs {
 	if base, err := os.UserConfigDir(); err == nil {
 		d.Config = filepath.Join(base, "lanfall")
 		d.Arenas = filepath.Join(d.Config, "arenas")
+		d.Results = filepath.Join(d.Config, "results")
 		d.Crashes = filepath.Join(d.Config, "crashes")
 	}
 	if base, err := os.UserCacheDir(); err == nil {

@@ -112,6 +112,9 @@ func (w *World) judge() {
 	}
 }
 
+// CanStart reports whether enough players are there for the warm-up to end.
+func (w *World) CanStart() bool { return w.mode.canStart(w) }
+
 // Leader is who is winning, or has won: a team in a team mode, and otherwise a
 // slot. The other result is Nobody or Free, and in a tie both are.
 func (w *World) Leader() (slot int, team entities.Team) {

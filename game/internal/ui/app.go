@@ -122,6 +122,8 @@ func (a *app) name() string { return cmp.Or(a.opts.Play.Player, a.prefs.Name) }
 
 func (a *app) playOptions() play.Options {
 	opts := a.opts.Play
+	// A name from the command line is a player of its own, so that one machine can run several.
+	opts.Account = opts.Player
 	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
 	return opts
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -197,7 +198,7 @@ func (p *browserPage) showDetails(a *app, box paint.Rect, s discover.Server) {
 			"It runs protocol version %d, and this game version %d. Use the same release on both.", s.Version, a.opts.Play.ProtocolVersion))
 		return
 	}
-	if mode, err := conf.ParseMode(s.Mode); err == nil {
+	if mode, err := server.ParseMode(s.Mode); err == nil {
 		a.Text(box.CutTop(19), kit.Note.Elided(), mode.Title()+", "+count(s.Bots, "bot"))
 	}
 	box.CutTop(6)

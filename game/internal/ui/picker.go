@@ -9,6 +9,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -16,12 +18,6 @@ import (
 
 // rescanEvery is how many seconds a file saved into the arenas folder may take to be listed.
 const rescanEvery = 2
-
-var modeRules = [entities.Modes]string{
-	"Everyone for themselves. Each frag is a point.",
-	"Orange against Blue. Each frag is a point for the team.",
-	"Bring the other team's flag to your own, while yours is at home.",
-}
 
 // A picker chooses an arena and a mode, and knows whether the two go together.
 type picker struct {
@@ -50,9 +46,8 @@ func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
 		p.pick(a, p.arena)
 	}
 	a.Explain("For an arena of your own, drop its .map file on this window.")
-	modes := []entities.Mode{entities.Deathmatch, entities.TeamDeathmatch, entities.CaptureTheFlag}
-	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, modes, entities.Mode.Title)
-	a.Explain(modeRules[p.mode])
+	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, server.Modes, entities.Mode.Title)
+	a.Explain(sim.Modes[p.mode].Summary)
 }
 
 // arenaLabel is an arena's name, or that of its file, with a capital.

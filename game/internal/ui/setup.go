@@ -9,6 +9,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -85,7 +86,7 @@ func (p *setupPage) show(a *app) {
 	if a.Primary(footer.CutRight(200), "Start") {
 		p.start(a)
 	}
-	a.Explain(modeRules[p.mode])
+	a.Explain(sim.Modes[p.mode].Summary)
 	a.Help(help)
 }
 

@@ -1,0 +1,119 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/session"
+)
+
+// startingPoint reads what a new server starts from: the first arena, the bans
+// and the evening so far. The warnings are for whoever runs the server.
+func (o *Options) startingPoint(solo bool) (start server.Options, warnings []string, err error) {
+	start = server.Options{Solo: solo}
+	start.Arena, start.Entry, warnings, err = o.firstArena()
+	if err != nil {
+		return start, nil, err
+	}
+	warn := func(format string, fault error) {
+		if fault != nil {
+			warnings = append(warnings, proto.Clean(fmt.Sprintf(format, fault), 400))
+		}
+	}
+	saved, fault := o.Results.Load(results.MaxEvening)
+	warn("Warning: %v.", fault)
+	start.Evening = results.Tonight(saved, time.Now(), solo)
+	if solo {
+		return start, warnings, nil
+	}
+	start.Banned, fault = o.Bans.Load()
+	warn("Warning: no ban is in force, because %v.", fault)
+	if o.AdminPassword != "" && o.AdminPassword == o.Password {
+		warnings = append(warnings, "Warning: ADMIN_PASSWORD is the same as PASSWORD, so every player can administer the server.")
+	}
+	return start, warnings, nil
+}
+
+// newSaver returns what saves results in the user's folder, and a function to give them to.
+func (o *Options) newSaver(warn func(text string)) (*results.Saver, func(*results.Match)) {
+	saver := &results.Saver{Store: o.Results, OnError: func(err error) { warn(proto.Clean("Warning: "+err.Error()+".", 400)) }}
+	if o.Results.Dir == "" {
+		return saver, func(*results.Match) {}
+	}
+	return saver, saver.Save
+}
+
+// reloader returns the Reload of a dedicated server that started with these options.
+func (o *Options) reloader() func() (server.Reloaded, error) {
+	if o.Reread == nil {
+		return nil
+	}
+	return func() (server.Reloaded, error) {
+		fresh, err := o.Reread()
+		if err == nil {
+			err = fresh.prepareToServe()
+		}
+		if err != nil {
+			return server.Reloaded{}, err
+		}
+		return server.Reloaded{
+			Settings: fresh.Settings, AdminKey: fresh.adminKey(), Source: fresh.Source, NeedRestart: o.FixedTokens(&fresh.Config),
+		}, nil
+	}
+}
+
+func (o *Options) adminKey() session.Key {
+	return session.DeriveAdminKey(o.ProtocolName, o.AdminPassword)
+}
+
+// Administer runs one console command on the server at "host[:port]", with the
+// options' AdminPassword, and returns its answer.
+func Administer(ctx context.Context, opts Options, address, command string) (server.Reply, error) {
+	return opts.administer(ctx, opts.adminKey(), address, command)
+}
+
+func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (server.Reply, error) {
+	answer, err := o.NewGame().Administer(ctx, address, command, match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Timeout: o.Timeout, Port: o.Game})
+	var reason session.Reason
+	switch {
+	case err == nil:
+		return server.ReadAnswer(answer)
+	case errors.As(err, &reason) && reason.Code == session.NoAdmin:
+		err = fmt.Errorf("%w on that server; set ADMIN_PASSWORD in its config.txt", err)
+	}
+	return server.Reply{}, err
+}
+
+// A Console runs a server's commands. It waits for the answer, so call it in the background.
+type Console func(line string) (server.Reply, error)
+
+// Console returns that of the server which this program runs.
+func (h *Hosted) Console() Console {
+	return func(line string) (server.Reply, error) { return h.Execute(line, server.Locally) }
+}
+
+// Login returns the Console of the match's server, if opts has its AdminPassword.
+// It takes about 0.2 s and a few round trips.
+func (m *Match) Login(opts Options) (Console, error) {
+	if opts.AdminPassword == "" {
+		return nil, errors.New("type the server's admin password")
+	}
+	key := opts.adminKey()
+	var address string
+	m.withClient(func(c *client.Client) { address, opts.Player = c.Net.ServerAddr().String(), c.Name() })
+	// The address stays, so that the key is never offered to a player who takes the match over.
+	console := func(line string) (server.Reply, error) {
+		return opts.administer(context.Background(), key, address, line)
+	}
+	if _, err := console(""); err != nil {
+		return nil, err
+	}
+	return console, nil
+}

@@ -1,0 +1,102 @@
+package server
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/replica"
+)
+
+// loadoutWeight has the followed player's HUD sent ahead of the other players.
+const loadoutWeight = 24
+
+// A watcher is a member's part in spectating, as one who follows and as one who is followed.
+type watcher struct {
+	// wanted is the slot that the member asked to follow, and following the one granted. Either may be sim.Nobody.
+	wanted, following int
+	// shown is the loadout that the member's feed was last told to show.
+	shown   replica.ID
+	shownOn *replica.Feed
+
+	loadout   replica.ID
+	published proto.Loadout
+}
+
+// isOut reports whether a player is dead until the next round.
+func (s *Server) isOut(m *member) bool {
+	seat := &s.world.Seats[m.ID]
+	return s.world.Rules.Spec().Rounds && s.world.Phase == entities.Playing && seat.Playing() && seat.Player.Status == entities.Dead
+}
+
+// viewpointOf returns the member from whose place another is sent what can be seen.
+// Somebody who is out looks only from a living team-mate, and so learns nothing
+// that the team could not see.
+func (s *Server) viewpointOf(m *member) *member {
+	if followed := s.lobby.at(m.watcher.following); followed != nil && !m.Spectating && followed.inRound() {
+		return followed
+	}
+	return m
+}
+
+// mayFollow reports whether a member may look over the shoulder of the player in a slot.
+func (s *Server) mayFollow(m *member, slot int) bool {
+	if slot == sim.Nobody || slot >= len(s.world.Seats) || !s.world.Seats[slot].Playing() {
+		return false
+	}
+	return m.Spectating || s.world.Mates(m.ID, slot) && s.world.Seats[slot].Player.Status == entities.Alive
+}
+
+// chooseFollowed grants a member's wish if it can. One who is out always follows a team-mate while any lives.
+func (s *Server) chooseFollowed(m *member) int {
+	w := &m.watcher
+	switch {
+	case !m.Spectating && !s.isOut(m):
+		return sim.Nobody
+	case s.mayFollow(m, w.wanted):
+		return w.wanted
+	case m.Spectating:
+		return sim.Nobody
+	case s.mayFollow(m, w.following):
+		return w.following
+	}
+	for slot := range s.world.Seats {
+		if s.mayFollow(m, slot) {
+			return slot
+		}
+	}
+	return sim.Nobody
+}
+
+// publishWatcher publishes a member's HUD, and shows the member that of the
+// player they follow. It reports whether the member now looks from another place.
+func (s *Server) publishWatcher(m *member) (moved bool) {
+	w, seat := &m.watcher, &s.world.Seats[m.ID]
+	p := &seat.Player
+	loadout := proto.Loadout{
+		Slot: m.ID, Health: p.Health, Armour: p.Armour, Owned: p.Owned, Ammo: p.Ammo,
+		PowerLeft: uint8(s.wholeSeconds(int64(p.PowerUntil - p.Age))), Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
+	}
+	if loadout != w.published {
+		w.published = loadout
+		proto.Loadouts.Set(s.Net.World(), w.loadout, loadout)
+	}
+	feed := m.Feed()
+	if feed == nil {
+		w.following = sim.Nobody
+		return false
+	}
+	was := w.following
+	w.following = s.chooseFollowed(m)
+	var show replica.ID
+	if followed := s.lobby.at(w.following); followed != nil && followed.Entity != 0 {
+		show = followed.watcher.loadout
+	}
+	if w.shownOn == feed && w.shown != show && w.shown != 0 {
+		feed.Hide(w.shown)
+	}
+	if show != 0 && (w.shownOn != feed || w.shown != show) {
+		feed.Show(show, loadoutWeight)
+	}
+	w.shown, w.shownOn = show, feed
+	return w.following != was && !m.Spectating
+}
