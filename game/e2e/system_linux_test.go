@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
+	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
 
 // shell runs a script in which $0 is the executable.
@@ -33,6 +34,22 @@ func TestAResultThatCannotBeWrittenIsAFailure(t *testing.T) {
 	server.enter("quit")
 	assert.Zero(t, server.wait(), "a server's output is only its log")
 	assert.Equal(t, 1, strings.Count(server.stderr.String(), "warning: cannot write the output"))
+}
+
+func TestMapAndServeRefuseAnArenaThatCannotBeDrawn(t *testing.T) {
+	t.Parallel()
+	const beams, length = 500, 16000
+	m := new(testmap.Map).Solid(testmap.Box(0, 0, -16, length, length, 0)).Spawn(64, 64, 0)
+	for at := 0.0; at < length; at += length / beams {
+		m.Solid(testmap.Box(0, at, 200, length, at+8, 208), testmap.Box(at, 0, 200, at+8, length, 208))
+	}
+	u := newLAN(t, 1)[0]
+	path := u.write("beams.map", string(m.Arena().Source))
+	for _, args := range [][]string{{"map", path}, {"serve", "-map", path}} {
+		p := u.start(args...)
+		assert.NotZero(t, p.wait(), args)
+		assert.Contains(t, p.stderr.String(), "the limit of 524288 pieces", args)
+	}
 }
 
 // openTerminal returns the two ends of a new pseudo-terminal.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// tidy evens out line ends, and removes what editors add that nobody can see.
+// tidy normalises line ends, and removes the invisible characters that editors add.
 var tidy = strings.NewReplacer(
 	"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\v", "\n", "\f", "\n",
 	"\u00a0", " ", "\u202f", " ", "\u2007", " ", "\u2009", " ",

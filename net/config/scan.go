@@ -55,7 +55,7 @@ type scanner struct {
 
 func newScanner(text string) *scanner { return &scanner{text: []rune(text), place: place{1, 1}} }
 
-// peek returns the character n ahead, with full-width forms as their ASCII twins.
+// peek returns the character n ahead, with full-width forms turned into ASCII.
 func (s *scanner) peek(n int) rune {
 	if s.pos+n >= len(s.text) {
 		return end

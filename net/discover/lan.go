@@ -80,8 +80,8 @@ func subnetBroadcasts(adapters []adapter) (addrs []netip.Addr) {
 	return addrs
 }
 
-// lastResorts reach a LAN with an odd netmask, and this machine when it has no
-// network. Each of them fails on some system, so errors are expected.
+// lastResorts are the addresses that reach a LAN with an odd netmask, and this machine when it
+// has no network. Each of them fails on some system, so errors are expected.
 var lastResorts = []netip.Addr{
 	netip.AddrFrom4([4]byte{255, 255, 255, 255}),
 	netip.AddrFrom4([4]byte{127, 255, 255, 255}),

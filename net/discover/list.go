@@ -13,13 +13,13 @@ import (
 
 const (
 	expiry  = 4 * time.Second
-	stale   = 5 * period / 2 // an address or a ping that has missed two rounds
+	stale   = 5 * period / 2 // the age at which an address or a ping has missed two announcements
 	maxRows = 512
-	// Datagrams that a server sent before it stopped may come after the news.
+	// A stopped server is remembered for a while, because its earlier announcements may still arrive.
 	mourning = time.Second
 )
 
-// A list is a browser's knowledge, with no socket or clock.
+// A list holds the servers that a browser knows of. It has no socket or clock.
 type list struct {
 	version uint32
 	secret  uint64
@@ -39,7 +39,7 @@ type row struct {
 
 func newList(version uint32, secret uint64) list { return list{version, secret, map[uint64]*row{}} }
 
-// token hides the time of a query in it, so that the answer gives the ping.
+// token encodes the time of a query. The answer echoes it, which gives the ping.
 func (l *list) token(now time.Duration) uint64 { return uint64(now) + l.secret }
 
 func (l *list) hear(now time.Duration, f protocol.Frame, from netip.AddrPort) {
@@ -68,7 +68,7 @@ func (l *list) hear(now time.Duration, f protocol.Frame, from netip.AddrPort) {
 	if !solicited && from.Addr() == r.Addr.Addr() {
 		r.beacon = from
 	}
-	if solicited && (r.Ping == 0 || askedAt > r.askedAt) { // the first of a query's answers is the truest
+	if solicited && (r.Ping == 0 || askedAt > r.askedAt) { // only the first answer to a query measures the ping
 		r.Ping, r.askedAt = max(now-askedAt, time.Microsecond), askedAt
 	}
 }

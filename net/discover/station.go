@@ -72,7 +72,7 @@ func (s *station) open(cfg Config, sys system, port func(Config) uint16) (err er
 	if s.own, err = sys.listen(0); err != nil {
 		return fmt.Errorf("cannot open a socket to find games on the LAN: %w", err)
 	}
-	if s.shared, err = sys.listen(port(s.cfg)); err != nil { // the other half of discovery still works
+	if s.shared, err = sys.listen(port(s.cfg)); err != nil { // the socket with a port of its own still works
 		s.portTrouble = fmt.Sprintf("Another program holds UDP port %d, so some games may not be found. Close it, or join by address.", port(s.cfg))
 	}
 	return nil

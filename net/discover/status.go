@@ -123,7 +123,7 @@ func (s *StatusServer) answer(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
-	_, _ = w.Write(body) // the asker has gone
+	_, _ = w.Write(body) // an error means that the client has gone
 }
 
 func (s *StatusServer) document() ([]byte, error) {

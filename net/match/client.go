@@ -113,7 +113,7 @@ func (c *Client[P, C]) update(now time.Time, input func() C, yield func(Event) b
 	if c.play != nil {
 		c.play.runTicks(input)
 		for _, change := range c.play.advanceView() {
-			c.events = append(c.events, Event{Kind: or(Removed, change.Removed, Added), Entity: change.Entity})
+			c.events = append(c.events, entityEvent(change))
 		}
 	}
 	if c.drain(yield) && c.stage != Ended {

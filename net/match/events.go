@@ -81,3 +81,10 @@ type Event struct {
 	Replay  *FetchedReplay
 	Ago     time.Duration
 }
+
+func entityEvent(change replica.Change) Event {
+	if change.Removed {
+		return Event{Kind: Removed, Entity: change.Entity}
+	}
+	return Event{Kind: Added, Entity: change.Entity}
+}

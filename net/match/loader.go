@@ -32,7 +32,7 @@ func (c *Client[P, C]) beginRound(news *roundNews) {
 	if l.open {
 		c.members.clearEntities()
 	}
-	// A client that changes hosts within a round stays fit to be the next one.
+	// A client that keeps its content, as when only the host changes, can still take over.
 	if news.Hash != l.Hash {
 		c.node.SetReady(false)
 	}

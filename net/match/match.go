@@ -101,8 +101,8 @@ type Rules[P comparable, C any] struct {
 	// Message handles one of the game's messages. The next message reuses msg.
 	Message func(from *Player, msg wire.Message)
 
-	// Autopilot gives a bot's command in every tick. It also stands in for a person
-	// whose commands have not come for half a second, so that nobody hangs in the air.
+	// Autopilot gives a bot's command in every tick. It also stands in for a person whose commands have
+	// not come for half a second, so that a stalled player still falls and can be hit.
 	Autopilot func(p *Player) C
 	// Run replaces Step on the server, for a game that keeps its world outside the
 	// entities. Such a game copies its world into the entities in Publish, which runs

@@ -206,7 +206,7 @@ func wireMember(c *wire.Codec, m *Member) {
 	wire.Bits(c, &m.Key, 64)
 	wire.Bits(c, &m.Entity, 32)
 	if c.Reading() {
-		m.Info = nil // whoever took the last one keeps it
+		m.Info = nil // the game may have kept the last slice, so it is not reused
 	}
 	c.Bytes(&m.Info, MaxData)
 }
@@ -276,7 +276,7 @@ func (r *roundInfo) Wire(c *wire.Codec) {
 	c.Bool(&r.checksummed)
 	c.Array(r.Hash[:])
 	if c.Reading() {
-		r.Setup = nil // whoever took the last one keeps it
+		r.Setup = nil // the game may have kept the last slice, so it is not reused
 	}
 	c.Bytes(&r.Setup, MaxData)
 }

@@ -224,6 +224,6 @@ func (p *Playback[P, C]) show(input func() C) {
 	p.viewer = play.predictor.State()
 	p.confirmViewer()
 	for _, change := range play.view.Advance(p.moment) {
-		c.events = append(c.events, Event{Kind: or(Removed, change.Removed, Added), Entity: change.Entity})
+		c.events = append(c.events, entityEvent(change))
 	}
 }

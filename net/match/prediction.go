@@ -186,7 +186,7 @@ func (p *prediction[P, C]) findOwn() bool {
 	return p.own != nil
 }
 
-// followQueue takes the news of the player's commands on the server.
+// followQueue takes the server's report on the player's command queue, and steers the pacer by it.
 func (p *prediction[P, C]) followQueue(queue queueState) {
 	c := p.client
 	queue.last = nearestSeq(queue.last, p.newest)

@@ -49,7 +49,11 @@ var (
 
 func replayName(now time.Time, label string, round uint64, resumed bool) string {
 	label = strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(label), "-"), "-")
-	return fmt.Sprintf("%s_%.48s_%08x%s%s", now.Format("2006-01-02_15-04-05"), label, uint32(round), or("_resumed", resumed, ""), ReplayExtension)
+	name := fmt.Sprintf("%s_%.48s_%08x", now.Format("2006-01-02_15-04-05"), label, uint32(round))
+	if resumed {
+		name += "_resumed"
+	}
+	return name + ReplayExtension
 }
 
 func (f ReplayFolder) limit() int64 { return cmp.Or(f.Limit, 1e9) }

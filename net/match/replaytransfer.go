@@ -251,5 +251,8 @@ func (r *replayReceiver) receive(events []Event, chunk *replayChunk) []Event {
 	if recordedName.MatchString(chunk.text) {
 		whole.Name = chunk.text
 	}
-	return append(events, Event{Kind: or(HighlightArrived, chunk.highlight, ReplayArrived), Replay: &whole})
+	if chunk.highlight {
+		return append(events, Event{Kind: HighlightArrived, Replay: &whole})
+	}
+	return append(events, Event{Kind: ReplayArrived, Replay: &whole})
 }

@@ -85,7 +85,7 @@ func (r *rounds) setContent(content Content) {
 // contentLoader returns a function that gives the content, and that needs no mutex.
 func (r *rounds) contentLoader() func() []byte {
 	data := r.data
-	return or(r.content.load, r.content.load != nil, func() []byte { return data })
+	return or(r.content.load, func() []byte { return data })
 }
 
 // invite tells a person what is being played. It cancels a download of the round before.

@@ -57,6 +57,15 @@ func TestContentArrivesWithProgressBeforeThePlayerEnters(t *testing.T) {
 	assert.Less(t, p.Stats().BytesIn-before, int64(20_000), "the same content is not sent again")
 }
 
+func TestContentThatDoesNotMatchItsHashIsRejected(t *testing.T) {
+	data := level(1000)
+	r, _ := serveLevel(match.NewContent(data))
+	data[500]++
+	p := r.Join(perfect)
+	r.Run(time.Second)
+	assert.ErrorContains(t, p.Err(), "does not match its hash")
+}
+
 func TestEmptyContentIsNone(t *testing.T) {
 	r, _ := serveLevel(match.NewContent(nil))
 	join(t, r, perfect)

@@ -2,6 +2,7 @@ package match
 
 import (
 	"net/netip"
+	"reflect"
 
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/predict"
@@ -63,15 +64,15 @@ func (g *Game[P, C]) serverRules(s *Server) serverRules {
 	r := &t.rules
 	nothing, noBytes := func() {}, func() []byte { return nil }
 	made := serverRules{
-		start: or(r.Start, r.Start != nil, nothing), update: or(r.Update, r.Update != nil, nothing),
-		publish: or(r.Publish, r.Publish != nil, nothing), merged: or(r.Merged, r.Merged != nil, nothing),
-		closed:       or(r.Closed, r.Closed != nil, nothing),
-		admit:        or(r.Admit, r.Admit != nil, func(*JoinRequest) error { return nil }),
-		left:         or(r.Left, r.Left != nil, func(*Player, session.Reason) {}),
-		message:      or(r.Message, r.Message != nil, func(*Player, wire.Message) {}),
-		describe:     or(r.Describe, r.Describe != nil, func(*discover.Info) {}),
-		admin:        or(r.Admin, r.Admin != nil, func(r *AdminRequest) { r.Answer(nil) }),
-		adminRefused: or(r.AdminRefused, r.AdminRefused != nil, func(netip.Addr) {}),
+		start: or(r.Start, nothing), update: or(r.Update, nothing),
+		publish: or(r.Publish, nothing), merged: or(r.Merged, nothing),
+		closed:       or(r.Closed, nothing),
+		admit:        or(r.Admit, func(*JoinRequest) error { return nil }),
+		left:         or(r.Left, func(*Player, session.Reason) {}),
+		message:      or(r.Message, func(*Player, wire.Message) {}),
+		describe:     or(r.Describe, func(*discover.Info) {}),
+		admin:        or(r.Admin, func(r *AdminRequest) { r.Answer(nil) }),
+		adminRefused: or(r.AdminRefused, func(netip.Addr) {}),
 		joined: func(p *Player, isNew bool) {
 			if isNew && r.Joined != nil {
 				r.Joined(p)
@@ -83,7 +84,7 @@ func (g *Game[P, C]) serverRules(s *Server) serverRules {
 		},
 		minSnapshot: min(g.Player.Size()*3/2+minSnapshot, maxSnapshot), projectiles: g.Projectiles,
 		sightRange: r.SightRange, visible: r.Visible,
-		save: or(r.Save, r.Save != nil, noBytes), savePrivate: or(r.SavePrivate, r.SavePrivate != nil, noBytes),
+		save: or(r.Save, noBytes), savePrivate: or(r.SavePrivate, noBytes),
 		restore: r.Restore, rebuildsEntities: r.RebuildsEntities,
 	}
 	if g.Step == nil && r.Run == nil {
@@ -95,12 +96,12 @@ func (g *Game[P, C]) serverRules(s *Server) serverRules {
 	return made
 }
 
-// or returns f if it is set, and otherwise the fallback.
-func or[F any](f F, set bool, fallback F) F {
-	if set {
-		return f
+// or is cmp.Or for functions: it returns f, or the fallback if f is nil.
+func or[F any](f, fallback F) F {
+	if reflect.ValueOf(f).IsNil() {
+		return fallback
 	}
-	return fallback
+	return f
 }
 
 func (t *typedRules[P, C]) spawn(p *Player) replica.ID {

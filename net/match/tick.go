@@ -111,7 +111,8 @@ func (r *runner) receive(p *Player, ev session.Event) {
 	}
 }
 
-// measure does the chores that follow the links, a share of them in each tick.
+// measure updates the connections' statistics and budgets, a share of them in each
+// tick. It also sends content and expires who has not come back.
 func (r *runner) measure() {
 	s := r.server
 	tick, every := s.World().Tick(), s.rate.ticks(statsInterval)
@@ -139,7 +140,7 @@ func (r *runner) step() {
 	if s.clock.news.stopped {
 		return
 	}
-	// Who goes first wins a tied duel, so that passes round.
+	// The player who runs first wins a tied duel, so the order rotates with each tick.
 	count := int64(len(s.roster.players))
 	for i := range count {
 		p := s.roster.players[(i+s.clock.gameTick%count+count)%count]

@@ -82,13 +82,13 @@ func (w *handover) banned(addr netip.AddrPort) bool {
 	return slices.ContainsFunc(w.bans, func(b session.Ban) bool { return b.Addr == addr.Addr() })
 }
 
-// covers reports whether w takes account of the handover e.
+// covers reports whether w's state already includes that of the handover version e.
 func (w *handover) covers(e version) bool {
 	asLate := func(seen version) bool { return seen.term == e.term && seen.serial >= e.serial }
 	return asLate(w.version) || slices.ContainsFunc(w.seen, asLate)
 }
 
-// absorb notes that w takes account of other, and so of all that other does.
+// absorb records that w's state includes other's, and so all that other covers.
 func (w *handover) absorb(other *handover) {
 	for _, e := range append(slices.Clone(other.seen), other.version) {
 		if e.term != w.term && !w.covers(e) {

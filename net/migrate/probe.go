@@ -77,7 +77,7 @@ func (s status) precedes(other status) bool {
 		cmp.Or(cmp.Compare(other.generation, s.generation), cmp.Compare(s.place, other.place), cmp.Compare(s.node, other.node)) < 0
 }
 
-// A sighting is an authentic probe or a fresh answer.
+// A sighting is what an authenticated probe or a recent answer says of another player.
 type sighting struct {
 	status
 	from     netip.AddrPort

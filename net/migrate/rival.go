@@ -34,7 +34,7 @@ func (h *Host) suspect(now time.Time, addr netip.AddrPort) {
 	}
 }
 
-// watchRivals looks for another host of this match, and gives way to a greater one.
+// watchRivals looks for another host of this match, and steps down if that one outranks this one.
 func (h *Host) watchRivals(now time.Time) {
 	for _, s := range h.view.exchange(now, h.handover.secret, h.status) {
 		if h.weigh(now, s) && !h.off {

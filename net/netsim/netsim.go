@@ -55,7 +55,7 @@ type Socket struct {
 	in, out lane
 	spare   [][]byte
 	lent    []byte // the data of the datagram last received
-	// late is how long after their time datagrams leave, for want of a call.
+	// late is how long after they were due datagrams leave, because the socket was not called in time.
 	// Arrivals are delayed that much less, so that the round trip stays true.
 	late time.Duration
 }
@@ -172,7 +172,7 @@ func (s *Socket) advance(now time.Time) {
 	}
 }
 
-// admit decides the fate of a datagram that enters a lane at the given time.
+// admit drops, delays or duplicates a datagram that enters a lane at the given time.
 func (s *Socket) admit(l *lane, link *Link, at, credit time.Duration, data []byte, addr netip.AddrPort) {
 	if s.random.Float64() < link.Loss {
 		return

@@ -56,7 +56,7 @@ func (p *Pacer) Phase(now time.Time) float64 {
 func (p *Pacer) Steer(backlog int) {
 	const (
 		smoothing = 0.1
-		// A gentle gain keeps the loop steady although news is a round trip old.
+		// The gain is low, because the server's report is a round trip old and a high one would oscillate.
 		usualGain = 0.015
 		leastAim  = 0.6
 	)

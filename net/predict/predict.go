@@ -62,9 +62,9 @@ func (p *Predictor[State, Command]) Apply(cmd Command) State {
 	return p.shown
 }
 
-// Reconcile takes the server's state after it ran command last. If the
-// prediction differed, it replays the later commands on top and returns true.
-// News older than an earlier call's, or of commands never applied, is ignored.
+// Reconcile takes the server's state after it ran command last. If the prediction differed,
+// it replays the later commands on top and returns true. A state older than an earlier
+// call's, or after commands that were never applied, is ignored.
 func (p *Predictor[State, Command]) Reconcile(last Seq, authoritative State) (corrected bool) {
 	done := last.since(p.base)
 	if done < 0 || done > len(p.pending) {

@@ -14,9 +14,9 @@ type Ban struct {
 	Addr     netip.Addr `json:"addr"`
 }
 
-// Ban is Kick for good: neither the peer's identity nor its IP address may
-// join again. Other peers at that address stay. Each socket in memory has an
-// address of its own, so the host's player is never caught.
+// Ban is Kick, and keeps both the peer's identity and its IP address from joining
+// again. Other peers at that address stay. Each socket in memory has an address of
+// its own, so a ban never affects the host's own player.
 func (s *Server) Ban(who Peer, why string) {
 	if p := s.byPeer[who]; p != nil {
 		s.SetBans(append(s.bans, Ban{p.identity, p.addr.Addr()}))

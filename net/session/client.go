@@ -83,7 +83,7 @@ func (c *Client) poll(now time.Time, yield func(Event) bool) {
 func (c *Client) nextEvent() (Event, bool) {
 	last := link.Unreliable
 	if c.state != joined {
-		last = link.Reliable // which begins with the notice of joining
+		last = link.Reliable // its first message is the notice that the client has joined
 	}
 	msg := c.nextMessage(c.conn, last)
 	n, isNotice := msg.(*notice)
@@ -107,7 +107,7 @@ func (c *Client) dispatch(d transport.Datagram) {
 	id, isData := link.PacketID(d.Data)
 	switch {
 	case !isData && c.state == dialling:
-		c.hear(d.Data)
+		c.receiveHandshake(d.Data)
 	case isData && c.dialler.kind == kindProof:
 		if authentic, _ := c.open(c.conn, d); authentic && c.state == dialling {
 			c.state, c.conn.ID, c.dialler.deadline = admitted, id, c.now+c.cfg.Timeout
@@ -118,7 +118,7 @@ func (c *Client) dispatch(d transport.Datagram) {
 func (c *Client) expire() {
 	if c.state != joined && c.conn.Fault == nil {
 		c.checkHandshake()
-	} else if code, detail := c.verdict(c.conn); code != 0 {
+	} else if code, detail := c.failure(c.conn); code != 0 {
 		c.sayGoodbye(code, detail)
 		c.end(because(code, detail))
 	}
@@ -167,8 +167,8 @@ func (c *Client) Stats() Stats { return Stats(c.conn.Stats(c.now)) }
 // ServerIdentity returns the key that the server has proved its own, once Joined.
 func (c *Client) ServerIdentity() PublicKey { return c.server }
 
-// Close tells the server that the client has left, and closes the socket.
-// About the first 1,000 bytes still queued on Reliable go with the news.
+// Close tells the server that the client has left, and closes the socket. The goodbye packet also
+// carries about the first 1,000 bytes that are still queued on Reliable.
 func (c *Client) Close(now time.Time) error {
 	if c.closed {
 		return nil

@@ -14,7 +14,8 @@ import (
 
 const (
 	handshakeRepeat = 100 * time.Millisecond
-	// A server that restarts or sees our address change has forgotten our proof.
+	// An unanswered proof restarts the handshake, because a server forgets
+	// it when it restarts or when our address changes.
 	proofPatience = 3 * time.Second
 	// fallBackAfter is how long UDP may go unanswered before a socket that can also tries TCP.
 	fallBackAfter = time.Second
@@ -29,7 +30,7 @@ type dialler struct {
 	kind     byte // of the frame being repeated
 	body     []byte
 	sendAt   time.Duration
-	since    time.Duration // of the last step forward
+	since    time.Duration // when the handshake last made progress
 	deadline time.Duration
 	answered bool
 	queued   bool // the server has said that the handshake waits for its turn
@@ -48,9 +49,9 @@ func (c *Client) restart() (err error) {
 	return err
 }
 
-// hear takes a datagram that is not a data packet. It may come from any
-// address, because a server with several does not always answer from the one dialled.
-func (c *Client) hear(data []byte) {
+// receiveHandshake handles a handshake frame. It may come from any address, because a server
+// with several does not always answer from the one dialled.
+func (c *Client) receiveHandshake(data []byte) {
 	d := &c.dialler
 	f, ok := protocol.Parse(data, c.cfg.Name)
 	switch {
@@ -94,7 +95,7 @@ func (c *Client) prove(welcome []byte) error {
 		c.end(Reason{WrongVersion, "the server's game has another schema of entities: both need the same build"})
 	case terms[0] > c.lockFlag() && !c.cfg.AsAdmin:
 		c.end(Reason{WrongPassword, "the server needs a password"})
-	case terms[0] < c.lockFlag() && !c.cfg.AsAdmin: // joining anyway would let anyone pose as the locked server
+	case terms[0] < c.lockFlag() && !c.cfg.AsAdmin: // the server is open; joining it would let anyone pose as the locked one
 		c.end(Reason{WrongPassword, "the server has no password: join without one"})
 	default:
 		proof, toServer, fromServer, err := d.noise.WriteMessage(nil, c.limit())

@@ -27,7 +27,7 @@ type endpoint struct {
 	coder  coder
 
 	epoch time.Time
-	time  time.Time     // as last told
+	time  time.Time     // as passed to the last Poll or Flush
 	now   time.Duration // since epoch, and never running backwards
 
 	// flushedAt is the time of the last Flush, and resumedAt that of the first
@@ -144,8 +144,8 @@ func (e *endpoint) nextMessage(conn *link.Conn, last link.Channel) (msg wire.Mes
 	return nil
 }
 
-// verdict returns why this end must give up on conn, or no code.
-func (e *endpoint) verdict(conn *link.Conn) (code Code, detail string) {
+// failure returns why this end must give up on conn, or no code.
+func (e *endpoint) failure(conn *link.Conn) (code Code, detail string) {
 	// After this program has stood still, as under a debugger, the other end gets
 	// a moment to be heard: it may be in the same process and have stood still too.
 	if e.resumedAt > conn.HeardAt && conn.GraceUntil <= conn.HeardAt {

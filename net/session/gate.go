@@ -39,7 +39,7 @@ type gate struct {
 	attempts       map[attemptKey]*attempt
 	perHost        map[netip.Addr]int
 	hellos, proofs []*attempt                   // waiting for their turn at the key exchange
-	guessers       map[netip.Addr]time.Duration // when each will have been forgiven
+	guessers       map[netip.Addr]time.Duration // when each address's wrong passwords stop counting
 	adminGuesses   []netip.Addr
 	sweepAt        time.Duration
 }
@@ -159,7 +159,7 @@ func (s *Server) serveQueues() {
 	proofs := min(len(g.proofs), exchangesPerPoll)
 	hellos := min(len(g.hellos), (exchangesPerPoll-proofs)/3)
 	for _, a := range g.proofs[:proofs] {
-		s.reply(a, s.examine(a))
+		s.reply(a, s.checkProof(a))
 		a.noise = nil
 	}
 	for _, a := range g.hellos[:hellos] {
@@ -192,10 +192,10 @@ func (s *Server) welcome(a *attempt) (answer []byte) {
 	return s.frame(kindWelcome, a.token, answer)
 }
 
-// examine admits the client whose proof is pending, or returns its refusal.
-func (s *Server) examine(a *attempt) (answer []byte) {
+// checkProof admits the client whose proof is pending, or returns its refusal.
+func (s *Server) checkProof(a *attempt) (answer []byte) {
 	host := a.addr.Addr()
-	// Asked again, because many attempts may have begun before the first one failed.
+	// The limits are checked again, because many attempts may have begun before the first one failed.
 	if code := s.objection(host, PublicKey{}, a.admin); code != 0 {
 		return s.refusal(a.token, code)
 	}

@@ -56,14 +56,14 @@ func (e *endpoint) newNoise(initiator, admin bool) (*noise.HandshakeState, error
 	})
 }
 
-// terms is the payload of a welcome: what a client must know before it joins.
+// terms is the payload of a welcome frame: what a client must know before it joins.
 func (e *endpoint) terms() []byte {
 	b := append([]byte{e.lockFlag()}, e.limit()...)
 	b = binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Messages)
 	return binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Schema)
 }
 
-// limit is the payload of a proof.
+// limit is the payload of a proof frame: the largest message that the client accepts.
 func (e *endpoint) limit() []byte {
 	return binary.BigEndian.AppendUint32(nil, uint32(min(e.cfg.MaxMessage, 1<<30)))
 }

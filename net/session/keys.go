@@ -22,8 +22,8 @@ func DeriveKey(name, password string) Key {
 		return Key{}
 	}
 	const passes, kibibytes = 16, 16 << 10
-	defer debug.FreeOSMemory() // or a small server looks twice its size for minutes
-	// Keyboards differ in how they compose an accented letter.
+	defer debug.FreeOSMemory() // otherwise the 16 MiB stay resident for minutes
+	// The password is normalised, because keyboards differ in how they compose an accented letter.
 	return Key(argon2.IDKey(norm.NFC.Bytes([]byte(password)), []byte("password for "+name), passes, kibibytes, 1, uint32(len(Key{}))))
 }
 

@@ -22,7 +22,7 @@ const (
 	TooManyGuesses                 // this address gave too many wrong passwords
 	WrongServer                    // the server is not the one in Config.Expect
 	Kicked                         // the server sent the client away
-	Banned                         // and will not have it back
+	Banned                         // the server sent the client away and refuses it from now on
 	TooSlow                        // the other end does not take what is sent to it
 	BadMessage                     // an end sent what the other cannot read
 	Busy                           // the server had too many handshakes to get to this one

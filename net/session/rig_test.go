@@ -322,7 +322,7 @@ func (r *rig) converse(p *player) {
 	r.until(3*time.Second, func() bool { return len(r.chats()) > heard && len(p.chats()) > told })
 }
 
-// listenBare and dialBare leave out the taps, behind which a socket cannot send trains.
+// listenBare and dialBare leave out the taps, behind which a socket cannot send batches.
 func (r *rig) listenBare() {
 	var err error
 	r.srv, err = session.Listen(config(), r.tap.Socket)

@@ -16,7 +16,7 @@ import (
 
 const (
 	flushBudget = 512      // packets of reliable data in one Flush, shared by the peers that have a backlog
-	noticeRoom  = 64 << 10 // in a Reliable queue that the game has filled
+	noticeRoom  = 64 << 10 // bytes kept free for the session's notices when the game has filled a Reliable queue
 	maxLeaving  = 4096
 )
 
@@ -29,7 +29,7 @@ type Server struct {
 	bans    []Ban
 
 	peers   []*peer // in order of joining
-	leaving []*peer // dropped, and told so again if they speak
+	leaving []*peer // dropped peers, who are sent the goodbye again if they go on sending
 	byPeer  map[Peer]*peer
 	byID    map[uint16]*peer
 	last    Peer
@@ -47,7 +47,7 @@ type peer struct {
 	sock     transport.Socket
 	addr     netip.AddrPort
 	identity PublicKey
-	flooded  bool // a notice found no room
+	flooded  bool // its queue was too full for a notice, so it will be dropped
 	admin    bool
 
 	farewell    []byte // once dropped
@@ -95,7 +95,7 @@ func (s *Server) poll(now time.Time, yield func(Event) bool) {
 				return
 			}
 		case s.readDatagram():
-		case !timersRun: // after reading, so that our own delay times nobody out
+		case !timersRun: // timeouts are checked after reading, so that a late Poll causes none
 			timersRun = true
 			s.expire()
 			s.serveQueues()
@@ -105,8 +105,8 @@ func (s *Server) poll(now time.Time, yield func(Event) bool) {
 	}
 }
 
-// messageFrom returns the next message in p's last packet. When there is none
-// left, it acts on whatever else the packet meant.
+// messageFrom returns the next message in p's last packet. When there is none left,
+// it handles the packet's goodbye or fault, if it has one.
 func (s *Server) messageFrom(p *peer) wire.Message {
 	msg := s.nextMessage(p.Conn, link.Unreliable)
 	if _, forged := msg.(*notice); forged {
@@ -165,7 +165,7 @@ func (s *Server) dispatch(sock transport.Socket, d transport.Datagram) {
 func (s *Server) expire() {
 	for i := len(s.peers) - 1; i >= 0; i-- {
 		p := s.peers[i]
-		if code, detail := s.verdict(p.Conn); code == BadMessage || code != 0 && p.addr != s.cfg.Local {
+		if code, detail := s.failure(p.Conn); code == BadMessage || code != 0 && p.addr != s.cfg.Local {
 			s.drop(p, code, detail)
 		} else if p.flooded {
 			s.drop(p, TooSlow, "")
@@ -242,7 +242,7 @@ func (s *Server) Send(to Peer, ch Channel, msg wire.Message) error {
 	return s.send(p.Conn, ch, msg)
 }
 
-// Broadcast queues msg for every peer. One peer's error keeps it from no other.
+// Broadcast queues msg for every peer. If it fails for one peer, the others still get it.
 func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
 	if len(s.peers) == 0 {
 		return nil
@@ -341,8 +341,8 @@ func (s *Server) RefuseFull(who Peer) {
 	}
 }
 
-// Close tells every client that the server has stopped, and closes the sockets.
-// About the first 1,000 bytes still queued on Reliable go with the news.
+// Close tells every client that the server has stopped, and closes the sockets. The goodbye packet
+// also carries about the first 1,000 bytes that are still queued on Reliable.
 func (s *Server) Close(now time.Time) error { return s.CloseWith(now, Stopped, "") }
 
 // CloseWith is Close with a reason of the caller's choice. why may be empty.
@@ -352,7 +352,7 @@ func (s *Server) CloseWith(now time.Time, code Code, why string) error {
 	}
 	s.Flush(now)
 	farewell := goodbye(code, why)
-	for range goodbyeCopies { // in rounds, so that a full buffer takes nobody's every copy
+	for range goodbyeCopies { // one copy to each peer at a time, so that a full buffer cannot drop all of one peer's copies
 		for _, p := range s.peers {
 			s.sayGoodbye(p, farewell, 1)
 		}

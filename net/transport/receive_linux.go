@@ -12,8 +12,8 @@ import (
 
 const (
 	readBatch = 16
-	// After this many datagrams of the largest size a socket has the kernel
-	// keep trains of them whole. That takes 1 MiB, which most sockets never need.
+	// After this many datagrams of the largest size a socket has the kernel deliver batches of them
+	// in one piece (UDP GRO). That takes 1 MiB, which most sockets never need.
 	heavyTraffic = 1000
 	trainBytes   = 64 << 10
 )
@@ -27,8 +27,8 @@ type reader struct {
 	largest     int // datagrams of the largest size so far
 
 	current Datagram // the last one returned
-	rest    []byte   // of its train
-	size    int      // of each datagram in the train
+	rest    []byte   // the datagrams left in its batch
+	size    int      // of each datagram in the batch
 }
 
 type mmsghdr struct {
@@ -110,7 +110,7 @@ func (s *linuxSocket) fill() error {
 func (s *linuxSocket) fillLocked() error {
 	if s.largest >= heavyTraffic && len(s.slots[0].data) < trainBytes {
 		s.allocate(trainBytes)
-		_ = unix.SetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_GRO, 1) // an old kernel goes on cutting them up
+		_ = unix.SetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_GRO, 1) // an old kernel keeps delivering them one by one
 	}
 	for i := range s.count {
 		s.headers[i].Namelen = unix.SizeofSockaddrInet6

@@ -42,9 +42,9 @@ type Socket interface {
 	Close() error
 }
 
-// arrivals keeps arrival times honest. They come from a foreign clock, the
-// kernel's or the sender's, which may step or drift; but a datagram cannot have
-// come before its queue was last seen empty, nor after now.
+// arrivals bounds arrival times. They come from the kernel's or the sender's
+// clock, which may step or drift. A datagram cannot have arrived before its
+// queue was last seen empty, nor after now.
 type arrivals struct{ emptyAt time.Time }
 
 func (a *arrivals) clamp(at, now time.Time) time.Time {
@@ -57,7 +57,7 @@ func (a *arrivals) clamp(at, now time.Time) time.Time {
 	return at
 }
 
-// plain writes an IPv4 address one way, whichever kind of socket it came through.
+// plain unmaps an IPv4-mapped address, so that a peer has one address on any kind of socket.
 func plain(a netip.AddrPort) netip.AddrPort {
 	return netip.AddrPortFrom(a.Addr().Unmap(), a.Port())
 }

@@ -156,13 +156,13 @@ func TestReadErrorsAndOversizedDatagramsAreSkipped(t *testing.T) {
 	}
 }
 
-func TestTrainsArriveAsSeparateDatagrams(t *testing.T) {
+func TestBatchesArriveAsSeparateDatagrams(t *testing.T) {
 	b := listen(t, "127.0.0.1:0")
 	a, ok := listen(t, "127.0.0.1:0").(interface {
 		SendTrain(time.Time, []byte, netip.AddrPort) error
 	})
 	if !ok {
-		t.Skip("only Linux sends trains")
+		t.Skip("only Linux sends batches")
 	}
 	for i := range 1000 { // enough for the receiver to change its way of reading
 		cars := [][]byte{bytes.Repeat([]byte{1}, MaxDatagram), bytes.Repeat([]byte{2}, MaxDatagram), bytes.Repeat([]byte{3}, 1+i)}

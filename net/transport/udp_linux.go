@@ -29,7 +29,7 @@ type linuxSocket struct {
 	reader
 	quickWakes int // waits in a row that were over within spinLimit
 	to         unix.RawSockaddrInet6
-	trains     bool // the kernel can cut one send into datagrams
+	canSegment bool // the kernel can split one send into datagrams (UDP GSO)
 }
 
 func adopt(conn *net.UDPConn) (Socket, error) {
@@ -43,7 +43,7 @@ func adopt(conn *net.UDPConn) (Socket, error) {
 	}
 	_ = unix.SetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) // without it, arrival is when we read
 	_, err = unix.GetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_SEGMENT)
-	s.trains = err == nil
+	s.canSegment = err == nil
 	s.allocate(MaxDatagram)
 	return s, conn.Close()
 }
@@ -72,10 +72,10 @@ func (s *linuxSocket) Send(_ time.Time, data []byte, to netip.AddrPort) error {
 // rest. The kernel cuts them up as late as it can, which costs far less than
 // sending each. Package session looks for this method.
 func (s *linuxSocket) SendTrain(now time.Time, data []byte, to netip.AddrPort) (err error) {
-	if s.trains && len(data) > MaxDatagram {
+	if s.canSegment && len(data) > MaxDatagram {
 		err = s.sendSegmented(data, to)
 		// These come from a driver or a path that cannot do it.
-		if s.trains = !errors.Is(err, unix.EIO) && !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.EMSGSIZE); s.trains {
+		if s.canSegment = !errors.Is(err, unix.EIO) && !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.EMSGSIZE); s.canSegment {
 			return err
 		}
 	}
@@ -141,7 +141,7 @@ func (s *linuxSocket) slept(d time.Duration) {
 	}
 }
 
-// spin reports whether something came.
+// spin polls without sleeping, and reports whether a datagram arrived.
 func (s *linuxSocket) spin(timeout time.Duration) bool {
 	for start := time.Now(); s.quickWakes >= spinAfter; {
 		if !errors.Is(s.fillLocked(), ErrEmpty) {

@@ -196,7 +196,7 @@ func Slice[S ~[]T, T any](c *Codec, s *S, limit int, each func(*Codec, *T)) {
 	}
 	for i := 0; i < n && c.r.err == nil; i++ {
 		if c.reading {
-			*s = slices.Grow(*s, 1)[:i+1] // one at a time: the count is only a claim
+			*s = slices.Grow(*s, 1)[:i+1] // grow by one, because the peer's count may be false
 		}
 		each(c, &(*s)[i])
 	}

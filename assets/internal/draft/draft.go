@@ -38,7 +38,7 @@ type Style struct{ Top, Side, Bottom string }
 // All is the style with one texture everywhere.
 func All(texture string) Style { return Style{texture, texture, texture} }
 
-// Draft is a map in the making.
+// Draft is a map that is being built.
 type Draft struct {
 	world    []string
 	masses   []mass

@@ -18,6 +18,7 @@ import (
 	"github.com/lanfall-game/lanfall/assets"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/arena/store"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
 )
 
 const (
@@ -214,7 +215,7 @@ func (lib Library) Add(name string, src []byte) (*Arena, error) {
 		if slices.ContainsFunc(taken, func(t string) bool { return strings.EqualFold(t, a.Name) }) {
 			continue
 		}
-		if err := store.Write(path, src); err != nil {
+		if err := settings.WriteFile(path, src); err != nil {
 			return nil, fmt.Errorf("copying the map into the arenas folder: %w", err)
 		}
 		return a, nil

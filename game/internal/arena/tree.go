@@ -112,7 +112,7 @@ func newTree(brushes []Brush, shape func(*Brush) hull, keep func(Content) bool) 
 // hullOrders lists the same hulls three times, sorted along each axis.
 type hullOrders [3][]int32
 
-// treeBuilder is a tree and the room that building it needs.
+// treeBuilder is a tree and the working memory for building it.
 type treeBuilder struct {
 	*tree
 	costs   []float64

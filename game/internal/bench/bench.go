@@ -44,7 +44,7 @@ type benchmark struct {
 	onRequest bool
 }
 
-// The server's comes first, while the process's memory is still its alone.
+// The server benchmark comes first, so that the others do not add to the memory that it measures.
 var benchmarks = []benchmark{
 	{"server", serverLoad, false},
 	{"bandwidth", bandwidth, false},

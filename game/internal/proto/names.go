@@ -17,16 +17,6 @@ func SameName(a, b string) bool {
 	return x.byLetter == y.byLetter || x.byShape == y.byShape
 }
 
-// UniqueName returns name if it is not the [SameName] as ServerVoice or any that
-// is taken. Otherwise it adds the lowest free number, as in "Mira (2)".
-func UniqueName(name string, taken []string) string {
-	var set NameSet
-	for _, other := range taken {
-		set.Add(other)
-	}
-	return set.Unique(name)
-}
-
 // A NameSet holds the names in use, so that a large match does not compare each
 // newcomer with everybody. The zero value is empty and ready.
 type NameSet struct{ letters, shapes map[string]int }
@@ -58,7 +48,7 @@ func (s *NameSet) Taken(name string) bool {
 	return s.letters[keys.byLetter] > 0 || s.shapes[keys.byShape] > 0 || keys.byLetter == serverKeys.byLetter || keys.byShape == serverKeys.byShape
 }
 
-// Unique is [UniqueName] against the set.
+// Unique returns name unless it is Taken. Otherwise it adds the lowest free number, as in "Mira (2)".
 func (s *NameSet) Unique(name string) string {
 	candidate := name
 	for n := 2; s.Taken(candidate); n++ {

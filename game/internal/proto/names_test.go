@@ -17,7 +17,7 @@ var honestNames = []string{
 
 func TestHonestNamesStayAsTyped(t *testing.T) {
 	for i, name := range honestNames {
-		assert.Equal(t, name, proto.UniqueName(proto.CleanName(name), honestNames[:i]))
+		assert.Equal(t, name, uniqueName(proto.CleanName(name), honestNames[:i]))
 	}
 }
 
@@ -32,13 +32,13 @@ func TestLookAlikeNamesAreNumbered(t *testing.T) {
 		for _, fake := range fakes {
 			fake = proto.CleanName(fake)
 			assert.True(t, proto.SameName(name, fake), "%+q", fake)
-			assert.Equal(t, fake+" (2)", proto.UniqueName(fake, []string{name}), "%+q", fake)
+			assert.Equal(t, fake+" (2)", uniqueName(fake, []string{name}), "%+q", fake)
 		}
 	}
-	assert.Equal(t, "Mir\u0430 (3)", proto.UniqueName("Mir\u0430", []string{"Mira", "Mira (2)"}))
-	assert.Equal(t, "server (2)", proto.UniqueName("server", nil))
+	assert.Equal(t, "Mir\u0430 (3)", uniqueName("Mir\u0430", []string{"Mira", "Mira (2)"}))
+	assert.Equal(t, "server (2)", uniqueName("server", nil))
 	long := strings.Repeat("x", proto.MaxName)
-	assert.Equal(t, long[4:]+" (2)", proto.UniqueName(long, []string{long}))
+	assert.Equal(t, long[4:]+" (2)", uniqueName(long, []string{long}))
 }
 
 func TestANameThatDrawsNothingIsPlayer(t *testing.T) {
@@ -46,4 +46,12 @@ func TestANameThatDrawsNothingIsPlayer(t *testing.T) {
 		assert.Equal(t, "Player", proto.CleanName(blank), "%+q", blank)
 	}
 	assert.Equal(t, "ก้้", proto.CleanName("ก"+strings.Repeat("\u0e49", 15)), "marks cannot be stacked into a tower")
+}
+
+func uniqueName(name string, taken []string) string {
+	var set proto.NameSet
+	for _, other := range taken {
+		set.Add(other)
+	}
+	return set.Unique(name)
 }

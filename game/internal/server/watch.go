@@ -14,7 +14,7 @@ const loadoutWeight = 24
 type watcher struct {
 	// wanted is the slot that the member asked to follow, and following the one granted. Either may be sim.Nobody.
 	wanted, following int
-	// shown is the loadout that the member's feed was last told to show.
+	// shown is the loadout that the member's feed was passed to the last Poll or Flush to show.
 	shown   replica.ID
 	shownOn *replica.Feed
 

@@ -9,11 +9,11 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 )
 
-// crowd is how many players in view make a bot look about one tick less often.
+// For every crowd players in view, a bot waits one more tick between looks at its surroundings.
 const crowd = 12
 
-// Atlas lets many clients in one process share the arena being played and the
-// bots' map of it. It is a client.Arenas.
+// Atlas lets many clients in one process share the arena being played
+// and its navigation map. It is a client.Arenas.
 type Atlas struct {
 	Arenas client.Arenas
 
@@ -49,7 +49,7 @@ func (a *Atlas) get(hash [32]byte, load func() (*arena.Arena, error)) (*arena.Ar
 	return loaded, err
 }
 
-// Pilot returns a bot to fly one client that takes its arenas from a.
+// Pilot returns a bot to play on one client that takes its arenas from a.
 func (a *Atlas) Pilot(skill bot.Skill, seed uint64) func(*client.Client) entities.Command {
 	var (
 		brain *bot.Bot
@@ -58,7 +58,7 @@ func (a *Atlas) Pilot(skill bot.Skill, seed uint64) func(*client.Client) entitie
 		self  entities.Player
 	)
 	return func(c *client.Client) entities.Command {
-		// While another arena loads, the lock is busy for long; the bot waits.
+		// Loading another arena holds the lock for long, so the bot stands still instead of blocking.
 		if known != c.Arena() && a.mu.TryLock() {
 			if a.arena == c.Arena() {
 				brain, known = bot.New(a.nav, skill, seed), a.arena

@@ -1,5 +1,5 @@
 // Package swarm plays a match as many real network clients with no window,
-// each flown by a bot, and reports what they measured.
+// each played by a bot, and reports what they measured.
 package swarm
 
 import (
@@ -39,8 +39,8 @@ type Report struct {
 	SeenMoving int `json:"seen_moving"`
 }
 
-// flyer is one client and its measurements.
-type flyer struct {
+// member is one client of the swarm, and its measurements.
+type member struct {
 	*client.Client
 	// last is from the latest update, and zero if the client was not playing.
 	last   reading
@@ -66,10 +66,10 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 	game, shared := opts.NewGame(), opts.MatchOptions()
 	shared.NeverHost, shared.Patience = true, 3*max(opts.Timeout, 5*time.Second)
 	impaired := opts.Link != play.Link{}
-	var flyers []*flyer
+	var players []*member
 	defer func() {
-		for _, f := range flyers {
-			_ = f.Close() // the server has been told, or will time out
+		for _, p := range players {
+			_ = p.Close() // the server has been told, or will time out
 		}
 	}()
 	for i := range n {
@@ -84,58 +84,58 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 		if err != nil {
 			return Report{}, err
 		}
-		flyers = append(flyers, &flyer{Client: c, moving: map[int]bool{}})
+		players = append(players, &member{Client: c, moving: map[int]bool{}})
 	}
 
 	// A simulated link delivers only when asked, so it is asked often.
-	for flying := true; flying && ctx.Err() == nil; time.Sleep(time.Millisecond) {
-		flying = false
-		for i, f := range flyers {
-			if now := time.Now(); impaired || !now.Before(f.Next()) {
-				f.fly(now, i == 0, opts.OnNews)
+	for playing := true; playing && ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		playing = false
+		for i, p := range players {
+			if now := time.Now(); impaired || !now.Before(p.Next()) {
+				p.update(now, i == 0, opts.OnNews)
 			}
-			flying = flying || f.Stage() != client.Ended
+			playing = playing || p.Stage() != client.Ended
 		}
 	}
-	return report(flyers), nil
+	return report(players), nil
 }
 
-func (f *flyer) fly(now time.Time, leads bool, onNews func(proto.News)) {
-	f.Update(now)
-	for _, n := range f.TakeNews() {
-		if n.Kind == proto.Kill && n.Player == f.Name() && n.Victim != n.Player {
-			f.kills++
+func (p *member) update(now time.Time, leads bool, onNews func(proto.News)) {
+	p.Update(now)
+	for _, n := range p.TakeNews() {
+		if n.Kind == proto.Kill && n.Player == p.Name() && n.Victim != n.Player {
+			p.kills++
 		}
 		if leads && onNews != nil {
 			onNews(n)
 		}
 	}
-	last := f.last
-	if f.last = (reading{}); f.Stage() != client.Playing {
+	last := p.last
+	if p.last = (reading{}); p.Stage() != client.Playing {
 		return
 	}
 	if leads {
-		f.Observe(&f.view)
-		for _, other := range f.view.Others {
+		p.Observe(&p.view)
+		for _, other := range p.view.Others {
 			if other.Vel != (geom.Vec{}) {
-				f.moving[other.Slot] = true
+				p.moving[other.Slot] = true
 			}
 		}
 	}
-	f.last, f.played = reading{now, f.Net.Stats(), f.Totals()}, true
-	if f.rtt = f.last.RTT; !last.at.IsZero() {
-		f.seconds += now.Sub(last.at).Seconds()
-		f.snapshots += float64(f.last.Snapshots - last.Snapshots)
-		f.down += float64(f.last.BytesIn - last.BytesIn)
-		f.up += float64(f.last.BytesOut - last.BytesOut)
+	p.last, p.played = reading{now, p.Net.Stats(), p.Totals()}, true
+	if p.rtt = p.last.RTT; !last.at.IsZero() {
+		p.seconds += now.Sub(last.at).Seconds()
+		p.snapshots += float64(p.last.Snapshots - last.Snapshots)
+		p.down += float64(p.last.BytesIn - last.BytesIn)
+		p.up += float64(p.last.BytesOut - last.BytesOut)
 	}
 }
 
-func report(flyers []*flyer) Report {
-	r := Report{Reasons: map[string]int{}, SeenMoving: len(flyers[0].moving)}
+func report(players []*member) Report {
+	r := Report{Reasons: map[string]int{}, SeenMoving: len(players[0].moving)}
 	measured := 0.0
-	for _, f := range flyers {
-		played, err := f.played, f.Err()
+	for _, p := range players {
+		played, err := p.played, p.Err()
 		if !played && err == nil {
 			err = errors.New("still connecting when the time was up")
 		}
@@ -149,13 +149,13 @@ func report(flyers []*flyer) Report {
 				r.Refused++
 			}
 		}
-		r.Corrections, r.Kills = r.Corrections+f.Totals().Corrections, r.Kills+f.kills
-		if f.seconds > 0 {
+		r.Corrections, r.Kills = r.Corrections+p.Totals().Corrections, r.Kills+p.kills
+		if p.seconds > 0 {
 			measured++
-			r.RTT += f.rtt.Seconds() * 1000
-			r.Snapshots += f.snapshots / f.seconds
-			r.Down += f.down / f.seconds
-			r.Up += f.up / f.seconds
+			r.RTT += p.rtt.Seconds() * 1000
+			r.Snapshots += p.snapshots / p.seconds
+			r.Down += p.down / p.seconds
+			r.Up += p.up / p.seconds
 		}
 	}
 	for _, sum := range []*float64{&r.RTT, &r.Snapshots, &r.Down, &r.Up} {

@@ -86,7 +86,7 @@ type Conn struct {
 	unread   []byte     // frames of the last packet, not yet searched for unreliable messages
 	lastSent time.Duration
 	shortRun int
-	// Before rideUntil another unreliable message is expected to leave.
+	// An acknowledgement may wait until rideUntil, by when an unreliable message should carry it.
 	rideUntil time.Duration
 	// onStream is set while packets travel over TCP, and behind while they pile up there.
 	onStream, behind bool
@@ -97,7 +97,7 @@ type Conn struct {
 	GraceUntil time.Duration
 	// HeardAt is when the last authentic packet was read.
 	HeardAt time.Duration
-	// Goodbye is the other end's last word, once it has closed.
+	// Goodbye is the reason that the other end gave, once it has closed.
 	Goodbye []byte
 	// Fault is set once the other end has broken the protocol.
 	Fault error
@@ -118,8 +118,8 @@ func (c *Conn) Start(now time.Duration, sendKey, receiveKey [32]byte) {
 	c.HeardAt, c.lastSent, c.meter.since = now, now-keepAlive, now
 }
 
-// Send queues msg. It takes spare bytes more than the queue's limit, which
-// leaves the session room for its own notices.
+// Send queues msg. It may exceed the queue's limit by spare bytes,
+// which the session uses for its own notices.
 func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
 	if len(msg) > maxMessage[ch] {
 		return fmt.Errorf("%w: %d bytes, where the limit is %d", ErrTooLarge, len(msg)-1, maxMessage[ch]-1)

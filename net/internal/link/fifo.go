@@ -16,9 +16,9 @@ func (f *fifo[T]) push(items ...T) {
 	f.items = append(f.items, items...)
 }
 
-// makeRoom comes before appending n items.
+// makeRoom prepares for appending n items.
 func (f *fifo[T]) makeRoom(n int) {
-	// Sliding down only once half is spent keeps the cost per item constant.
+	// Items move to the front only once half have been popped, which keeps the cost per item constant.
 	if f.head > 0 && f.head >= f.len() && (f.len() == 0 || len(f.items)+n > cap(f.items)) {
 		f.items, f.head = f.items[:copy(f.items, f.all())], 0
 	}
@@ -31,7 +31,7 @@ func (f *fifo[T]) pop(n int) []T {
 	return f.items[f.head-n : f.head]
 }
 
-// trim frees a large buffer that is mostly empty, if it is huge or has rested since the last trim.
+// trim frees a large buffer that is mostly empty, if it is huge or has not been used since the last trim.
 func (f *fifo[T]) trim() {
 	if size := cap(f.items); size > 4096 && f.len() < size/8 && (!f.used || size > 1<<20) {
 		f.items, f.head = append([]T(nil), f.all()...), 0

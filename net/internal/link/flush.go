@@ -3,7 +3,7 @@ package link
 import "time"
 
 const (
-	// On a lossy link a packet goes this soon, if only to repeat something.
+	// On a lossy link a packet is sent at least this often while there is data to repeat.
 	lossyKeepAlive = 25 * time.Millisecond
 	// The Reliable channel may have this much in flight whatever the window
 	// says, so that a transfer on Bulk never holds it up.
@@ -11,8 +11,8 @@ const (
 	// An end that flushes very often acknowledges after this many segments or this long.
 	ackBatch   = 16
 	ackSpacing = time.Millisecond
-	// An end that sent an unreliable message this lately is about to send the
-	// next, which can carry the acknowledgement of a lone segment.
+	// If an unreliable message was sent within this time, another will follow soon,
+	// so the acknowledgement of a single segment waits for it.
 	ackRide = 20 * time.Millisecond
 )
 
@@ -104,8 +104,8 @@ func (c *Conn) appendRepeats(p []byte, now time.Duration, lossy bool) []byte {
 }
 
 // Farewell returns a packet that closes the connection for the given reason.
-// It carries the oldest unacknowledged Reliable data too, so that last words
-// are as sure to arrive as the goodbye is.
+// It carries the oldest unacknowledged Reliable data too, so that the final
+// messages arrive whenever the goodbye does.
 func (c *Conn) Farewell(now time.Duration, reason, buf []byte) []byte {
 	p := append(appendFrameHeader(buf[:headerSize], frameGoodbye, len(reason)), reason...)
 	return c.seal(now, c.out[Reliable].appendUnacknowledged(p, now))

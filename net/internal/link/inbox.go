@@ -9,8 +9,8 @@ import (
 // ackCopies is how many packets carry each acknowledgement.
 const ackCopies = 3
 
-// An inbox is the receiving half of a reliable stream. Its memory follows the
-// bytes that have come, never a length that the sender claims.
+// An inbox is the receiving half of a reliable stream. It allocates for the bytes
+// that have arrived, never for a length that the sender claims.
 type inbox struct {
 	limit int        // of one message
 	next  uint16     // number of the first segment that is missing

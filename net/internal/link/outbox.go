@@ -27,7 +27,7 @@ type outbox struct {
 
 	inFlight   int // bytes
 	lost       int // segments waiting to be sent again
-	repeating  int // segments with copies left
+	repeating  int // segments that are still to be repeated in spare room
 	progressAt time.Duration
 }
 
@@ -78,7 +78,7 @@ func (o *outbox) appendNext(p []byte, now time.Duration, ch Channel, w *window) 
 	}
 	s.resent, s.sentAt, s.copiedAt = s.state == lost, now, now
 	o.move(s, flying)
-	w.enrol(s)
+	w.track(s)
 	if ch == Reliable && s.size <= smallSegment {
 		s.copies = extraCopies
 		o.repeating++
@@ -131,7 +131,7 @@ func (o *outbox) appendUnacknowledged(p []byte, now time.Duration) []byte {
 	return p
 }
 
-// move changes the state of s and keeps the counts true.
+// move changes the state of s and updates the outbox's counts.
 func (o *outbox) move(s *segment, to segmentState) {
 	count := func(sign int) {
 		switch s.state {
@@ -150,13 +150,13 @@ func (o *outbox) move(s *segment, to segmentState) {
 	}
 }
 
-// acknowledge takes word that every segment before next has come, and so have
-// those after it whose bits are set.
+// acknowledge records that every segment before next has arrived, and
+// so have those after it whose bits are set.
 func (o *outbox) acknowledge(now time.Duration, next uint16, bitmap []byte, w *window) {
 	segments := o.segments.all()
 	whole := int(next - o.oldest)
 	if whole > len(segments) {
-		return // overtaken by a later one
+		return // a newer acknowledgement has arrived already
 	}
 	for i := range min(len(segments), whole+1+8*len(bitmap)) {
 		s, bit := &segments[i], i-whole-1
@@ -174,7 +174,7 @@ func (o *outbox) acknowledge(now time.Duration, next uint16, bitmap []byte, w *w
 	o.oldest = next
 }
 
-// detectLoss gives up on the segments that were sent before horizon.
+// detectLoss marks the unacknowledged segments that were sent before horizon as lost.
 func (o *outbox) detectLoss(horizon time.Duration, w *window) {
 	segments := o.segments.all()
 	for i := range segments {

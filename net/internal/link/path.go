@@ -27,7 +27,7 @@ type path struct {
 	rtt, latest time.Duration
 	jitter      time.Duration // mean change from one round trip to the next
 	samples     time.Duration // a count, typed for division
-	peerLoss    float64       // what the other end misses of ours
+	peerLoss    float64       // the share of our packets that the other end has not received
 }
 
 func (p *path) writeHeader(now time.Duration, h []byte, loss float64) {
@@ -50,7 +50,7 @@ func (p *path) readHeader(at time.Duration, h []byte) (rtt time.Duration, ok boo
 	if units := uint16(at/stampUnit) - echo; units < math.MaxUint16-maxEchoLead {
 		rtt = time.Duration(units) * stampUnit
 	}
-	// Plain means at first, which then become moving ones.
+	// The first samples are averaged equally, and later ones form a moving average.
 	if p.samples > 0 {
 		p.jitter += ((rtt - p.latest).Abs() - p.jitter) / min(p.samples, 32)
 	}

@@ -11,7 +11,7 @@ const (
 	maxWindow   = streamWindow * packetRoom
 
 	minRound    = 50 * time.Millisecond
-	baseSpan    = 5 * time.Second       // the lowest round trip is remembered for one to two of these
+	baseSpan    = 5 * time.Second       // the lowest round trip is remembered for between one and two such spans
 	queueTarget = 10 * time.Millisecond // queueing beyond this, and beyond jitter, is congestion
 	never       = time.Duration(math.MaxInt64)
 
@@ -23,13 +23,13 @@ const (
 
 // A window limits and paces the reliable bytes in flight.
 //
-// A link that is full queues, so the window shrinks when the round trip rises.
-// Loss alone proves nothing on Wi-Fi, but a link with a short queue shows no
-// other sign. So new loss is put to a test: the window shrinks, and if the loss
-// stays the same it is random, the window returns and that much is tolerated.
+// A link that is full queues, so the window shrinks when the round trip rises. Loss alone
+// proves nothing on Wi-Fi, but a link with a short queue shows no other sign. So when loss
+// rises, the window shrinks as a test. If the loss stays the same, it is random: the window is
+// restored, and that much loss is tolerated from then on.
 type window struct {
 	size      float64
-	starting  bool // nothing has pushed back yet
+	starting  bool // slow start: there has been no sign of congestion yet
 	limited   bool // the window held something back in this round
 	congested bool
 	calm      int // rounds since the last cut; negative while a cut takes effect
@@ -47,8 +47,8 @@ type window struct {
 	filledAt time.Duration
 }
 
-// A sample is a run of segments whose fates give one reading of loss. It waits
-// for them all, because news of a loss comes later than news of an arrival.
+// A sample is a run of segments that gives one reading of loss. It waits until each is
+// acknowledged or lost, because a loss is detected later than an arrival.
 type sample struct {
 	id                        uint16 // never zero
 	size, sent, settled, lost int
@@ -87,7 +87,7 @@ func (w *window) advance(now time.Duration, p *path) {
 	case w.congested && w.roundAcked > 0:
 		w.cut(min(max(float64(base)/float64(w.roundLow), 0.5), 0.85))
 	case float64(w.roundLost) > (w.tolerated+lossMargin)*float64(w.roundLost+w.roundAcked)+1:
-		w.calm /= 2 // wait for the sample's verdict
+		w.calm /= 2 // wait until the sample is complete
 	case w.limited && w.roundAcked > 0 && !w.starting && w.lossOnTrial == 0:
 		w.calm++
 		w.resize(w.size * min(1+0.03*float64(w.calm), 1.5))
@@ -102,22 +102,22 @@ func (w *window) advance(now time.Duration, p *path) {
 func (w *window) cut(factor float64) {
 	w.resize(w.size * factor)
 	w.starting, w.calm = false, -1
-	w.newSample() // the last one tells of the window as it was
+	w.newSample() // the last sample was taken with the old window
 }
 
 func (w *window) newSample() {
 	w.sample = sample{id: max(w.sample.id+1, 1), size: min(max(int(w.size)/packetRoom, minSample), maxSample)}
 }
 
-// enrol notes that a segment is being sent.
-func (w *window) enrol(s *segment) {
+// track notes that a segment is being sent.
+func (w *window) track(s *segment) {
 	if w.sample.sent < w.sample.size {
 		w.sample.sent++
 		s.sample = w.sample.id
 	}
 }
 
-// settle records the fate of a segment.
+// settle records whether a segment was acknowledged or lost.
 func (w *window) settle(s *segment, lost bool) {
 	if lost {
 		w.roundLost++

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/settings"
 )
 
 // maxFiles bounds a store of tiny files.
@@ -43,10 +45,7 @@ func (s Store) Put(hash [32]byte, data []byte) error {
 	if s.Dir == "" {
 		return nil
 	}
-	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
-		return err
-	}
-	if err := Write(s.path(hash), data); err != nil {
+	if err := settings.WriteFile(s.path(hash), data); err != nil {
 		return err
 	}
 	return s.evict(filepath.Base(s.path(hash)), int64(len(data)))
@@ -68,18 +67,4 @@ func (s Store) evict(newest string, total int64) error {
 		}
 	}
 	return err
-}
-
-// Write makes a file appear whole or not at all.
-func Write(path string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".partial-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

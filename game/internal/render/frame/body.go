@@ -140,7 +140,7 @@ func (f *Frame) placeBody(distance float32, own *part) {
 	if len(f.points) == 0 {
 		return
 	}
-	// Whole numbers have a quick min and max. Each bound is rounded outwards.
+	// Integers are used because their min and max are faster. Each bound is rounded outwards.
 	const grains = 32
 	x0, y0, z0, x1, y1, z1 := math.MaxInt32, math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32, math.MinInt32
 	for i := range f.points {

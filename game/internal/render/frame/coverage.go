@@ -127,7 +127,7 @@ func (c *coverage) take(polygon []Vertex, within rect, opaque bool) (free rect) 
 
 // gaps calls visit with rectangles that together hold every free pixel.
 func (c *coverage) gaps(visit func(rect)) {
-	// Bridging short covered stretches costs less than another polygon would.
+	// A short covered stretch is included, because that costs less than another polygon.
 	const bridge = 8
 	for left := 0; left < c.width; left += 64 {
 		column := c.words[left/64*c.height:][:c.height]

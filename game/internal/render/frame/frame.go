@@ -33,7 +33,7 @@ type Polygon struct {
 	Sky          bool
 }
 
-// Frame is one picture in the making. Call Begin, add bodies, and call End.
+// Frame is one picture that is being built. Call Begin, add bodies, and call End.
 type Frame struct {
 	View
 	Vertices []Vertex

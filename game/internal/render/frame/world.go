@@ -9,7 +9,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
 
-// worthCropping is how many hidden pixels of a face repay cutting them off.
+// worthCropping is how many pixels of a face must be hidden before cropping it saves time.
 const worthCropping = 2000
 
 // World is a level with its textures and light attached. It never changes.

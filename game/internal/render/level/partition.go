@@ -11,7 +11,7 @@ import (
 // headroom is how far outside its brushes an open arena is still drawn in.
 const headroom = 4096
 
-// tree is a binary space partition in the making.
+// tree is a binary space partition that is being built.
 type tree struct {
 	root     *cell
 	surfaces []Surface
@@ -146,7 +146,7 @@ func (t *tree) splitter(faces []Face) (best int) {
 		}
 		cost := 6*count[convex.Across] + math.Abs(count[convex.Front]-count[convex.Back]) - 2*count[convex.On] - math.Sqrt(area)/32
 		if !plane.Axial() {
-			// A slanted plane makes cells whose boxes say little about them.
+			// Slanted planes are avoided, because bounding boxes fit their cells badly.
 			cost += float64(len(faces)/stride) / 2
 		}
 		if cost < least {

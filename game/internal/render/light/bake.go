@@ -9,7 +9,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
-// baker is one goroutine's room to light charts in.
+// baker holds one goroutine's working memory for lighting charts.
 type baker struct {
 	*Map
 	target     *image.RGBA
@@ -27,7 +27,7 @@ func (b *baker) findLamps(c *chart) {
 		corners = append(corners, c.raise(p))
 	}
 	b.found = b.index.Touching(b.found[:0], corners.Bounds())
-	// The mapper's own lamps come first, so a crowd of glows cannot displace them.
+	// The mapper's own lamps come first, so that the lamps made for glowing surfaces cannot displace them.
 	slices.Sort(b.found)
 	b.lamps = b.lamps[:0]
 	for _, i := range b.found {

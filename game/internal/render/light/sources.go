@@ -74,7 +74,7 @@ func glows(surfaces []level.Surface) (lamps []arena.Light) {
 		box := flat.Bounds()
 		size := box.Max.Sub(box.Min)
 		across, down := math.Ceil(size.X/patch), math.Ceil(size.Y/patch)
-		// A thin strip gives less than a broad face, but more than its share.
+		// Brightness grows more slowly than area, so that a thin strip still lights its surroundings.
 		breadth := math.Sqrt(min(size.X, size.Y, patch) / patch)
 		for i := 0.0; i < across*down && i < 1024 && len(lamps) < maxGlows; i++ {
 			on, _ := nearest(flat, box.Min.Add(geom.V((math.Mod(i, across)+0.5)*size.X/across, (math.Floor(i/across)+0.5)*size.Y/down, 0)))
@@ -145,7 +145,7 @@ func (s *sources) sunlight(normal geom.Vec) geom.Vec {
 func (s *sources) skylight(c *chart, p geom.Vec, rays int, turn uint16) geom.Vec {
 	const goldenAngle, cornerSize, reflected = 25033, 80, 0.42
 	sky := &s.arena.Sky
-	// Walls that face different ways must differ, even in the shade.
+	// Light varies with direction, so that adjoining walls can be told apart even in the shade.
 	ambient := s.ambient.Scale(1.15 + c.normalAt(p).Dot(geom.V(0.11, 0.05, 0.15)))
 	var sum geom.Vec
 	var hint int32
