@@ -53,6 +53,8 @@ type Me struct {
 	// While Dead: Killer is a slot, or sim.Nobody; after RespawnIn, firing respawns.
 	Killer    int
 	RespawnIn time.Duration
+	// Benched is set if the viewer is Dead from changing team or joining in mid-round, and was not killed.
+	Benched bool
 	// These describe the Killer at the time, who may have left since. The name is empty for sim.Nobody.
 	KillerName   string
 	KillerColour color.RGBA
@@ -186,7 +188,7 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 	}
 	f.Me = Me{
 		Slot: c.roster.me, Team: c.roster.myTeam(), Player: p, PowerLeft: r.duration(int64(p.PowerUntil - p.Age)),
-		Killer: own.killer, KillerName: own.killerName, KillerColour: own.killerColour, KillerHealth: own.killerHealth,
+		Killer: own.killer, KillerName: own.killerName, KillerColour: own.killerColour, KillerHealth: own.killerHealth, Benched: !own.killed,
 	}
 	if p.Status == entities.Dead {
 		f.Me.RespawnIn = r.duration(own.diedAt + r.rate.Ticks(sim.RespawnDelay) - r.tick())

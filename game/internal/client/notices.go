@@ -113,6 +113,7 @@ func (n *notices) witness(event *proto.GameEvent) {
 	switch {
 	case killed && event.Other == me && c.round != nil:
 		own := &c.round.own
+		own.killed = event.Cause != sim.ByLeaving
 		own.killer, own.killerName, own.killerColour, own.killerHealth = event.Slot, roster.at(event.Slot).Name, roster.colour(event.Slot), int(event.Health)
 	case killed && event.Slot == me:
 		c.effects.play(scene.Effect{Kind: scene.KillConfirmed, Player: event.Other, Own: true})

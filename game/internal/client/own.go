@@ -38,6 +38,7 @@ type ownPlayer struct {
 	stairLag, stairRise float64
 
 	// The killer's name is kept, because the killer may leave.
+	killed       bool
 	killer       int
 	killerName   string
 	killerColour color.RGBA
@@ -157,6 +158,7 @@ func (o *ownPlayer) confirm(self proto.Self) {
 		o.tell(scene.HitConfirmed, pos, self.Dealt-was.Dealt)
 	}
 	if self.Life != was.Life && self.Status == entities.Alive {
+		o.killed = false
 		o.killer, o.killerName, o.drawnAt, o.stairLag = sim.Nobody, "", self.Age, 0
 		o.tell(scene.Spawn, pos, 0)
 	}

@@ -50,6 +50,8 @@ type app struct {
 	// seconds is the length of the last frame, and meanSeconds a recent average.
 	seconds, meanSeconds float64
 	fullscreen, focused  bool
+	// readyUp is whether a match hosted from the menu waits until all are ready.
+	readyUp bool
 	// taught is set once the controls have been shown.
 	taught bool
 	quit   bool
@@ -61,7 +63,7 @@ type app struct {
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
-	a := &app{opts: opts, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
+	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
 	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
 	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)

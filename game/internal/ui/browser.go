@@ -234,7 +234,7 @@ func (a *app) join(address, password string) {
 	opts := a.playOptions()
 	opts.Password = password
 	a.begin(play.Join(opts, address), address)
-	a.match.gavePassword = password != ""
+	a.match.password = password
 }
 
 // passwordPage asks for a locked match's password.

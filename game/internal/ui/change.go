@@ -4,18 +4,21 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
 // changePage lets a host start another match without anyone leaving.
 type changePage struct {
 	picker
-	bots int
+	// settings are the server's, with the changes that wait for the new match.
+	settings server.Settings
 }
 
 func (a *app) openChange() *changePage {
 	m := a.match
-	p := &changePage{picker: picker{mode: m.Mode}, bots: m.Hosted.Status().Bots}
+	p := &changePage{picker: picker{mode: m.Mode}, settings: m.Hosted.Status().Settings}
 	p.pick(a, m.ArenaName)
 	// An arena that came by -map or from an earlier host is not in the library.
 	if playing := m.Arena; playing != nil && !slices.Contains(p.names, p.arena) {
@@ -33,22 +36,35 @@ func (p *changePage) show(a *app) {
 		a.pop()
 		return
 	}
-	box := a.Panel("Change match", 520, 380)
+	box := a.Panel("Change match", 880, 396)
 	footer := kit.Footer(&box)
-	p.rows(a, kit.Row(&box), kit.Row(&box))
-	was := p.bots
-	botRow(a, kit.Row(&box), &p.bots)
-	a.Explain("The number of bots changes at once.")
-	if p.bots != was {
-		hosted.SetBots(p.bots)
+	help := box.CutBottom(24)
+	left, right := box.Column(0, 2, 24), box.Column(1, 2, 24)
+	a.Section(&left, "The next match")
+	p.rows(a, settingsRow(&left), settingsRow(&left))
+	ruleRows(a, func() paint.Rect { return settingsRow(&left) }, &p.settings, p.mode)
+	people := 0
+	if !a.match.Solo {
+		people = a.match.people()
+		readyUpRow(a, settingsRow(&left), &p.settings.ReadyUp)
 	}
-	help := box.CutBottom(40)
-	p.describe(a, box.Inset(0, 6))
+	a.Section(&right, "Bots, at once")
+	was := p.settings
+	botRows(a, func() paint.Rect { return settingsRow(&right) }, &p.settings, people)
+	if now := p.settings; now.Bots != was.Bots || now.Fill != was.Fill || now.Skill != was.Skill {
+		hosted.Configure(func(s *server.Settings) { s.Bots, s.Fill, s.Skill = now.Bots, now.Fill, now.Skill })
+	}
+	p.describe(a, right.Inset(12, 14))
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()
 	start := a.Primary(footer.CutRight(220), "Start new match")
 	a.Explain("Everyone moves to the new match, and scores start from 0.")
 	a.Help(help)
-	if chosen, ok := p.loading.success(); start && ok && hosted.Restart(chosen, p.mode) == nil {
+	if chosen, ok := p.loading.success(); start && ok && p.problem() == nil {
+		hosted.Configure(func(s *server.Settings) {
+			s.Instagib, s.ReadyUp, s.TimeLimit = p.settings.Instagib, p.settings.ReadyUp, p.settings.TimeLimit
+			*s.ScoreLimit(p.mode) = *p.settings.ScoreLimit(p.mode)
+		})
+		_ = hosted.Restart(chosen, p.mode) // the arena has just been found to carry the mode
 		a.pages = nil
 	} else if err := p.problem(); start && err != nil {
 		a.complain("Cannot start", err)

@@ -32,11 +32,28 @@ func (p *chatPage) show(a *app) {
 	tab := line.CutLeft(54)
 	a.Fill(tab, tint)
 	a.Text(tab, kit.Heading.In(paint.Ink).At(paint.Middle), to)
-	sent := a.Prompt(line.Inset(8, 0), kit.Field{Label: "chat", Empty: "Enter sends, Esc cancels", Limit: proto.MaxChat}, &p.text)
-	if sent && strings.TrimSpace(p.text) != "" {
-		m.link.Say(p.text, p.team)
-	}
+	sent := a.Prompt(line.Inset(8, 0), kit.Field{Label: "chat", Empty: "Enter sends; /help lists commands", Limit: proto.MaxChat}, &p.text)
 	if sent || a.Back() {
 		a.pop()
 	}
+	if sent {
+		p.send(a)
+	}
+}
+
+func (p *chatPage) send(a *app) {
+	text := proto.Clean(p.text, proto.MaxChat)
+	switch verb, rest, _ := strings.Cut(text, " "); strings.ToLower(verb) {
+	case "":
+		return
+	case "/login", "/admin", "/rcon":
+		// What follows may be the password, and is not sent.
+		a.openLogin()
+		return
+	case "/name":
+		if name := proto.Clean(rest, proto.MaxName); name != "" {
+			a.prefs.Name, a.opts.Play.Player, a.match.party.name = name, "", name
+		}
+	}
+	a.match.link.Say(text, p.team)
 }

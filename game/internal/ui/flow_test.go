@@ -90,7 +90,7 @@ func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
 	d.click("Change match", "Mode", "Mode")
 	d.await("flag")
 	d.until("the refusal", func() bool { return d.top().(*changePage).problem() != nil })
-	d.click("Start new match", "OK", "Mode", "Mode", "Start new match")
+	d.click("Start new match", "OK", "Mode", "Mode", "Mode", "Mode", "Start new match")
 	d.until("teams", func() bool {
 		return d.match.inPlay() && d.match.Mode == entities.TeamDeathmatch && len(d.match.Rows) == 2
 	})

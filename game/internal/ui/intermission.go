@@ -59,25 +59,46 @@ func (m *match) showLoading(a *app) {
 // vote out and returns the place for the line of chat.
 func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
 	word, result := hud.Verdict(&m.Standings)
+	if m.Party.Result != nil && len(m.Party.Result.Players) == 2 {
+		result = m.Party.Result.Outcome()
+	}
 	board := m.board()
 	_, height := board.Size()
+	// The scores key shows everybody, which the result has no room for in a large match.
+	whole := m.Party.Result == nil || len(m.Rows) > 10 && a.In.Holds(a.keys[input.Scores]...)
+	if !whole {
+		height = 524
+	}
 	box := a.Panel(word, 936, min(height+166, 524))
 	heading := paint.Box(box.X, box.Y-44, box.W, 36)
 	heading.CutLeft(a.Width(kit.Title, word) + 18)
 	a.Text(heading, kit.Strong.Sized(17).In(paint.Ember).Elided(), result)
 	strip := box.CutBottom(66)
 	box.CutBottom(10)
-	board.Table(&a.UI, box)
+	if whole {
+		board.Table(&a.UI, box)
+	} else {
+		m.showResult(a, box)
+	}
 	hud.Messages(&a.UI, strip.CutLeft(280), m.Messages, false)
 	strip.CutLeft(12)
 
 	next := "Next match in " + hud.Clock(m.Left)
+	if m.Party.Paused {
+		next = "Paused by the host"
+	}
 	a.Text(paint.Box(strip.X, strip.Y, strip.W, 22), kit.Note.At(paint.End), next)
 	if typing {
 		return strip.CutBottom(30)
 	}
 	a.Page("end", "")
-	if len(m.Ballot) > 0 {
+	if poll := m.Party.Poll; poll.Subject != "" {
+		line := strip.CutTop(22)
+		line.CutRight(130)
+		keys := fmt.Sprintf("%s yes (%d of %d), %s no", a.key(input.Yes), poll.Yes, poll.Needed, a.key(input.No))
+		line.CutRight(a.Text(line, kit.Note.In(paint.Aqua).At(paint.End), keys) + 8)
+		a.Text(line, kit.Strong.Sized(14).In(paint.Aqua).Elided(), hud.Capitalised(poll.Subject)+"?")
+	} else if len(m.Ballot) > 0 {
 		a.Text(strip.CutTop(22), kit.Heading, "Vote for the next arena")
 	}
 	strip = strip.CutBottom(38)

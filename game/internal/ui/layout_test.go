@@ -55,7 +55,7 @@ func TestMenusHoldTheLongestText(t *testing.T) {
 	})
 	d.tour("the main menu")
 	for _, hosting := range []bool{false, true} {
-		for mode := range entities.Mode(entities.Modes) {
+		for _, mode := range []entities.Mode{entities.Deathmatch, entities.CaptureTheFlag, entities.Elimination} {
 			p := d.openSetup(hosting)
 			p.mode = mode
 			d.until("the arena", p.loading.finished)

@@ -23,10 +23,12 @@ type match struct {
 	hud   hud.HUD
 	zoom  zoom
 	shake shake
+	party party
 	// address is the server that was asked for, or "" if this program started it.
 	address string
 	// commanded is set if the command line asked for the match.
-	commanded, gavePassword bool
+	commanded bool
+	password  string
 	// menu is where a failure to get in returns to.
 	menu []page
 
@@ -48,6 +50,7 @@ type match struct {
 
 func (a *app) begin(link *play.Match, address string) {
 	a.match = &match{Frame: new(play.Frame), link: link, address: address, menu: a.pages, hud: hud.HUD{Teach: !a.taught}}
+	a.match.party.name = proto.CleanName(a.name())
 	a.pages, a.backdrop = nil, nil
 	a.Forget("loading")
 }
@@ -82,9 +85,11 @@ func (a *app) fail(why error) {
 		a.complain("You have left the match", why)
 	case m.address == "":
 		a.complain("Cannot start", why)
-	case !errors.As(why, &reason) || reason.Code != session.WrongPassword:
+	case errors.As(why, &reason) && reason.Code == session.Full:
+		a.push(fullPage{m.address, m.password})
+	case reason.Code != session.WrongPassword:
 		a.complain("Cannot join", why)
-	case m.gavePassword:
+	case m.password != "":
 		a.askPassword(m.address, "Wrong password. Try again.")
 	default:
 		a.askPassword(m.address, "This match needs a password.")
@@ -147,6 +152,7 @@ func (m *match) advance(a *app) {
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
 	a.mixer.Hear(&m.Scene)
+	m.followParty(a)
 	m.followAddresses(a.Now, a.opts.Play.Game)
 }
 
@@ -208,6 +214,7 @@ func (m *match) show(a *app) {
 		m.drawHUD(a, false)
 	}
 	if a.match != nil && m.seen != nil {
+		m.takePartyKeys(a)
 		m.openPages(a)
 	}
 }
@@ -233,9 +240,9 @@ func (m *match) board() hud.Board {
 }
 
 func (m *match) drawHUD(a *app, typing bool) {
-	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, SaveFault: m.SaveFault})
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: m.party.clean && m.Watching.Active, SaveFault: m.SaveFault})
 	// A host is shown the address for as long as nobody has found the match.
-	if m.Hosted != nil && !m.Solo && m.people() == 1 {
+	if m.Hosted != nil && !m.Solo && m.people() == 1 && !(m.party.clean && m.Watching.Active) {
 		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))
 	}
 }

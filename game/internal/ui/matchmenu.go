@@ -2,6 +2,7 @@ package ui
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
@@ -37,13 +38,14 @@ func (matchMenu) show(a *app) {
 	entry := func(label, about string) bool { return a.Entry(column.CutTop(40).Inset(0, 2), label, about) }
 
 	resume := entry("Resume", "")
-	for _, team := range m.otherTeams() {
+	me, _ := m.Row(m.Me.Slot)
+	for _, team := range m.teamsBeside(me) {
 		if entry(teamEntries[team], "") {
 			m.link.JoinTeam(team)
 			resume = true
 		}
 	}
-	if m.Hosted != nil && entry("Change match", "Arena, mode, bots") {
+	if m.Hosted != nil && entry("Change match", "Arena, mode, rules, bots") {
 		a.openChange()
 	}
 	if !m.Solo && entry("Players", "") {
@@ -63,7 +65,9 @@ func (matchMenu) show(a *app) {
 		a.Paragraph(&column, kit.Text.In(paint.Aqua).Elided(), m.invitation(3))
 		a.Paragraph(&column, kit.Note.In(paint.Ember).Elided(), m.hint)
 	}
+	m.showPartyButtons(a)
 	switch {
+	case a.top() != page(matchMenu{}):
 	case leave && m.Hosted != nil && m.people() > 1:
 		a.Forget("leave")
 		a.push(leavePage{})
@@ -78,15 +82,15 @@ var teamEntries = [...]string{
 	entities.Free: "Join the match", entities.Orange: "Join Orange", entities.Blue: "Join Blue", entities.Spectator: "Spectate",
 }
 
-// otherTeams are the sides that the player can change to.
-func (m *match) otherTeams() []entities.Team {
-	switch watching := m.Me.Team == entities.Spectator; {
+// teamsBeside are the sides that a player can change to.
+func (m *match) teamsBeside(player client.Row) []entities.Team {
+	switch watching := player.Team == entities.Spectator && player.Queued == 0; {
 	case watching && m.Mode.HasTeams():
 		return []entities.Team{entities.Orange, entities.Blue}
 	case watching:
 		return []entities.Team{entities.Free}
 	case m.Mode.HasTeams():
-		return []entities.Team{sim.Rival(m.Me.Team), entities.Spectator}
+		return []entities.Team{sim.Rival(player.Team), entities.Spectator}
 	}
 	return []entities.Team{entities.Spectator}
 }

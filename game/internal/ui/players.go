@@ -12,7 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
-// playersPage lists everybody. A host sees their traffic, and can send them away.
+// playersPage lists everybody. A host sees their traffic, and like an administrator can move them and send them away.
 type playersPage struct {
 	list kit.List
 	// slot is the selected player, who stays so while the order changes.
@@ -65,27 +65,35 @@ func (p *playersPage) show(a *app) {
 }
 
 func (p *playersPage) hostButtons(a *app, footer paint.Rect, chosen client.Row) {
-	hosted := a.match.Hosted
-	if hosted == nil {
+	m, who := a.match, " #"+strconv.Itoa(chosen.Slot)
+	if m.console() == nil {
 		return
 	}
+	footer.CutLeft(6)
+	for _, team := range m.teamsBeside(chosen) {
+		if (team != entities.Spectator || !chosen.Bot) && a.Button(footer.CutLeft(150), moveButtons[team].label) {
+			m.order("move" + who + " " + moveButtons[team].word)
+		}
+	}
 	if chosen.Me {
-		a.Text(footer, kit.Note.At(paint.End), "Select a player to kick or ban.")
+		a.Text(footer, kit.Note.At(paint.End), "Select a player to move, kick or ban.")
 		return
 	}
 	kick := a.Danger(footer.CutRight(130), "Kick")
-	a.Explain("A kicked player may join again.")
 	ban := !chosen.Bot && a.Danger(footer.CutRight(136).Inset(3, 0), "Ban")
-	if !chosen.Bot {
-		a.Explain("A banned player stays out while this match runs.")
-	}
-	a.Help(footer.Inset(16, 0))
 	if !kick && !ban {
 		return
 	}
 	// Back on the host's own row, a second click harms nobody.
 	p.slot = a.match.Me.Slot
-	if _, err := hosted.Kick("#"+strconv.Itoa(chosen.Slot), ban); err != nil {
-		a.complain("Cannot do that", err)
+	if ban {
+		m.order("ban" + who)
+	} else {
+		m.order("kick" + who)
 	}
+}
+
+// moveButtons give each team's button, and its word in the console.
+var moveButtons = [...]struct{ label, word string }{
+	entities.Free: {"To the match", "play"}, entities.Orange: {"To Orange", "orange"}, entities.Blue: {"To Blue", "blue"}, entities.Spectator: {"To spectators", "spectate"},
 }

@@ -82,10 +82,9 @@ func playerSettings(a *app, box paint.Rect) {
 
 // identity edits the player's name and colour. It reports Enter in the name.
 func (a *app) identity(nameRow, colourRow paint.Rect) (entered bool) {
-	const later = "A change shows from the next match that you start or join."
 	name := a.name()
 	entered = a.Edit(nameRow, kit.Field{Label: "Name", Empty: "Player", Limit: proto.MaxName, Replace: true}, &name)
-	a.Explain(later)
+	a.Explain("What the other players see. Your results stay yours under any name.")
 	if name != a.name() {
 		a.prefs.Name, a.opts.Play.Player = name, ""
 	}
@@ -97,7 +96,7 @@ func (a *app) identity(nameRow, colourRow paint.Rect) (entered bool) {
 		}
 	}
 	a.Swatches(colourRow, "Colour", colours[:], &a.prefs.Colour)
-	a.Explain("Your colour in a deathmatch. " + later)
+	a.Explain("Your colour in a deathmatch. A change shows from the next match that you start or join.")
 	return entered
 }
 
@@ -135,7 +134,7 @@ func (p *settingsPage) controls(a *app, box paint.Rect) {
 	const rows = int(input.Actions+1) / 2
 	columns := [2]paint.Rect{box.Column(0, 2, 10), box.Column(1, 2, 10)}
 	for action := range input.Actions {
-		row := settingsRow(&columns[int(action)/rows])
+		row := columns[int(action)/rows].CutTop(box.H/float64(rows)).Inset(0, 1.5)
 		labels := a.keys.Labels(action, a.In.Pad, a.layout)
 		if a.Value(row, action.String(), strings.Join(labels, ", "), "Not set") {
 			p.binding, p.action, p.moved = true, action, ""

@@ -26,6 +26,9 @@ func showTitle(a *app) {
 	if entry("Join", "Find a match on your LAN") {
 		a.openBrowser()
 	}
+	if entry("Results", "Standings and past matches") {
+		a.openResults()
+	}
 	if entry("Settings", "") {
 		a.push(new(settingsPage))
 	}

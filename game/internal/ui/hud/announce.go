@@ -49,6 +49,12 @@ func (h *HUD) announce(f *client.Frame, e scene.Effect, now float64) {
 	switch e.Kind {
 	case scene.MatchStart:
 		h.banner.say(now, "Fight!", paint.Ember)
+	case scene.RoundWon, scene.RoundLost:
+		if winner := entities.Team(e.Amount); winner == entities.Free {
+			h.banner.say(now, "A drawn round", paint.White)
+		} else {
+			h.banner.say(now, "Round to "+winner.String(), TeamTint(winner))
+		}
 	case scene.FlagTaken:
 		h.banner.say(now, "Flag taken", tint)
 	case scene.FlagReturned:
@@ -102,7 +108,7 @@ func timeText(secondsLeft int) string {
 	return itoa(secondsLeft/60) + " minutes left"
 }
 
-func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
+func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame, key func(input.Action) string) {
 	at := paint.Pt(u.Screen.W/2, 148)
 	big, line := kit.Title.Sized(36).At(paint.Middle).Shadowed(), at.Around(360, 40)
 	below := func(tint paint.Colour, text string) { ribbon(u, at.Plus(0, 30), tint, text) }
@@ -114,19 +120,12 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame) {
 		u.Slab(at.Around(350, 34), paint.Ink.Fade(0.9))
 		u.Text(line, big.Sized(24).In(paint.Red), "Connection interrupted")
 		below(paint.White, "Nothing from the server for "+itoa(int(f.Network.Silence.Seconds()))+" s")
-	case f.Phase == entities.WarmUp && f.Timed && wholeSeconds(f.Left) <= 3:
-		u.Text(line, big.Sized(60).In(paint.Ember), itoa(max(wholeSeconds(f.Left), 1)))
-	case f.Phase == entities.WarmUp && f.Timed:
-		u.Text(line, big.Sized(24), "Warm-up")
-		below(paint.White, f.Mode.Title()+" starts in "+itoa(wholeSeconds(f.Left)))
-	case f.Phase == entities.WarmUp:
-		u.Text(line, big.Sized(24), "Warm-up")
-		below(paint.White, "Waiting for another player")
+	case drawHold(u, f, at, key):
 	default:
 		h.banner.draw(u, at, big)
 		h.lead.draw(u, at.Plus(0, -35), big.Sized(17))
 		for _, flag := range f.Scene.Flags {
-			if flag.Mine {
+			if flag.Mine && !f.Watching.Active {
 				below(TeamTint(flag.Team), "You have the flag: bring it to your own")
 			}
 		}
@@ -171,13 +170,17 @@ func drawSaveFault(u *kit.UI, fault string) {
 
 func drawDeath(u *kit.UI, f *client.Frame, fire string) {
 	title, tint := "The arena got you", paint.White
-	if f.Me.Killer == f.Me.Slot {
+	if f.Me.Benched {
+		title = "You are about to join in"
+	} else if f.Me.Killer == f.Me.Slot {
 		title = "You stood too close to your own blast"
 	} else if f.Me.KillerName != "" {
 		title, tint = "Fragged by "+f.Me.KillerName, readable(paint.From(f.Me.KillerColour))
 	}
 	hint := fire + " to respawn"
-	if f.Me.RespawnIn > 0 {
+	if f.Phase == entities.Playing && f.Round.Number > 0 {
+		hint = "Out until the next round"
+	} else if f.Me.RespawnIn > 0 {
 		hint = "Respawn in " + itoa(wholeSeconds(f.Me.RespawnIn))
 	}
 	if f.Me.KillerName != "" && f.Me.Killer != f.Me.Slot {
@@ -200,7 +203,7 @@ func (h *HUD) teach(u *kit.UI, f *client.Frame, key func(input.Action) string) {
 		h.lesson.start(u.Now, lessonTime)
 	}
 	opacity := min(h.lesson.left(u.Now)*lessonTime, 1)
-	if opacity == 0 {
+	if opacity == 0 || f.Watching.Active {
 		return
 	}
 	move, aim, menu := []string{key(input.Forward), key(input.StrafeLeft), key(input.Back), key(input.StrafeRight)}, "Mouse", "Esc"

@@ -47,6 +47,8 @@ type View struct {
 	Typing bool
 	// Graphs puts the network's graphs where the feed of kills would be.
 	Graphs bool
+	// Clean leaves a spectator only the scores, the kills and the player on screen, as for a projector.
+	Clean bool
 	// SaveFault, if not empty, is why the arena that the host has just saved was not loaded.
 	SaveFault string
 }
@@ -63,9 +65,9 @@ func (h *HUD) Note(f *client.Frame, now float64) {
 func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawTags(u, f, v.Project)
 	u.Overlay()
-	if f.Me.Status == entities.Alive {
+	if player, aiming := aimingPlayer(f); aiming {
 		drawScope(u, f.Scene.Camera.Zoom)
-		h.aim.drawCrosshair(u, f.Me.Weapon, h.Look.Crosshair)
+		h.aim.drawCrosshair(u, player.Weapon, h.Look.Crosshair)
 	}
 	h.aim.drawMarks(u, f.Scene.Camera)
 	if v.Typing {
@@ -73,20 +75,25 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 		defer drawMessages(u, f.Messages, true)
 	}
 	defer u.Zoom(float64(h.Look.HUDScale) / 100)()
-	switch f.Me.Status {
-	case entities.Alive:
+	switch {
+	case f.Watching.Active:
+		h.drawWatching(u, f, v)
+	case f.Me.Status == entities.Alive:
 		drawEdges(u, h.edgeTint(f, u.Now))
 		drawVitals(u, &f.Me, h.goodTint(), h.Look.Calm)
-		drawArsenal(u, &f.Me, false, v.Key)
+		drawArsenal(u, &f.Me, f.Instagib, v.Key)
 		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
-	case entities.Dead:
+	case f.Me.Status == entities.Dead:
 		drawEdges(u, paint.Red.Fade(0.4))
 		drawDeath(u, f, v.Key(input.Fire))
-	case entities.Watching:
-		caption(u, "Spectating", paint.White, "Fly where you like. Join the match from the menu.")
 	}
 	drawStanding(u, &f.Standings)
-	h.drawAnnouncements(u, f)
+	h.drawAnnouncements(u, f, v.Key)
+	if v.Clean && !v.Typing {
+		drawKills(u, f.Kills)
+		return
+	}
+	drawPoll(u, f, v.Key)
 	h.medals.draw(u)
 	drawSaveFault(u, v.SaveFault)
 	if !v.Typing {
@@ -153,7 +160,12 @@ func Capitalised(text string) string {
 }
 
 // Billing names a match's mode and arena.
-func Billing(f *client.Frame) string { return f.Mode.Title() + " on " + Capitalised(f.ArenaName) }
+func Billing(f *client.Frame) string {
+	if f.Instagib {
+		return f.Mode.Title() + " with instagib on " + Capitalised(f.ArenaName)
+	}
+	return f.Mode.Title() + " on " + Capitalised(f.ArenaName)
+}
 
 // TeamTint is a team's colour, light enough to read as text on the dark.
 func TeamTint(t entities.Team) paint.Colour { return readable(paint.From(scene.TeamColour(t))) }

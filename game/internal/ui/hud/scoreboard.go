@@ -47,7 +47,7 @@ func (b Board) Caption(u *kit.UI, box paint.Rect) {
 }
 
 // groups are the tables: one for each team, or one for all.
-func (b Board) groups() (groups [][]client.Row, watchers []string) {
+func (b Board) groups() (groups [][]client.Row, watchers []client.Row) {
 	groups = make([][]client.Row, 1)
 	if b.Mode.HasTeams() {
 		groups = append(groups, nil)
@@ -55,7 +55,7 @@ func (b Board) groups() (groups [][]client.Row, watchers []string) {
 	for _, row := range b.Rows {
 		switch row.Team {
 		case entities.Spectator:
-			watchers = append(watchers, row.Name)
+			watchers = append(watchers, row)
 		case entities.Blue:
 			groups[len(groups)-1] = append(groups[len(groups)-1], row)
 		default:
@@ -63,6 +63,29 @@ func (b Board) groups() (groups [][]client.Row, watchers []string) {
 		}
 	}
 	return groups, watchers
+}
+
+// listWatchers names those who queue for a duel, in their turn, and then the spectators.
+func listWatchers(watchers []client.Row) string {
+	slices.SortStableFunc(watchers, func(a, b client.Row) int { return a.Queued - b.Queued })
+	var people, bots, spectators, parts []string
+	for _, row := range watchers {
+		switch {
+		case row.Queued == 0:
+			spectators = append(spectators, row.Name)
+		case row.Bot:
+			bots = append(bots, row.Name)
+		default:
+			people = append(people, row.Name)
+		}
+	}
+	if queue := append(people, bots...); len(queue) > 0 {
+		parts = append(parts, "Next to fight: "+strings.Join(queue, ", "))
+	}
+	if spectators != nil {
+		parts = append(parts, "Spectating: "+strings.Join(spectators, ", "))
+	}
+	return strings.Join(parts, "  ·  ")
 }
 
 func longest(groups [][]client.Row) int { return max(len(groups[0]), len(groups[len(groups)-1]), 1) }
@@ -87,7 +110,7 @@ func (b Board) Size() (width, height float64) {
 func (b Board) Table(u *kit.UI, box paint.Rect) {
 	groups, watchers := b.groups()
 	if watchers != nil {
-		u.Text(box.CutBottom(roomyRow), kit.Note.Elided(), "Spectating: "+strings.Join(watchers, ", "))
+		u.Text(box.CutBottom(roomyRow), kit.Note.Elided(), listWatchers(watchers))
 	}
 	for i, rows := range groups {
 		area := box.Column(i, len(groups), 16)
@@ -166,6 +189,12 @@ func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, st
 			c.place = ""
 			u.Icon(paint.Flag, paint.Pt(line.X+16, line.Centre().Y), 12, paint.White)
 		}
+	}
+	if at := paint.Pt(line.X+17, line.Centre().Y); row.Eliminated {
+		c.place = ""
+		u.Icon(paint.Skull, at, 12, paint.Mist)
+	} else if row.Ready {
+		c.name += "  (ready)"
 	}
 	u.Fill(paint.Box(line.X, line.Y+1, 2, line.H-2), c.tint)
 	if row.Me {

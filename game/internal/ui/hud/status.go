@@ -104,6 +104,8 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 	switch {
 	case s.Overtime:
 		style, text = style.Sized(13.5).In(paint.Red), "Overtime"
+	case s.Waiting:
+		style, text = style.Sized(15), "Warm-up"
 	case !s.Timed:
 		style, text = style.Sized(15), s.Mode.String()
 	case s.Phase == entities.Playing && s.Left.Seconds() <= 30:
@@ -126,13 +128,25 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 	}
 	place, me, rival := rank(s.Rows)
 	if !s.Mode.HasTeams() {
+		// A name may be wider than its box, and grows away from the clock.
+		named := func(side int, row client.Row) {
+			style, box := kit.Strong.Sized(12.5).In(readable(paint.From(row.Colour))).At(paint.Middle).Elided(), boxes[side]
+			tab := paint.Box(box.X-5, box.Bottom()+1, min(max(u.Width(style, row.Name)+16, box.W), 130), 16)
+			tab.X -= float64(1-side) * (tab.W - box.W)
+			score(box, row.Points, paint.Mist)
+			u.Slab(tab, backing)
+			u.Text(tab.Inset(6, 0), style, row.Name)
+		}
 		if me.Me {
 			score(boxes[0], me.Points, paint.Ember)
 			under(boxes[0], "You, "+ordinal(place))
+		} else if rival.Name != "" {
+			// A spectator is shown the best two.
+			named(0, rival)
+			_, _, rival = rank(s.Rows[1:])
 		}
 		if rival.Name != "" {
-			score(boxes[1], rival.Points, paint.Mist)
-			under(boxes[1], "Best rival")
+			named(1, rival)
 		}
 		return
 	}
@@ -140,6 +154,9 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 		score(boxes[i], s.TeamPoints[i], TeamTint(team))
 		if me.Team == team {
 			under(boxes[i], "Your team")
+		}
+		if s.Round.Number > 0 {
+			drawSurvivors(u, boxes[i].Centre().Plus(float64(2*i-1)*60, 0), s, team)
 		}
 		if s.Mode == entities.CaptureTheFlag {
 			drawFlagState(u, boxes[i].Centre().Plus(float64(2*i-1)*58, 0), team, s.Flags[i].State)

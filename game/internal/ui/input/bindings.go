@@ -31,6 +31,9 @@ const (
 	Chat
 	TeamChat
 	NetPanel
+	Yes
+	No
+	CleanView
 	// Actions counts them.
 	Actions
 )
@@ -59,6 +62,9 @@ var actions = [Actions]struct {
 	Chat:           {"chat", "Chat", []Control{Key(ebiten.KeyT), Enter}},
 	TeamChat:       {"team_chat", "Team chat", []Control{Key(ebiten.KeyY)}},
 	NetPanel:       {"network_panel", "Network panel", []Control{Key(ebiten.KeyF3)}},
+	Yes:            {"yes", "Ready, or vote yes", []Control{Key(ebiten.KeyF1)}},
+	No:             {"no", "Not ready, or vote no", []Control{Key(ebiten.KeyF2)}},
+	CleanView:      {"clean_view", "Spectator's clean view", []Control{Key(ebiten.KeyH)}},
 }
 
 // String is the action's name as players read it.

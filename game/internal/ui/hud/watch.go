@@ -1,0 +1,74 @@
+package hud
+
+import (
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/spectate"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// drawWatching shows a spectator the HUD of the player on screen, and who that is.
+func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
+	w := &f.Watching
+	if w.Followed.Status == entities.Alive {
+		drawVitals(u, &w.Followed, h.goodTint(), h.Look.Calm)
+		drawArsenal(u, &w.Followed, f.Instagib, func(input.Action) string { return "" })
+	}
+	at := paint.Pt(u.Screen.W/2, u.Screen.H-margin-56)
+	title, tint := "Spectating", paint.White
+	followed, found := f.Row(w.Followed.Slot)
+	if found {
+		title, tint = followed.Name, readable(paint.From(followed.Colour))
+	} else if f.Me.Team != entities.Spectator {
+		title = "Out until the next round"
+	}
+	if found || !v.Clean {
+		style := kit.Strong.Sized(19).In(tint).At(paint.Middle).Elided()
+		slab := at.Around(min(u.Width(style, title)+36, 340), 28)
+		u.Slab(slab, backing)
+		u.Text(slab.Inset(12, 0), style, title)
+	}
+	if v.Clean {
+		return
+	}
+	hints := []hint{{v.Key(input.NextWeapon), "Next"}, {v.Key(input.Jump), w.View.String()}}
+	if !u.In.Pad {
+		hints = append(hints, hint{v.Key(input.CleanView), "Hide"})
+	}
+	drawHints(u, at.Plus(0, -30), paint.White, hints...)
+	if text := watchersPlace(f); text != "" {
+		ribbon(u, at.Plus(0, -57), paint.Aqua, text)
+	}
+}
+
+// watchersPlace says when a watcher will play.
+func watchersPlace(f *client.Frame) string {
+	me, _ := f.Row(f.Me.Slot)
+	if me.Team != entities.Spectator && f.Watching.Followed.Slot >= 0 {
+		return "You are out until the next round"
+	}
+	if me.Queued == 0 {
+		return ""
+	}
+	// Bots in the queue give way to people.
+	place := 1
+	for _, row := range f.Rows {
+		if row.Team == entities.Spectator && !row.Bot && row.Queued > 0 && row.Queued < me.Queued {
+			place++
+		}
+	}
+	if place == 1 {
+		return "You fight next"
+	}
+	return "You are " + ordinal(place) + " in the queue"
+}
+
+// aimingPlayer returns the player whose crosshair is on screen, if there is one.
+func aimingPlayer(f *client.Frame) (*client.Me, bool) {
+	if w := &f.Watching; w.Active {
+		return &w.Followed, w.View == spectate.Eyes && w.Followed.Status == entities.Alive
+	}
+	return &f.Me, f.Me.Status == entities.Alive
+}

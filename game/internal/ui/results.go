@@ -1,0 +1,143 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// mostResults is how many saved matches the menu lists.
+const mostResults = 1000
+
+// resultsPage shows the standings and the finished matches: those of the evening
+// in a match, and those that this machine has saved in the main menu.
+type resultsPage struct {
+	tab     int
+	list    kit.List
+	loading *job[[]*results.Match]
+	totals  standingsCache
+}
+
+func (a *app) openResults() {
+	p, store := new(resultsPage), a.opts.Play.Results
+	if a.match == nil {
+		p.loading = startJob(func() ([]*results.Match, error) { return store.Load(mostResults) })
+	}
+	a.Forget("results")
+	a.push(p)
+}
+
+func (a *app) resultsView() hud.Results {
+	var view hud.Results
+	if a.match != nil {
+		view.Me = a.match.Party.MyID
+	}
+	for _, colour := range colourBlindPaints {
+		if a.prefs.ColourBlind {
+			view.Paints = append(view.Paints, paint.From(colour))
+		}
+	}
+	return view
+}
+
+func (p *resultsPage) show(a *app) {
+	a.Page("results", "tabs")
+	box := a.Panel("Results", 920, 524)
+	footer := kit.Footer(&box)
+	var matches []*results.Match
+	switch {
+	case a.match != nil:
+		matches = a.match.Party.Evening
+	case p.loading.finished():
+		matches = p.loading.value
+		if p.loading.err != nil {
+			first, _, _ := strings.Cut(p.loading.err.Error(), "\n")
+			a.Text(paint.Box(footer.X+146, footer.Y, footer.W-146, footer.H), kit.Note.In(paint.Ember).Elided(), first)
+		}
+	}
+	if len(matches) > 0 {
+		a.Tabs(kit.Row(&box), []string{"Standings", "Matches"}, &p.tab)
+	}
+	switch {
+	case len(matches) == 0 && (a.match != nil || p.loading.finished()):
+		a.Text(box, kit.Text.In(paint.Mist).At(paint.Middle), "Finish a match, and its result will be here.")
+	case len(matches) == 0:
+	case p.tab == 0:
+		evening := results.Evening(matches)
+		title := evening[0].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening))
+		a.resultsView().Standings(&a.UI, box, title, p.totals.of(evening))
+	default:
+		p.showMatches(a, box, matches)
+	}
+	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
+		a.pop()
+	}
+}
+
+func (p *resultsPage) showMatches(a *app, box paint.Rect, matches []*results.Match) {
+	newest := func(i int) *results.Match { return matches[len(matches)-1-i] }
+	a.Rows("list", box.CutLeft(300), &p.list, len(matches), func(i int, row paint.Rect) {
+		m := newest(i)
+		a.Text(row.CutLeft(94), kit.Note, m.Ended.Local().Format("2 Jan 15:04"))
+		a.Text(row.CutLeft(40), kit.Note.Elided(), m.Mode)
+		a.Text(row, kit.Strong.Sized(14).Elided(), arenaLabel(m.Arena))
+	})
+	box.CutLeft(16)
+	m := newest(p.list.Selected)
+	a.Text(box.CutTop(26), kit.Strong.Sized(19).In(paint.Ember).Elided(), m.Outcome())
+	a.Text(box.CutTop(20), kit.Note.Elided(), billingOf(m))
+	box.CutTop(4)
+	a.resultsView().Awards(&a.UI, box.CutBottom(26*float64(min(len(m.Awards), 3))), m)
+	box.CutBottom(6)
+	a.resultsView().Table(&a.UI, box, m)
+}
+
+func billingOf(m *results.Match) string {
+	title := m.Mode
+	if mode, err := server.ParseMode(m.Mode); err == nil {
+		title = mode.Title()
+	}
+	if m.Instagib {
+		title += " with instagib"
+	}
+	return title + " on " + arenaLabel(m.Arena) + ", at " + m.Server
+}
+
+func countMatches(n int) string {
+	if n == 1 {
+		return "1 match"
+	}
+	return strings.TrimSuffix(count(n, "match"), "s") + "es"
+}
+
+// A standingsCache saves adding a large evening up in every frame.
+type standingsCache struct {
+	evening   []*results.Match
+	standings []results.Standing
+}
+
+func (c *standingsCache) of(evening []*results.Match) []results.Standing {
+	if !slices.Equal(c.evening, evening) {
+		c.evening, c.standings = evening, results.Standings(evening)
+	}
+	return c.standings
+}
+
+// showResult fills the end screen with the podium, the awards, the match's figures and the evening's standings.
+func (m *match) showResult(a *app, box paint.Rect) {
+	view, result := a.resultsView(), m.Party.Result
+	const sideWidth, gap = 340, 24
+	top := box.CutTop(118)
+	box.CutTop(10)
+	view.Podium(&a.UI, top.CutLeft(450), result)
+	top.CutLeft(gap)
+	view.Awards(&a.UI, top, result)
+	view.Standings(&a.UI, box.CutRight(sideWidth), "The evening", m.party.totals.of(m.Party.Evening))
+	box.CutRight(gap)
+	view.Table(&a.UI, box, result)
+}
