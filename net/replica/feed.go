@@ -2,6 +2,7 @@ package replica
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -16,12 +17,23 @@ const (
 	never         = math.MinInt64 / 2
 )
 
+// MaxInterval is the most snapshots that may lie between two updates of an entity; see [Feed.ShowEvery].
+const MaxInterval = 1 << intervalSteps
+
+const intervalSteps = 4
+
 // A Feed writes one client's snapshots. Its cost follows the entities that are
 // shown and have changed, not the size of the World.
 type Feed struct {
 	world *World
 	// pending holds what the client is not known to have right.
 	shown, pending bitset
+	// slower[k] holds the entities whose interval is more than 1<<k snapshots, and
+	// unsent those that go with the next snapshot all the same, because they are new.
+	slower [intervalSteps]bitset
+	unsent bitset
+	// count is the number of snapshots written.
+	count uint
 	// blocks holds what is known of each place. A block that was never shown is nil.
 	blocks  []*[blockSize]delivery
 	written int64
@@ -69,7 +81,13 @@ func (f *Feed) delivery(index int) *delivery {
 
 // Show lets the client have an entity until it is hidden or removed. When
 // snapshots are full, entities are sent about as often as their weights say.
-func (f *Feed) Show(id ID, weight uint8) {
+func (f *Feed) Show(id ID, weight uint8) { f.ShowEvery(id, weight, 1) }
+
+// ShowEvery is Show for an entity that matters less, such as one that is far away
+// or still hidden. It is sent at once, and then only in every interval-th snapshot;
+// the client extrapolates in between. The interval is rounded up to a power of two,
+// and is at most MaxInterval.
+func (f *Feed) ShowEvery(id ID, weight uint8, interval int) {
 	if f.world.find(id) == nil {
 		return
 	}
@@ -80,6 +98,33 @@ func (f *Feed) Show(id ID, weight uint8) {
 		f.shown.set(id.index())
 	}
 	d.weight = weight
+	f.setInterval(id.index(), interval)
+}
+
+func (f *Feed) setInterval(index, interval int) {
+	for step := range f.slower {
+		if interval > 1<<step {
+			f.slower[step].set(index)
+		} else {
+			f.slower[step].unset(index)
+		}
+	}
+}
+
+// due yields the pending entities whose turn it is. Each block has its turn in
+// another snapshot, which keeps the snapshots about equally large.
+func (f *Feed) due(yield func(int) bool) {
+	for block, due := range f.pending {
+		step := bits.TrailingZeros(f.count + uint(block))
+		if step < intervalSteps && block < len(f.slower[step]) {
+			due &^= f.slower[step][block] &^ f.unsent[block]
+		}
+		for ; due != 0; due &= due - 1 {
+			if !yield(block*blockSize + bits.TrailingZeros64(due)) {
+				return
+			}
+		}
+	}
 }
 
 // Hide takes a filtered entity away from the client.
@@ -97,6 +142,8 @@ func (f *Feed) restart(index int, id ID, weight uint8) {
 	// A head start gets what has just come into view sent at once.
 	*f.delivery(index) = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: 4 * uint16(weight)}
 	f.pending.set(index)
+	f.unsent.set(index)
+	f.setInterval(index, 1)
 }
 
 // Snapshot returns this tick's snapshot in at most limit bytes, which must be
@@ -120,6 +167,7 @@ func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
 	f.writeChosen(enc, room, f.choose(enc, room-f.out.Len()))
 	writeGolomb(&f.out, 0, gapOrder)
 	f.written = w.tick
+	f.count++
 	return f.out.Bytes()
 }
 
@@ -129,6 +177,7 @@ func (f *Feed) collectChanges() {
 	words := len(w.ids) / blockSize
 	f.shown.grow(words)
 	f.pending.grow(words)
+	f.unsent.grow(words)
 	if w.tick-f.written > w.history {
 		for i := range f.shown {
 			f.pending[i] |= f.shown[i]
@@ -149,17 +198,18 @@ func (f *Feed) collectChanges() {
 	}
 }
 
-// byPriority raises the priority of all that is pending, and lists it with the
+// byPriority raises the priority of all that is due, and lists it with the
 // most urgent first.
 func (f *Feed) byPriority(order *priorityOrder) []uint16 {
 	w := f.world
 	order.reset()
-	for index := range f.pending.all {
+	for index := range f.due {
 		d := f.delivery(index)
 		switch id := w.ids[index]; {
 		case d.id == id:
 		case w.public.has(index):
-			f.Show(id, w.kinds[w.entities[index].kind].weight)
+			kind := &w.kinds[w.entities[index].kind]
+			f.ShowEvery(id, kind.weight, kind.interval)
 		default:
 			f.Hide(d.id)
 		}
@@ -184,7 +234,7 @@ func (f *Feed) age(d *delivery) int {
 
 // The most bits that a gap and the start of an entry can take, and about how many they do.
 const (
-	maxEntryHeader   = 31 + 8
+	maxEntryHeader   = 31 + 9
 	usualEntryHeader = 10
 	removalBits      = 13
 )
@@ -223,7 +273,7 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 	w, out := f.world, &f.out
 	sent := &f.sent[w.ring(w.tick)]
 	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
-	lastIndex, lastAge := -1, 1
+	lastIndex, ages := -1, newRecentAges()
 	for index := range enc.chosen.all {
 		d, gap := f.delivery(index), uint64(index-lastIndex)
 		age, size := f.age(d), removalBits
@@ -235,11 +285,14 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 		start, startBits := uint64(0b1), 1
 		switch {
 		case d.id == 0:
-			start, startBits = 0b000, 3
+			start, startBits = 0b0000, 4
 		case age == 0:
-			start, startBits = 0b100, 3
-		case age != lastAge:
-			start, startBits = uint64(age)<<2|0b10, 2+w.ageBits()
+			start, startBits = 0b1000, 4
+		case age == ages.last:
+		case age == ages.other:
+			start, startBits = 0b10, 2
+		default:
+			start, startBits = uint64(age)<<3|0b100, 3+w.ageBits()
 		}
 		limit := room - reserved
 		if d.weight == Always {
@@ -257,9 +310,10 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 			copyEntry(out, entry)
 		}
 		if age != 0 {
-			lastAge = age
+			ages.use(age)
 		}
 		lastIndex, d.priority = index, 0
+		f.unsent.unset(index)
 		sent.indexes = append(sent.indexes, uint16(index))
 	}
 }

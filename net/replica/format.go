@@ -11,10 +11,11 @@ import (
 //	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end
 //	gap:       how far the index lies past the one before, in a Golomb code of order 1
 //	end:       a gap of 0
-//	entry:     1 rest delta          the baseline is as old as the last entry's
-//	           0 1 age rest delta    the baseline is age ticks old
-//	           0 0 1 generation:16 kind:6 rest fields
-//	           0 0 0 ago:uint        the entity was removed or hidden ago ticks back
+//	entry:     1 rest delta            the baseline is as old as the last one (at first: 1 tick)
+//	           0 1 rest delta          it has the last age that differed from that (at first: 2)
+//	           0 0 1 age rest delta    it is age ticks old
+//	           0 0 0 1 generation:16 kind:6 rest fields
+//	           0 0 0 0 ago:uint        the entity was removed or hidden ago ticks back
 //	rest:      0 | 1 ago:uint length:uint
 //
 // The whole tick is sent until the client has acknowledged a snapshot. A rest
@@ -28,6 +29,19 @@ const (
 	kindBits       = 6
 	earlierBits    = 4
 )
+
+// recentAges are the two ages of baselines that a snapshot can name in few bits.
+type recentAges struct{ last, other int }
+
+func newRecentAges() recentAges { return recentAges{1, 2} }
+
+// use notes an entry's age, and returns it.
+func (a *recentAges) use(age int) int64 {
+	if age != a.last {
+		a.last, a.other = age, a.last
+	}
+	return int64(age)
+}
 
 // An ID names an entity, on the server and on its clients. It is not given to
 // another until the same place has been reused 65,535 times. The zero ID names none.

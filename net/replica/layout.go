@@ -26,6 +26,7 @@ type Layout struct {
 	fields  []*Number
 
 	weight   uint8
+	interval int
 	filtered bool
 	position []*Number
 	grouped  bool
@@ -173,6 +174,10 @@ func (l *Layout) Position(x, y *Number) { l.position, l.filtered = []*Number{x, 
 // Weight says how often entities that are not filtered are sent when snapshots
 // are full, relative to others. It is 8 at first.
 func (l *Layout) Weight(weight uint8) { l.weight = max(weight, 1) }
+
+// Interval has entities that are not filtered updated only in every n-th
+// snapshot, as [Feed.ShowEvery] does. It suits a line of a scoreboard.
+func (l *Layout) Interval(n int) { l.interval = n }
 
 func describe[T any](layout func(*Layout, *T)) *Layout {
 	value := new(T)

@@ -117,7 +117,7 @@ func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
 		return r.Err()
 	}
 	m.pages.begin(tick)
-	index, age := -1, int64(1)
+	index, ages := -1, newRecentAges()
 	for err == nil && r.Err() == nil {
 		gap := readGolomb(r, gapOrder)
 		if gap == 0 {
@@ -129,10 +129,11 @@ func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
 		index += int(gap)
 		switch {
 		case r.Bool():
-			err = m.readChange(r, index, tick, age)
+			err = m.readChange(r, index, tick, ages.use(ages.last))
 		case r.Bool():
-			age = int64(r.Bits(m.ageBits()))
-			err = m.readChange(r, index, tick, age)
+			err = m.readChange(r, index, tick, ages.use(ages.other))
+		case r.Bool():
+			err = m.readChange(r, index, tick, ages.use(int(r.Bits(m.ageBits()))))
 		case r.Bool():
 			err = m.readWhole(r, index, tick)
 		default:

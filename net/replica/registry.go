@@ -66,7 +66,7 @@ func (r *Registry) format(rate int) format {
 			kind.add(f)
 		}
 		if !l.filtered {
-			kind.weight = l.weight
+			kind.weight, kind.interval = l.weight, l.interval
 		}
 		for axis, n := range l.position {
 			kind.position, kind.positionStep[axis] = append(kind.position, n.number), n.step

@@ -89,7 +89,8 @@ type kindInfo struct {
 	moving []int
 	smooth bool
 	// weight, if not 0, has every Feed show the entities without being asked.
-	weight uint8
+	weight   uint8
+	interval int
 	// position holds the numbers of the two fields that place the entity, in
 	// steps of positionStep. It is nil if the entity has no place.
 	position     []int

@@ -256,3 +256,30 @@ func FuzzRunsAndSavedWorlds(f *testing.F) {
 		require.Equal(t, run, again)
 	})
 }
+
+func TestAnEntityWithAnIntervalIsSentAtOnceAndThenSeldom(t *testing.T) {
+	for interval, want := range map[int]int{1: 64, 2: 32, 3: 16, 8: 8, 1000: 64 / replica.MaxInterval} {
+		p := newPair(t, 60)
+		steady, slow := buoys.Add(p.world, buoy{}), ships.Add(p.world, ship{})
+		p.tick()
+		p.feed.ShowEvery(slow, 1, interval)
+		updates := map[replica.ID]int{}
+		for height := range 64 {
+			buoys.Set(p.world, steady, buoy{height + 1})
+			ships.Set(p.world, slow, ship{X: float64(height + 1)})
+			p.tick()
+			for _, e := range p.mirror.Updated() {
+				updates[e.ID()]++
+				if ships.Is(e) {
+					assert.InDelta(t, height+1, ships.Latest(e).X, 0)
+				}
+			}
+		}
+		assert.Equal(t, map[replica.ID]int{steady: 64, slow: want}, updates, "every %d", interval)
+
+		fresh := ships.Add(p.world, ship{})
+		p.feed.ShowEvery(fresh, 1, interval)
+		p.tick()
+		assert.True(t, slices.ContainsFunc(p.mirror.Updated(), func(e *replica.Entity) bool { return e.ID() == fresh }))
+	}
+}

@@ -37,7 +37,7 @@ func (a *Arena) Walls() *Walls {
 	// Floors and outer walls are large, but hide nobody unless there are
 	// players on both sides.
 	var inner []Brush
-	played := a.playedIn()
+	played := a.PlayedIn()
 	for _, b := range a.Brushes {
 		if b.Content == Solid && b.Bounds.Overlaps(played) {
 			inner = append(inner, b)
@@ -49,8 +49,8 @@ func (a *Arena) Walls() *Walls {
 	return w
 }
 
-// playedIn is roughly where players go.
-func (a *Arena) playedIn() geom.Box {
+// PlayedIn is roughly where players go.
+func (a *Arena) PlayedIn() geom.Box {
 	box := geom.Box{Min: a.Spawns[0].Pos, Max: a.Spawns[0].Pos}
 	for _, s := range a.Spawns {
 		box = box.Union(geom.Box{Min: s.Pos, Max: s.Pos.Up(PlayerBox.Max.Z)})

@@ -199,7 +199,16 @@ func TestEnemiesAreSentBeforeTheyComeIntoSightAt150ms(t *testing.T) {
 		arrivals, late = arrivals+s.Arrivals, late+s.Late
 	}
 	require.Greater(t, arrivals, 1000)
-	assert.LessOrEqual(t, late, arrivals/250)
+	assert.LessOrEqual(t, late, arrivals/500)
+}
+
+func TestACrowdIsSentEnemiesBeforeTheyComeIntoSight(t *testing.T) {
+	long(t)
+	s := lab.MeasureSight(builtIn(t, "foundry"), 28, netsim.Link{Lag: 150 * time.Millisecond}, 20*time.Second)
+	t.Logf("%+v", s)
+	require.Greater(t, s.Arrivals, 500)
+	assert.LessOrEqual(t, s.Late, s.Arrivals/250)
+	assert.Less(t, s.Sent, s.Hidden*3/4)
 }
 
 func TestAnEnemyRoundACornerIsSentBeforeItIsSeen(t *testing.T) {

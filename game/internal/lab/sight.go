@@ -37,26 +37,32 @@ func MeasureSight(a *arena.Arena, players int, link netsim.Link, d time.Duration
 	// A player's prediction is ahead of the server, and a viewer's frame is
 	// behind it, so the truth is looked up that many frames back.
 	var past [][]entities.Player
-	pairs := make([]pair, players*players)
+	// In a crowd the first few stand for all, which keeps the measuring quick.
+	viewers := min(players, 16)
+	pairs := make([]pair, viewers*players)
 	l.Frames(d, int(l.Rate), func() {
 		now := make([]entities.Player, players)
-		frames := make([]*client.Frame, players)
+		frames := make([]*client.Frame, viewers)
 		for i, p := range l.Players {
-			now[i], frames[i] = p.Self(), p.Frame(p.Now)
+			now[i] = p.Self()
+			if i < viewers {
+				frames[i] = p.Frame(p.Now)
+			}
 		}
 		past = append(past[max(len(past)-2*int(l.Rate), 0):], now)
 		for i, f := range frames {
 			back := int((link.Lag+f.Network.Interpolation)/l.Rate.Period()) + 1
 			// Nobody can know of a spawn or a teleport before the server says.
 			settled := len(past) - 1 - back - int(l.Rate)/4
-			for j := range frames {
+			for j, other := range l.Players {
 				if j == i || settled < 0 {
 					continue
 				}
 				target, earlier := past[len(past)-1-back][j], past[settled]
 				fair := now[i].Status == entities.Alive && now[i].Life == earlier[i].Life && now[j].Status == entities.Alive &&
 					now[j].Life == earlier[j].Life && now[j].Warps == earlier[j].Warps
-				pairs[i*players+j].follow(&s, fair, inSight(a, f.Scene.Camera.Pos, sim.Position(&target)), drawn(f.Scene.Players, frames[j].Me.Slot))
+				member, _ := other.Net.Self()
+				pairs[i*players+j].follow(&s, fair, inSight(a, f.Scene.Camera.Pos, sim.Position(&target)), drawn(f.Scene.Players, member.ID))
 			}
 		}
 	})

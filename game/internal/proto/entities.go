@@ -266,6 +266,7 @@ type Score struct {
 var Scores = replica.Define(&schema, func(l *replica.Layout, s *Score) {
 	const mostPoints, longestPing = 1<<19 - 1, 4000
 	l.Weight(1)
+	l.Interval(4)
 	replica.Int(l, &s.Points, -mostPoints, mostPoints)
 	replica.Int(l, &s.Deaths, 0, mostPoints)
 	replica.Int(l, &s.Ping, 0, longestPing).Typical(2)

@@ -14,6 +14,8 @@ type loadedArena struct {
 	// name is what players call it. An arena from the cache has only its hash for a Name.
 	name  string
 	walls *arena.Walls
+	// cells is nil until a match has had a crowd.
+	cells *cellTable
 	// navigation is the bots' map for the arena as it is in one mode. It is nil while it is being made.
 	navigation   *bot.Map
 	navigationOf *arena.Arena

@@ -19,6 +19,8 @@ type publisher struct {
 	flags      []replica.ID
 	transients transients
 	movers     moverEntities
+	// trails is indexed by slot.
+	trails []trail
 	// phase is the one last published.
 	phase entities.Phase
 }
@@ -48,6 +50,7 @@ func (p *publisher) reset() {
 	}
 	p.movers = newMoverEntities(len(p.world.Movers()))
 	p.sight.reset()
+	p.trails, p.world.PastBounds = nil, p.pastBounds
 	p.resetTransients()
 }
 
@@ -62,6 +65,9 @@ func (p *publisher) addPlayer(m *member) {
 	m.watcher.published = proto.Loadout{Slot: m.ID}
 	m.watcher.loadout = proto.Loadouts.Add(entityWorld, m.watcher.published)
 	p.sight.addPlayer(m)
+	for len(p.trails) <= m.ID {
+		p.trails = append(p.trails, trail{})
+	}
 }
 
 func (p *publisher) removePlayer(m *member) {
@@ -69,6 +75,7 @@ func (p *publisher) removePlayer(m *member) {
 		for _, id := range [...]replica.ID{e.figure, e.noise, e.vitals, e.score, m.watcher.loadout} {
 			p.Net.World().Remove(id)
 		}
+		p.sight.removePlayer(m)
 	}
 }
 
@@ -107,7 +114,6 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 	m.Spectating = seat.Team == entities.Spectator
 	looksFromElsewhere := p.publishWatcher(m)
-	m.sight.pos = sim.Position(player)
 	if looksFromElsewhere || reborn && player.Status != entities.Dead || e.warps != player.Warps || connected {
 		p.sight.moved = append(p.sight.moved, m)
 	}
@@ -129,8 +135,11 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 	if e.shots != seat.Shots {
 		e.shots, e.shotAt = seat.Shots, tick
-		proto.Noises.Set(entityWorld, e.noise, proto.Noise{Slot: m.ID, Pos: m.sight.pos, Weapon: player.Weapon, Shots: seat.Shots})
+		proto.Noises.Set(entityWorld, e.noise, proto.Noise{Slot: m.ID, Pos: sim.Position(player), Weapon: player.Weapon, Shots: seat.Shots})
 	}
+
+	p.sight.track(m, connected)
+	p.trails[m.ID].extend(m.sight.pos, tick%p.rate.Ticks(maxRewind) == 0)
 
 	line := proto.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
 	line.Ready, line.Eliminated = m.ready && p.world.Phase == entities.WarmUp, p.isOut(m)
@@ -157,14 +166,4 @@ func figureOf(seat *sim.Seat, slot int) proto.Figure {
 		Weapon: p.Weapon, OnGround: p.OnGround || p.Status == entities.Still, Dead: p.Status == entities.Dead, Shielded: p.Shielded(), Powered: p.Powered(),
 		Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,
 	}
-}
-
-// positionAt rewinds a living member to a moment of this life, as clients drew it then.
-func (p *publisher) positionAt(slot int, moment float64) (geom.Vec, bool) {
-	e := &p.lobby.members[slot].entities
-	if math.Floor(moment) < float64(e.bornAt) || e.life != p.world.Seats[slot].Player.Life {
-		return geom.Vec{}, false
-	}
-	figure, existed := proto.Figures.At(p.Net.World(), e.figure, moment)
-	return figure.Pos, existed
 }

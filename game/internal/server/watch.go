@@ -32,7 +32,7 @@ func (s *Server) isOut(m *member) bool {
 // Somebody who is out looks only from a living team-mate, and so learns nothing
 // that the team could not see.
 func (s *Server) viewpointOf(m *member) *member {
-	if followed := s.lobby.at(m.watcher.following); followed != nil && !m.Spectating && followed.inRound() {
+	if followed := s.lobby.at(m.watcher.following); followed != nil && followed.inRound() {
 		return followed
 	}
 	return m

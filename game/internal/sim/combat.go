@@ -56,8 +56,15 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 	var near [32]target
 	aim := geom.Facing(shot.Yaw, shot.Pitch)
 	candidates := near[:0]
+	// couldHit reports whether a player within some distance of a place could be in the line of fire.
+	couldHit := func(pos geom.Vec, within float64) bool {
+		to := pos.Sub(shot.Eye)
+		ahead := to.Dot(aim)
+		aside, limit := to.Along(aim, -ahead), 1.5*playerRadius+spec.Width+within+geom.Mul(ahead+within, spec.Spread)
+		return ahead+within > -playerRadius && aside.Dot(aside) < geom.Mul(limit, limit)
+	}
 	for _, t := range w.targets {
-		if t.slot == slot || w.Mates(slot, t.slot) {
+		if past != nil && w.PastBounds != nil && !couldHit(w.PastBounds(t.slot)) || t.slot == slot || w.Mates(slot, t.slot) {
 			continue
 		}
 		if past != nil {
@@ -66,8 +73,7 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 				continue
 			}
 		}
-		to := t.pos.Sub(shot.Eye)
-		if ahead := to.Dot(aim); ahead > -playerRadius && to.Along(aim, -ahead).Len() < 1.5*playerRadius+spec.Width+geom.Mul(ahead, spec.Spread) {
+		if couldHit(t.pos, 0) {
 			candidates = append(candidates, t)
 		}
 	}

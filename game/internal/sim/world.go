@@ -28,6 +28,9 @@ type World struct {
 	Projectiles []Projectile
 	// News is what has happened since the caller last emptied it.
 	News []News
+	// PastBounds, if set, gives a ball that holds the place which a shot's Past would
+	// give for a slot. Rewinding is costly, and most players are nowhere near a shot.
+	PastBounds func(slot int) (centre geom.Vec, radius float64)
 
 	// targets lists the living, packed tightly because every shot reads it.
 	targets        []target
