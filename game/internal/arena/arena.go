@@ -88,6 +88,7 @@ type Arena struct {
 	// moverIndex has a hull around all that each mover reaches.
 	moverIndex tree
 	shootable  bool
+	ladders    []geom.Box
 	version    version
 	// everything is the arena with the things of all modes, if modes differ.
 	everything *Arena

@@ -217,3 +217,10 @@ func TestAnOmittedDefaultLayerTakesItsEntitiesWithIt(t *testing.T) {
 	assert.Equal(t, floorBox, a.Bounds)
 	assert.Len(t, a.Pickups, 1)
 }
+
+func TestOnlyQuake2HasAFlagForLadders(t *testing.T) {
+	for game, climbs := range map[string]bool{"quake2": true, "quake3": false} {
+		a := parse(t, madeFor(game)+thing("func_group", block(pillar, stone+" 536870912 0 0")))
+		assert.Equal(t, climbs, a.OnLadder(pillar.Centre()), game)
+	}
+}

@@ -162,6 +162,7 @@ func (ls layers) omit(keys map[string]string) bool {
 
 // build adds e's brushes to the arena, and reports false if e is not scenery.
 func (l *loader) build(e *entity) bool {
+	l.addLadders(e)
 	switch {
 	case e.class == "worldspawn":
 		l.Title = cmp.Or(printable(e.Keys["message"]), l.Name)
@@ -172,11 +173,11 @@ func (l *loader) build(e *entity) bool {
 		return e.class == "func_group"
 	case strings.HasPrefix(e.class, "trigger_"):
 		return false
-	case l.buildMover(e):
+	case e.class == "func_ladder", l.buildMover(e):
 	case strings.Contains(e.class, "door"):
 		// Nothing turns, so a swinging door is open by being absent.
 		l.ignored[e.class]++
-	case slices.Contains([]string{"func_areaportal", "func_episodegate", "func_bossgate", "func_ladder", "func_breakable", "func_explosive"}, e.class):
+	case slices.Contains([]string{"func_areaportal", "func_episodegate", "func_bossgate", "func_breakable", "func_explosive"}, e.class):
 		l.ignored[e.class]++
 	default:
 		brushes := l.brushes(e, geom.Vec{})

@@ -28,9 +28,13 @@ type movers struct {
 
 // follow makes the predicted states those that go with a state of the player.
 func (m *movers) follow(self *proto.Self) {
-	if self.MoverSum == m.sum {
-		return
+	if self.MoverSum != m.sum {
+		m.read()
 	}
+}
+
+// read takes the states from the newest snapshot.
+func (m *movers) read() {
 	states := m.own.env.Movers
 	clear(states)
 	for e := range proto.Movers.Newest(m.client.Net.Entities()) {
@@ -53,7 +57,12 @@ func (m *movers) draw(s *scene.Scene, timing match.Timing) {
 	predicted, _ := m.client.Net.State()
 	m.follow(&predicted)
 	m.drawn = m.own.env.Space(timing.Tick)
-	if m.client.Switches.Prediction {
+	switch {
+	case m.client.watcher.active:
+		// A spectator, also of a replay, rides nothing and sees everything at one moment.
+		m.read()
+		m.drawn = *m.drawn.Earlier(float64(timing.Tick) - timing.Drawn)
+	case m.client.Switches.Prediction:
 		m.drawn.Tick, m.drawn.Share = timing.Predicted-1, timing.Phase
 	}
 	m.lead = float64(m.drawn.Tick) + m.drawn.Share - timing.Drawn

@@ -93,3 +93,19 @@ func TestTeleportingIntoAnEnemyFragsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAsManyPlayersAsSpawnsGetOneEach(t *testing.T) {
+	m := testmap.Room(testmap.Box(-200, -200, 0, 5000, 200, 200))
+	const players = 12
+	for i := range players {
+		m.Spawn(float64(400*i), 0, 0)
+	}
+	for seed := range uint64(10) {
+		w, taken := NewWorld(m.Arena(), Rules{}, 0, seed), map[entities.Fixed]bool{}
+		for slot := range players {
+			w.Join(slot, entities.Free)
+			taken[w.Seats[slot].Player.Pos] = true
+		}
+		assert.Len(t, taken, players)
+	}
+}

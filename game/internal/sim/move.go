@@ -27,6 +27,7 @@ const (
 	swimDrag        = 3
 	sinkSpeed       = 40
 	flySpeed        = 650
+	climbSpeed      = 200
 	hardLanding     = 220
 	flySpeedDamping = 7
 )
@@ -57,6 +58,9 @@ func (b *body) walk(cmd entities.Command) (jumped, landed bool) {
 		b.swim(cmd)
 		return false, false
 	}
+	if b.climb(cmd) {
+		return false, false
+	}
 	if b.grounded && cmd.Jump {
 		b.vel.Z, b.grounded, jumped = JumpSpeed, false, true
 	}
@@ -74,6 +78,27 @@ func (b *body) walk(cmd entities.Command) (jumped, landed bool) {
 	falling := -b.vel.Z
 	b.fall()
 	return jumped, b.grounded && falling > hardLanding
+}
+
+// climb moves a player who faces a ladder and touches it, and reports whether
+// there was one. Forward goes up, or down for a player who looks down.
+func (b *body) climb(cmd entities.Command) bool {
+	const grip, looksDown = 2, -geom.Turn / 12
+	up := float64(cmd.Forward) / entities.FullMove
+	if cmd.Pitch < looksDown {
+		up = -up
+	}
+	if cmd.Jump {
+		up = 1
+	}
+	if b.grounded && up <= 0 || cmd.Forward < 0 || !b.arena.OnLadder(b.pos.Along(geom.Facing(cmd.Yaw, 0), grip)) {
+		return false
+	}
+	dir, effort := wish(cmd, 0)
+	b.vel, b.grounded = dir.Scale(geom.Mul(climbSpeed/2, effort)).Up(geom.Mul(climbSpeed, up)), false
+	b.slideOrClimb()
+	b.grounded = up <= 0 && b.settle(groundSkin)
+	return true
 }
 
 // accelerate speeds up along dir until the speed along it is target. Speed

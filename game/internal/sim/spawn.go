@@ -22,6 +22,8 @@ const (
 	// safeEnough keeps the furthest spawn from always winning, which would let
 	// an enemy guess it.
 	safeEnough = 900
+	// crowded is the safety of a spawn that has an enemy on it or beside it.
+	crowded = 40
 )
 
 // spawn begins a life, or a spectator's flight.
@@ -70,7 +72,8 @@ func (w *World) chooseSpawn(slot int) arena.Spawn {
 	}
 	w.spawnChoices = fitting
 	best, bestSafety := fitting[0], -1.0
-	for i := range min(spawnDraws, len(fitting)) {
+	// The draws go on while all so far are taken, unless there may be no free spawn.
+	for i := 0; i < len(fitting) && (i < spawnDraws || bestSafety < crowded && len(w.targets) < len(fitting)); i++ {
 		// No spawn is drawn twice, or the only one drawn might be beside an enemy.
 		drawn := i + w.random.below(len(fitting)-i)
 		fitting[i], fitting[drawn] = fitting[drawn], fitting[i]

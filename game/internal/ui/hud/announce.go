@@ -123,7 +123,9 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame, key func(input.Actio
 	case drawHold(u, f, at, key):
 	default:
 		h.banner.draw(u, at, big)
-		h.lead.draw(u, at.Plus(0, -35), big.Sized(17))
+		if left := h.lead.left(u.Now); left > 0 {
+			ribbon(u, at.Plus(0, -36), readable(h.lead.tint).Fade(4*left), h.lead.text)
+		}
 		for _, flag := range f.Scene.Flags {
 			if flag.Mine && !f.Watching.Active {
 				below(TeamTint(flag.Team), "You have the flag: bring it to your own")
