@@ -156,6 +156,9 @@ func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Ident
 	return p
 }
 
+// Address is where Server is reached.
+func (l *Lab) Address() string { return l.host.Address() }
+
 // JoinBot adds a player that a bot flies.
 func (l *Lab) JoinBot(link netsim.Link) *Player {
 	return l.Join(l.Piloted(bot.Name(int(l.joined)), bot.Normal), link, session.Identity{})

@@ -5,3 +5,6 @@ func (s *Server) SavedState() (state []byte) {
 	s.Net.Do(func() { state = s.handover.save() })
 	return state
 }
+
+// ParseBans reads the content of a BanFile.
+var ParseBans = parseBans
