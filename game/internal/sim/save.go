@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 
@@ -67,11 +68,27 @@ func (w *savedWorld) Wire(c *wire.Codec) {
 		c.Float64(&f.Pos.Z)
 		wireNear(c, &f.droppedAt, w.Tick)
 	}
-	wire.Slice(c, &w.Regrows, arena.MaxPickups, func(c *wire.Codec, tick *int64) { wireNear(c, tick, w.Tick) })
 	wireMovers(c, &w.env.Movers, w.Tick)
 	wire.Slice(c, &w.Queue, MaxSeats, wireSlot)
+
+	// Only the bytes that differ from the last saved state are sent to an heir. So
+	// what seldom changes is kept in whole bytes, apart from the motion.
+	align(c)
+	wire.Slice(c, &w.Regrows, arena.MaxPickups, wireInBytes)
 	wire.Slice(c, &w.Seats, MaxSeats, w.wireSeat)
-	wire.Slice(c, &w.targets, MaxSeats, func(c *wire.Codec, t *target) { wireSlot(c, &t.slot) })
+	wire.Slice(c, &w.targets, MaxSeats, func(c *wire.Codec, t *target) {
+		wireSlot(c, &t.slot)
+		align(c)
+	})
+	for slot := range w.Seats {
+		if s := &w.Seats[slot]; s.Taken {
+			wireMotion(c, &s.Player.Pos, &s.Player.Vel)
+			c.Bool(&s.Player.OnGround)
+			wire.Bits(c, &s.Yaw, 16)
+			wire.Bits(c, &s.Pitch, 16)
+			wireNear(c, &s.commandYaw, s.Yaw-s.Player.Turn)
+		}
+	}
 	wire.Uint(c, &w.lastProjectile)
 	wire.Slice(c, &w.Projectiles, maxProjectiles, func(c *wire.Codec, p *Projectile) {
 		wireNear(c, &p.ID, w.lastProjectile)
@@ -82,56 +99,74 @@ func (w *savedWorld) Wire(c *wire.Codec) {
 	})
 }
 
+// wireSeat carries a seat without its motion. What changes together lies together.
 func (w *savedWorld) wireSeat(c *wire.Codec, s *Seat) {
-	if c.Bool(&s.Taken); !s.Taken {
+	defer align(c)
+	align(c)
+	c.Bool(&s.Taken)
+	if !s.Taken {
 		return
 	}
+	p, stats := &s.Player, &s.Stats
 	c.Bool(&s.Bot)
 	wire.Bits(c, &s.Team, 2)
-	wirePlayer(c, &s.Player)
-	wire.Bits(c, &s.Yaw, 16)
-	wireNear(c, &s.commandYaw, s.Yaw-s.Player.Turn)
-	wire.Bits(c, &s.Pitch, 16)
-	wire.Int(c, &s.Points)
-	wire.Int(c, &s.attacker)
-	stats := &s.Stats
-	for _, count := range [...]*int{
-		&s.Deaths, &s.quickFrags, &stats.Frags, &stats.Damage, &stats.Shots, &stats.Hits,
-		&stats.Captures, &stats.Streak, &stats.BestStreak, &stats.Medals,
-	} {
-		wire.Uint(c, count)
-	}
-	for _, count := range [...]*uint8{&s.Shots, &s.Wounds, &s.Threat} {
-		wire.Bits(c, count, 8)
-	}
-	wire.Bits(c, &s.Dealt, 16)
-	wire.Bits(c, &s.Suffered, 16)
-	for _, tick := range [...]*int64{&s.diedAt, &s.attackedAt, &s.fraggedAt} {
-		wireNear(c, tick, w.Tick)
-	}
-}
+	wire.Bits(c, &p.Status, 2)
+	wireBelow(c, &p.Weapon, entities.AllWeapons)
+	align(c)
+	wireEach(c, &p.Owned, &p.Life, &p.Warps)
+	wireEach(c, &p.Turn)
+	joinedAt := int32(w.Tick) - p.Age
+	wireEach(c, &joinedAt, &p.ShieldedUntil, &p.PowerUntil)
+	p.Age = int32(w.Tick) - joinedAt
+	wireEach(c, &s.diedAt, &s.fraggedAt)
+	wireEach(c, &s.Points, &s.Deaths, &s.quickFrags, &stats.Frags, &stats.Captures, &stats.Streak, &stats.BestStreak, &stats.Medals)
 
-func wirePlayer(c *wire.Codec, p *entities.Player) {
-	wireMotion(c, &p.Pos, &p.Vel)
-	wire.Bits(c, &p.Turn, 16)
-	wireSized(c, &p.Age, 18)
-	for _, age := range [...]*int32{&p.ReadyAt, &p.ShieldedUntil, &p.PowerUntil} {
-		wireNear(c, age, p.Age)
-	}
-	for _, count := range [...]*uint8{&p.Health, &p.Armour, &p.Owned, &p.Life, &p.Warps} {
+	// Being hit changes these.
+	wireEach(c, &s.attackedAt)
+	wireEach(c, &s.attacker)
+	wire.Bits(c, &s.Suffered, 16)
+	for _, count := range [...]*uint8{&p.Health, &p.Armour, &s.Wounds, &s.Threat} {
 		wire.Bits(c, count, 8)
 	}
+	// Firing changes these.
+	wireEach(c, &stats.Damage, &stats.Hits, &stats.Shots)
+	wire.Bits(c, &s.Dealt, 16)
+	wire.Bits(c, &s.Shots, 8)
+	wireEach(c, &p.ReadyAt)
 	for kind := range p.Ammo {
 		wire.Bits(c, &p.Ammo[kind], 8)
 	}
-	wireBelow(c, &p.Weapon, entities.AllWeapons)
-	c.Bool(&p.OnGround)
-	wire.Bits(c, &p.Status, 2)
 	for i := range p.Rockets {
 		active := p.Rockets[i].Active()
-		if c.Bool(&active); active {
-			wireFlight(c, &p.Rockets[i], p.Age)
+		c.Bool(&active)
+		if active {
+			wireFlight(c, &p.Rockets[i], p.ReadyAt)
 		}
+	}
+}
+
+// align goes on to the next whole byte.
+func align(c *wire.Codec) { c.Array(nil) }
+
+func wireEach[T wire.Integer](c *wire.Codec, values ...*T) {
+	for _, v := range values {
+		wireInBytes(c, v)
+	}
+}
+
+// wireInBytes carries a number as a varint of package binary.
+func wireInBytes[T wire.Integer](c *wire.Codec, v *T) {
+	var buffer [binary.MaxVarintLen64]byte
+	binary.PutVarint(buffer[:], int64(*v))
+	for i := range buffer {
+		wire.Bits(c, &buffer[i], 8)
+		if buffer[i] < 0x80 {
+			break
+		}
+	}
+	if c.Reading() {
+		read, _ := binary.Varint(buffer[:]) // a number that is too long reads as 0
+		*v = T(read)
 	}
 }
 
