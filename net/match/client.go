@@ -137,6 +137,10 @@ func (c *Client[P, C]) drain(yield func(Event) bool) bool {
 func (c *Client[P, C]) handle(ev migrate.Event) error {
 	switch ev.Kind {
 	case session.Joined:
+		// Asking for the name that it last had keeps that, also under a host who never heard of it.
+		if self, admitted := c.Self(); admitted {
+			c.options.Player = self.Name
+		}
 		c.tell(&hello{c.options.Player, c.options.JoinData, c.members.ownKey})
 		c.stage, c.play, c.members = Connecting, nil, memberList{self: -1, ownKey: c.members.ownKey}
 	case session.Left:

@@ -164,9 +164,13 @@ func (r *rounds) upload(now time.Time) {
 			link.Refuse(peer, fmt.Sprintf("the server cannot send its level of %d bytes; the limit is %d", len(r.data), MaxContent))
 			continue
 		}
-		queued := link.Stats(peer).Queued
+		stats := link.Stats(peer)
+		queued := stats.Queued
 		if now.Sub(u.measuredAt) >= uploadInterval {
-			u.queueLimit = min(max(2*(u.sent-queued-u.delivered), minUploadQueue), maxUploadQueue)
+			// What follows a lost packet stays queued until that has been repeated, perhaps
+			// several times. So a lossy link needs a longer queue to be kept busy.
+			wanted := float64(max(2*(u.sent-queued-u.delivered), minUploadQueue)) * (1 + 10*stats.Loss)
+			u.queueLimit = min(int(wanted), maxUploadQueue)
 			u.delivered, u.measuredAt = u.sent-queued, now
 		}
 		for ; queued < u.queueLimit && u.sent < len(r.data); queued += chunkSize {

@@ -138,3 +138,37 @@ func TestRoundsInQuickSuccessionLeaveNothingBehind(t *testing.T) {
 	assert.InDelta(t, 2*speed, p.Me().X, speed/2)
 	assert.True(t, sees(p, other))
 }
+
+func TestSlowDownloadsDoNotHoldUpAFastOne(t *testing.T) {
+	r, _ := serveLevel(match.NewContent(level(6 << 20)))
+	var slow []*player
+	for range 4 {
+		slow = append(slow, r.Join(netsim.Link{Lag: 100 * ms, Loss: 0.2, Bandwidth: 50_000}))
+	}
+	r.Run(2 * time.Second)
+	wired := r.Join(perfect)
+	assert.True(t, r.Until(3*time.Second, func() bool { return wired.Stage() == match.Playing }))
+	for _, p := range slow {
+		_, share := p.Content()
+		assert.Equal(t, match.Downloading, p.Stage())
+		assert.Positive(t, share)
+	}
+}
+
+func TestAMegabyteArrivesAtFortyPercentLoss(t *testing.T) {
+	for seed := range uint64(3) {
+		data := level(1 << 20)
+		r, _ := serveLevel(match.NewContent(data))
+		r.Seed = seed
+		p, began := r.Join(netsim.Link{Lag: 100 * ms, Loss: 0.4}), r.Now
+		tenths := map[int]bool{}
+		require.True(t, r.Until(30*time.Second, func() bool {
+			_, share := p.Content()
+			tenths[int(share*10)] = true
+			return p.Stage() == match.Playing
+		}), "%v", p.Err())
+		t.Log(r.Now.Sub(began))
+		assert.True(t, hasContent(p, data))
+		assert.Greater(t, len(tenths), 5, "the progress shows")
+	}
+}

@@ -97,11 +97,18 @@ func aim(r *run) error {
 	const shots = 1000
 	for _, lag := range []time.Duration{0, 100 * time.Millisecond, 200 * time.Millisecond} {
 		for _, warp := range []string{"on", "off"} {
-			hits, fired := lab.HitRate(netsim.Link{Lag: lag, Loss: 0.05}, warp == "on", shots)
+			hits, fired := lab.HitRate(netsim.Link{Lag: lag, Loss: 0.05}, warp == "on", lab.AtTheMiddle, shots)
 			r.put(fmt.Sprintf("%v, 5%% loss", lag), fmt.Sprintf("hits of %d, Time Warp %s", fired, warp), 100*float64(hits)/float64(fired), "%")
-			if r.ctx.Err() != nil {
-				return r.ctx.Err()
-			}
+		}
+		for _, edge := range []struct {
+			side  string
+			units float64
+		}{{"inside", 2}, {"outside", -2}} {
+			hits, fired := lab.HitRate(netsim.Link{Lag: lag, Loss: 0.05}, true, lab.InsideTheEdge(edge.units), shots)
+			r.put(fmt.Sprintf("%v, 5%% loss", lag), fmt.Sprintf("hits of %d, 2 units %s", fired, edge.side), 100*float64(hits)/float64(fired), "%")
+		}
+		if r.ctx.Err() != nil {
+			return r.ctx.Err()
 		}
 	}
 	return nil

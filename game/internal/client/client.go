@@ -99,10 +99,11 @@ type Client struct {
 	effects effectQueue
 	frame   Frame
 	// clock is the seconds of play so far, without the pauses, as of framedAt.
-	clock    float64
-	framedAt time.Time
-	ballot   []string
-	vote     int
+	clock      float64
+	framedAt   time.Time
+	matchClock matchClock
+	ballot     []string
+	vote       int
 
 	// round is nil until the match's arena is loaded.
 	round *round
@@ -221,6 +222,7 @@ func (c *Client) handle(ev match.Event) {
 		c.loader.unpack()
 	case match.Lost:
 		c.loader.loaded, c.round = nil, nil
+		c.matchClock.reconnected = true
 		c.notices.lost(ev.Reason, ev.Heir)
 		if ev.Heir == "" && c.options.Impatient {
 			c.End(ev.Reason)

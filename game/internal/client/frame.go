@@ -206,7 +206,7 @@ func (r *round) drawStandings(s *Standings) {
 		TeamPoints: state.Points, Flags: r.flags, Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
 	}
 	if s.Timed {
-		s.Left = r.duration(left)
+		s.Left = r.client.matchClock.show(r.client.loader.roundID, s.Phase, r.duration(left))
 	}
 	const countFrom = 3
 	count := int(math.Ceil(s.Left.Seconds()))

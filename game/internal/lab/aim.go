@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
@@ -35,13 +36,38 @@ func (l *Lab) Frames(d time.Duration, fps int, each func()) {
 	})
 }
 
-// HitRate has a shooter behind a link aim, at 60 frames a second, at the middle
-// of a target as it is drawn, and fire the precise weapon at least so many
-// times. The target strafes at full speed and reverses at random.
-func HitRate(link netsim.Link, timeWarp bool, atLeast int) (hits, shots int) {
+// An Aim chooses the point to fire at, for a target as it is drawn. shot counts those fired so far.
+type Aim func(eye, target geom.Vec, shot int) geom.Vec
+
+// AtTheMiddle aims at the target's origin.
+func AtTheMiddle(_, target geom.Vec, _ int) geom.Vec { return target }
+
+// InsideTheEdge aims some units inside the target's outline, or outside it if they
+// are negative, left and right in turn. A running player moves 5 units in a tick.
+func InsideTheEdge(units float64) Aim {
+	return func(eye, target geom.Vec, shot int) geom.Vec {
+		to := target.Sub(eye).Flat().Unit()
+		side := geom.V(to.Y, -to.X, 0).Scale(float64(1 - shot%2*2))
+		box := arena.PlayerBox.At(target).Grow(sim.Specs[entities.Precise].Width)
+		inside, outside := 0.0, 64.0
+		for outside-inside > 0.01 {
+			middle := (inside + outside) / 2
+			if _, hit := box.Hit(eye, eye.Lerp(target.Along(side, middle), 2)); hit {
+				inside = middle
+			} else {
+				outside = middle
+			}
+		}
+		return target.Along(side, inside-units)
+	}
+}
+
+// HitRate has a shooter behind a link aim, at 60 frames a second, and fire the
+// precise weapon at least so many times. The target strafes at full speed and reverses at random.
+func HitRate(link netsim.Link, lagCompensation bool, aim Aim, atLeast int) (hits, shots int) {
 	settings := Settings()
 	// The warm-up gives everybody all weapons.
-	settings.WarmUp, settings.LagCompensation = 24*time.Hour, timeWarp
+	settings.WarmUp, settings.LagCompensation = 24*time.Hour, lagCompensation
 	hall := testmap.Room(testmap.Box(-4000, -4000, 0, 4000, 4000, 300)).Spawn(-300, 0, 0).Spawn(300, 0, 0).Arena()
 	l := New(server.Options{Settings: settings, Arena: hall})
 	shooter := l.Join(client.Options{Name: "Shooter"}, link, session.Identity{})
@@ -69,7 +95,7 @@ func HitRate(link netsim.Link, timeWarp bool, atLeast int) (hits, shots int) {
 			}
 			var controls client.Controls
 			for _, target := range f.Scene.Players {
-				controls = LookAt(f.Scene.Camera, target.Pos)
+				controls = LookAt(f.Scene.Camera, aim(f.Scene.Camera.Pos, target.Pos, shots))
 				controls.Fire = fire && !target.Dead && !target.Shielded && f.Me.Weapon == entities.Precise
 			}
 			if f.Me.CanFire(entities.Precise) {

@@ -18,30 +18,46 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
+// hitShare is the share of shots that hit.
+func hitShare(t *testing.T, link netsim.Link, lagCompensation bool, aim lab.Aim, shots int) float64 {
+	t.Helper()
+	hits, fired := lab.HitRate(link, lagCompensation, aim, shots)
+	require.GreaterOrEqual(t, fired, shots)
+	t.Logf("%v: %d of %d hit", link.Lag, hits, fired)
+	return float64(hits) / float64(fired)
+}
+
+// Two units are less than half of what the target moves in a tick, so a rewind
+// that is one tick wrong turns hits into misses on one side, and misses into hits on the other.
 func TestWhatYouAimAtIsWhatYouHit(t *testing.T) {
-	shots := 200
+	shots := 60
 	if testing.Short() {
-		shots = 20
+		shots = 10
 	}
-	for _, lag := range []time.Duration{0, 100 * time.Millisecond, 200 * time.Millisecond} {
-		link := netsim.Link{Lag: lag, Loss: 0.05}
-		hits, fired := lab.HitRate(link, true, shots)
-		plainHits, plainFired := lab.HitRate(link, false, 20)
-		t.Logf("%v: %d of %d hit; without Time Warp %d of %d", lag, hits, fired, plainHits, plainFired)
-		require.GreaterOrEqual(t, fired, shots)
-		assert.GreaterOrEqual(t, float64(hits)/float64(fired), 0.99, lag)
-		if lag > 0 {
-			assert.Less(t, float64(plainHits)/float64(plainFired), 0.6, "the test must be one that needs Time Warp")
-		}
+	for _, lag := range []time.Duration{0, 100 * time.Millisecond, 180 * time.Millisecond} {
+		t.Run(lag.String(), func(t *testing.T) {
+			t.Parallel()
+			link := netsim.Link{Lag: lag, Loss: 0.05}
+			assert.GreaterOrEqual(t, hitShare(t, link, true, lab.AtTheMiddle, shots), 0.99)
+			assert.GreaterOrEqual(t, hitShare(t, link, true, lab.InsideTheEdge(2), shots), 0.95)
+			assert.LessOrEqual(t, hitShare(t, link, true, lab.InsideTheEdge(-2), shots), 0.05)
+			if lag > 0 {
+				assert.Less(t, hitShare(t, link, false, lab.AtTheMiddle, 20), 0.6, "the test must be one that needs lag compensation")
+			}
+		})
 	}
 }
 
-func TestTimeWarpStopsAt250ms(t *testing.T) {
-	hits, shots := lab.HitRate(netsim.Link{Lag: 450 * time.Millisecond}, true, 20)
-	assert.Less(t, hits, shots/2)
+// A shot is rewound by the round trip, and about 60 ms for interpolation, the frame and the server's queue.
+func TestLagCompensationStopsAt250ms(t *testing.T) {
+	t.Parallel()
+	edge := lab.InsideTheEdge(2)
+	assert.InDelta(t, 1, hitShare(t, netsim.Link{Lag: 184 * time.Millisecond}, true, edge, 20), 0, "just within the limit")
+	assert.Less(t, hitShare(t, netsim.Link{Lag: 200 * time.Millisecond}, true, edge, 20), 0.8, "just past it")
+	assert.Less(t, hitShare(t, netsim.Link{Lag: 450 * time.Millisecond}, true, lab.AtTheMiddle, 20), 0.5)
 }
 
-func TestTimeWarpGoesNoFurtherThanTheLinkExplains(t *testing.T) {
+func TestLagCompensationGoesNoFurtherThanTheLinkExplains(t *testing.T) {
 	// The shooter draws one frame, waits 200 ms, and fires at what it drew.
 	hitsAfterWaiting := func(wait time.Duration) bool {
 		l := start(hall().Arena(), armed)
@@ -90,7 +106,7 @@ func echo(t *testing.T, l *lab.Lab, p *lab.Player) time.Duration {
 	return l.Now.Sub(began)
 }
 
-func TestTimeDelayEvensTheMatchByUpTo100ms(t *testing.T) {
+func TestInputDelayEvensTheMatchByUpTo100ms(t *testing.T) {
 	for _, c := range []struct {
 		on        bool
 		lag, held time.Duration

@@ -199,25 +199,25 @@ func (l *Lab) Settle() bool {
 	return playing
 }
 
-// Unite runs until all who are not stalled play on one host, for at most limit.
-// It reports whether that came about, and then Server is that host's.
-func (l *Lab) Unite(limit time.Duration) bool {
-	return l.Until(limit, func() bool {
-		var host *Player
-		for _, p := range l.Players {
-			switch {
-			case p.Stalled:
-			case p.Stage() != client.Playing || p.Net.Stats().Silence > time.Second/4 || p.Hosted() != nil && host != nil:
-				return false
-			case p.Hosted() != nil:
-				host = p
-			}
+// Unite runs until the players are United, for at most limit, and reports whether they are.
+func (l *Lab) Unite(limit time.Duration) bool { return l.Until(limit, l.United) }
+
+// United reports whether all who are not stalled play on one host. If so, Server is that host's.
+func (l *Lab) United() bool {
+	var host *Player
+	for _, p := range l.Players {
+		switch {
+		case p.Stalled:
+		case p.Stage() != client.Playing || p.Net.Stats().Silence > time.Second/4 || p.Hosted() != nil && host != nil:
+			return false
+		case p.Hosted() != nil:
+			host = p
 		}
-		if host != nil {
-			l.Server, l.host = host.hosted, host.Machine
-		}
-		return host != nil
-	})
+	}
+	if host != nil {
+		l.Server, l.host = host.hosted, host.Machine
+	}
+	return host != nil
 }
 
 func must[T any](v T, err error) T {
