@@ -59,6 +59,10 @@ func (m *ime) poll(s *State, field *TextField) {
 	if handled && (wasComposing || s.Composing != "") {
 		s.dropKeys()
 	}
+	// A browser reports Backspace both as a key and as an edit, and it must count once.
+	if s.Holds(Backspace) {
+		s.Erased = 0
+	}
 }
 
 func (m *ime) start(s *State) {

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-	"golang.org/x/image/font"
-	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
 )
 
@@ -43,59 +40,23 @@ func hasCapital(r rune) bool {
 	return ok
 }
 
-// maxCapitalHeights is how many sizes are kept. Only resizing the window makes more.
-const maxCapitalHeights = 64
+var capitalsFont = &simpleFont{newFace: func(size float64) simpleFace {
+	return capitalsFace(max(math.Round(size*capHeight), 1))
+}}
 
-// capitalsFont is the typeface of the capitals, with a face for each height in use.
-type capitalsFont struct{ faces map[int]text.Face }
-
-func (f *capitalsFont) shape(s string, x, size float64, rightToLeft bool) []glyph {
-	height := max(int(math.Round(size*capHeight)), 1)
-	if f.faces == nil || len(f.faces) > maxCapitalHeights {
-		f.faces = map[int]text.Face{}
-	}
-	if f.faces[height] == nil {
-		f.faces[height] = text.NewGoXFace(capitalsFace(height))
-	}
-	if rightToLeft {
-		// Only spaces and punctuation get here, and each is one byte.
-		reversed := []byte(s)
-		slices.Reverse(reversed)
-		s = string(reversed)
-	}
-	return shapeWith(f.faces[height], s, x, text.AlignStart)
-}
-
-// capitalsFace is the capitals at a height in whole pixels, as a [font.Face].
+// capitalsFace is the capitals at a height in whole pixels.
 type capitalsFace int
 
 func (f capitalsFace) letter(r rune) letter { return letter{capitals[unicode.ToUpper(r)], int(f)} }
 
-func (f capitalsFace) Glyph(dot fixed.Point26_6, r rune) (image.Rectangle, image.Image, image.Point, fixed.Int26_6, bool) {
-	mask := f.letter(r).rasterise(float64(dot.X&63) / 64)
-	advance, ok := f.GlyphAdvance(r)
-	return mask.Rect.Add(image.Pt(dot.X.Floor(), dot.Y.Floor())), mask, mask.Rect.Min, advance, ok
-}
+func (f capitalsFace) advance(r rune) float64 { return f.letter(r).advance() }
 
-func (f capitalsFace) GlyphBounds(r rune) (bounds fixed.Rectangle26_6, advance fixed.Int26_6, ok bool) {
-	if b := f.letter(r).bounds(); r != ' ' {
-		bounds = fixed.R(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y)
+func (f capitalsFace) mask(r rune, shift float64) *image.Alpha {
+	if r == ' ' {
+		return new(image.Alpha)
 	}
-	advance, ok = f.GlyphAdvance(r)
-	return bounds, advance, ok
+	return f.letter(r).rasterise(shift)
 }
-
-func (f capitalsFace) GlyphAdvance(r rune) (fixed.Int26_6, bool) {
-	return fixed.Int26_6(f.letter(r).advance() * 64), hasCapital(r)
-}
-
-func (f capitalsFace) Metrics() font.Metrics {
-	return font.Metrics{Height: fixed.I(int(f)), Ascent: fixed.I(int(f)), CapHeight: fixed.I(int(f))}
-}
-
-func (capitalsFace) Kern(_, _ rune) fixed.Int26_6 { return 0 }
-
-func (capitalsFace) Close() error { return nil }
 
 // A letter is one of the capitals at a height in whole pixels.
 type letter struct {
