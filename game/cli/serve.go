@@ -3,7 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
+	"os"
+	"runtime"
 	"strings"
+
+	"github.com/skip2/go-qrcode"
+	"golang.org/x/term"
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
 )
@@ -56,11 +62,36 @@ func (in *invocation) announce(hosted *play.Hosted, opts play.Options) {
 	if len(addresses) > 0 {
 		text += "\nPlayers find it in their list, or join " + strings.Join(addresses, " or ") + "."
 	}
+	pages := append([]string{}, hosted.Pages()...)
+	if len(pages) > 0 {
+		text += "\nAnybody can play in a browser at " + strings.Join(pages, " or ") + "\n" + terminalCode(pages[0], in.out.w)
+		text = strings.TrimSpace(text)
+	}
 	in.out.print(struct {
 		event
 		Name       string   `json:"name"`
 		Port       uint16   `json:"port"`
 		StatusPort uint16   `json:"status_port"`
 		Addresses  []string `json:"addresses"`
-	}{event{Msg: "ready"}, status.Name, hosted.Port, hosted.StatusPort, addresses}, text+"\nType help for the commands.")
+		Pages      []string `json:"pages"`
+	}{event{Msg: "ready"}, status.Name, hosted.Port, hosted.StatusPort, addresses, pages}, text+"\nType help for the commands.")
+}
+
+// terminalCode draws a URL's QR code in block characters. A terminal gets it in
+// white on black, since on a light background the code would be inverted.
+func terminalCode(url string, w io.Writer) string {
+	code, err := qrcode.New(url, qrcode.Low)
+	if err != nil {
+		return ""
+	}
+	drawn := code.ToSmallString(false)
+	// Windows's old console would show the escapes as text, and is dark anyway.
+	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) || runtime.GOOS == "windows" {
+		return drawn
+	}
+	var out strings.Builder
+	for line := range strings.Lines(drawn) {
+		fmt.Fprintf(&out, "\x1b[97;40m%s\x1b[0m\n", strings.TrimSuffix(line, "\n"))
+	}
+	return out.String()
 }

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 
 	"github.com/lanfall-game/lanfall/net/transport"
@@ -17,6 +16,7 @@ import (
 
 const (
 	headerSize = 2
+	maxMessage = headerSize + transport.MaxDatagram
 	// maxUnread is how many messages may be on their way to one reader. More are
 	// dropped. It is above the most that a session's reliable channels send ahead.
 	maxUnread = 1280
@@ -26,6 +26,16 @@ const (
 	// idleTimeout ends a connection from which nothing comes.
 	idleTimeout = 15 * time.Second
 )
+
+// A pipe is an open WebSocket, the library's or a browser's.
+type pipe interface {
+	// read fails on a message that is not binary, or is longer than maxMessage.
+	read(ctx context.Context) ([]byte, error)
+	write(ctx context.Context, message []byte) error
+	// finish closes once what has been written has left, and close does so at once.
+	finish()
+	close()
+}
 
 // A conn is one WebSocket. It can queue messages before it is open.
 type conn struct {
@@ -91,22 +101,20 @@ func (c *conn) parse(now time.Time, message []byte) (datagram []byte, ok bool) {
 }
 
 // run moves messages both ways until the connection fails or is stopped, or until ctx ends.
-func (c *conn) run(ctx context.Context, ws *websocket.Conn, inbox chan<- transport.Datagram, limit *rate.Limiter) {
+func (c *conn) run(ctx context.Context, ws pipe, inbox chan<- transport.Datagram, limit *rate.Limiter) {
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
 	idle := time.AfterFunc(idleTimeout, abort)
 	defer idle.Stop()
-	defer ws.CloseNow()
-	ws.SetReadLimit(headerSize + transport.MaxDatagram)
+	defer ws.close()
 	go func() {
 		defer abort()
 		c.write(ctx, ws)
-		// CloseNow alone would not do: a browser refuses its status, and leaves the socket open.
-		_ = ws.Close(websocket.StatusNormalClosure, "") // the other end notices either way
+		ws.finish()
 	}()
 	for limit.Wait(ctx) == nil {
-		kind, message, err := ws.Read(ctx)
-		if err != nil || kind != websocket.MessageBinary {
+		message, err := ws.read(ctx)
+		if err != nil {
 			return
 		}
 		now := time.Now()
@@ -125,12 +133,12 @@ func (c *conn) run(ctx context.Context, ws *websocket.Conn, inbox chan<- transpo
 }
 
 // write returns when the connection has failed, or is stopped and has nothing left to send.
-func (c *conn) write(ctx context.Context, ws *websocket.Conn) {
+func (c *conn) write(ctx context.Context, ws pipe) {
 	for {
 		select {
 		case message := <-c.out:
 			binary.BigEndian.PutUint16(message, uint16(c.read.Load()))
-			if ws.Write(ctx, websocket.MessageBinary, message) != nil {
+			if ws.write(ctx, message) != nil {
 				return
 			}
 		case <-c.stopped.Done():

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 )
 
@@ -128,7 +127,7 @@ func (s *Socket) url(addr netip.AddrPort) string {
 
 func (s *Socket) dial(t *target, c *conn, address string) {
 	ctx, cancel := context.WithTimeout(c.stopped, dialTimeout)
-	ws, _, err := websocket.Dial(ctx, address, dialOptions)
+	ws, err := dialPipe(ctx, address)
 	cancel()
 	if err == nil {
 		s.mu.Lock()

@@ -24,7 +24,6 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -67,8 +66,7 @@ type Socket struct {
 	targets  map[netip.AddrPort]*target
 	urls     map[netip.AddrPort]string
 	pass     string
-	server   *http.Server
-	others   http.Handler
+	listener listener
 }
 
 // New returns a Socket that adds WebSockets to udp, and that will close it.
@@ -219,12 +217,10 @@ func (s *Socket) Close() (err error) {
 	for addr := range s.targets {
 		s.removeTarget(addr)
 	}
-	server := s.server
+	listener := s.listener
 	s.mu.Unlock()
 
-	if server != nil {
-		err = server.Close()
-	}
+	err = listener.close()
 	if s.udp != nil {
 		err = errors.Join(err, s.udp.Close())
 	}

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -42,6 +43,10 @@ type builtIn struct {
 }
 
 var builtIns = sync.OnceValue(func() (all []builtIn) {
+	// A browser gets the one arena that it needs from its server, and is spared the download of all.
+	if runtime.GOOS == "js" {
+		return nil
+	}
 	for _, a := range assets.Arenas() {
 		all = append(all, builtIn{a, sync.OnceValues(func() (*Arena, error) { return Parse(a.Name, a.Source) })})
 	}

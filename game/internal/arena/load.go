@@ -17,6 +17,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 const (
@@ -201,6 +202,7 @@ func (l *loader) build(e *entity) bool {
 // brushes makes e's brushes, moved by shift, and warns of those that are broken.
 func (l *loader) brushes(e *entity, shift geom.Vec) (made []Brush) {
 	for _, src := range e.Brushes {
+		timeslice.Yield()
 		b, err := makeBrush(src, shift, l.textures)
 		far := slices.ContainsFunc(src.Faces, func(f mapfile.Face) bool { return !inExtent(f.Points[1]) })
 		switch {

@@ -45,6 +45,11 @@ type Config struct {
 	// Arena is a name or a file; empty is the default one.
 	Arena     string
 	Migration bool
+	// WebPage turns the server's page on, and DownloadRate is its limit in megabytes a second.
+	WebPage      bool
+	DownloadRate int
+	// SecretBuiltIn is set if the built-in copy has a password, so that the executable must not be given away.
+	SecretBuiltIn bool
 
 	// Source is the path of the file that was read, or BuiltIn.
 	Source string
@@ -64,7 +69,7 @@ func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, e
 	if _, err := set.Parse(BuiltIn+" "+FileName, builtIn); err != nil {
 		return Config{}, nil, err
 	}
-	t.Source = BuiltIn
+	t.Source, t.SecretBuiltIn = BuiltIn, t.Password != "" || t.AdminPassword != ""
 	defaults := t.resolved()
 	if path == "" {
 		if path, warnings = find(); path == "" {
@@ -101,7 +106,7 @@ func (c Config) Tokens() iter.Seq2[string, any] {
 func (c Config) FixedTokens(other *Config) (changed []string) {
 	fixed := []string{
 		"APP_PROTOCOL_NAME", "APP_PROTOCOL_VERSION", "GAME_PORT", "SERVER_BROADCAST_PORT", "CLIENT_BROADCAST_PORT",
-		"SERVER_ADVERTISEMENT_PORT", "TIMEOUT", "PASSWORD", "MAX_PLAYERS", "TICK_RATE",
+		"SERVER_ADVERTISEMENT_PORT", "TIMEOUT", "PASSWORD", "MAX_PLAYERS", "TICK_RATE", "WEB_PAGE", "WEB_DOWNLOAD_RATE",
 	}
 	theirs := maps.Collect(other.Tokens())
 	for name, value := range c.Tokens() {
@@ -151,6 +156,8 @@ func (t *tokens) declare() *config.Set {
 	s.Bool(&t.Voting, "VOTING")
 	s.Bool(&t.Blocking, "PLAYERS_BLOCK")
 	s.Bool(&t.Migration, "HOST_MIGRATION")
+	s.Bool(&t.WebPage, "WEB_PAGE")
+	config.Int(s, &t.DownloadRate, "WEB_DOWNLOAD_RATE", 1, 1000)
 
 	config.Int(s, &t.TickRate, "TICK_RATE", sim.MinRate, sim.MaxRate)
 	s.Bool(&t.LagCompensation, "TIME_WARP")

@@ -16,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/ws"
 )
 
 // portsTried is how far a default port moves on.
@@ -23,12 +24,13 @@ const portsTried = 64
 
 // Hosted is a server that this program runs.
 type Hosted struct {
-	*server.Server
+	*Server
 	// Port is the match's, and StatusPort that of /status. A solo match has neither.
 	Port, StatusPort uint16
 
 	library arena.Library
 	status  *discover.StatusServer
+	site    site
 	// saver is set on a dedicated server. A host's own player saves the results.
 	saver *results.Saver
 	// started is closed once Server is set.
@@ -46,7 +48,8 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
 	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
-	h.Server = server.New(net, start)
+	h.Server = newServer(net, start)
+	h.serveSite(opts)
 	return h
 }
 
@@ -78,6 +81,7 @@ func Serve(opts Options) (*Hosted, error) {
 		return nil, err
 	}
 	onNews := opts.OnNews
+	opts.onWarning = onNews
 	saver, save := opts.newSaver(func(text string) { opts.report(proto.News{Kind: proto.Info, Text: text}) })
 	opts.OnNews = func(news proto.News) {
 		if news.Result != nil {
@@ -170,8 +174,13 @@ func (o *Options) listen() (transport.Socket, error) {
 	}
 }
 
-func listenAt(port uint16) (transport.Socket, error) {
-	return transport.ListenUDP(fmt.Sprintf(":%d", port))
+// listenAt opens a UDP port. It takes WebSockets too once it is told to Listen.
+func listenAt(port uint16) (*ws.Socket, error) {
+	udp, err := transport.ListenUDP(fmt.Sprintf(":%d", port))
+	if err != nil {
+		return nil, err
+	}
+	return ws.New(udp), nil
 }
 
 // Stop tells the clients and ends the server.

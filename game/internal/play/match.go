@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"net/netip"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,8 @@ type Frame struct {
 	// connection failed, and context.Canceled after Leave.
 	client.Frame
 	Solo bool
+	// Server is the address of the match, which changes with its host.
+	Server netip.AddrPort
 	// Hosted is the match's server if this program runs it, solo included. It
 	// can become set in mid-match, when the player takes over from a host.
 	Hosted *Hosted
@@ -86,7 +89,7 @@ func begin(opts Options, solo bool, open way) *Match {
 			m.locked(func() { m.err = err })
 			return
 		}
-		if h := m.hosted.Load(); h != nil {
+		if h := m.hosted.Load(); CanHost && h != nil {
 			go m.watchArena(ctx, h)
 		}
 		m.run(ctx, c, opts.OnNews)
@@ -167,11 +170,12 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	now := time.Now()
 	m.client.Control(now, controls)
 	m.client.Update(now)
+	f.Server = m.client.Net.ServerAddr()
 	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.link
 	if m.solo {
 		f.Paused = m.paused
 	}
-	if m.client.Net.Server() != nil {
+	if CanHost && m.client.Net.Server() != nil {
 		f.Hosted = m.hosted.Load()
 		if now.Sub(m.statusAt) >= statusEvery {
 			m.status, m.statusAt = f.Hosted.Status(), now

@@ -31,6 +31,12 @@ type Options struct {
 	Bans    server.BanFile
 	// Reread, if set, reads the options again for a dedicated server's reload.
 	Reread func() (Options, error)
+	// Release is the version that a server's page shows. BuildForBrowsers has the
+	// page offer the game, which may mean building it in the background.
+	Release          string
+	BuildForBrowsers bool
+	// SocketURL is where a game in a browser opens its WebSocket.
+	SocketURL string
 
 	Player string
 	// Colour indexes scene.Paints.
@@ -48,6 +54,8 @@ type Options struct {
 	// OnNews, if set, hears of joins, leaves, kills and the like, from another
 	// goroutine. It must not block.
 	OnNews func(proto.News)
+	// onWarning is OnNews for what a player's own server has to say about its page.
+	onWarning func(proto.News)
 }
 
 // NewGame describes Lanfall, as this config names it, to package match.

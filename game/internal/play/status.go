@@ -39,6 +39,7 @@ func (h *Hosted) closeStatus() {
 	if h.status != nil {
 		_ = h.status.Close() // nothing more can be done about a port that will not close
 	}
+	h.closeSite()
 }
 
 func document(s server.Status, locked bool) discover.Status {

@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/ws"
 )
 
 // soloWarmUp is all the warm-up that is needed with nobody to wait for.
@@ -89,7 +90,11 @@ func (m *Match) connect(opts Options, first server.Options, start starter) (c *c
 	matchOptions.Identity = opts.identity()
 	opts.prepareToHost()
 	game := opts.NewGame()
+	matchOptions.NeverHost = !CanHost
 	game.Rules = func(net *match.Server) proto.Rules {
+		if !CanHost {
+			return proto.Rules{}
+		}
 		// Once the client runs, a new server takes a match over. Only a player who has its arena does.
 		if c != nil {
 			first, opts.Mode, opts.StatusPortChosen = server.Options{Arena: c.Arena(), Evening: c.Results()}, entities.Deathmatch, false
@@ -111,12 +116,27 @@ func (o *Options) prepareToHost() {
 		o.Name = proto.CleanName(o.Player) + "'s game"
 	}
 	// The player's own client reports the news.
-	o.OnNews = nil
+	o.OnNews, o.onWarning = nil, o.OnNews
 }
 
 // guestSocket becomes the match's if the guest takes over, so it prefers the
 // port that firewalls are opened for. It leaves that to a server on this machine.
 func (o *Options) guestSocket(host netip.AddrPort) (transport.Socket, error) {
+	if !CanHost {
+		sock := ws.New(nil)
+		sock.SetURL(host, o.SocketURL)
+		return sock, nil
+	}
+	sock, err := o.guestPort(host)
+	if err != nil {
+		return nil, err
+	}
+	// Browsers ask the heirs where the match is. If the TCP port is taken, they cannot follow it here.
+	_ = sock.Listen()
+	return sock, nil
+}
+
+func (o *Options) guestPort(host netip.AddrPort) (*ws.Socket, error) {
 	if addr := host.Addr().Unmap(); addr.Is4() && !addr.IsLoopback() && !slices.Contains(discover.LocalAddrs(), addr) {
 		if sock, err := listenAt(o.Game); err == nil {
 			return sock, nil

@@ -36,7 +36,9 @@ type PlayerStatus struct {
 	Bot, Awaited   bool
 	Team           entities.Team
 	Points, Deaths int
-	Ping           time.Duration
+	// Local marks the player whose program runs the server.
+	Local bool
+	Ping  time.Duration
 	// In and Out are the bytes a second that the server gets from the player and sends.
 	In, Out float64
 }
@@ -55,7 +57,7 @@ func (s *Server) Status() (status Status) {
 		for m := range s.lobby.all {
 			counts, link := s.handover.countsOf(m), m.Stats()
 			status.Players = append(status.Players, PlayerStatus{
-				Slot: m.ID, Name: m.Name, Bot: m.Bot, Team: s.lobby.teamOf(m), Points: int(counts[0]), Deaths: int(counts[1]),
+				Slot: m.ID, Name: m.Name, Bot: m.Bot, Local: m.Host, Team: s.lobby.teamOf(m), Points: int(counts[0]), Deaths: int(counts[1]),
 				Awaited: status.Waiting && !m.Bot && !m.ready && s.lobby.teamOf(m) != entities.Spectator,
 				Ping:    link.RTT, In: link.InRate, Out: link.OutRate,
 			})

@@ -3,6 +3,7 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Dirs are one user's folders. None needs to exist yet. A folder is "" when
@@ -22,6 +23,10 @@ type Dirs struct {
 
 // UserDirs are the folders of whoever runs the program.
 func UserDirs() Dirs {
+	// A browser keeps only the settings.
+	if runtime.GOOS == "js" {
+		return Dirs{Config: "lanfall"}
+	}
 	var d Dirs
 	if base, err := os.UserConfigDir(); err == nil {
 		d.Config = filepath.Join(base, "lanfall")

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 )
 
@@ -71,15 +69,6 @@ func (s *Store) markSaved() (err error) {
 	return err
 }
 
-func readLimited(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, maxFileSize+1))
-}
-
 // decode takes all that it can from data, so that one bad value does not cost
 // the player the rest. It reports whether it had to make a secret.
 func (s *Store) decode(data []byte) (madeSecret bool, damage error) {
@@ -101,20 +90,6 @@ func (s *Store) decode(data []byte) (madeSecret bool, damage error) {
 	}
 	s.Secret = newSecret()
 	return true, damage
-}
-
-// setAside renames a file to a name that no earlier damaged file has.
-func setAside(path string) (string, error) {
-	aside, err := os.CreateTemp(filepath.Dir(path), "settings-damaged-*.json")
-	if err != nil {
-		return "", err
-	}
-	aside.Close()
-	if err := os.Rename(path, aside.Name()); err != nil {
-		os.Remove(aside.Name())
-		return "", err
-	}
-	return aside.Name(), nil
 }
 
 // Changed reports whether the settings differ from those at the last Open or
@@ -143,7 +118,7 @@ func (s *Store) write(data []byte) error {
 	if s.unusable != nil {
 		return s.unusable
 	}
-	return WriteFile(s.path, data)
+	return writeSettings(s.path, data)
 }
 
 func (s *Store) encode() ([]byte, error) {

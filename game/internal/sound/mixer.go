@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 const (
@@ -50,6 +51,7 @@ func (m *Mixer) Load() {
 	var bank [cues][]float32
 	for cue, r := range recipes {
 		bank[cue] = synthesise(r.layers)
+		timeslice.Yield()
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

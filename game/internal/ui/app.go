@@ -60,6 +60,7 @@ type app struct {
 	// savedAt is when the settings were last checked for changes.
 	savedAt float64
 	warning warning
+	web     pageState
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
@@ -86,6 +87,9 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	}
 	if notices != nil {
 		a.push(noticePage{title: "Before you play", text: strings.Join(notices, "\n\n")})
+	}
+	if inBrowser {
+		return a
 	}
 	switch opts.Start {
 	case Menu:
@@ -127,6 +131,9 @@ func (a *app) playOptions() play.Options {
 	// A name from the command line is a player of its own, so that one machine can run several.
 	opts.Account = opts.Player
 	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
+	if carried := a.opts.Page.Carried; carried != nil {
+		opts.Secret, opts.Account = carried.Secret, carried.Account
+	}
 	return opts
 }
 
@@ -182,12 +189,15 @@ func (a *app) advance(in *input.State, now float64) {
 	}
 	a.mixer.SetVolume(a.prefs.Volume)
 	a.autosave()
-	a.followDrop()
+	if !inBrowser {
+		a.followDrop()
+	}
 	if a.match != nil {
 		a.match.advance(a)
 		return
 	}
-	if a.backdrop == nil && a.stage.Arena() == nil {
+	// A browser would take seconds over an arena that may not be the match's.
+	if !inBrowser && a.backdrop == nil && a.stage.Arena() == nil {
 		a.backdrop = a.openArena("")
 	}
 	// If the backdrop fails, the menus go without. Starting a match there reports the error.
@@ -227,6 +237,8 @@ func (a *app) compose(size image.Point) {
 		top.show(a)
 	case a.match != nil:
 		a.match.show(a)
+	case inBrowser:
+		showPageTitle(a)
 	default:
 		showTitle(a)
 	}

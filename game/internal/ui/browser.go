@@ -233,6 +233,9 @@ func (a *app) join(address, password string) {
 	a.save()
 	opts := a.playOptions()
 	opts.Password = password
+	if inBrowser {
+		a.opts.Page.OnJoin(password)
+	}
 	a.begin(play.Join(opts, address), address)
 	a.match.password = password
 }

@@ -46,6 +46,7 @@ type match struct {
 	addresses   []string
 	hint        string
 	addressesAt float64
+	invite      invite
 }
 
 func (a *app) begin(link *play.Match, address string) {
@@ -158,10 +159,11 @@ func (m *match) advance(a *app) {
 
 // followAddresses looks again now and then, because Wi-Fi comes and goes.
 func (m *match) followAddresses(now float64, usualPort uint16) {
-	if m.Hosted == nil || m.Solo || now < m.addressesAt {
+	if inBrowser || m.Hosted == nil || m.Solo || now < m.addressesAt {
 		return
 	}
 	m.addresses, m.hint, m.addressesAt = nil, m.Hosted.Hint(), now+5
+	m.invite.follow(m.Hosted.Pages())
 	for _, address := range m.Hosted.Addresses() {
 		text := address.String()
 		if address.Port() == usualPort {
@@ -244,6 +246,7 @@ func (m *match) drawHUD(a *app, typing bool) {
 	// A host is shown the address for as long as nobody has found the match.
 	if m.Hosted != nil && !m.Solo && m.people() == 1 && !(m.party.clean && m.Watching.Active) {
 		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))
+		m.invite.draw(&a.UI, paint.Box(20, 56, 300, 140), 66, paint.Start)
 	}
 }
 

@@ -45,7 +45,7 @@ func (matchMenu) show(a *app) {
 			resume = true
 		}
 	}
-	if m.Hosted != nil && entry("Change match", "Arena, mode, rules, bots") {
+	if !inBrowser && m.Hosted != nil && entry("Change match", "Arena, mode, rules, bots") {
 		a.openChange()
 	}
 	if !m.Solo && entry("Players", "") {
@@ -64,6 +64,7 @@ func (matchMenu) show(a *app) {
 		column.CutTop(10)
 		a.Paragraph(&column, kit.Text.In(paint.Aqua).Elided(), m.invitation(3))
 		a.Paragraph(&column, kit.Note.In(paint.Ember).Elided(), m.hint)
+		m.invite.draw(&a.UI, paint.Box(a.Screen.W-340, a.Screen.H-260, 300, 240), 176, paint.End)
 	}
 	m.showPartyButtons(a)
 	switch {

@@ -7,6 +7,7 @@
 //	kit     the menus' widgets
 //	hud     what is drawn over a match
 //	stage   the arena behind it all, and its render scale
+//	touch   the controls on a touch screen
 //	emblem  the icon
 package ui
 
@@ -47,6 +48,8 @@ type Options struct {
 	Size image.Point
 	// Release is the version to show.
 	Release string
+	// Page is needed in a browser, where Start is Menu and Address is the page's server.
+	Page WebPage
 
 	// Problem is why the game cannot start. The window shows it, and then closes.
 	Problem error
@@ -68,7 +71,7 @@ type Options struct {
 // the window closes and Run returns why. Later failures return to the menu, and
 // are also told to Play.OnNews.
 func Run(ctx context.Context, opts Options) error {
-	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && os.Getenv("DISPLAY") == "" {
+	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && !inBrowser && os.Getenv("DISPLAY") == "" {
 		return noWindow(errors.New("there is no display (DISPLAY is not set)"))
 	}
 	ctx, stop := context.WithCancel(ctx)

@@ -28,6 +28,7 @@ type window struct {
 	opened     bool
 	fullscreen fullscreenSync
 	limiter    frameLimiter
+	pointer    pointerLock
 	err        error
 }
 
@@ -49,6 +50,9 @@ func (w *window) run() error {
 	w.app.Copy = w.devices.Copy
 	w.app.Fonts.UseSystem(w.app.stage.Cache)
 	w.app.layout, w.began = ebiten.KeyName, time.Now()
+	if inBrowser {
+		w.loadBehindCover()
+	}
 	w.endHeadStart = w.headStart()
 	defer w.endHeadStart()
 	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{
@@ -100,6 +104,9 @@ func (w *window) followApp() {
 	if w.app.aiming() {
 		mode = ebiten.CursorModeCaptured
 	}
+	if inBrowser && w.opened && !w.mayChangeCursor(mode) {
+		return
+	}
 	if w.opened && mode != ebiten.CursorMode() {
 		ebiten.SetCursorMode(mode)
 	}
@@ -108,6 +115,9 @@ func (w *window) followApp() {
 func (w *window) Update() error {
 	if w.opened {
 		w.app.presented()
+		if inBrowser {
+			w.app.opts.Page.Shown()
+		}
 	} else {
 		w.opened = true
 		w.endHeadStart()
@@ -119,7 +129,7 @@ func (w *window) Update() error {
 	if w.ctx.Err() != nil || w.app.quit {
 		return ebiten.Termination
 	}
-	if dropped := ebiten.DroppedFiles(); dropped != nil {
+	if dropped := ebiten.DroppedFiles(); dropped != nil && !inBrowser {
 		w.app.takeDrop(dropped)
 	}
 	w.app.setFocused(ebiten.IsFocused())
@@ -128,6 +138,9 @@ func (w *window) Update() error {
 	}
 	now := time.Since(w.began).Seconds()
 	in, err := w.devices.Poll(now, w.density, w.app.Editing)
+	if inBrowser {
+		w.app.takePointers(in)
+	}
 	w.app.advance(in, now)
 	if err != nil {
 		w.app.warn(err)
@@ -139,6 +152,9 @@ func (w *window) Update() error {
 func (w *window) Draw(frame *ebiten.Image) {
 	w.app.stage.Draw(frame, w.app.scene(), w.app.view())
 	w.app.compose(frame.Bounds().Size())
+	if inBrowser {
+		w.app.showPointerHelp()
+	}
 }
 
 func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, frame *ebiten.Image, _ ebiten.GeoM) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 // The limits on a file. Reading stops at the first that is passed.
@@ -142,6 +143,7 @@ func (p *parser) entity() Entity {
 			p.pair(e.Keys)
 		case '{':
 			p.shape(&e)
+			timeslice.Yield()
 		default:
 			p.unexpected(fmt.Sprintf(`a quoted key, a brush or the "}" of the entity from line %d`, e.Line))
 		}
@@ -310,6 +312,12 @@ func (p *parser) number() float64 {
 
 // Number reads a decimal number of a size that arithmetic can bear.
 func Number(word string) (n float64, ok bool) {
+	// Most are small and whole, and Atoi is several times faster. It would lose the sign of "-0".
+	if len(word) < 8 && !strings.Contains(word, ".") {
+		if whole, err := strconv.Atoi(word); err == nil && (whole != 0 || word == "0") {
+			return float64(whole), true
+		}
+	}
 	n, err := strconv.ParseFloat(word, 64)
 	if err != nil || math.IsNaN(n) || math.Abs(n) > 1e12 {
 		return 0, false

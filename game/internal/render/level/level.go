@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 // maxPieces bounds the polygons that cutting may make of a map's faces.
@@ -94,7 +95,10 @@ type compiler struct {
 }
 
 // stopped reports whether to give up.
-func (c *compiler) stopped() bool { return c.pieces > maxPieces || c.ctx.Err() != nil }
+func (c *compiler) stopped() bool {
+	timeslice.Yield()
+	return c.pieces > maxPieces || c.ctx.Err() != nil
+}
 
 // checked holds the level that [Check] compiled last, until [Compile] takes it.
 // A host checks an arena and then draws it, and need not compile it twice.

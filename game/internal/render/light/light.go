@@ -20,6 +20,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena/store"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 const (
@@ -81,6 +82,7 @@ func (m *Map) bake(ctx context.Context, workers int, progress func(float64), lig
 		b := baker{Map: m, target: target}
 		for i := int(next.Add(1)) - 1; i < len(m.charts) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			light(&b, m.charts[i])
+			timeslice.Yield()
 			progress(float64(m.charts[i].at.Y) / float64(m.size.Dy()))
 		}
 	}

@@ -2,12 +2,12 @@ package material
 
 import (
 	"image"
-	"image/color"
 	"slices"
 	"sync"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 // Side is the width and height of a texture, in texels.
@@ -95,12 +95,17 @@ func pixel(cell, side, x, y int) (int, int) {
 type canvas struct {
 	colours []geom.Vec
 	heights []float64
-	// holes is how much of each texel takes its coverage from its brightness.
-	holes []float64
+	// texels is the result: red, green, blue, and how much the texel takes its coverage from its brightness.
+	texels []byte
 }
 
 func newCanvas() *canvas {
-	return &canvas{make([]geom.Vec, Side*Side), make([]float64, Side*Side), make([]float64, Side*Side)}
+	return &canvas{make([]geom.Vec, Side*Side), make([]float64, Side*Side), make([]byte, 4*Side*Side)}
+}
+
+func (c *canvas) set(i int, colour geom.Vec, hole uint8) {
+	t := c.texels[4*i:][:4]
+	t[0], t[1], t[2], t[3] = toByte(colour.X), toByte(colour.Y), toByte(colour.Z), hole
 }
 
 // copyPicture stretches a picture over the canvas. One that does not decode,
@@ -113,28 +118,32 @@ func (c *canvas) copyPicture(p *picture.Picture) {
 	size := img.Bounds().Size()
 	for i := range c.colours {
 		r, g, b, alpha := img.At(i%Side*size.X/Side, i/Side*size.Y/Side).RGBA()
-		c.colours[i], c.holes[i] = geom.Vec{}, 1
 		if alpha >= 0x8000 {
-			c.colours[i], c.holes[i] = rgb(float64(r), float64(g), float64(b)).Scale(1/float64(alpha)), 0
+			c.set(i, rgb(float64(r), float64(g), float64(b)).Scale(1/float64(alpha)), 0)
+		} else {
+			c.set(i, geom.Vec{}, 255)
 		}
 	}
 }
 
+func (m *Material) hole() uint8 {
+	if m.Cutout {
+		return 255
+	}
+	return 0
+}
+
 // paint fills in the colours, with the relief lit from above and a little to the left.
 func (c *canvas) paint(m *Material) {
-	holes := 0.0
-	if m.Cutout {
-		holes = 1
-	}
 	for i := range c.colours {
 		t := m.paint((float64(i%Side)+0.5)/Side, (float64(i/Side)+0.5)/Side)
-		c.colours[i], c.heights[i], c.holes[i] = t.colour, t.height, holes
+		c.colours[i], c.heights[i] = t.colour, t.height
 	}
 	height := func(x, y int) float64 { return c.heights[(y&(Side-1))*Side+x&(Side-1)] }
 	for i := range c.colours {
 		x, y := i%Side, i/Side
 		slope := 0.6*(height(x+1, y)-height(x-1, y)) + height(x, y+1) - height(x, y-1)
-		c.colours[i] = c.colours[i].Scale(0.6 + 0.8*clamp(0.5+0.16*slope))
+		c.set(i, c.colours[i].Scale(0.6+0.8*clamp(0.5+0.16*slope)), m.hole())
 	}
 }
 
@@ -144,47 +153,56 @@ func (a *Atlas) fill(cell int, c *canvas) {
 	} else {
 		c.copyPicture(&a.pictures[cell-len(a.cells)])
 	}
+	a.pack(cell, c.texels)
+	timeslice.Yield()
+}
+
+// pack writes a canvas's texels into a cell, with their smaller copies. It overwrites them.
+func (a *Atlas) pack(cell int, texels []byte) {
 	bright := make([]uint8, Side*Side)
 	for level := range levels {
 		side := Side >> level
-		for i, colour := range c.colours[:side*side] {
-			bright[i] = toByte(max(colour.X, colour.Y, colour.Z))
+		for i := range side * side {
+			t := texels[4*i:][:3]
+			bright[i] = max(t[0], t[1], t[2])
 		}
 		for y := range side {
-			row, below := bright[y*side:], bright[(y+1)%side*side:]
+			left, top := pixel(cell, side, 0, y)
+			out, row, below := a.Image.Pix[a.Image.PixOffset(left, top):], y*side, (y+1)%side*side
 			for x := range side {
-				right := (x + 1) & (side - 1)
-				colour, hole := c.colours[y*side+x], c.holes[y*side+x]
-				most := float64(row[x]) / 255
+				right, t := (x+1)&(side-1), texels[4*(row+x):][:4]
+				r, g, b, hole := uint32(t[0]), uint32(t[1]), uint32(t[2]), t[3]
 				if cell >= len(a.cells) {
 					// A picture may have sharp edges, which need the hue of all four texels that are blended.
-					for _, i := range [...]int{y*side + right, (y+1)%side*side + x, (y+1)%side*side + right} {
-						colour, hole = colour.Add(c.colours[i]), max(hole, c.holes[i])
+					for _, i := range [...]int{row + right, below + x, below + right} {
+						t := texels[4*i:][:4]
+						r, g, b, hole = r+uint32(t[0]), g+uint32(t[1]), b+uint32(t[2]), max(hole, t[3])
 					}
-					most = max(colour.X, colour.Y, colour.Z)
 				}
-				hue := color.RGBA{255, 255, 255, uint8(hole+0.5) * 255}
-				if most > 0 {
-					hue = toRGBA(colour.Scale(1/most), hue.A)
+				if r|g|b == 0 {
+					r, g, b = 1, 1, 1
 				}
-				px, py := pixel(cell, side, x, y)
-				a.Image.SetRGBA(px, py, color.RGBA{row[x], row[right], below[x], below[right]})
-				a.Image.SetRGBA(px+1, py, hue)
+				scale, o := 255<<16/max(r, g, b), out[32*x:][:8]
+				o[0], o[1], o[2], o[3] = bright[row+x], bright[row+right], bright[below+x], bright[below+right]
+				o[4], o[5], o[6], o[7] = uint8((r*scale+1<<15)>>16), uint8((g*scale+1<<15)>>16), uint8((b*scale+1<<15)>>16), hole>>7*255
 			}
 		}
-		for i := range side * side / 4 {
-			j := i/(side/2)*2*side + i%(side/2)*2
-			c.colours[i] = c.colours[j].Add(c.colours[j+1]).Add(c.colours[j+side]).Add(c.colours[j+side+1]).Scale(0.25)
-			c.holes[i] = (c.holes[j] + c.holes[j+1] + c.holes[j+side] + c.holes[j+side+1]) / 4
+		halve(texels, side)
+	}
+}
+
+// halve shrinks a square of texels in place.
+func halve(texels []byte, side int) {
+	for y := range side / 2 {
+		upper, lower, out := texels[8*y*side:], texels[(8*y+4)*side:], texels[2*y*side:]
+		for i := range 2 * side {
+			j := i&^3*2 + i&3
+			out[i] = uint8((uint(upper[j]) + uint(upper[j+4]) + uint(lower[j]) + uint(lower[j+4]) + 2) / 4)
 		}
 	}
 }
 
 func toByte(x float64) uint8 { return uint8(clamp(x)*255 + 0.5) }
-
-func toRGBA(c geom.Vec, alpha uint8) color.RGBA {
-	return color.RGBA{toByte(c.X), toByte(c.Y), toByte(c.Z), alpha}
-}
 
 // Sample is the nearest texel's colour and coverage, where one pixel spans a
 // given share of the texture.

@@ -23,6 +23,7 @@ type Devices struct {
 	wheel    wheel
 	pads     []ebiten.GamepadID
 	ime      ime
+	touch    touchScreen
 	// clipboard brings back the results of copying and pasting, which run in the
 	// background because they wait for other programs.
 	clipboard chan clipboardResult
@@ -45,6 +46,9 @@ type clipboardResult struct {
 func NewDevices() *Devices {
 	return &Devices{wheel: newWheel(runtime.GOOS), clipboard: make(chan clipboardResult)}
 }
+
+// ExpectTouch starts with the touch controls, for a device whose main pointer is a finger.
+func (d *Devices) ExpectTouch() { d.state.Touching = true }
 
 // mouseDensity is windowState.density on a display with a scale factor. macOS
 // and browsers move the pointer in scaled points, and the others in real pixels.
@@ -71,6 +75,7 @@ func (d *Devices) Poll(now, displayScale float64, field *TextField) (*State, err
 		s.Pad = false
 	}
 	d.pollPads()
+	d.touch.poll(s, now)
 	return s, d.pollText(field)
 }
 

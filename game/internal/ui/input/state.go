@@ -32,6 +32,9 @@ type State struct {
 	Move, Look Stick
 	// Pad is set while a gamepad is what the player last touched.
 	Pad bool
+	// Touches are the fingers on the screen. Touching is set while that is what the player last used.
+	Touches  []Touch
+	Touching bool
 }
 
 // Consume forgets what happened in this frame, and keeps what is still held.

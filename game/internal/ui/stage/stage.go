@@ -6,6 +6,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -21,6 +22,8 @@ import (
 type Stage struct {
 	// Cache is the folder for baked light.
 	Cache string
+	// Host is where a browser gets its textures and light.
+	Host render.Host
 
 	shown, next *set
 	governor    governor
@@ -64,7 +67,7 @@ func (s *Stage) Show(a *arena.Arena) (bool, error) {
 	}
 	if !s.next.holds(a) {
 		s.Abandon()
-		s.next = build(a, s.Cache)
+		s.next = build(a, s.Cache, s.Host)
 	}
 	select {
 	case <-s.next.done:
@@ -80,12 +83,17 @@ func (s *Stage) Show(a *arena.Arena) (bool, error) {
 	return true, nil
 }
 
-func build(a *arena.Arena, cache string) *set {
+func build(a *arena.Arena, cache string, host render.Host) *set {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &set{arena: a, stop: stop, done: make(chan struct{})}
 	go func() {
 		defer close(s.done)
-		s.world, s.err = render.Build(ctx, a, cache, func(p float64) { s.progress.Store(math.Float64bits(p)) })
+		progress := func(p float64) { s.progress.Store(math.Float64bits(p)) }
+		if runtime.GOOS == "js" {
+			s.world, s.err = render.BuildFrom(ctx, a, host, progress)
+		} else {
+			s.world, s.err = render.Build(ctx, a, cache, progress)
+		}
 	}()
 	return s
 }

@@ -3,6 +3,7 @@
 package ws
 
 import (
+	"context"
 	"crypto/subtle"
 	"errors"
 	"fmt"
@@ -32,6 +33,50 @@ var dialOptions = &websocket.DialOptions{HTTPClient: &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }}
 
+type libraryPipe struct{ conn *websocket.Conn }
+
+func newPipe(conn *websocket.Conn) pipe {
+	conn.SetReadLimit(maxMessage)
+	return libraryPipe{conn}
+}
+
+func dialPipe(ctx context.Context, url string) (pipe, error) {
+	conn, _, err := websocket.Dial(ctx, url, dialOptions)
+	if err != nil {
+		return nil, err
+	}
+	return newPipe(conn), nil
+}
+
+func (p libraryPipe) read(ctx context.Context) ([]byte, error) {
+	kind, message, err := p.conn.Read(ctx)
+	if err == nil && kind != websocket.MessageBinary {
+		err = errors.New("ws: a message that is not binary")
+	}
+	return message, err
+}
+
+func (p libraryPipe) write(ctx context.Context, message []byte) error {
+	return p.conn.Write(ctx, websocket.MessageBinary, message)
+}
+
+// The other end notices that the connection has gone, whether or not these succeed.
+func (p libraryPipe) finish() { _ = p.conn.Close(websocket.StatusNormalClosure, "") }
+func (p libraryPipe) close()  { _ = p.conn.CloseNow() }
+
+// listener is the state of Listen and Handle.
+type listener struct {
+	server *http.Server
+	others http.Handler
+}
+
+func (l listener) close() error {
+	if l.server == nil {
+		return nil
+	}
+	return l.server.Close()
+}
+
 // Listen takes WebSockets at [Path] on the TCP port that has the UDP socket's
 // address, which is where other Sockets dial. A port that is taken gives
 // transport.ErrInUse, and the Socket works on without it.
@@ -39,7 +84,7 @@ func (s *Socket) Listen() error {
 	addr := s.Addr()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed || s.server != nil || !addr.IsValid() {
+	if s.closed || s.listener.server != nil || !addr.IsValid() {
 		return errors.New("ws: call Listen once, on an open Socket that has UDP")
 	}
 	ln, err := net.Listen("tcp", addr.String())
@@ -47,7 +92,7 @@ func (s *Socket) Listen() error {
 		return sockopt.Explain(err, "TCP", addr.String())
 	}
 	server := httplimit.NewServer(http.HandlerFunc(s.route))
-	s.server = server
+	s.listener.server = server
 	s.running.Go(func() { _ = server.Serve(ln) }) // it ends with Close
 	return nil
 }
@@ -57,12 +102,12 @@ func (s *Socket) Listen() error {
 func (s *Socket) Handle(h http.Handler) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.others = h
+	s.listener.others = h
 }
 
 func (s *Socket) route(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
-	others := s.others
+	others := s.listener.others
 	s.mu.Unlock()
 	switch {
 	case r.URL.Path == Path:
@@ -93,7 +138,7 @@ func (s *Socket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.dismiss(c)
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: hasPass})
 	if err == nil { // or else Accept has answered
-		c.run(s.ctx, ws, s.inbox, rate.NewLimiter(rate.Every(time.Second/readRate), readBurst))
+		c.run(s.ctx, newPipe(ws), s.inbox, rate.NewLimiter(rate.Every(time.Second/readRate), readBurst))
 	}
 }
 

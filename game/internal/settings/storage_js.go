@@ -1,0 +1,42 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall/js"
+)
+
+// In a browser a file is an item of localStorage, named by its path.
+
+// storage calls a method of localStorage, which throws where a policy forbids it or it is full.
+func storage(method string, args ...any) (result js.Value, err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("this browser lets the page store nothing (%v)", thrown)
+		}
+	}()
+	// Reflect.get turns the exception of a forbidden property into a panic, which a plain Get does not.
+	return js.Global().Get("Reflect").Call("get", js.Global(), "localStorage").Call(method, args...), nil
+}
+
+func readLimited(path string) ([]byte, error) {
+	item, err := storage("getItem", path)
+	if err == nil && item.IsNull() {
+		err = fs.ErrNotExist
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []byte(item.String()), nil
+}
+
+func writeSettings(path string, data []byte) error {
+	_, err := storage("setItem", path, string(data))
+	return err
+}
+
+func setAside(path string) (string, error) {
+	data, err := readLimited(path)
+	return path + ".damaged", errors.Join(err, writeSettings(path+".damaged", data))
+}

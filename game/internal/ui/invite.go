@@ -1,0 +1,53 @@
+package ui
+
+import (
+	"math"
+	"strings"
+
+	"github.com/skip2/go-qrcode"
+
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+)
+
+// An invite is the address of a host's page, with its QR code.
+type invite struct {
+	url string
+	// code is the rows of the code, with its margin. True is dark.
+	code [][]bool
+}
+
+// follow takes the first of the page's addresses, if it has any.
+func (v *invite) follow(urls []string) {
+	if len(urls) == 0 {
+		*v = invite{}
+	} else if code, err := qrcode.New(urls[0], qrcode.Low); err == nil {
+		*v = invite{urls[0], code.Bitmap()}
+	}
+}
+
+// draw puts the code, about side units wide, with the address under it at the top of box.
+func (v *invite) draw(u *kit.UI, box paint.Rect, side float64, align paint.Align) {
+	if v.url == "" {
+		return
+	}
+	// A camera needs squares of one size, so each takes a whole number of pixels.
+	step := max(math.Round(side*u.Scale/float64(len(v.code))), 1) / u.Scale
+	side = step * float64(len(v.code))
+	row := box.CutTop(side)
+	if align == paint.End {
+		row = row.CutRight(side)
+	}
+	left, top := math.Round(row.X*u.Scale)/u.Scale, math.Round(row.Y*u.Scale)/u.Scale
+	u.Fill(paint.Box(left, top, side, side), paint.White)
+	for y, modules := range v.code {
+		for x, dark := range modules {
+			if dark {
+				u.Fill(paint.Box(left+float64(x)*step, top+float64(y)*step, step, step), paint.Ink)
+			}
+		}
+	}
+	box.CutTop(4)
+	u.Text(box.CutTop(18), kit.Note.In(paint.White).Shadowed().At(align), "Or in any browser:")
+	u.Text(box.CutTop(20), kit.Strong.In(paint.Aqua).Shadowed().At(align), strings.TrimSuffix(v.url, "/"))
+}

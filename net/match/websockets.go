@@ -1,0 +1,13 @@
+package match
+
+import (
+	"github.com/lanfall-game/lanfall/net/internal/stream"
+	"github.com/lanfall-game/lanfall/net/ws"
+)
+
+// WebSockets returns the server's socket if it takes WebSockets, or else nil. A
+// game serves its page beside them with [ws.Socket.Handle].
+func (s *Server) WebSockets() *ws.Socket {
+	sock, _ := stream.Of(s.options.Socket).(*ws.Socket)
+	return sock
+}
