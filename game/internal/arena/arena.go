@@ -28,7 +28,7 @@ const (
 	// MaxSource bounds [Arena.Source].
 	MaxSource = mapfile.MaxBytes + picture.MaxBytes + 1<<16
 	// MaxPickups is how many items are kept; the rest are left out with a warning.
-	MaxPickups = 256
+	MaxPickups = 1024
 
 	maxSpawns   = 1024
 	maxTriggers = 1024 // each of pads, teleporters and hazards

@@ -1,12 +1,13 @@
 package bot
 
 import (
-	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"math"
 	"math/rand/v2"
 	"time"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
 // guardReach is how many seconds from its flag a defender strays.
@@ -43,9 +44,12 @@ func (pl *planner) playFlags(v *View) bool {
 	case own.State == entities.FlagCarried && pl.senses.enemy.slot == own.Carrier && pl.follow(pl.senses.enemy.pos):
 		pl.nav.closingIn = pl.senses.enemy.pos.Dist(pl.pos) < bestRange(entities.Rapid)
 		return true
-	case large && !guard && own.State == entities.FlagCarried && pl.carrierIsHome(v, theirs, home):
+	case !guard && !carrying && own.State == entities.FlagCarried && pl.carrierIsHome(v, theirs, home):
 		// Neither team can score until one of them has killed the other's carrier.
-		return pl.joinWave(v, home, away)
+		if large {
+			return pl.joinWave(v, home, away)
+		}
+		return pl.equip(v) || pl.flank(v, pl.m.locate(away)) || pl.linger(v, away)
 	case theirs.State == entities.FlagCarried && !carrying && mates == 2 && (large || pl.role() != attacker) && !guard:
 		return pl.escort(v, theirs.Carrier)
 	case guard && theirs.State == entities.FlagCarried:

@@ -1,10 +1,11 @@
 package bot
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"time"
 )
 
 // second is in ticks, at the rate that tests play at unless they choose another.

@@ -1,11 +1,12 @@
 package bot
 
 import (
+	"math"
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"math"
-	"time"
 )
 
 const (

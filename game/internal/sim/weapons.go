@@ -49,8 +49,8 @@ const ms = time.Millisecond
 // Specs describes the weapons.
 var Specs = [entities.AllWeapons]Spec{
 	entities.Rapid: {
-		Reload: 100 * ms, Damage: 8, Load: 60, MaxAmmo: 200, Pellets: 1, Spread: 0.018, Range: ShotRange,
-		Near: 0, Far: 760, Worth: 2, Rank: 2,
+		Reload: 100 * ms, Damage: 8, Load: 60, MaxAmmo: 200, Pellets: 1, Spread: 0.03, Range: ShotRange,
+		Near: 0, Far: 600, Worth: 2, Rank: 2,
 	},
 	entities.Spread: {
 		Reload: 900 * ms, Damage: 9, Load: 10, MaxAmmo: 30, Pellets: MaxPellets, Spread: 0.1, Range: ShotRange,

@@ -17,7 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-const courseHash = "357bb10d32b4b7e5f5632998"
+const courseHash = "4fb56022296f293bba3116c4"
 
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
