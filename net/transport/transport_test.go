@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func loopbackConn(t *testing.T) *net.UDPConn {
+func loopbackConn(t testing.TB) *net.UDPConn {
 	conn, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	require.NoError(t, err)
 	t.Cleanup(func() { conn.Close() })
@@ -214,5 +214,40 @@ func TestResolve(t *testing.T) {
 	} {
 		_, err := Resolve(t.Context(), typed, 6172)
 		assert.ErrorContains(t, err, want, typed)
+	}
+}
+
+// BenchmarkServerTick is why Linux has a socket of its own. In each tick 64 clients
+// send a command, and the server reads them all and answers each.
+func BenchmarkServerTick(b *testing.B) {
+	const clients = 64
+	for name, open := range map[string]func(*net.UDPConn) (Socket, error){
+		"this system's": adopt,
+		"portable":      func(conn *net.UDPConn) (Socket, error) { return newPortableSocket(conn), nil },
+	} {
+		b.Run(name, func(b *testing.B) {
+			server, err := open(loopbackConn(b))
+			require.NoError(b, err)
+			defer server.Close()
+			client, data := loopbackConn(b), make([]byte, 100)
+			defer client.Close()
+			for b.Loop() {
+				for range clients {
+					_, err := client.WriteToUDPAddrPort(data, server.Addr())
+					require.NoError(b, err)
+				}
+				for answered := 0; answered < clients; {
+					server.Wait(time.Second)
+					for d, err := server.Receive(time.Now()); err == nil; d, err = server.Receive(time.Now()) {
+						require.NoError(b, server.Send(d.At, data, d.From))
+						answered++
+					}
+				}
+				for range clients {
+					_, err := client.Read(data)
+					require.NoError(b, err)
+				}
+			}
+		})
 	}
 }

@@ -27,7 +27,6 @@ type linuxSocket struct {
 	fd int          // -1 once closed
 
 	reader
-	quickWakes int // waits in a row that were over within spinLimit
 	to         unix.RawSockaddrInet6
 	canSegment bool // the kernel can split one send into datagrams (UDP GSO)
 }
@@ -113,11 +112,6 @@ func (s *linuxSocket) Wait(timeout time.Duration) {
 	if s.fd < 0 || s.next < s.count || len(s.rest) > 0 {
 		return
 	}
-	if s.spin(timeout) {
-		return
-	}
-	start := time.Now()
-	defer func() { s.slept(time.Since(start)) }()
 	fds := [1]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}
 	limit := unix.NsecToTimespec(int64(max(timeout, 0)))
 	for { // the kernel leaves the rest of the time in limit
@@ -125,33 +119,6 @@ func (s *linuxSocket) Wait(timeout time.Duration) {
 			return
 		}
 	}
-}
-
-// In a dense stream, waking the reader costs more than the datagram does. So
-// after spinAfter very short sleeps in a row, Wait watches for spinLimit before
-// it sleeps. At a game's own rates that never happens.
-const (
-	spinLimit = 40 * time.Microsecond
-	spinAfter = 4
-)
-
-func (s *linuxSocket) slept(d time.Duration) {
-	if s.quickWakes++; d > spinLimit {
-		s.quickWakes = 0
-	}
-}
-
-// spin polls without sleeping, and reports whether a datagram arrived.
-func (s *linuxSocket) spin(timeout time.Duration) bool {
-	for start := time.Now(); s.quickWakes >= spinAfter; {
-		if !errors.Is(s.fillLocked(), ErrEmpty) {
-			return true
-		}
-		if time.Since(start) > min(spinLimit, timeout) {
-			s.quickWakes = 0
-		}
-	}
-	return false
 }
 
 func (s *linuxSocket) Close() error {

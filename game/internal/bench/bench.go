@@ -51,6 +51,7 @@ var benchmarks = []benchmark{
 	{"aim", aim, false},
 	{"sight", sight, false},
 	{"thousand", thousand, false},
+	{"migration", migration, false},
 	{"throughput", throughput, false},
 	{"delay", delay, false},
 	{"day", day, true},

@@ -18,6 +18,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 	"github.com/lanfall-game/lanfall/game/internal/swarm"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -54,15 +55,22 @@ func serverLoad(r *run) error {
 	}
 	for _, players := range []int{64, 256} {
 		for _, a := range []*arena.Arena{usual, oneRoom()} {
-			if err := loadCase(r, a, players); err != nil {
+			if err := loadCase(r, a, players, sim.DefaultRate); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return loadCase(r, usual, 64, sim.MaxRate)
 }
 
-func loadCase(r *run, a *arena.Arena, players int) error {
+// settings are those of an endless deathmatch, and otherwise the shipped ones.
+func settings() server.Settings {
+	s := lab.Settings()
+	s.Blocking = true
+	return s
+}
+
+func loadCase(r *run, a *arena.Arena, players int, rate sim.Rate) error {
 	debug.FreeOSMemory()
 	sock, err := transport.ListenUDP("127.0.0.1:0")
 	if err != nil {
@@ -70,16 +78,18 @@ func loadCase(r *run, a *arena.Arena, players int) error {
 	}
 	var ticks, snapshots durations
 	var memory float64
+	var sent int
 	from := time.Now().Add(settling)
-	shared := match.Options{Socket: sock, MaxPeople: players, OnTick: func(cost match.TickCost) {
+	shared := match.Options{Socket: sock, MaxPeople: players, TickRate: int(rate), OnTick: func(cost match.TickCost) {
 		if since := time.Since(from); since >= 0 && since < r.length {
 			ticks, snapshots = append(ticks, cost.Total), append(snapshots, cost.Snapshots)
-			if len(ticks)%60 == 1 {
+			sent += cost.Sent
+			if len(ticks)%int(rate) == 1 {
 				memory = max(memory, resident())
 			}
 		}
 	}}
-	srv, err := serve(proto.NewGame(protocolName, 1), server.Options{Settings: lab.Settings(), Arena: a}, shared)
+	srv, err := serve(proto.NewGame(protocolName, 1), server.Options{Settings: settings(), Arena: a}, shared)
 	if err != nil {
 		return err
 	}
@@ -88,10 +98,14 @@ func loadCase(r *run, a *arena.Arena, players int) error {
 		return err
 	}
 	name, each := fmt.Sprintf("%d UDP clients, %s", players, a.Name), time.Duration(players)
+	if rate != sim.DefaultRate {
+		name += fmt.Sprintf(", %d Hz", rate)
+	}
 	r.put(name, "tick, mean", ms(ticks.mean()), "ms")
 	r.put(name, "tick, p99", ms(ticks.p99()), "ms")
 	r.put(name, "tick per player", us(ticks.mean()/each), "µs")
 	r.put(name, "snapshots and sending per client", us(snapshots.mean()/each), "µs a tick")
+	r.put(name, "one snapshot, built and sent", us(snapshots.mean())*float64(len(snapshots))/float64(max(sent, 1)), "µs")
 	r.put(name, "server memory, most", memory, "MB")
 	r.put(name, "snapshots", clients.Snapshots, "a second")
 	r.put(name, "down", clients.Down, "B/s")

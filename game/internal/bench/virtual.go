@@ -3,6 +3,7 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -32,9 +33,9 @@ func (r *run) eachArena(f func(*arena.Arena) error) error {
 
 // crowd starts a match of bots that are all network clients, and lets them spread out.
 func crowd(a *arena.Arena, mode entities.Mode, players int, link netsim.Link) (*lab.Lab, error) {
-	settings := lab.Settings()
-	settings.Mode = mode
-	l := lab.New(server.Options{Settings: settings, Arena: a})
+	opts := server.Options{Settings: settings(), Arena: a}
+	opts.Mode = mode
+	l := lab.New(opts)
 	l.Step = l.Rate.Period() / 2
 	for range players {
 		l.JoinBot(link)
@@ -74,7 +75,7 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 	for _, p := range l.Players {
 		before = append(before, reading{p.Net.Stats(), p.Totals()})
 	}
-	l.Run(r.length, nil)
+	exactness := l.MeasureExactness(r.length)
 	var down, worst, up, snapshots float64
 	for i, p := range l.Players {
 		stats := p.Net.Stats()
@@ -90,7 +91,16 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 	r.put(name, "down, worst client", worst/r.length.Seconds(), "B/s")
 	r.put(name, "up, mean", up/per, "B/s")
 	r.put(name, "snapshots", snapshots/per, "a second")
+	r.putExactness(name, exactness)
 	return nil
+}
+
+// putExactness goes with every figure of bytes, since sending less is easy if the picture may suffer.
+func (r *run) putExactness(name string, e lab.Exactness) {
+	r.put(name, "others' error, mean", e.Error.Mean, "units")
+	r.put(name, "others' error, p99", e.Error.P99, "units")
+	r.put(name, "others' age, mean", e.Age.Mean, "ms")
+	r.put(name, "others' age, p99", e.Age.P99, "ms")
 }
 
 func aim(r *run) error {
@@ -116,49 +126,69 @@ func aim(r *run) error {
 
 func sight(r *run) error {
 	return r.eachArena(func(a *arena.Arena) error {
-		s := lab.MeasureSight(a, 16, netsim.Link{Lag: 150 * time.Millisecond}, 12*r.length)
-		name := "16 in " + a.Name + ", 150ms"
-		r.put(name, "enemies coming into sight", float64(s.Arrivals), "")
-		r.put(name, "of those, not yet sent", float64(s.Late), "")
-		r.put(name, "of the late, in sight under 0.1 s", float64(s.Glimpses), "")
-		r.put(name, "hidden enemies sent all the same", 100*float64(s.Sent)/float64(max(s.Hidden, 1)), "%")
+		for _, c := range []struct {
+			players int
+			length  time.Duration
+		}{{16, 12 * r.length}, {64, 4 * r.length}} {
+			s := lab.MeasureSight(a, c.players, netsim.Link{Lag: 150 * time.Millisecond}, c.length)
+			name := fmt.Sprintf("%d in %s, 150ms", c.players, a.Name)
+			r.put(name, "enemies coming into sight", float64(s.Arrivals), "")
+			r.put(name, "of those, not yet sent", float64(s.Late), "")
+			r.put(name, "of the late, in sight under 0.1 s", float64(s.Glimpses), "")
+			r.put(name, "hidden enemies sent all the same", 100*float64(s.Sent)/float64(max(s.Hidden, 1)), "%")
+		}
 		return nil
 	})
 }
 
-// thousand times the server's tick with 1,000 clients over memory buffers.
+// thousand times the server's tick with up to 1,000 clients over memory buffers.
 func thousand(r *run) error {
-	const players = 1000
 	a, err := arena.Library{}.Open("canyon")
-	if err != nil {
-		return err
+	for _, players := range []int{100, 250, 500, 1000} {
+		if err == nil {
+			err = errors.Join(scaleCase(r, a, players), r.ctx.Err())
+		}
 	}
+	return err
+}
+
+func scaleCase(r *run, a *arena.Arena, players int) error {
 	l, err := crowd(a, entities.Deathmatch, players, netsim.Link{})
 	if err != nil {
 		return err
 	}
 	var ticks durations
-	l.OnTick = func(cost match.TickCost) { ticks = append(ticks, cost.Total) }
+	var sent int
+	l.OnTick = func(cost match.TickCost) { ticks, sent = append(ticks, cost.Total), sent+cost.Sent }
 	l.Run(r.length/2, nil)
-	name := "1000 in memory, " + a.Name
+	name := fmt.Sprintf("%d in memory, %s", players, a.Name)
 	r.put(name, "tick, mean", ms(ticks.mean()), "ms")
 	r.put(name, "tick, p99", ms(ticks.p99()), "ms")
-	r.put(name, "tick per player", us(ticks.mean()/players), "µs")
+	r.put(name, "tick per player", us(ticks.mean())/float64(players), "µs")
+	r.put(name, "snapshots", float64(sent)/float64(players)/(r.length/2).Seconds(), "a second")
 	r.put(name, "down, first client", l.Players[0].Net.Stats().InRate, "B/s")
+	r.putExactness(name, l.MeasureExactness(r.length/10))
+
+	// The clients vanish without a word, so the server still holds all that it keeps for them.
+	for len(l.Players) > 0 {
+		l.Remove(l.Players[0], false)
+	}
+	r.put(name, "server's live heap", liveHeap(), "MB")
+	runtime.KeepAlive(l)
 	return nil
 }
 
-// day plays 24 virtual hours of ten-minute matches with 16 players. Two are
-// network clients, of whom one is replaced every minute.
+// day plays 24 virtual hours of ten-minute matches with 14 bots on the server and
+// two network clients, of whom one is replaced every minute.
 func day(r *run) error {
 	const players, people, hours = 16, 2, 24
 	a, err := arena.Library{}.Open("")
 	if err != nil {
 		return err
 	}
-	settings := lab.Settings()
-	settings.Bots, settings.MaxPlayers, settings.TimeLimit = players, players, 10*time.Minute
-	l := lab.New(server.Options{Settings: settings, Arena: a})
+	opts := server.Options{Settings: settings(), Arena: a}
+	opts.Bots, opts.MaxPlayers, opts.TimeLimit = players, players, 10*time.Minute
+	l := lab.New(opts)
 	l.Step = l.Rate.Period()
 	for range people {
 		l.JoinBot(netsim.Link{})

@@ -29,16 +29,11 @@ type Delay struct {
 // drops lossPercent each way. It takes warmUp without loss, which ENet is
 // given 5 s of, and then length.
 func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64) (Delay, error) {
-	warm, measured := int64(warmUp*messagesPerSecond/time.Second), int64(length*messagesPerSecond/time.Second)
-	if warm < 0 || measured < 1 || lossPercent < 0 || lossPercent > 90 {
-		return Delay{}, errors.New("netbench: measure at least one message, at 0 to 90% loss")
+	m, err := newDelayMeter(lossPercent, warmUp, length)
+	if err != nil {
+		return Delay{}, err
 	}
-	var delays []time.Duration
-	p, err := listen(func(p *pair, m *message) {
-		if m.number >= warm {
-			delays = append(delays, time.Since(p.start)-m.sentAt)
-		}
-	})
+	p, err := listen(m.arrive)
 	if err != nil {
 		return Delay{}, err
 	}
@@ -51,9 +46,9 @@ func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64
 	}
 
 	var warmBytes int64
-	for start := time.Now(); err == nil && p.received.Load() < warm+measured; p.sock.Wait(time.Millisecond) {
-		for err == nil && p.next.number < warm+measured && time.Since(start) >= time.Duration(p.next.number)*time.Second/messagesPerSecond {
-			if p.next.number == warm {
+	for start := time.Now(); err == nil && p.received.Load() < m.total(); p.sock.Wait(time.Millisecond) {
+		for err == nil && p.next.number < m.total() && time.Since(start) >= time.Duration(p.next.number)*time.Second/messagesPerSecond {
+			if p.next.number == m.warm {
 				link.lossy.Store(true)
 				warmBytes = p.client.Stats().BytesOut
 			}
@@ -61,15 +56,43 @@ func MeasureDelay(lossPercent float64, warmUp, length time.Duration, seed uint64
 		}
 		err = errors.Join(err, p.pump())
 	}
-	result := Delay{LossPercent: lossPercent, Sent: int(measured), BytesPerMessage: float64(p.client.Stats().BytesOut-warmBytes) / float64(measured)}
-	if _, result.Disconnected = errors.AsType[session.Reason](err); result.Disconnected {
-		err = nil
+	return m.result(p.client.Stats().BytesOut-warmBytes, err, p.close())
+}
+
+// A delayMeter times the messages that follow the warm-up.
+type delayMeter struct {
+	lossPercent    float64
+	warm, measured int64
+	delays         []time.Duration
+}
+
+func newDelayMeter(lossPercent float64, warmUp, length time.Duration) (*delayMeter, error) {
+	m := &delayMeter{lossPercent: lossPercent, warm: int64(warmUp * messagesPerSecond / time.Second), measured: int64(length * messagesPerSecond / time.Second)}
+	if m.warm < 0 || m.measured < 1 || lossPercent < 0 || lossPercent > 90 {
+		return nil, errors.New("netbench: measure at least one message, at 0 to 90% loss")
 	}
-	err = errors.Join(err, p.close())
-	if slices.Sort(delays); len(delays) > 0 {
-		at := func(i int) float64 { return delays[i].Seconds() * 1000 }
-		n := len(delays)
+	return m, nil
+}
+
+func (m *delayMeter) total() int64 { return m.warm + m.measured }
+
+func (m *delayMeter) arrive(p *pair, msg *message) {
+	if msg.number >= m.warm {
+		m.delays = append(m.delays, time.Since(p.start)-msg.sentAt)
+	}
+}
+
+// result sums the run up, once the receiver has stopped. A lost connection is a result and no error.
+func (m *delayMeter) result(bytes int64, runErr, closeErr error) (Delay, error) {
+	result := Delay{LossPercent: m.lossPercent, Sent: int(m.measured), BytesPerMessage: float64(bytes) / float64(m.measured)}
+	_, result.Disconnected = errors.AsType[session.Reason](runErr)
+	if result.Disconnected {
+		runErr = nil
+	}
+	slices.Sort(m.delays)
+	if n := len(m.delays); n > 0 {
+		at := func(i int) float64 { return m.delays[i].Seconds() * 1000 }
 		result.Delivered, result.P50Millis, result.P99Millis, result.MaxMillis = n, at(n/2), at(n*99/100), at(n-1)
 	}
-	return result, err
+	return result, errors.Join(runErr, closeErr)
 }

@@ -1,6 +1,8 @@
-// Package netbench takes the two measurements by which package session is
+// Package netbench takes the two measurements by which the networking module is
 // compared with ENet: the throughput and the delay of reliable 64-byte
-// messages, over real UDP on 127.0.0.1, with encryption on.
+// messages, over real UDP on 127.0.0.1, with encryption on. It takes each for a
+// game on package match, and for a program that drives package session itself.
+// The folder enet has the same measurements for ENet.
 //
 // Sender, receiver and relay each have a goroutine and a socket of their own.
 package netbench
@@ -64,21 +66,24 @@ func listen(arrive func(p *pair, m *message)) (*pair, error) {
 	p.address = sock.Addr()
 	p.running.Go(func() {
 		defer func() { srv.Close(time.Now()) }()
-		for count := int64(0); !p.stop.Load(); sock.Wait(time.Millisecond) {
+		for ; !p.stop.Load(); sock.Wait(time.Millisecond) {
 			for ev := range srv.Poll(time.Now()) {
 				if m, ok := ev.Message.(*message); ok {
-					if m.number != count {
-						p.misorder = fmt.Errorf("message %d came in place of %d", m.number, count)
-					}
-					arrive(p, m)
-					count++
-					p.received.Store(count)
+					p.receive(m, arrive)
 				}
 			}
 			srv.Flush(time.Now())
 		}
 	})
 	return p, nil
+}
+
+func (p *pair) receive(m *message, arrive func(p *pair, m *message)) {
+	if count := p.received.Load(); m.number != count {
+		p.misorder = fmt.Errorf("message %d came in place of %d", m.number, count)
+	}
+	arrive(p, m)
+	p.received.Add(1)
 }
 
 func (p *pair) dial(addr netip.AddrPort) (err error) {
@@ -125,5 +130,5 @@ func (p *pair) close() error {
 	if p.client != nil {
 		return errors.Join(p.misorder, p.client.Close(time.Now()))
 	}
-	return nil
+	return p.misorder
 }

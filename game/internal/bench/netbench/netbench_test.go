@@ -50,3 +50,14 @@ func BenchmarkDelay(b *testing.B) {
 		}
 	}
 }
+
+func TestAMatchCarriesMessagesInOrder(t *testing.T) {
+	perSecond, err := MeasureMatchThroughput(500 * time.Millisecond)
+	require.NoError(t, err)
+	assert.Positive(t, perSecond)
+
+	result, err := MeasureMatchDelay(10, 0, 500*time.Millisecond, 1)
+	require.NoError(t, err)
+	assert.Equal(t, 30, result.Delivered)
+	assert.GreaterOrEqual(t, result.P50Millis, 50.0)
+}
