@@ -141,7 +141,12 @@ func runSwarm(ctx context.Context, addr string, n int, length time.Duration) (re
 		return report, err
 	}
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, self, "bots", "-json", "-config", config, "-n", strconv.Itoa(n), "-for", length.String(), addr)
+	args := []string{self, "bots", "-json", "-config", config, "-n", strconv.Itoa(n), "-for", length.String(), addr}
+	// The clients stand for other machines, so they should not take a core from the server.
+	if nice, err := exec.LookPath("nice"); err == nil {
+		args = append([]string{nice, "-n", "19"}, args...)
+	}
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/replica"
 )
 
 // blockers predicts where the enemies stand who could be in the player's way.
@@ -13,6 +14,10 @@ type blockers struct {
 	near     []proto.Figure
 	snapshot int
 	asOf     int64
+	// candidates are the figures that lay around scannedAt, until the snapshot with the count rescanAt.
+	candidates []*replica.Entity
+	scannedAt  geom.Vec
+	rescanAt   int
 	// places is reused by at.
 	places []geom.Vec
 }
@@ -23,7 +28,7 @@ type blockers struct {
 func (b *blockers) at(tick int64, player geom.Vec) []geom.Vec {
 	if count := b.client.Totals().Snapshots; count != b.snapshot {
 		b.snapshot = count
-		b.read(player)
+		b.read(tick, player)
 	}
 	// A longer guess is wrong more often than it is right.
 	const longestGuess = 0.25 // seconds
@@ -35,15 +40,31 @@ func (b *blockers) at(tick int64, player geom.Vec) []geom.Vec {
 	return b.places
 }
 
-func (b *blockers) read(player geom.Vec) {
-	// Nobody further off is met before the next snapshot has come.
-	const reach = sim.BlockReach + 1.5*sim.RunSpeed
+func (b *blockers) read(tick int64, player geom.Vec) {
 	c := b.client
 	b.near, b.asOf = b.near[:0], c.Net.Timing().Tick
-	for e := range proto.Figures.Newest(c.Net.Entities()) {
+	if b.snapshot >= b.rescanAt || player.Dist(b.scannedAt) > sim.BlockReach {
+		b.scan(player, b.rate.Seconds(float64(tick-b.asOf)))
+	}
+	for _, e := range b.candidates {
 		f := proto.Figures.Latest(e)
-		if !f.Dead && f.Pos.Dist(player) < reach && f.Slot != c.roster.me && !c.roster.isMate(f.Slot) {
+		if e.Present() && !f.Dead && f.Slot != c.roster.me && !c.roster.isMate(f.Slot) {
 			b.near = append(b.near, f)
 		}
 	}
+}
+
+// scan finds the figures that could be met soon. The prediction runs ahead of them
+// by some seconds. In a crowd, going through all figures is worth only every few snapshots.
+func (b *blockers) scan(player geom.Vec, ahead float64) {
+	const figuresPerSnapshot, untilNextScan, closingSpeed = 16, 0.15, 2 * sim.RunSpeed
+	reach, figures := sim.BlockReach+closingSpeed*(ahead+untilNextScan), 0
+	b.candidates = b.candidates[:0]
+	for e := range proto.Figures.Newest(b.client.Net.Entities()) {
+		figures++
+		if proto.Figures.Latest(e).Pos.Dist(player) < reach {
+			b.candidates = append(b.candidates, e)
+		}
+	}
+	b.scannedAt, b.rescanAt = player, b.snapshot+1+figures/figuresPerSnapshot
 }

@@ -229,8 +229,17 @@ func (s *sight) reviewPlayers(m *member, moved bool) {
 			s.treatInReturn(slot, m, odds)
 		}
 	}
-	m.sight.fullRate.adjust(inFullRate, fullRatePlayers)
+	m.sight.fullRate.adjust(inFullRate, fullRateFor(s.lobby.count))
 	m.sight.sent.adjust(sent, mostPlayers)
+}
+
+// fullRateFor is how many others a client is sent in every snapshot. Where the rest
+// would fill its snapshots anyway, that is half as many.
+func fullRateFor(players int) int {
+	if players > mostPlayers {
+		return fullRatePlayers / 2
+	}
+	return fullRatePlayers
 }
 
 // treatInReturn applies what was found for a member to the player in a slot.

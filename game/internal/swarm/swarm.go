@@ -7,6 +7,9 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net/netip"
+	"runtime"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/bot"
@@ -87,16 +90,25 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 		players = append(players, &member{Client: c, moving: map[int]bool{}})
 	}
 
-	// A simulated link delivers only when asked, so it is asked often.
-	for playing := true; playing && ctx.Err() == nil; time.Sleep(time.Millisecond) {
-		playing = false
-		for i, p := range players {
-			if now := time.Now(); impaired || !now.Before(p.Next()) {
-				p.update(now, i == 0, opts.OnNews)
+	// A few hundred clients need more than one core.
+	const perCore = 100
+	cores := min(1+n/perCore, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	for share := range slices.Chunk(players, (n+cores-1)/cores) {
+		running.Go(func() {
+			// A simulated link delivers only when asked, so it is asked often.
+			for playing := true; playing && ctx.Err() == nil; time.Sleep(time.Millisecond) {
+				playing = false
+				for _, p := range share {
+					if now := time.Now(); impaired || !now.Before(p.Next()) {
+						p.update(now, p == players[0], opts.OnNews)
+					}
+					playing = playing || p.Stage() != client.Ended
+				}
 			}
-			playing = playing || p.Stage() != client.Ended
-		}
+		})
 	}
+	running.Wait()
 	return report(players), nil
 }
 
