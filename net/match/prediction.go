@@ -15,10 +15,10 @@ const (
 	maxExtrapolation = 200 * time.Millisecond
 	// correctionHalfLife is the time in which half of a correction is eased in.
 	correctionHalfLife = 58 * time.Millisecond
-	// On a link with no loss a command is repeated in cleanRepeats more packets.
+	// On a link with no loss a command is sent cleanRepeats more times.
 	// Otherwise, and for cautionTime after the server has missed one, it is repeated
 	// until it is confirmed, for up to maxRepeatTime.
-	cleanRepeats  = 2
+	cleanRepeats  = 1
 	cautionTime   = 5 * time.Second
 	maxRepeatTime = 2 * time.Second / 3
 	// maxInput leaves room in a datagram for the session's own bytes.
