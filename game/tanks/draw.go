@@ -58,6 +58,9 @@ func (w *window) Draw(screen *ebiten.Image) {
 		printCentred(screen, w.notice, Point{width / 2, 20})
 	}
 	help := fmt.Sprintf("WASD drives. Left click: laser. Right click: shell. Ping %d ms", c.Stats().RTT.Milliseconds())
+	if server := c.Server(); server != nil && server.Port() != 0 {
+		help += fmt.Sprint(". Hosting on port ", server.Port())
+	}
 	vector.FillRect(screen, 0, height, width, footer, wallSide, false)
 	ebitenutil.DebugPrintAt(screen, help, 10, height+4)
 }

@@ -63,6 +63,8 @@ func (t *terminal) draw(client *match.Client[Player, Move]) {
 	put(me.X, me.Y, '@')
 	if client.Stage() != match.Playing {
 		scores = "Connecting..."
+	} else if server := client.Server(); server != nil && server.Port() != 0 {
+		scores += fmt.Sprintf("   (hosting on port %d)", server.Port())
 	}
 
 	var out strings.Builder
