@@ -23,15 +23,15 @@ type watcher struct {
 }
 
 // isOut reports whether a player is dead until the next round.
-func (s *Server) isOut(m *member) bool {
-	seat := &s.world.Seats[m.ID]
-	return s.world.Rules.Spec().Rounds && s.world.Phase == entities.Playing && seat.Playing() && seat.Player.Status == entities.Dead
+func (p *publisher) isOut(m *member) bool {
+	seat := &p.world.Seats[m.ID]
+	return p.world.Rules.Spec().Rounds && p.world.Phase == entities.Playing && seat.Playing() && seat.Player.Status == entities.Dead
 }
 
 // viewpointOf returns the member from whose place another is sent what can be seen.
 // Somebody who is out looks only from a living team-mate, and so learns nothing
 // that the team could not see.
-func (s *Server) viewpointOf(m *member) *member {
+func (s *sight) viewpointOf(m *member) *member {
 	if followed := s.lobby.at(m.watcher.following); followed != nil && followed.inRound() {
 		return followed
 	}
@@ -39,28 +39,28 @@ func (s *Server) viewpointOf(m *member) *member {
 }
 
 // mayFollow reports whether a member may look over the shoulder of the player in a slot.
-func (s *Server) mayFollow(m *member, slot int) bool {
-	if slot == sim.Nobody || slot >= len(s.world.Seats) || !s.world.Seats[slot].Playing() {
+func (p *publisher) mayFollow(m *member, slot int) bool {
+	if slot == sim.Nobody || slot >= len(p.world.Seats) || !p.world.Seats[slot].Playing() {
 		return false
 	}
-	return m.Spectating || s.world.Mates(m.ID, slot) && s.world.Seats[slot].Player.Status == entities.Alive
+	return m.Spectating || p.world.Mates(m.ID, slot) && p.world.Seats[slot].Player.Status == entities.Alive
 }
 
 // chooseFollowed grants a member's wish if it can. One who is out always follows a team-mate while any lives.
-func (s *Server) chooseFollowed(m *member) int {
+func (p *publisher) chooseFollowed(m *member) int {
 	w := &m.watcher
 	switch {
-	case !m.Spectating && !s.isOut(m):
+	case !m.Spectating && !p.isOut(m):
 		return sim.Nobody
-	case s.mayFollow(m, w.wanted):
+	case p.mayFollow(m, w.wanted):
 		return w.wanted
 	case m.Spectating:
 		return sim.Nobody
-	case s.mayFollow(m, w.following):
+	case p.mayFollow(m, w.following):
 		return w.following
 	}
-	for slot := range s.world.Seats {
-		if s.mayFollow(m, slot) {
+	for slot := range p.world.Seats {
+		if p.mayFollow(m, slot) {
 			return slot
 		}
 	}
@@ -69,16 +69,16 @@ func (s *Server) chooseFollowed(m *member) int {
 
 // publishWatcher publishes a member's HUD, and shows the member that of the
 // player they follow. It reports whether the member now looks from another place.
-func (s *Server) publishWatcher(m *member) (moved bool) {
-	w, seat := &m.watcher, &s.world.Seats[m.ID]
-	p := &seat.Player
+func (p *publisher) publishWatcher(m *member) (moved bool) {
+	w, seat := &m.watcher, &p.world.Seats[m.ID]
+	player := &seat.Player
 	loadout := proto.Loadout{
-		Slot: m.ID, Health: p.Health, Armour: p.Armour, Owned: p.Owned, Ammo: p.Ammo,
-		PowerLeft: uint8(s.wholeSeconds(int64(p.PowerUntil - p.Age))), Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
+		Slot: m.ID, Health: player.Health, Armour: player.Armour, Owned: player.Owned, Ammo: player.Ammo,
+		PowerLeft: uint8(p.wholeSeconds(int64(player.PowerUntil - player.Age))), Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
 	}
 	if loadout != w.published {
 		w.published = loadout
-		proto.Loadouts.Set(s.Net.World(), w.loadout, loadout)
+		proto.Loadouts.Set(p.Net.World(), w.loadout, loadout)
 	}
 	feed := m.Feed()
 	if feed == nil {
@@ -86,9 +86,9 @@ func (s *Server) publishWatcher(m *member) (moved bool) {
 		return false
 	}
 	was := w.following
-	w.following = s.chooseFollowed(m)
+	w.following = p.chooseFollowed(m)
 	var show replica.ID
-	if followed := s.lobby.at(w.following); followed != nil && followed.Entity != 0 {
+	if followed := p.lobby.at(w.following); followed != nil && followed.Entity != 0 {
 		show = followed.watcher.loadout
 	}
 	if w.shownOn == feed && w.shown != show && w.shown != 0 {

@@ -172,7 +172,7 @@ const wallMargin = 12
 
 // chase stands behind a player and turns more slowly than they do, which is easier to watch.
 func (c *Camera) chase(p scene.Player, f Frame) {
-	const behind, above, lookDown, turnRate, returnRate = 130, 44, 0.16, 5, 3
+	const behind, above, lookDown, turnRate, returnRate = 130, 40, 0.2, 5, 3
 	ease := func(rate float64) float64 { return 1 - math.Exp(-rate*f.Seconds) }
 	yaw, pitch := p.Yaw, math.Remainder(p.Pitch, 2*math.Pi)/2-lookDown
 	if c.lastID == p.ID {

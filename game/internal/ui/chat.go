@@ -48,7 +48,7 @@ func (p *chatPage) send(a *app) {
 		return
 	case "/login", "/admin", "/rcon":
 		// What follows may be the password, and is not sent.
-		a.openLogin()
+		openLogin(a)
 		return
 	case "/name":
 		if name := proto.Clean(rest, proto.MaxName); name != "" {

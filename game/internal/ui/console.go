@@ -19,7 +19,7 @@ type loginPage struct {
 	trying   *job[play.Console]
 }
 
-func (a *app) openLogin() {
+func openLogin(a *app) {
 	a.Forget("login")
 	a.push(new(loginPage))
 }

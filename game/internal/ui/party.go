@@ -106,7 +106,7 @@ func (m *match) partyButtons(a *app) (buttons []partyButton) {
 	add(polling && voter, "Vote yes", question, say("/yes"))
 	add(polling && voter, "Vote no", question, say("/no"))
 	add(polling && admin, "Veto", "Calls the vote off.", order("veto"))
-	add(!polling && voter && shared && lobby.Voting, "Call a vote", "To restart, kick, shuffle or change the match.", a.openVote)
+	add(!polling && voter && shared && lobby.Voting, "Call a vote", "To restart, kick, shuffle or change the match.", func() { openVote(a) })
 	add(admin && shared && !paused, "Pause", "Stops the match for everybody.", order("pause"))
 	add(admin && paused, "Unpause", "The match goes on after a countdown.", order("resume"))
 	add(admin, "Restart", "Begins this match again.", order("restart"))
@@ -116,7 +116,7 @@ func (m *match) partyButtons(a *app) (buttons []partyButton) {
 	add(admin && lobby.Locked, "Unlock teams", "Players can join in and change team again.", func() { m.order("unlock") })
 	add(true, "Results", "The evening's standings and matches.", a.openResults)
 	add(admin && shared, "Console", "All the commands, such as bans and unban.", m.party.console.open(a))
-	add(!admin, "Admin login", "Run this server with its admin password.", a.openLogin)
+	add(!admin, "Admin login", "Run this server with its admin password.", func() { openLogin(a) })
 	return buttons
 }
 

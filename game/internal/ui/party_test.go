@@ -54,7 +54,7 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 		"standings":   d.openResults,
 		"matches":     func() { d.push(&resultsPage{tab: 1}) },
 		"all buttons": func() { m.Phase, m.Party.ReadyUp, m.Party.Poll = entities.WarmUp, true, poll; d.openMatchMenu() },
-		"calling":     d.openVote,
+		"calling":     func() { openVote(d.app) },
 		"kicking":     func() { d.push(&votePage{motion: motion{"Kick a player", "kick"}}) },
 		"the login":   func() { d.push(&loginPage{password: widest(0, 128)}) },
 		"a full one":  func() { d.push(fullPage{}) },
@@ -112,6 +112,7 @@ func TestAPasswordTypedInChatIsNeitherSentNorShown(t *testing.T) {
 	require.IsType(t, &loginPage{}, d.top())
 	d.write("hunter2")
 	assert.Equal(t, "hunter2", d.top().(*loginPage).password)
+	assert.Equal(t, "hunter2", d.Editing.Before, "the input method must be kept in step")
 	assert.False(t, d.shows("hunter2"))
 }
 

@@ -24,7 +24,7 @@ type votePage struct {
 	target int
 }
 
-func (a *app) openVote() {
+func openVote(a *app) {
 	a.Forget("vote")
 	a.push(&votePage{arena: a.match.ArenaName, mode: a.match.Mode, target: sim.Nobody})
 }

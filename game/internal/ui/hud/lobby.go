@@ -72,7 +72,7 @@ func awaited(s *client.Standings) string {
 			names = append(names, row.Name)
 		}
 	}
-	const most = 3
+	const most = 4
 	if len(names) > most {
 		names = append(names[:most-1], fmt.Sprintf("%d more", len(names)-most+1))
 	}

@@ -258,7 +258,7 @@ func Verdict(s *client.Standings) (word, sentence string) {
 		return "Draw", "Nobody is ahead"
 	case won:
 		return "Victory", sentence
-	case me.Me && s.Mode.HasTeams():
+	case me.Me && (s.Mode.HasTeams() || s.Mode == entities.Duel):
 		return "Defeat", sentence
 	}
 	return "Match over", sentence

@@ -106,6 +106,9 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 		style, text = style.Sized(13.5).In(paint.Red), "Overtime"
 	case s.Waiting:
 		style, text = style.Sized(15), "Warm-up"
+	case s.Phase == entities.Playing && s.Round.Stage == sim.RoundFight:
+		// A round ends long before the match, whose clock is on the scoreboard.
+		text = Clock(s.Round.Left)
 	case !s.Timed:
 		style, text = style.Sized(15), s.Mode.String()
 	case s.Phase == entities.Playing && s.Left.Seconds() <= 30:

@@ -36,7 +36,7 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 	var named []paint.Rect
 	for _, p := range players {
 		at, ok := project(p.Pos.Up(overHead))
-		if !ok || p.Dead || !field.Holds(at) {
+		if !ok || p.Dead || f.Watching.Active && p.ID == f.Watching.Followed.Slot || !field.Holds(at) {
 			continue
 		}
 		tint := readable(paint.From(p.Colour))

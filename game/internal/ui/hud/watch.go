@@ -39,7 +39,7 @@ func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 	}
 	drawHints(u, at.Plus(0, -30), paint.White, hints...)
 	if text := watchersPlace(f); text != "" {
-		ribbon(u, at.Plus(0, -57), paint.Aqua, text)
+		ribbon(u, paint.Pt(at.X, 112), paint.Aqua, text)
 	}
 }
 

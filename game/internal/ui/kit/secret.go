@@ -18,7 +18,9 @@ func (u *UI) Secret(area paint.Rect, f Field, text *string) bool {
 	u.Fill(paint.Box(room.X, room.Bottom()-6, room.W, 1), paint.Mist.Fade(0.3))
 	if t.focused {
 		u.editSecret(f, text)
-		u.Editing = &input.TextField{Caret: image.Rect(int(room.X*u.Scale), int(room.Y*u.Scale), int(room.X*u.Scale)+1, int(room.Bottom()*u.Scale))}
+		caret := image.Rect(int(room.X*u.Scale), int(room.Y*u.Scale), int(room.X*u.Scale)+1, int(room.Bottom()*u.Scale))
+		// An input method that is told of any other text starts over, and drops what was typed meanwhile.
+		u.Editing = &input.TextField{Before: *text, Caret: caret}
 	}
 	if *text == "" {
 		u.Text(room.Inset(3, 0), Text.In(paint.Mist.Fade(0.6)).Elided(), f.Empty)
