@@ -5,94 +5,255 @@ import (
 	"math"
 	"time"
 
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
+// The network panel docks at the right of the screen, and its cards at the left, so that the middle stays in view.
+const dockWidth, cardWidth = 350, 250
+
+// flipKey switches the technique of the running experiment, also during play.
+var flipKey = input.Key(ebiten.KeyF4)
+
+// networkPanel is what the panel remembers while it is closed.
+type networkPanel struct {
+	tab  int
+	plan hud.Plan
+	// experiment is the running one, or nil. before and linkBefore are what it replaced.
+	experiment *experiment
+	before     switches
+	linkBefore play.Link
+	// drawLance is set until the player has the Lance of an experiment in hand.
+	drawLance bool
+}
+
 // networkPage shows the link, and lets the player spoil it and switch off what hides that.
 type networkPage struct{}
 
+var networkTabs = []struct {
+	name string
+	show func(*match, *app, paint.Rect)
+}{
+	{"Lessons", (*match).showExperiments},
+	{"Link", (*match).showLink},
+	{"Switches", (*match).showSwitches},
+	{"Theory", func(m *match, a *app, box paint.Rect) { hud.Theory(&a.UI, box, &m.Network, m.ServerRate) }},
+}
+
 func (networkPage) show(a *app) {
-	a.Page("network", "Play with graphs")
+	a.Page("network", "tabs")
 	m := a.match
-	box := a.Panel("Network", 920, 524)
-	footer := kit.Footer(&box)
-	left := box.CutLeft(450)
-	box.CutLeft(24)
+	if m.Me.Status == entities.Alive {
+		m.hud.DrawCrosshair(&a.UI, &m.Frame.Frame)
+	}
+	m.drawLesson(a, true)
 
-	hud.Graphs(&a.UI, left.CutTop(216), &m.Network, 2)
-	a.Section(&left, "In theory")
-	hud.Theory(&a.UI, left, &m.Network, m.ServerRate)
+	dock := paint.Box(a.Screen.W-dockWidth-10, 10, dockWidth, paint.MinHeight-20)
+	a.Plate(dock, 14, paint.Ink.Fade(0.9))
+	box := dock.Inset(16, 10)
+	a.Text(box.CutTop(30), kit.Title.Sized(22), "Network")
+	var names []string
+	for _, tab := range networkTabs {
+		names = append(names, tab.name)
+	}
+	a.Tabs(box.CutTop(30), names, &m.panel.tab)
+	a.Explain("You can walk while this is open.")
+	box.CutTop(8)
+	footer, help := box.CutBottom(34), box.CutBottom(58)
+	networkTabs[m.panel.tab].show(m, a, box)
 
-	row := func() paint.Rect { return box.CutTop(31).Inset(0, 1) }
-	a.Section(&box, "Spoil your link")
-	m.linkSliders(a, row)
-	a.Section(&box, "Your game")
-	m.clientSwitches(a, row)
-	a.Section(&box, "The server, set by the host")
-	m.serverSwitches(a, row)
-
-	closed := a.Button(footer.CutLeft(110), "Close") || a.Back() || a.In.Presses(a.keys[input.NetPanel]...)
-	pinned := a.Primary(footer.CutRight(210), "Play with graphs")
-	a.Explain("Add some lag, switch a technique off, and play on to feel what it did.")
-	a.Help(footer.Inset(16, -2))
+	closed := a.Button(footer.CutLeft(110), "Close")
+	a.Explain("Takes the cards and graphs off the screen, and ends any lesson.")
+	pinned := a.Primary(footer.CutRight(200), "Play with graphs")
+	a.Explain("Keeps the cards and graphs on screen while you aim and fire.")
+	a.Help(help)
+	if a.Back() || a.In.Presses(a.keys[input.NetPanel]...) {
+		// A running lesson is left only on purpose.
+		closed, pinned = m.panel.experiment == nil, m.panel.experiment != nil
+	}
+	if closed {
+		m.endExperiment()
+	}
 	if closed || pinned {
 		m.graphs = pinned
 		a.pop()
 	}
 }
 
-func (m *match) linkSliders(a *app, row func() paint.Rect) {
-	link := m.Link
+func (m *match) showExperiments(a *app, box paint.Rect) {
+	for i := range experiments {
+		e, area := &experiments[i], box.CutTop(52).Inset(0, 2)
+		lit, pressed := a.Area(e.name, area)
+		a.Explain(m.explainExperiment(e))
+		fill, tint := paint.Slate.Fade(0.45), paint.White
+		if lit {
+			fill = paint.Slate.Mix(paint.White, 0.06)
+		}
+		a.Fill(area, fill)
+		if lit {
+			a.Fill(paint.Box(area.X, area.Y, 3, area.H), paint.Ember)
+		}
+		if e == m.panel.experiment {
+			tint = paint.Aqua
+		}
+		area = area.Inset(12, 4)
+		top := area.CutTop(21)
+		a.Text(top, kit.Strong.In(tint), e.name)
+		a.Text(top, kit.Note.Sized(13).At(paint.End), e.about)
+		a.Text(area, kit.Note.Sized(13), e.technique.title())
+		if pressed {
+			m.beginExperiment(e)
+		}
+	}
+	box.CutTop(8)
+	if m.panel.experiment == nil {
+		return
+	}
+	if a.Button(box.CutTop(32).Inset(70, 0), "End the lesson") {
+		m.endExperiment()
+	}
+	a.Explain("Puts the link, the switches and the bots back as they were.")
+}
+
+func (m *match) explainExperiment(e *experiment) string {
+	switch {
+	case m.Hosted == nil && !m.mayFlip(e.technique):
+		return "Sets your link. Only the host can switch this technique, and add targets."
+	case m.Hosted == nil:
+		return "Sets your link and switches. Only the host can add targets."
+	case !e.practice:
+		return "Brings the bots back, and shows what you are told of them."
+	case m.Solo:
+		return "Sets the link and the switches, and puts a target that strafes in place of the bots."
+	}
+	return "Sets the link and the switches, and gives everybody a target in place of the bots."
+}
+
+func (m *match) showLink(a *app, box paint.Rect) {
+	row := func() paint.Rect { return box.CutTop(31).Inset(0, 1) }
+	link, room := m.Link, m.Network.Lesson.Room
+	if room.Shared && m.Hosted == nil {
+		link = room.Link
+	}
 	const ms = float64(time.Millisecond)
 	percent := math.Round(100 * link.Loss)
-	changed := kit.Slide(&a.UI, row(), "Lag", hud.Millis(link.Lag), &link.Lag, kit.Range{Max: 400 * ms, Step: 10 * ms})
+	changed := kit.Slide(&a.UI, row(), "Lag", hud.Millis(link.Lag), &link.Lag, kit.Range{Max: float64(proto.MaxLag), Step: 10 * ms})
 	a.Explain("Added to your round trip, half each way.")
-	changed = kit.Slide(&a.UI, row(), "Jitter", hud.Millis(link.Jitter), &link.Jitter, kit.Range{Max: 100 * ms, Step: 5 * ms}) || changed
+	changed = kit.Slide(&a.UI, row(), "Jitter", hud.Millis(link.Jitter), &link.Jitter, kit.Range{Max: float64(proto.MaxJitter), Step: 5 * ms}) || changed
 	a.Explain("Makes each packet's delay vary, so that some overtake others.")
-	changed = kit.Slide(&a.UI, row(), "Loss", fmt.Sprintf("%.0f%%", percent), &percent, kit.Range{Max: 30, Step: 1}) || changed
+	changed = kit.Slide(&a.UI, row(), "Loss", fmt.Sprintf("%.0f%%", percent), &percent, kit.Range{Max: proto.MaxLossPercent, Step: 1}) || changed
 	a.Explain("The share of packets thrown away, each way.")
-	if changed {
+	if changed && (m.Hosted != nil || !room.Shared) {
 		link.Loss = percent / 100
-		m.link.SetLink(link)
+		m.setLink(link)
 	}
-}
-
-type technique struct {
-	name, help string
-	on         *bool
-}
-
-func (m *match) clientSwitches(a *app, row func() paint.Rect) {
-	s := m.Switches
-	for _, t := range []technique{
-		{"Player prediction", "You move and fire at once. Without it, every key waits a round trip.", &s.Prediction},
-		{"Interpolation", "Others glide between snapshots, slightly in the past. Without it they stutter.", &s.Interpolation},
-		{"Dead reckoning", "Others carry on when snapshots are missing. Without it they freeze.", &s.Extrapolation},
-		{"Show server ghosts", "Outlines where the server last had everybody, you included.", &s.Ghosts},
-	} {
-		if a.Toggle(row(), t.name, t.on) {
-			m.link.SetSwitches(s)
+	const label = "One link for the whole room"
+	switch {
+	case m.Solo:
+	case m.Hosted == nil:
+		a.Fixed(row(), label, room.Shared)
+		a.Explain("While the host has this on, the sliders are the host's.")
+	default:
+		if a.Toggle(row(), label, &room.Shared) {
+			m.Hosted.SetRoomLink(room.Shared, link)
 		}
-		a.Explain(t.help)
+		a.Explain("Every player's link is made as bad as yours, and follows your sliders and lessons.")
+	}
+	box.CutTop(8)
+	hud.Graphs(&a.UI, box, &m.Network, 2)
+}
+
+func (m *match) showSwitches(a *app, box paint.Rect) {
+	row := func() paint.Rect { return box.CutTop(33).Inset(0, 1) }
+	s := m.switches()
+	a.Section(&box, "Your game")
+	for t := range technique(len(techniques)) {
+		if t == lagCompensation {
+			if a.Toggle(row(), "Show server ghosts", &s.client.Ghosts) {
+				m.setSwitches(s)
+			}
+			a.Explain("Outlines where the server last had everybody. Your own is the square on the floor.")
+			box.CutTop(8)
+			a.Section(&box, "The server, set by the host")
+		}
+		if !m.mayFlip(t) {
+			a.Fixed(row(), t.title(), *s.of(t))
+		} else if a.Toggle(row(), t.title(), s.of(t)) {
+			m.setSwitches(s)
+		}
+		a.Explain(techniques[t].help)
 	}
 }
 
-func (m *match) serverSwitches(a *app, row func() paint.Rect) {
-	s := server.Switches{LagCompensation: m.Network.LagCompensation, InputDelay: m.Network.InputDelay, InterestManagement: m.Network.InterestManagement}
-	for _, t := range []technique{
-		{"Time Warp", "Shots are judged against what the shooter saw. Without it, aim ahead of the target.", &s.LagCompensation},
-		{"Time Delay", "Holds back the players with the best links by up to 100 ms, to even the match.", &s.InputDelay},
-		{"Filtering", "You are sent only what you could soon see or hear. Without it, Down grows.", &s.InterestManagement},
-	} {
-		if m.Hosted == nil {
-			a.Fixed(row(), t.name, *t.on)
-		} else if a.Toggle(row(), t.name, t.on) {
-			m.Hosted.SetSwitches(s)
-		}
-		a.Explain(t.help)
+// followLesson has the server report while the cards are on screen, and takes the
+// lesson's own input. It returns the controls with what the lesson adds.
+func (m *match) followLesson(a *app, controls client.Controls) client.Controls {
+	_, open := a.top().(networkPage)
+	m.link.Study(open || m.graphs, m.Me.Slot)
+	if open {
+		controls.Forward, controls.Side = a.keys.Walk(&input.State{Held: a.In.Held})
 	}
+	p := &m.panel
+	if e := p.experiment; e != nil && m.mayFlip(e.technique) && (open || a.top() == nil) && a.In.Presses(flipKey) {
+		s := m.switches()
+		*s.of(e.technique) = !*s.of(e.technique)
+		m.setSwitches(s)
+	}
+	if p.drawLance && m.Me.CanFire(entities.Precise) {
+		controls.Select, p.drawLance = int(entities.Precise)+1, false
+	}
+	return controls
+}
+
+// drawLesson draws the cards down the left of the screen. With the panel closed they leave room for the HUD.
+func (m *match) drawLesson(a *app, open bool) {
+	f, e := &m.Frame.Frame, m.panel.experiment
+	hud.ShotOutlines(&a.UI, &f.Network.Lesson, a.stage.Projector(a.Screen))
+	column := paint.Box(10, 10, cardWidth, paint.MinHeight-20)
+	if !open {
+		column = paint.Box(10, 56, cardWidth, 340)
+	}
+	if e != nil {
+		m.drawExperiment(a, column.CutTop(122), e)
+		column.CutTop(4)
+	}
+	playing := m.Me.Team != entities.Spectator
+	aboutSight := e != nil && e.technique == interestManagement
+	if playing && !aboutSight {
+		hud.ShotCard(&a.UI, column.CutTop(hud.ShotCardHeight), &f.Network)
+		column.CutTop(4)
+	}
+	if aboutSight || (e == nil || !playing) && open || !playing && f.Network.Lesson.HasSight {
+		height := 96.0
+		if sight := &f.Network.Lesson; sight.HasSight && sight.Sight.Viewer >= 0 {
+			height = min(column.H, cardWidth+24)
+		}
+		m.panel.plan.Draw(&a.UI, column.CutTop(height), f)
+	}
+}
+
+func (m *match) drawExperiment(a *app, area paint.Rect, e *experiment) {
+	a.Plate(area, 10, paint.Ink.Fade(0.86))
+	box := area.Inset(12, 7)
+	row := box.CutTop(24)
+	state, tint := "off", paint.Red
+	if *m.switches().of(e.technique) {
+		state, tint = "on", paint.Green
+	}
+	row.CutLeft(a.Text(row, kit.Heading, techniques[e.technique].name) + 6)
+	a.Text(row, kit.Heading.In(tint), state)
+	if m.mayFlip(e.technique) {
+		hint := box.CutBottom(20)
+		a.Keycap(&hint, "F4", 1)
+		a.Text(hint.Moved(3, 0), kit.Note.Sized(13), "switches it on and off")
+	}
+	a.Paragraph(&box, kit.Text.Sized(12.5), e.watchFor)
 }

@@ -59,29 +59,43 @@ func Graphs(u *kit.UI, box paint.Rect, n *client.Network, columns int) {
 	}
 }
 
-// Theory sets the textbook's formulas beside what is measured. Server is the
-// bytes a second that the server handles, or 0 if the player is not the host.
+// Theory sets the usual formulas beside what is measured, and each symbol beside
+// its value. Server is the bytes a second that the server handles, or 0 if the player is not the host.
 func Theory(u *kit.UI, box paint.Rect, n *client.Network, server float64) {
-	line := func(what, formula, textbook, measured string, style paint.Style) {
-		row := box.CutTop(20)
-		u.Text(row.CutRight(84), style.At(paint.End), measured)
-		u.Text(row.CutRight(84), style.At(paint.End), textbook)
-		u.Text(row.CutLeft(108), style, what)
-		u.Text(row, style.In(paint.Aqua), formula)
+	plain := kit.Text.Sized(13.5)
+	symbol := func(name, meaning, value string) {
+		row := box.CutTop(19)
+		u.Text(row.CutLeft(92), kit.Strong.Sized(13.5).In(paint.Aqua).Elided(), name+" = "+value)
+		u.Text(row, kit.Note.Sized(13), meaning)
 	}
-	aside := func(text string) { u.Text(box.CutTop(20), kit.Note.Sized(13), text) }
-	plain, measuredServer := kit.Text.Sized(13.5), "host only"
+	formula := func(what, formula, result, measured string) {
+		row := box.CutTop(19)
+		u.Text(row.CutLeft(92), plain, what)
+		row.CutLeft(u.Text(row, plain.In(paint.Aqua), formula))
+		u.Text(row, kit.Strong.Sized(13.5).Elided(), " = "+result)
+		if measured != "" {
+			u.Text(box.CutTop(19).Moved(92, 0), kit.Note.Sized(13), measured)
+		}
+	}
+	measuredServer := "only the host can measure it"
 	if server > 0 {
-		measuredServer = Rate(server)
+		measuredServer = "measured: " + Rate(server)
 	}
-	line("", "", "Textbook", "Measured", kit.Note.Sized(12))
-	line("A client", "(N+1)·L/T", Rate(n.TextbookClient), Rate(latest(n).Down+latest(n).Up), plain)
-	line("The server", "N(N+1)·L/T", Rate(n.TextbookServer), measuredServer, plain)
-	aside(fmt.Sprintf("N = %d players, L = %.0f bytes an update, T = %s", n.Players, n.UpdateSize, Millis(n.UpdatePeriod)))
+	u.Section(&box, "Bandwidth, if all were sent everything")
+	symbol("N", "players", itoa(n.Players))
+	symbol("L", "the size of one update", fmt.Sprintf("%.0f bytes", n.UpdateSize))
+	symbol("T", "the time between updates", Millis(n.UpdatePeriod))
+	box.CutTop(4)
+	formula("A client", "(N+1)·L/T", Rate(n.TextbookClient), "measured: "+Rate(latest(n).Down+latest(n).Up))
+	formula("The server", "N(N+1)·L/T", Rate(n.TextbookServer), measuredServer)
 	box.CutTop(6)
-	line("Inconsistency", "max(Tu + Ts + R)", "", Millis(n.Inconsistency), plain)
-	aside(fmt.Sprintf("Update period %s, server latency %s, round trip %s", Millis(n.UpdatePeriod), Millis(n.ServerLatency), Millis(n.WorstRTT)))
-	aside("Others are drawn " + Millis(n.Interpolation) + " in the past")
+	u.Section(&box, "How far two screens can disagree")
+	symbol("Tu", "the time between updates", Millis(n.UpdatePeriod))
+	symbol("Ts", "a command's wait on the server", Millis(n.ServerLatency))
+	symbol("R", "the worst round trip here", Millis(n.WorstRTT))
+	box.CutTop(4)
+	formula("Inconsistency", "max(Tu + Ts + R)", Millis(n.Inconsistency), "")
+	u.Text(box.CutTop(22), kit.Note.Sized(13), "Interpolation draws others "+Millis(n.Interpolation)+" further back.")
 }
 
 func drawPinnedGraphs(u *kit.UI, n *client.Network, key string) {
