@@ -42,7 +42,15 @@ func (inMemory) Close() error { return nil }
 
 // Bytes is a replay in memory.
 func Bytes(name string, data []byte) Source {
-	return Source{name, func() (content, int64, error) { return inMemory{bytes.NewReader(data)}, int64(len(data)), nil }}
+	return Loaded(name, func() ([]byte, error) { return data, nil })
+}
+
+// Loaded is a replay that load reads into memory when it is opened.
+func Loaded(name string, load func() ([]byte, error)) Source {
+	return Source{name, func() (content, int64, error) {
+		data, err := load()
+		return inMemory{bytes.NewReader(data)}, int64(len(data)), err
+	}}
 }
 
 // File is the replay at a path.
