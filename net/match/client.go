@@ -298,6 +298,9 @@ func (c *Client[P, C]) Totals() Totals { return c.totals }
 // Stats measures the present connection.
 func (c *Client[P, C]) Stats() session.Stats { return c.node.Stats() }
 
+// Link returns how bad the client's own link is made.
+func (c *Client[P, C]) Link() netsim.Link { return c.options.Link }
+
 // SetLink changes how bad the client's own link is made.
 func (c *Client[P, C]) SetLink(link netsim.Link) {
 	c.options.Link = link

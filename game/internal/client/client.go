@@ -94,6 +94,8 @@ type Client struct {
 	notices notices
 	party   party
 	watcher watcher
+	lesson  lesson
+	replays Replays
 	input   inputSampler
 	meter   meter
 	effects effectQueue
@@ -104,6 +106,9 @@ type Client struct {
 	matchClock matchClock
 	ballot     []string
 	vote       int
+
+	// replaying is set in a Playback, which keeps the clock itself.
+	replaying bool
 
 	// round is nil until the match's arena is loaded.
 	round *round
@@ -118,7 +123,7 @@ func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Clien
 		opts.Background = func(job func()) { go job() }
 	}
 	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote, Camera: spectate.NewCamera()}
-	c.party.client, c.watcher.client = c, c
+	c.party.client, c.watcher.client, c.lesson.client = c, c, c
 	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
 	game.Step = func(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
 		return c.round.own.step(t, self, cmd)
@@ -166,6 +171,7 @@ func (c *Client) Update(now time.Time) {
 	switch c.Stage() {
 	case Playing:
 		c.meter.sample(now, c.Net)
+		c.lesson.follow()
 	case Ended:
 		if errors.As(c.Err(), &reason) {
 			c.notices.reportParting(reason)
@@ -220,7 +226,10 @@ func (c *Client) handle(ev match.Event) {
 		}
 	case match.Downloaded:
 		c.loader.unpack()
+	case match.ReplayArrived, match.HighlightArrived:
+		c.replays.receive(ev)
 	case match.Lost:
+		c.lesson.disconnected()
 		c.loader.loaded, c.round = nil, nil
 		c.matchClock.reconnected = true
 		c.notices.lost(ev.Reason, ev.Heir)
@@ -246,6 +255,12 @@ func (c *Client) receive(message wire.Message) {
 		}
 	case *proto.GameEvent:
 		c.notices.witness(msg)
+	case *proto.Classroom:
+		c.lesson.setRoom(*msg)
+	case *proto.ShotReport:
+		c.lesson.judge(msg)
+	case *proto.SightReport:
+		c.lesson.see(msg)
 	case *proto.Chat:
 		c.notices.hear(msg)
 	case *proto.Notice:

@@ -34,6 +34,7 @@ type Frame struct {
 	// Kills and Messages (chat, joins, flags, notices) are the latest, oldest first.
 	Kills, Messages []Line
 	Party           Party
+	Replays         Replays
 
 	// The rest is filled in while Playing, and otherwise stays as it last was.
 	Paused   bool
@@ -125,14 +126,14 @@ func (c *Client) Frame(now time.Time) *Frame {
 		_, f.Progress = c.Net.Content()
 	}
 	f.Kills, f.Messages = aged(f.Kills, c.notices.kills, now), aged(f.Messages, c.notices.messages, now)
-	f.Party = c.party.current()
+	f.Party, f.Replays = c.party.current(), c.replays.current(c.Net)
 	if now.Sub(c.framedAt) > 2*staleAfter {
 		// What happened behind a blocked window is not played all at once.
 		c.effects = c.effects[:0]
 	}
 	if f.Stage == Playing {
 		timing := c.Net.Timing()
-		if !timing.Paused && !c.framedAt.IsZero() {
+		if !timing.Paused && !c.replaying && !c.framedAt.IsZero() {
 			c.clock += now.Sub(c.framedAt).Seconds()
 		}
 		f.Paused = timing.Paused
@@ -141,6 +142,7 @@ func (c *Client) Frame(now time.Time) *Frame {
 		c.round.drawStandings(&f.Standings)
 		c.round.announcer.review(&f.Standings, c.effects.play)
 		c.meter.describe(&f.Network, c.round, f.Rows)
+		f.Network.Lesson = c.lesson.describe(now)
 	}
 	f.Scene.Effects = append(f.Scene.Effects[:0], c.effects...)
 	if f.Stage == Playing {

@@ -32,7 +32,7 @@ type Network struct {
 	// Interpolation is how far in the past the others are drawn.
 	Interpolation time.Duration
 
-	// The textbook's figures. N is Players, L is UpdateSize (the mean bytes
+	// The figures of the usual formulas. N is Players, L is UpdateSize (the mean bytes
 	// of this client's packets) and T is UpdatePeriod. A client handles
 	// (N+1)·L/T bytes a second and a server N(N+1)·L/T.
 	Players                        int
@@ -45,6 +45,8 @@ type Network struct {
 
 	// The server's latency techniques that are switched on.
 	LagCompensation, InputDelay, InterestManagement bool
+
+	Lesson Lesson
 }
 
 // meter keeps the history of the link.

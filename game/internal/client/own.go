@@ -118,6 +118,7 @@ func (o *ownPlayer) predictEffects(was, p *entities.Player, ev *sim.Events) {
 	at(p.Status == entities.Alive && p.OnGround && walk(&o.walked, sim.Velocity(p).Len()*o.rate.Seconds(1)), scene.Step, pos)
 	// With no frames there is nobody to show a tracer to.
 	if ev.Fired && c.now.Sub(c.framedAt) < staleAfter {
+		c.lesson.noteShot(p.Age, ev.Shot)
 		o.showShot(ev.Shot, c.roster.me, func(effect scene.Effect) { o.play(p, effect) })
 	}
 	for i, burst := range ev.Bursts {

@@ -13,6 +13,8 @@ import (
 type roster struct {
 	me      int
 	entries []rosterEntry
+	// outsider is set for the viewer of a replay, who is a spectator with no slot.
+	outsider bool
 }
 
 type rosterEntry struct {
@@ -62,7 +64,12 @@ func (r *roster) colour(slot int) color.RGBA {
 	return scene.Paints[int(entry.Colour)%len(scene.Paints)].Colour
 }
 
-func (r *roster) myTeam() entities.Team { return r.teamOf(r.me) }
+func (r *roster) myTeam() entities.Team {
+	if r.outsider {
+		return entities.Spectator
+	}
+	return r.teamOf(r.me)
+}
 
 // isMate reports whether a slot plays on the viewer's side.
 func (r *roster) isMate(slot int) bool {

@@ -22,7 +22,7 @@ type (
 // package server gives the Rules.
 func NewGame(name string, version uint32) Game {
 	return Game{
-		Name: name, Version: version, Player: Selves, Command: Commands, LoadsContent: true,
+		Name: name, Version: version, Player: Selves, Command: Commands, LoadsContent: true, Replays: replayFormat,
 		Aims: func(cmd entities.Command) bool { return cmd.Fire },
 		Messages: func(t *session.Types) {
 			session.Register[GameEvent](t)
@@ -31,7 +31,9 @@ func NewGame(name string, version uint32) Game {
 			session.Register[JoinTeam](t)
 			session.Register[Ballot](t)
 			session.Register[Vote](t)
+			session.Register[PhaseChange](t)
 			registerPartyMessages(t)
+			registerLessonMessages(t)
 		},
 	}
 }

@@ -42,6 +42,8 @@ type News struct {
 	// of the kinds after it.
 	Text     string
 	TeamOnly bool
+	// Replay is the path of the recording of a match that has Ended on this machine's server.
+	Replay string
 	// Result belongs to Ended.
 	Result *results.Match
 }

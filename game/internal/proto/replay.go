@@ -30,4 +30,6 @@ type PhaseChange struct{ Phase entities.Phase }
 func (m *PhaseChange) Wire(c *wire.Codec) { wire.Bits(c, &m.Phase, 2) }
 
 // IsFrag reports whether the event is one player killing another.
-func (d GameEvent) IsFrag() bool { return d.Kind == sim.Killed && d.Slot != sim.Nobody && d.Slot != d.Other }
+func (d GameEvent) IsFrag() bool {
+	return d.Kind == sim.Killed && d.Slot != sim.Nobody && d.Slot != d.Other
+}

@@ -25,12 +25,15 @@ func (b *bots) fill() {
 		return
 	}
 	have := b.lobby.count - b.lobby.people
-	if have == 0 && b.settings.Bots <= 0 && b.settings.Fill == 0 {
+	if have == 0 && b.settings.Bots <= 0 && b.settings.Fill == 0 && !b.lesson.room.Practice {
 		return
 	}
 	want, playing := b.settings.Bots, b.lobby.playing()
 	if b.settings.Fill > 0 {
 		want = b.settings.Fill - playing
+	}
+	if b.lesson.room.Practice {
+		want = min(max(playing, 1), maxTargets)
 	}
 	want = max(min(want, b.settings.MaxPlayers-playing, sim.MaxSeats-b.lobby.people), 0)
 	for ; have > want; have-- {
@@ -67,6 +70,10 @@ func (b *bots) removeOne() bool {
 // command is a bot's next command. A person whose commands are missing stands still.
 func (b *bots) command(p *match.Player) entities.Command {
 	m, seat := b.lobby.members[p.ID], &b.world.Seats[p.ID]
+	if m.Bot && b.lesson.room.Practice {
+		m.brain = nil
+		return b.lesson.practice.command(m)
+	}
 	if m.Bot && m.brain == nil {
 		if navigation := b.navigation(); navigation != nil {
 			m.brain = bot.New(navigation, b.settings.Skill, b.options.Seed+uint64(b.world.Tick)<<10+uint64(m.ID))

@@ -254,6 +254,8 @@ func (l *lobby) receive(from *match.Player, message wire.Message) {
 		}
 	case *proto.Watch:
 		m.watcher.wanted = msg.Slot
+	case *proto.Study:
+		l.lesson.study(m, *msg)
 	case *proto.CatchUp:
 		l.scorer.catchUp(m, msg.Has)
 	case *proto.Vote:

@@ -37,9 +37,6 @@ type lane struct {
 	personLife, targetLife uint8
 }
 
-// targets is how many bots there are to be.
-func (p *practice) targets() int { return min(max(p.lobby.people, 1), maxTargets) }
-
 func (p *practice) player(m *member) *entities.Player { return &p.world.Seats[m.ID].Player }
 
 func (p *practice) alive(m *member) bool {

@@ -49,6 +49,7 @@ func (p *publisher) reset() {
 		}
 	}
 	p.movers = newMoverEntities(len(p.world.Movers()))
+	recording{p.Server}.begin()
 	p.sight.reset()
 	p.trails, p.world.PastBounds = nil, p.pastBounds
 	p.resetTransients()
@@ -163,7 +164,12 @@ func figureOf(seat *sim.Seat, slot int) proto.Figure {
 	p := &seat.Player
 	return proto.Figure{
 		Slot: slot, Pos: sim.Position(p), Vel: sim.Velocity(p), Yaw: geom.Radians(seat.Yaw), Pitch: geom.Radians(uint16(seat.Pitch)),
-		Weapon: p.Weapon, OnGround: p.OnGround || p.Status == entities.Still, Dead: p.Status == entities.Dead, Shielded: p.Shielded(), Powered: p.Powered(),
+		Weapon: p.Weapon, OnGround: p.OnGround || p.Status == entities.Still, Dead: lifeless(p), Shielded: p.Shielded(), Powered: p.Powered(),
 		Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,
 	}
+}
+
+// lifeless includes the victim of a match's last frag, whom the end of the match makes Still in the same tick.
+func lifeless(p *entities.Player) bool {
+	return p.Status == entities.Dead || p.Status == entities.Still && p.Health == 0
 }

@@ -16,7 +16,7 @@ func (r recording) begin() {
 	recorder := r.Net.Recorder()
 	recorder.Label, recorder.Highlights = fmt.Sprintf("%s %.24s", r.world.Rules.Mode, r.arena.name), true
 	recorder.OnFailure = func(err error) {
-		r.announce(proto.Info, fmt.Sprintf("The replay of this match ends here, because the host cannot save more: %v.", err))
+		r.announce(fmt.Sprintf("The replay of this match ends here, because the host cannot save more: %v.", err))
 	}
 }
 

@@ -103,7 +103,7 @@ func (s *scorer) result() *results.Match {
 		Version: results.Version, ID: results.ID(s.Net.Round().ID),
 		Ended: s.Net.Now().UTC().Truncate(time.Second), Seconds: s.wholeSeconds(w.Tick - s.playedFrom),
 		Server: s.settings.Name, Arena: s.arena.name, Mode: w.Rules.Mode.String(), Instagib: w.Rules.Instagib, Solo: s.options.Solo,
-		Players: []results.Player{},
+		Players: []results.Player{}, Replay: recording{s.Server}.fileName(),
 	}
 	winner, winningTeam := w.Leader()
 	if w.Rules.Mode.HasTeams() {

@@ -72,6 +72,7 @@ type Server struct {
 	polls     polls
 	bans      bans
 	scorer    scorer
+	lesson    lesson
 	// toldLobby is what the players were last told.
 	toldLobby proto.Lobby
 
@@ -90,7 +91,7 @@ func New(net *match.Server, opts Options) *Server {
 	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
 	s.starter.Server, s.polls.Server, s.bans.Server, s.scorer.Server = s, s, s, s
 	s.rotation.at, s.rotation.usualMode, s.scorer.evening = -1, opts.Mode, opts.Evening
-	s.past = s.seenAt
+	s.lesson.Server, s.past = s, s.seenAt
 	return s
 }
 
@@ -103,6 +104,7 @@ func (s *Server) Rules() proto.Rules {
 		Publish: func() {
 			s.runLobby()
 			s.bots.fill()
+			s.lesson.update()
 			s.publisher.publish()
 			s.sight.review()
 		},
@@ -129,7 +131,7 @@ func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
 	if cmd.Fire && s.settings.LagCompensation && p.Feed() != nil {
 		s.shotTick, s.rewoundTo, past = tick.Number, s.Net.SeenBy(p), s.past
 	}
-	s.world.Run(tick.Number, p.ID, cmd, past)
+	s.lesson.run(tick.Number, s.lobby.members[p.ID], cmd, past)
 }
 
 // update ends a tick.
@@ -141,6 +143,7 @@ func (s *Server) update() {
 	phase := s.world.Phase
 	s.world.EndTick()
 	s.reportEvents()
+	recording{s}.endTick(phase)
 	if s.world.Phase != phase {
 		if s.world.Phase == entities.Playing {
 			s.scorer.playedFrom = s.world.Tick
@@ -219,6 +222,7 @@ func (s *Server) reportEvents() {
 		}
 		event := proto.GameEvent{Kind: n.Kind, Slot: n.Slot, Other: n.Other, Weapon: n.Weapon, Team: n.Team, Cause: n.Cause, Health: n.Health}
 		s.tellAll(&event)
+		recording{s}.witness(&event)
 		if event.IsNews() {
 			s.log(event.News(s.lobby.who))
 		}

@@ -108,7 +108,7 @@ func (p *publisher) publishTransients() {
 	}
 	p.transients.list = slices.DeleteFunc(p.transients.list, func(t *transient) bool {
 		// A new phase puts all pickups back.
-		over := (t.until <= p.world.Tick || p.phase != p.world.Phase) && (!t.isProjectile || t.projectile.Burst)
+		over := (t.until <= p.world.Tick || p.phase != p.world.Phase && !t.isProjectile) && (!t.isProjectile || t.projectile.Burst)
 		if over {
 			entityWorld.Remove(t.id)
 		}

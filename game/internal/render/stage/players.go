@@ -152,17 +152,24 @@ func (pl *players) drawAuras(p *scene.Player) {
 	}
 }
 
-// drawGhost outlines a player's box.
+// drawGhost outlines a player's box in lines about two pixels wide. Of a box
+// that the eye is in or near, as the viewer's own is, only the square on the
+// floor is drawn: the other edges would run across the whole picture.
 func (pl *players) drawGhost(origin geom.Vec) {
+	const tooNear, farEnough = 40, 90
 	box := arena.PlayerBox.At(origin).Grow(-0.5)
+	size, upper := box.Max.Sub(box.Min), clamp((box.Nearest(pl.Eye).Dist(pl.Eye)-tooNear)/(farEnough-tooNear))
 	corner := func(i int) geom.Vec {
-		size := box.Max.Sub(box.Min)
 		return box.Min.Add(geom.V(size.X*float64(i&1), size.Y*float64(i>>1&1), size.Z*float64(i>>2)))
 	}
 	for i := range 8 {
 		for _, axis := range [...]int{1, 2, 4} {
-			if i&axis == 0 {
-				pl.ribbon(corner(i), corner(i|axis), 0.7, paint(material.Streak, geom.V(0.6, 1.3, 1), 0.9))
+			opacity := upper
+			if onFloor := i|axis < 4; onFloor {
+				opacity = 1
+			}
+			if i&axis == 0 && opacity > 0 {
+				pl.ribbon(corner(i), corner(i|axis), 0, paint(material.Streak, geom.V(0.6, 1.3, 1), 0.9*opacity))
 			}
 		}
 	}
