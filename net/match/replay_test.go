@@ -195,12 +195,12 @@ func TestAReplayOpensAfterTheGameHasChanged(t *testing.T) {
 		Name: "Rink 2", Version: 7, TickRate: 100, Player: athletes, Command: commands, Messages: session.Register[shout],
 		Step: func(_ match.Tick, a athlete, _ stride) athlete { return a },
 		Replays: match.ReplayFormat{
-			Name: "Rink", Setup: new(shout), Renamed: map[string]string{"skater": "athlete", "skater.X": "athlete.Place.Along", "cheer": "shout"},
+			Name: "Rink", Setup: new(shout), Renamed: map[string]string{"skater": "athlete", "skater.X": "athlete.Place.Along", "skater.Goals": "", "cheer": "shout"},
 		},
 	}
 	replay, err := later.OpenReplay(bytes.NewReader(data), int64(len(data)))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"skater.Speed", "skater.Goals", "puck"}, replay.Unknown)
+	assert.Equal(t, []string{"skater.Speed", "puck"}, replay.Unknown)
 	var setup shout
 	require.NoError(t, wire.Unmarshal(replay.Setup, &setup))
 	assert.Equal(t, "Final", setup.Text)

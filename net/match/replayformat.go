@@ -32,7 +32,8 @@ type ReplayFormat struct {
 	// fields with everything in them ("Tank.Password", "Tank.Pos").
 	Omit []string
 	// Renamed maps what older replays call a type ("Shell") or a field with
-	// everything in it ("Shell.Place") to today's name ("Rocket", "Rocket.Pos").
+	// everything in it ("Shell.Place") to today's name ("Rocket", "Rocket.Pos"),
+	// or to "" if it has been dropped on purpose.
 	Renamed map[string]string
 }
 
@@ -62,13 +63,16 @@ func (c *replayCodec) omits(name string) bool {
 	return slices.ContainsFunc(c.Omit, func(whole string) bool { return within(name, whole) })
 }
 
-// today is the present name of something in a replay. The longest entry of Renamed that fits decides.
+// today is the present name of something in a replay, or "" if it was dropped. The longest entry of Renamed that fits decides.
 func (c *replayCodec) today(name string) string {
 	longest := ""
 	for old := range c.Renamed {
 		if len(old) > len(longest) && within(name, old) {
 			longest = old
 		}
+	}
+	if longest != "" && c.Renamed[longest] == "" {
+		return ""
 	}
 	return c.Renamed[longest] + name[len(longest):]
 }
@@ -165,7 +169,7 @@ func (c *replayCodec) conversions(h *replayfile.Header) (all []conversion, unkno
 		}
 		all = append(all, made)
 	}
-	return all, unknown
+	return all, slices.DeleteFunc(unknown, func(name string) bool { return c.today(name) == "" })
 }
 
 // convert returns a file's values as today's state, in buffer.

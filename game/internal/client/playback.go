@@ -19,8 +19,6 @@ type Playback struct {
 	Control *match.Playback[proto.Self, entities.Command]
 	// Overrun is the time that has passed in the scene since the replay's end was reached.
 	Overrun time.Duration
-	// catchingUp is set from a seek until the state at its end has been read.
-	catchingUp bool
 }
 
 // Watch starts to play a replay. Of the Options only those about arenas count.
@@ -47,11 +45,11 @@ func Watch(game proto.Game, replay *match.Replay, opts Options) (*Playback, erro
 // steer the camera. The Frame is valid until the next call.
 func (p *Playback) Play(now time.Time, controls Controls) *Frame {
 	c, control := p.Client, p.Control
-	wasAtEnd := p.AtEnd()
+	wasAtEnd, seeked := p.AtEnd(), false
 	if c.Stage() != Ended {
 		c.loader.follow()
 		for ev := range c.Net.Update(now, nil) {
-			c.now = p.time().Add(-ev.Ago)
+			c.now, seeked = p.time().Add(-ev.Ago), seeked || ev.Kind == match.Seeked
 			p.handle(ev)
 		}
 	}
@@ -64,6 +62,11 @@ func (p *Playback) Play(now time.Time, controls Controls) *Frame {
 	c.clock = (control.Position() + p.Overrun).Seconds()
 	c.Control(now, controls)
 	f := c.Frame(now)
+	if seeked {
+		// What happened before the moment sought is read, but not heard.
+		f.Scene.Effects = f.Scene.Effects[:0]
+	}
+	c.notices.unread = nil
 	// The feeds fade by the replay's time, so they stay while it is paused.
 	f.Kills, f.Messages = aged(f.Kills, c.notices.kills, p.time()), aged(f.Messages, c.notices.messages, p.time())
 	return f
@@ -84,7 +87,7 @@ func (p *Playback) handle(ev match.Event) {
 		return
 	case ev.Kind == match.Seeked:
 		c.roster, c.notices, c.party = roster{me: sim.Nobody, outsider: true}, notices{client: c}, party{client: c}
-		c.round, p.catchingUp = newRound(c, c.loader.arena, c.loader.setup.Rules), true
+		c.round = newRound(c, c.loader.arena, c.loader.setup.Rules)
 		// Without a player to follow, the camera starts where one would.
 		p.Control.SetMe(proto.Self{Player: entities.Player{Status: entities.Watching, Pos: sim.Fix(c.round.arena.Spawns[0].Pos, entities.PosScale)}})
 	case ev.Kind == match.Message:
@@ -92,10 +95,6 @@ func (p *Playback) handle(ev match.Event) {
 		c.round.survey()
 	}
 	c.handle(ev)
-	if ev.Kind == match.Snapshot && p.catchingUp {
-		// What happened before the moment sought is read, but not heard.
-		c.effects, c.notices.unread, p.catchingUp = c.effects[:0], nil, false
-	}
 }
 
 // Replays is what a live client has been sent of recordings.

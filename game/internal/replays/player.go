@@ -60,7 +60,10 @@ func (p *Player) NextMark() bool {
 // PreviousMark goes to just before the last frag or capture that has been shown.
 func (p *Player) PreviousMark() bool {
 	// Within a moment of a jump it goes to the one before, as a music player's button does.
-	const grace = time.Second
+	grace := time.Duration(p.Control.Speed * float64(time.Second))
+	if p.Control.Paused {
+		grace = time.Millisecond
+	}
 	return p.ShowMark(p.firstMarkAfter(p.Position()+MarkLead-grace) - 1)
 }
 

@@ -34,6 +34,7 @@ import (
 func yard() *arena.Arena {
 	return testmap.Room(testmap.Box(-500, -500, 0, 500, 500, 400)).Solid(testmap.Box(-20, -300, 0, 20, 300, 400)).
 		Spawn(-400, -400, 0).Spawn(400, 400, 0).Spawn(-400, 400, 0).Spawn(400, -400, 0).
+		Put("item_flag_team1", geom.V(-400, 0, 0)).Put("item_flag_team2", geom.V(400, 0, 0)).
 		Mover("func_bobbing", testmap.Box(200, -60, 100, 320, 60, 110)).
 		Put("weapon_rocketlauncher", geom.V(0, 400, 0)).Put("item_armor_body", geom.V(0, -400, 0)).Arena()
 }
