@@ -63,7 +63,7 @@ const (
 	HighlightArrived
 	// Seeked tells that a [Playback] has started, or jumped to another time. The
 	// game forgets all players and entities; no event removes them. The players
-	// and the messages of the last 10 s follow, marked Earlier and with their Ago.
+	// and the messages of the last 10 s follow, marked Earlier.
 	Seeked
 )
 
@@ -79,7 +79,8 @@ type Event struct {
 	Heir    string
 	Err     error
 	Replay  *FetchedReplay
-	Ago     time.Duration
+	// Ago is how long before a Playback's Position a player's event or a message happened.
+	Ago time.Duration
 }
 
 func entityEvent(change replica.Change) Event {

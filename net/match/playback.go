@@ -161,7 +161,7 @@ func (p *Playback[P, C]) seek() error {
 			c.events = p.replay.appendEvents(c.events, &c.members, stored)
 		}
 		for i := first; i < len(c.events); i++ {
-			c.events[i].Earlier, c.events[i].Ago = true, time.Duration((p.moment-float64(stored.Frame))*float64(p.rate.period()))
+			c.events[i].Earlier, c.events[i].Ago = true, p.since(stored.Frame)
 		}
 	})
 	c.events = append(c.events, Event{Kind: Snapshot})
@@ -173,13 +173,22 @@ func (p *Playback[P, C]) nextFrame() error {
 	if err := p.cursor.Next(); err != nil {
 		return err
 	}
+	first := len(c.events)
 	for i := range p.cursor.Events {
 		if stored := &p.cursor.Events[i]; stored.Roster == nil {
 			c.events = p.replay.appendEvents(c.events, &c.members, stored)
 		}
 	}
+	for i := first; i < len(c.events); i++ {
+		c.events[i].Ago = p.since(p.cursor.Frame)
+	}
 	c.events = append(c.events, Event{Kind: Snapshot})
 	return p.apply(p.cursor.Changed)
+}
+
+// since is the time from a frame to the moment, or zero if the frame is yet to be drawn.
+func (p *Playback[P, C]) since(frame int) time.Duration {
+	return max(p.Position()-time.Duration(frame)*p.rate.period(), 0)
 }
 
 // apply copies slots from the cursor's frame into the mirror, whose ticks are the frames' numbers.
