@@ -1,0 +1,43 @@
+package play
+
+import (
+	"path/filepath"
+
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/match"
+)
+
+// ReplayFolder is the user's, whether or not matches are recorded into it.
+func (o *Options) ReplayFolder() match.ReplayFolder {
+	return match.ReplayFolder{Dir: o.Replays, Limit: int64(o.ReplayFolderMB) * 1e6}
+}
+
+// recordInto is where this program's servers record.
+func (o *Options) recordInto() match.ReplayFolder {
+	if !o.RecordReplays {
+		return match.ReplayFolder{}
+	}
+	return o.ReplayFolder()
+}
+
+// withReplay adds the path of the replay to the news of a match that this program's server has ended.
+func withReplay(news proto.News, folder string) proto.News {
+	if news.Result != nil && news.Result.Replay != "" {
+		news.Replay = filepath.Join(folder, news.Result.Replay)
+	}
+	return news
+}
+
+// FetchReplay asks the host for the replay of a finished match; see the Frame's Replays.
+func (m *Match) FetchReplay(round uint64) {
+	m.withClient(func(c *client.Client) { c.FetchReplay(round) })
+}
+
+// Study starts or stops the reports for the network panel. A spectator names whose sight to show.
+func (m *Match) Study(on bool, viewer int) {
+	m.withClient(func(c *client.Client) { c.Study(on, viewer) })
+}
+
+// ForgetShots clears the network panel's last shot and hit rates.
+func (m *Match) ForgetShots() { m.withClient((*client.Client).ForgetShots) }
