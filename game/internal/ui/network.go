@@ -51,9 +51,7 @@ var networkTabs = []struct {
 func (networkPage) show(a *app) {
 	a.Page("network", "tabs")
 	m := a.match
-	if m.Me.Status == entities.Alive {
-		m.hud.DrawCrosshair(&a.UI, &m.Frame.Frame)
-	}
+	m.hud.DrawCrosshair(&a.UI, &m.Frame.Frame)
 	m.drawLesson(a, true)
 
 	dock := paint.Box(a.Screen.W-dockWidth-10, 10, dockWidth, paint.MinHeight-20)
@@ -197,7 +195,7 @@ func (m *match) showSwitches(a *app, box paint.Rect) {
 // lesson's own input. It returns the controls with what the lesson adds.
 func (m *match) followLesson(a *app, controls client.Controls) client.Controls {
 	_, open := a.top().(networkPage)
-	m.link.Study(open || m.graphs, m.Me.Slot)
+	m.link.Study(open || m.graphs, m.Watching.Followed.Slot)
 	if open {
 		controls.Forward, controls.Side = a.keys.Walk(&input.State{Held: a.In.Held})
 	}

@@ -33,7 +33,9 @@ type replayPage struct {
 	hud    hud.HUD
 	bar    replayBar
 	// clean hides all but the picture. looking is set while the mouse turns the free camera.
-	clean, looking, scores, announced bool
+	clean, looking bool
+	// scores turns the scoreboard on, or at the end of the match off.
+	scores bool
 }
 
 // watch opens a replay, in place of the one being watched if there is one.
@@ -53,6 +55,17 @@ func (a *app) watching() *replayPage {
 		if p, ok := open.(*replayPage); ok {
 			return p
 		}
+	}
+	return nil
+}
+
+// replayed is the frame of the replay or the last frag that is on the screen, or nil.
+func (a *app) replayed() *client.Frame {
+	if p := a.watching(); p != nil {
+		return p.frame
+	}
+	if a.match != nil {
+		return a.match.lastFrag.frame
 	}
 	return nil
 }
@@ -223,7 +236,7 @@ func (p *replayPage) show(a *app) {
 		hud.Board{Frame: f}.Draw(&a.UI)
 		a.Screen = screen
 	case !p.clean:
-		p.hud.Draw(&a.UI, f, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Replay: true, Reserved: replayBarHeight})
+		p.hud.DrawReplay(&a.UI, f, hud.View{Project: a.stage.Projector(a.Screen)}, replayBarHeight)
 	}
 	left := !p.clean && p.bar.show(a, p, scores)
 	if back := a.Back(); back && p.clean {
