@@ -50,6 +50,7 @@ func commands() []command {
 		{"solo", "", "Play against bots, with no network.", window | matchFlags, runSolo},
 		{"host", "", "Host a match for the LAN and play in it.", window | matchFlags | portFlag | passwordFlag | adminFlag, runHost},
 		{"join", "[ADDR]", "Join host[:port], or the first joinable server found.", window | portFlag | passwordFlag, runJoin},
+		{"replay", "FILE", "Watch a replay, or with -check print its kills and its result.", windowFlags | checkFlag, runReplay},
 		{"serve", "", "Run a dedicated server, with no window. Type help for its console.", matchFlags | portFlag | passwordFlag | adminFlag | linkFlags, runServe},
 		{"admin", "ADDR COMMAND...", "Run one of the console's commands on a server, such as help.", adminFlag | playerFlags | portFlag, runAdmin},
 		{"results", "", "Print the saved matches, and the last evening's standings.", 0, runResults},
@@ -117,6 +118,9 @@ func Main(builtInConfig []byte, args []string) int {
 func opensWindow(args []string) bool {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
 		return true
+	}
+	if slices.Contains(args, "-check") || slices.Contains(args, "--check") {
+		return false
 	}
 	return slices.ContainsFunc(commands(), func(c command) bool { return c.name == args[0] && c.flags&windowFlags != 0 })
 }

@@ -39,6 +39,7 @@ const (
 	benchFlags
 	adminFlag
 	spectateFlag
+	checkFlag
 )
 
 // flags holds every flag's value; given names those on the command line.
@@ -49,6 +50,7 @@ type flags struct {
 	adminPassword                              string
 	instagib, readyUp, spectate                bool
 	fill                                       int
+	check                                      bool
 	json                                       bool
 	mode                                       entities.Mode
 	skill                                      bot.Skill
@@ -88,6 +90,9 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	}
 	if groups&spectateFlag != 0 {
 		set.BoolVar(&f.spectate, "spectate", false, "only watch, which takes no player's place")
+	}
+	if groups&checkFlag != 0 {
+		set.BoolVar(&f.check, "check", false, "open no window: read the whole replay, and print its kills and its result")
 	}
 	if groups&playerFlags != 0 {
 		set.StringVar(&f.player, "player", "", "the player's `NAME`")
@@ -210,7 +215,7 @@ func (in *invocation) options() (play.Options, error) {
 	}
 	opts := play.Options{Config: cfg, Library: in.library(), Player: f.player, Spectate: f.spectate, Link: f.link, Reread: in.reread}
 	opts.Release, opts.BuildForBrowsers = release, true
-	opts.Results.Dir = in.dirs.Results
+	opts.Results.Dir, opts.Replays = in.dirs.Results, in.dirs.Replays
 	if in.dirs.Config != "" {
 		opts.Bans.Path = filepath.Join(in.dirs.Config, "bans.json")
 	}

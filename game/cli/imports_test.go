@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
 	{"game/internal/bot", "game/internal/proto", "game/internal/spectate"},
 	{"game/internal/server", "game/internal/client"},
-	{"game/internal/conf"},
+	{"game/internal/conf", "game/internal/replays"},
 	{"game/internal/web"},
 	{"game/internal/play"},
 	{"game/internal/swarm", "game/internal/ui"},

@@ -145,10 +145,13 @@ type event struct {
 type overEvent struct {
 	event
 	Players []results.Player `json:"players"`
+	Replay  string           `json:"replay,omitempty"`
 }
 
 // news prints something that happened in a match.
-func (p *printer) news(n proto.News) {
+func (p *printer) news(n proto.News) { p.newsAt(time.Now(), n) }
+
+func (p *printer) newsAt(at time.Time, n proto.News) {
 	e := event{Msg: n.Kind, Player: n.Player, Text: n.Text}
 	switch {
 	case n.Kind == proto.Left:
@@ -161,9 +164,9 @@ func (p *printer) news(n proto.News) {
 	case n.Kind == proto.Kill:
 		e = event{Msg: n.Kind, Killer: n.Player, Victim: n.Victim, Weapon: n.Weapon.String()}
 	}
-	text := time.Now().Format(time.TimeOnly) + " " + n.String()
+	text := at.Format(time.TimeOnly) + " " + n.String()
 	if n.Result != nil {
-		p.print(overEvent{e, n.Result.Players}, text)
+		p.print(overEvent{e, n.Result.Players, n.Replay}, text)
 		return
 	}
 	p.print(e, text)

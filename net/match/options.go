@@ -67,6 +67,8 @@ type TickCost struct {
 	// interest management, encoding, encrypting and sending. Sent counts the snapshots.
 	Snapshots time.Duration
 	Sent      int
+	// Recording is the part that the Recorder took. Compressing and writing happen outside the tick.
+	Recording time.Duration
 }
 
 // maxRequest is the largest message that a server takes from a client.

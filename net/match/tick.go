@@ -27,6 +27,7 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 	}
 	var deferred []func()
 	var sent int
+	var recording time.Duration
 	r.locked(func() {
 		r.measure()
 		r.step()
@@ -36,7 +37,7 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 		s.rules.publish()
 		s.interest.review(s)
 		sent = s.snapshots.send()
-		s.recorder.afterTick()
+		recording = r.timed(s.recorder.afterTick)
 		// Advancing now keeps whatever happens between two ticks out of the state that was just sent.
 		s.World().Advance()
 		s.migration.afterTick()
@@ -44,12 +45,23 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 	})
 	s.link.flush(clock())
 	if s.options.OnTick != nil {
-		s.options.OnTick(TickCost{time.Since(began), time.Since(stepped), sent})
+		s.options.OnTick(TickCost{time.Since(began), time.Since(stepped) - recording, sent, recording})
 	}
 	for _, f := range deferred {
 		f()
 	}
 	return goesOn
+}
+
+// timed calls f, and returns how long that took if anybody is told of such things.
+func (r *runner) timed(f func()) time.Duration {
+	if r.server.options.OnTick == nil {
+		f()
+		return 0
+	}
+	began := time.Now()
+	f()
+	return time.Since(began)
 }
 
 // locked calls f with the mutex held, in the goroutine that owns the link.

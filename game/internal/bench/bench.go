@@ -52,6 +52,7 @@ var benchmarks = []benchmark{
 	{"sight", sight, false},
 	{"thousand", thousand, false},
 	{"migration", migration, false},
+	{"replay", replay, false},
 	{"throughput", throughput, false},
 	{"delay", delay, false},
 	{"day", day, true},

@@ -37,7 +37,7 @@ func Watch(game proto.Game, replay *match.Replay, opts Options) (*Playback, erro
 	if err != nil {
 		return nil, err
 	}
-	p.replaying, p.Switches.Prediction = true, false
+	p.replaying, p.watcher.active, p.Switches.Prediction = true, true, false
 	return p, nil
 }
 

@@ -45,6 +45,9 @@ type Config struct {
 	// Arena is a name or a file; empty is the default one.
 	Arena     string
 	Migration bool
+	// ReplayFolderMB bounds the replays that are not kept, fetched ones included.
+	RecordReplays  bool
+	ReplayFolderMB int
 	// WebPage turns the server's page on, and DownloadRate is its limit in megabytes a second.
 	WebPage      bool
 	DownloadRate int
@@ -156,6 +159,8 @@ func (t *tokens) declare() *config.Set {
 	s.Bool(&t.Voting, "VOTING")
 	s.Bool(&t.Blocking, "PLAYERS_BLOCK")
 	s.Bool(&t.Migration, "HOST_MIGRATION")
+	s.Bool(&t.RecordReplays, "RECORD_REPLAYS")
+	config.Int(s, &t.ReplayFolderMB, "REPLAY_FOLDER_MB", 1, 10_000_000)
 	s.Bool(&t.WebPage, "WEB_PAGE")
 	config.Int(s, &t.DownloadRate, "WEB_DOWNLOAD_RATE", 1, 1000)
 

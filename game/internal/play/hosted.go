@@ -86,6 +86,7 @@ func Serve(opts Options) (*Hosted, error) {
 	opts.OnNews = func(news proto.News) {
 		if news.Result != nil {
 			save(news.Result)
+			news = withReplay(news, opts.Replays)
 		}
 		if onNews != nil {
 			onNews(news)

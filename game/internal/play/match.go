@@ -11,7 +11,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -92,7 +91,7 @@ func begin(opts Options, solo bool, open way) *Match {
 		if h := m.hosted.Load(); CanHost && h != nil {
 			go m.watchArena(ctx, h)
 		}
-		m.run(ctx, c, opts.OnNews)
+		m.run(ctx, c, &opts)
 
 		var net *match.Server
 		m.locked(func() {
@@ -110,7 +109,7 @@ func begin(opts Options, solo bool, open way) *Match {
 	return m
 }
 
-func (m *Match) run(ctx context.Context, c *client.Client, onNews func(proto.News)) {
+func (m *Match) run(ctx context.Context, c *client.Client, opts *Options) {
 	m.locked(func() { m.client = c })
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -127,12 +126,14 @@ func (m *Match) run(ctx context.Context, c *client.Client, onNews func(proto.New
 		c.Update(now)
 		news, wait := c.TakeNews(), c.Next().Sub(now)
 		ended = c.Stage() == client.Ended
+		hosting := c.Net.Server() != nil
 		m.mu.Unlock()
 
 		for _, n := range news {
-			if onNews != nil {
-				onNews(n)
+			if hosting {
+				n = withReplay(n, opts.Replays)
 			}
+			opts.report(n)
 		}
 		timer.Reset(min(max(wait, time.Millisecond), pollEvery))
 	}
@@ -224,7 +225,7 @@ func (m *Match) SetSwitches(to client.Switches) {
 func (m *Match) SetLink(link Link) {
 	m.withClient(func(c *client.Client) {
 		m.link = link
-		c.Net.SetLink(link)
+		c.SetLink(link)
 	})
 }
 

@@ -29,6 +29,8 @@ type Options struct {
 	// Results is where finished matches are saved, and Bans where a server's are. Either may be zero.
 	Results results.Store
 	Bans    server.BanFile
+	// Replays is the folder of the recordings, or empty for none.
+	Replays string
 	// Reread, if set, reads the options again for a dedicated server's reload.
 	Reread func() (Options, error)
 	// Release is the version that a server's page shows. BuildForBrowsers has the
@@ -65,7 +67,7 @@ func (o *Options) NewGame() proto.Game { return proto.NewGame(o.ProtocolName, o.
 func (o *Options) MatchOptions() match.Options {
 	return match.Options{
 		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password), AdminKey: o.adminKey(), Link: o.Link,
-		MaxPeople: o.MaxPeople(), TickRate: int(o.TickRate), NoMigration: !o.Migration,
+		MaxPeople: o.MaxPeople(), TickRate: int(o.TickRate), NoMigration: !o.Migration, Replays: o.recordInto(),
 		Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast,
 	}
 }

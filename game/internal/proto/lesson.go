@@ -113,7 +113,7 @@ const MaxSighted = 64
 // SightReport shows interest management at work. It gives hidden players away,
 // so it is sent only in a solo match and to spectators.
 type SightReport struct {
-	// Viewer is whose client it describes, who is at Pos and faces Yaw. It is sim.Nobody if no person is playing.
+	// Viewer is whose client it describes, who is at Pos and faces Yaw. It is sim.Nobody if nobody is playing.
 	Viewer int
 	Pos    geom.Vec
 	Yaw    uint16

@@ -109,38 +109,53 @@ func (l *lesson) update() {
 	}
 }
 
-// viewerFor picks the person whose sight a member is shown: their own, or for a
-// spectator the one asked for, or else any. Bots are sent nothing, so they have none.
+// viewerFor picks whose sight a member is shown: their own, or for a spectator
+// that of the player asked for, or else of any. A crowd has no tests for bots.
 func (l *lesson) viewerFor(m *member, wanted int) (viewer *member) {
 	if !m.Spectating {
 		return m
 	}
 	for other := range l.lobby.seated {
-		if other.Feed() != nil && !other.Spectating && (viewer == nil || other.ID == wanted) {
+		hasSight := other.Feed() != nil || other.Bot && other.inRound() && !l.sight.crowded
+		if hasSight && !other.Spectating && (viewer == nil || other.ID == wanted) {
 			viewer = other
 		}
 	}
 	return viewer
 }
 
-// sightReport reads from the viewer's feed what it is really being sent.
+// knowledge reads from a person's feed what it is really sent of another player.
+// A bot has no feed, so it is put to the tests that a person in its place would be.
+func (l *lesson) knowledge(viewer, other *member) proto.Knowledge {
+	var sent, heard bool
+	if feed := viewer.Feed(); feed != nil {
+		sent, heard = feed.Shows(other.entities.figure), feed.Shows(other.entities.noise)
+	} else {
+		var untried pair
+		sent = l.sight.seesAll(viewer) || l.world.Mates(viewer.ID, other.ID) || viewer.sight.couldSee(&other.sight, l.arena.walls, &untried.hints)
+		heard = l.sight.hears(&l.sight.subjects[other.ID], viewer.sight.pos)
+	}
+	switch {
+	case sent:
+		return proto.Sent
+	case heard:
+		return proto.Heard
+	}
+	return proto.Withheld
+}
+
 func (l *lesson) sightReport(viewer *member) *proto.SightReport {
-	if viewer == nil || viewer.Feed() == nil {
+	if viewer == nil {
 		return &proto.SightReport{Viewer: sim.Nobody}
 	}
-	seat, feed := &l.world.Seats[viewer.ID], viewer.Feed()
+	seat := &l.world.Seats[viewer.ID]
 	report := &proto.SightReport{Viewer: viewer.ID, Pos: sim.Position(&seat.Player), Yaw: seat.Yaw}
 	for other := range l.lobby.seated {
 		player := &l.world.Seats[other.ID].Player
-		if other == viewer || player.Status != entities.Alive {
+		if other == viewer || !other.inRound() || player.Status != entities.Alive {
 			continue
 		}
-		known := proto.Withheld
-		if feed.Shows(other.entities.figure) {
-			known = proto.Sent
-		} else if feed.Shows(other.entities.noise) {
-			known = proto.Heard
-		}
+		known := l.knowledge(viewer, other)
 		report.Counts[known]++
 		report.Others = append(report.Others, proto.Sighted{Pos: sim.Position(player), Known: known})
 	}

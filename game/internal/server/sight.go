@@ -291,7 +291,7 @@ func (s *sight) treat(viewer, eyes *member, facing geom.Vec, slot int, odds chan
 		team := s.subjects[viewer.ID].team
 		t.mate = team == other.team && team != entities.Free
 		t.interval = s.intervalFor(odds, t.mate, distance/float64(v.fullRate))
-		t.heard = t.interval == 0 && other.shotAt > s.tick-s.every-int64(s.rate)/2 && distance < earshot*earshot
+		t.heard = t.interval == 0 && s.hears(other, eyes.sight.pos)
 	}
 	if t.interval > 0 {
 		t.weight = figureWeight(distance, toOther.Dot(facing) > 0)
@@ -312,6 +312,11 @@ func (s *sight) treat(viewer, eyes *member, facing geom.Vec, slot int, odds chan
 		showEvery(feed, e.noise, t.heard, noiseWeight, 1)
 	}
 	return t
+}
+
+// hears reports whether a player has just fired within earshot of a place.
+func (s *sight) hears(other *subject, from geom.Vec) bool {
+	return other.shotAt > s.tick-s.every-int64(s.rate)/2 && other.pos.Dist(from) < earshot
 }
 
 // intervalFor is the snapshots between two updates of a player, or 0 for none at

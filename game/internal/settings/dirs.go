@@ -17,6 +17,8 @@ type Dirs struct {
 	Cache string
 	// Results holds the finished matches.
 	Results string
+	// Replays holds their recordings.
+	Replays string
 	// Crashes holds crash logs.
 	Crashes string
 }
@@ -32,6 +34,7 @@ func UserDirs() Dirs {
 		d.Config = filepath.Join(base, "lanfall")
 		d.Arenas = filepath.Join(d.Config, "arenas")
 		d.Results = filepath.Join(d.Config, "results")
+		d.Replays = filepath.Join(d.Config, "replays")
 		d.Crashes = filepath.Join(d.Config, "crashes")
 	}
 	if base, err := os.UserCacheDir(); err == nil {

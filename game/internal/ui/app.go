@@ -94,6 +94,9 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	switch opts.Start {
 	case Menu:
 		return a
+	case Replay:
+		a.watch(opts.Replay).commanded = true
+		return a
 	case Solo:
 		a.begin(play.Solo(a.playOptions()), "")
 	case Host:
@@ -191,6 +194,10 @@ func (a *app) advance(in *input.State, now float64) {
 	a.autosave()
 	if !inBrowser {
 		a.followDrop()
+		if replay := a.watching(); replay != nil {
+			replay.advance(a)
+			return
+		}
 	}
 	if a.match != nil {
 		a.match.advance(a)
@@ -213,6 +220,9 @@ func (a *app) openArena(name string) *job[*arena.Arena] {
 
 // scene is what the arena shows: the match, or a tour behind the menus.
 func (a *app) scene() *scene.Scene {
+	if f := a.replayed(); f != nil {
+		return &f.Scene
+	}
 	if a.match != nil && a.match.seen != nil && a.match.seen.Hash == a.stage.Arena().Hash {
 		return &a.match.Scene
 	}
@@ -256,6 +266,9 @@ func (a *app) compose(size image.Point) {
 
 // presented is called after a frame has reached the screen.
 func (a *app) presented() {
+	if replay := a.watching(); replay != nil && replay.frame != nil && a.opts.Ready != nil {
+		a.opts.Ready()
+	}
 	if m := a.match; m != nil && m.seen != nil && !m.announced {
 		m.announced = true
 		if a.opts.Ready != nil {

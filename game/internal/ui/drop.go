@@ -15,6 +15,10 @@ func (a *app) takeDrop(files fs.FS) {
 	if a.opts.Problem != nil {
 		return
 	}
+	if source, found := droppedReplay(files); found {
+		a.watch(source)
+		return
+	}
 	library := a.opts.Play.Library
 	a.dropped = startJob(func() (last *arena.Arena, err error) {
 		entries, err := fs.ReadDir(files, ".")

@@ -102,7 +102,10 @@ func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
 		a.Text(strip.CutTop(22), kit.Heading, "Vote for the next arena")
 	}
 	strip = strip.CutBottom(38)
-	menu := strip.CutRight(100)
+	menu, replay := strip.CutRight(100), paint.Rect{}
+	if result := m.Party.Result; result != nil && result.Replay != "" {
+		replay = strip.CutRight(100)
+	}
 	strip.CutRight(10)
 	if a.Now-m.overAt < voteGuard {
 		a.In.Pressed = slices.DeleteFunc(a.In.Pressed, func(c input.Control) bool { return c != input.Escape })
@@ -110,6 +113,9 @@ func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
 	for i, choice := range m.Ballot {
 		a.Page("end", "vote0")
 		m.ballotButton(a, strip.Column(i, len(m.Ballot), 8), i, choice)
+	}
+	if replay.W > 0 && a.Button(replay, "Replay") {
+		a.watchMatch(uint64(m.Party.Result.ID))
 	}
 	if a.Button(menu, "Menu") {
 		a.openMatchMenu()

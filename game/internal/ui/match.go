@@ -40,7 +40,9 @@ type match struct {
 	// overAt is when the end screen came up.
 	overAt float64
 	// graphs keeps the network's graphs on screen during play.
-	graphs bool
+	graphs   bool
+	panel    networkPanel
+	lastFrag lastFrag
 	// addresses are where others can join a hosted match, and hint why they may
 	// not find it. Both are looked up again at addressesAt.
 	addresses   []string
@@ -119,7 +121,7 @@ func (m *match) advance(a *app) {
 		m.link.Pause(m.Stage == client.Playing)
 	}
 	wasGuest := m.seen != nil && m.Hosted == nil
-	m.Frame = m.link.Frame(m.controls(a))
+	m.Frame = m.link.Frame(m.followLesson(a, m.controls(a)))
 	if m.Stage == client.Ended {
 		a.fail(m.Err)
 		return
@@ -152,7 +154,9 @@ func (m *match) advance(a *app) {
 		m.hud.Tell(a.Now, client.HostLeft+"you")
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
-	a.mixer.Hear(&m.Scene)
+	if !m.lastFrag.advance(a, m) {
+		a.mixer.Hear(&m.Scene)
+	}
 	m.followParty(a)
 	m.followAddresses(a.Now, a.opts.Play.Game)
 }
@@ -206,6 +210,8 @@ func (m *match) show(a *app) {
 	switch {
 	case !m.inPlay():
 		m.showLoading(a)
+	case m.lastFrag.frame != nil:
+		m.lastFrag.show(a, m)
 	case m.over():
 		m.showEnd(a, false)
 	case a.In.Holds(a.keys[input.Scores]...):
@@ -243,6 +249,9 @@ func (m *match) board() hud.Board {
 
 func (m *match) drawHUD(a *app, typing bool) {
 	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: m.party.clean && m.Watching.Active, SaveFault: m.SaveFault})
+	if m.graphs && !typing {
+		m.drawLesson(a, false)
+	}
 	// A host is shown the address for as long as nobody has found the match.
 	if m.Hosted != nil && !m.Solo && m.people() == 1 && !(m.party.clean && m.Watching.Active) {
 		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))

@@ -84,7 +84,7 @@ func (p *replayPage) fail(a *app, why error) {
 		a.pop()
 	}
 	a.stage.Abandon()
-	if p.commanded && p.frame == nil && !inBrowser {
+	if p.commanded && p.frame == nil {
 		a.failure, a.quit = why, true
 		return
 	}

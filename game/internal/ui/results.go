@@ -72,14 +72,14 @@ func (p *resultsPage) show(a *app) {
 		title := evening[0].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening))
 		a.resultsView().Standings(&a.UI, box, title, p.totals.of(evening))
 	default:
-		p.showMatches(a, box, matches)
+		p.showMatches(a, box, footer.CutRight(150), matches)
 	}
 	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
 		a.pop()
 	}
 }
 
-func (p *resultsPage) showMatches(a *app, box paint.Rect, matches []*results.Match) {
+func (p *resultsPage) showMatches(a *app, box, button paint.Rect, matches []*results.Match) {
 	newest := func(i int) *results.Match { return matches[len(matches)-1-i] }
 	a.Rows("list", box.CutLeft(300), &p.list, len(matches), func(i int, row paint.Rect) {
 		m := newest(i)
@@ -95,6 +95,9 @@ func (p *resultsPage) showMatches(a *app, box paint.Rect, matches []*results.Mat
 	a.resultsView().Awards(&a.UI, box.CutBottom(26*float64(min(len(m.Awards), 3))), m)
 	box.CutBottom(6)
 	a.resultsView().Table(&a.UI, box, m)
+	if m.Replay != "" && a.Primary(button, "Replay") {
+		a.watchMatch(uint64(m.ID))
+	}
 }
 
 func billingOf(m *results.Match) string {

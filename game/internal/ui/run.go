@@ -20,6 +20,7 @@ import (
 	"runtime"
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -33,6 +34,7 @@ const (
 	Solo
 	Host
 	Join
+	Replay
 )
 
 // Options say how the window starts.
@@ -40,6 +42,8 @@ type Options struct {
 	Start Start
 	// Address is the server to Join. Empty means the first one found.
 	Address string
+	// Replay is the one to start with.
+	Replay replays.Source
 	// Play is what the config and the flags ask for. A Player's name set here
 	// is used instead of the saved one, and is not saved. The Colour and the
 	// Secret always come from the settings.

@@ -29,6 +29,9 @@ func showTitle(a *app) {
 	if entry("Results", "Standings and past matches") {
 		a.openResults()
 	}
+	if entry("Replays", "Watch a match again") {
+		a.openReplays()
+	}
 	if entry("Settings", "") {
 		a.push(new(settingsPage))
 	}

@@ -55,7 +55,7 @@ func (p *Plan) Draw(u *kit.UI, area paint.Rect, f *client.Frame) {
 		u.Paragraph(&box, kit.Note.Sized(13), "The plan shows who is kept from a player, so it would be a cheat here. See it in a match against bots, or as a spectator.")
 		return
 	case report.Viewer == sim.Nobody:
-		u.Paragraph(&box, kit.Note.Sized(13), "Nothing is filtered now: spectators are sent everything, and bots nothing. The plan shows once a person plays.")
+		u.Paragraph(&box, kit.Note.Sized(13), "Nothing is filtered now, because spectators are sent everything. The plan shows once somebody plays.")
 		return
 	}
 	whose := "what you are told"
