@@ -103,9 +103,9 @@ func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
 func TestNetworkPanelReachesTheLinkAndBothEnds(t *testing.T) {
 	d := playing(t)
 	d.press(input.Key(ebiten.KeyF3))
-	d.click("Lag")
+	d.click("Link", "Lag")
 	d.press(input.Right, input.Right)
-	d.click("Player prediction", "Time Warp", "Play with graphs")
+	d.click("Switches", "Player prediction", "Time Warp (lag compensation)", "Play with graphs")
 	d.until("the server", func() bool { return !d.match.Network.LagCompensation })
 	assert.Equal(t, 20*time.Millisecond, d.match.Link.Lag)
 	assert.False(t, d.match.Switches.Prediction)

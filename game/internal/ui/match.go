@@ -250,7 +250,7 @@ func (m *match) board() hud.Board {
 func (m *match) drawHUD(a *app, typing bool) {
 	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: m.party.clean && m.Watching.Active, SaveFault: m.SaveFault})
 	if m.graphs && !typing {
-		m.drawLesson(a, false)
+		m.drawPinned(a)
 	}
 	// A host is shown the address for as long as nobody has found the match.
 	if m.Hosted != nil && !m.Solo && m.people() == 1 && !(m.party.clean && m.Watching.Active) {

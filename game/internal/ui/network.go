@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -18,7 +19,7 @@ import (
 )
 
 // The network panel docks at the right of the screen, and its cards at the left, so that the middle stays in view.
-const dockWidth, cardWidth = 350, 250
+const dockWidth, cardWidth, experimentHeight = 350, 250, 128
 
 // flipKey switches the technique of the running experiment, also during play.
 var flipKey = input.Key(ebiten.KeyF4)
@@ -52,7 +53,7 @@ func (networkPage) show(a *app) {
 	a.Page("network", "tabs")
 	m := a.match
 	m.hud.DrawCrosshair(&a.UI, &m.Frame.Frame)
-	m.drawLesson(a, true)
+	m.drawCards(a, paint.Box(10, 10, cardWidth, paint.MinHeight-20), true)
 
 	dock := paint.Box(a.Screen.W-dockWidth-10, 10, dockWidth, paint.MinHeight-20)
 	a.Plate(dock, 14, paint.Ink.Fade(0.9))
@@ -211,31 +212,45 @@ func (m *match) followLesson(a *app, controls client.Controls) client.Controls {
 	return controls
 }
 
-// drawLesson draws the cards down the left of the screen. With the panel closed they leave room for the HUD.
-func (m *match) drawLesson(a *app, open bool) {
+// drawCards draws the running lesson, the last shot and the plan down the left of the screen, as far as they fit in column.
+func (m *match) drawCards(a *app, column paint.Rect, open bool) {
 	f, e := &m.Frame.Frame, m.panel.experiment
-	hud.ShotOutlines(&a.UI, &f.Network.Lesson, a.stage.Projector(a.Screen))
-	column := paint.Box(10, 10, cardWidth, paint.MinHeight-20)
-	if !open {
-		column = paint.Box(10, 56, cardWidth, 340)
-	}
-	if e != nil {
-		m.drawExperiment(a, column.CutTop(122), e)
+	lesson := &f.Network.Lesson
+	hud.ShotOutlines(&a.UI, lesson, a.stage.Projector(a.Screen))
+	if e != nil && open {
+		m.drawExperiment(a, column.CutTop(experimentHeight), e)
 		column.CutTop(4)
 	}
-	playing := m.Me.Team != entities.Spectator
-	aboutSight := e != nil && e.technique == interestManagement
-	if playing && !aboutSight {
+	aboutSight := m.Me.Team == entities.Spectator || e != nil && e.technique == interestManagement
+	if !aboutSight {
 		hud.ShotCard(&a.UI, column.CutTop(hud.ShotCardHeight), &f.Network)
 		column.CutTop(4)
 	}
-	if aboutSight || (e == nil || !playing) && open || !playing && f.Network.Lesson.HasSight {
-		height := 96.0
-		if sight := &f.Network.Lesson; sight.HasSight && sight.Sight.Viewer >= 0 {
+	if aboutSight || e == nil && open {
+		height := 112.0
+		if lesson.HasSight && lesson.Sight.Viewer != sim.Nobody {
 			height = min(column.H, cardWidth+24)
 		}
 		m.panel.plan.Draw(&a.UI, column.CutTop(height), f)
 	}
+}
+
+// drawPinned keeps the panel's cards and graphs on screen during play, between the parts of the HUD.
+func (m *match) drawPinned(a *app) {
+	// A vote takes the cards' place.
+	if m.Party.Poll.Subject == "" {
+		m.drawCards(a, paint.Box(10, 56, cardWidth, 228), false)
+	}
+	column := paint.Box(a.Screen.W-cardWidth-10, 10, cardWidth, 330)
+	if e := m.panel.experiment; e != nil {
+		column.H = 424
+		m.drawExperiment(a, column.CutTop(experimentHeight), e)
+		column.CutTop(4)
+	}
+	a.Plate(column, 10, paint.Ink.Fade(0.86))
+	column = column.Inset(12, 8)
+	a.Text(column.CutBottom(18), kit.Note.Sized(13).Elided(), a.key(input.NetPanel)+" to adjust or close")
+	hud.Graphs(&a.UI, column, &m.Network, 1)
 }
 
 func (m *match) drawExperiment(a *app, area paint.Rect, e *experiment) {

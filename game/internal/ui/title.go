@@ -9,13 +9,13 @@ import (
 func showTitle(a *app) {
 	a.Page("title", "Play")
 	column := a.sideMenu()
-	column.CutTop(max(column.H-480, 0) / 2)
+	column.CutTop(max(column.H-500, 0) / 2)
 	a.wordmark(column.CutTop(102))
-	column.CutTop(30)
+	column.CutTop(18)
 
 	entry := func(label, about string) bool {
-		defer column.CutTop(4)
-		return a.Entry(column.CutTop(44), label, about)
+		defer column.CutTop(2)
+		return a.Entry(column.CutTop(40), label, about)
 	}
 	if entry("Play", "Alone, against bots") {
 		a.openSetup(false)
@@ -38,7 +38,7 @@ func showTitle(a *app) {
 	if entry("Quit", "") {
 		a.quitFromMenu()
 	}
-	column.CutTop(20)
+	column.CutTop(14)
 	a.identity(kit.Row(&column), kit.Row(&column))
 
 	corner := a.Screen.Inset(16, 10)

@@ -45,7 +45,7 @@ type View struct {
 	Key func(input.Action) string
 	// Typing shows older messages too.
 	Typing bool
-	// Graphs puts the network's graphs where the feed of kills would be.
+	// Graphs leaves the place of the feed of kills to the network's graphs.
 	Graphs bool
 	// Clean leaves a spectator only the scores, the kills and the player on screen, as for a projector.
 	Clean bool
@@ -100,7 +100,6 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 		drawMessages(u, f.Messages, false)
 	}
 	if v.Graphs {
-		drawPinnedGraphs(u, &f.Network, v.Key(input.NetPanel))
 		return
 	}
 	drawKills(u, f.Kills)

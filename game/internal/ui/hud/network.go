@@ -97,11 +97,3 @@ func Theory(u *kit.UI, box paint.Rect, n *client.Network, server float64) {
 	formula("Inconsistency", "max(Tu + Ts + R)", Millis(n.Inconsistency), "")
 	u.Text(box.CutTop(22), kit.Note.Sized(13), "Interpolation draws others "+Millis(n.Interpolation)+" further back.")
 }
-
-func drawPinnedGraphs(u *kit.UI, n *client.Network, key string) {
-	card := paint.Box(u.Screen.W-margin-220, 12, 220, 330)
-	u.Plate(card, 10, paint.Ink.Fade(0.78))
-	card = card.Inset(12, 8)
-	u.Text(card.CutBottom(20), kit.Note.Elided(), key+" to adjust or close")
-	Graphs(u, card, n, 1)
-}

@@ -17,7 +17,7 @@ const (
 	// planCells is the plan's resolution on each axis.
 	planCells = 96
 	// planRowsPerFrame spreads the tracing of a plan over several frames.
-	planRowsPerFrame = 8
+	planRowsPerFrame = 16
 	// planStorey is by how much the viewer must climb for the plan to be traced anew.
 	planStorey = 48
 )
