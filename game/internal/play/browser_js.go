@@ -29,6 +29,8 @@ type serverMethods interface {
 	Restart(*arena.Arena, entities.Mode) error
 	SetPaused(bool)
 	SetSwitches(server.Switches)
+	SetPractice(bool)
+	SetRoomLink(bool, Link)
 }
 
 func newServer(*match.Server, server.Options) *Server { return nil }

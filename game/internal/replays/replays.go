@@ -17,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -195,6 +196,7 @@ func (n names) of(slot int) (string, entities.Team) { return n[slot], entities.F
 func (r *Replay) messages(visit func(at time.Duration, message wire.Message, who names)) error {
 	who := names{}
 	return r.stored.Events(func(at time.Duration, ev match.Event) {
+		timeslice.Yield()
 		switch ev.Kind {
 		case match.Message:
 			visit(at, ev.Message, who)

@@ -88,14 +88,15 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	if notices != nil {
 		a.push(noticePage{title: "Before you play", text: strings.Join(notices, "\n\n")})
 	}
+	if opts.Start == Replay {
+		a.watch(opts.Replay).commanded = true
+		return a
+	}
 	if inBrowser {
 		return a
 	}
 	switch opts.Start {
 	case Menu:
-		return a
-	case Replay:
-		a.watch(opts.Replay).commanded = true
 		return a
 	case Solo:
 		a.begin(play.Solo(a.playOptions()), "")
@@ -194,10 +195,10 @@ func (a *app) advance(in *input.State, now float64) {
 	a.autosave()
 	if !inBrowser {
 		a.followDrop()
-		if replay := a.watching(); replay != nil {
-			replay.advance(a)
-			return
-		}
+	}
+	if replay := a.watching(); replay != nil {
+		replay.advance(a)
+		return
 	}
 	if a.match != nil {
 		a.match.advance(a)
@@ -266,7 +267,8 @@ func (a *app) compose(size image.Point) {
 
 // presented is called after a frame has reached the screen.
 func (a *app) presented() {
-	if replay := a.watching(); replay != nil && replay.frame != nil && a.opts.Ready != nil {
+	if replay := a.watching(); replay != nil && replay.frame != nil && !replay.announced && a.opts.Ready != nil {
+		replay.announced = true
 		a.opts.Ready()
 	}
 	if m := a.match; m != nil && m.seen != nil && !m.announced {

@@ -26,6 +26,7 @@ type replayPage struct {
 	source replays.Source
 	// commanded is set if the command line asked for the replay.
 	commanded bool
+	announced bool
 	opening   *job[*replays.Replay]
 	// player is nil until the replay is open, and frame until it can be drawn.
 	player *replays.Player
