@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 	"net/netip"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -135,7 +136,11 @@ func (m *Match) run(ctx context.Context, c *client.Client, opts *Options) {
 			}
 			opts.report(n)
 		}
-		timer.Reset(min(max(wait, time.Millisecond), pollEvery))
+		// Waking Go is dear in a browser, so there it sleeps until the next tick.
+		if runtime.GOOS != "js" {
+			wait = min(wait, pollEvery)
+		}
+		timer.Reset(max(wait, time.Millisecond))
 	}
 }
 

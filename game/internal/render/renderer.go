@@ -25,6 +25,8 @@ type Renderer struct {
 	// textures is the atlas above the lightmap, of which uploaded is the latest.
 	textures *ebiten.Image
 	uploaded *image.RGBA
+	// lightRows is how much of it has been uploaded.
+	lightRows int
 	// rough is the picture before its edges are smoothed.
 	rough   *ebiten.Image
 	options ebiten.DrawTrianglesShaderOptions
@@ -56,6 +58,21 @@ func (r *Renderer) upload(img *image.RGBA, top int) {
 	r.textures.SubImage(img.Rect.Add(image.Pt(0, top))).(*ebiten.Image).WritePixels(img.Pix)
 }
 
+// uploadLight sends the first lightmap whole, and a better one a band in each frame, so that no frame is long.
+func (r *Renderer) uploadLight() {
+	img, band := r.world.light.Image(), 24
+	if r.uploaded == nil {
+		band = img.Rect.Dy()
+	}
+	if img != r.uploaded {
+		r.uploaded, r.lightRows = img, 0
+	}
+	if end := min(r.lightRows+band, img.Rect.Dy()); end > r.lightRows {
+		r.upload(light.Neighbourhoods(img, r.lightRows, end), r.world.atlas.Image.Rect.Dy())
+		r.lightRows = end
+	}
+}
+
 // Close frees what the renderer holds on the graphics card.
 func (r *Renderer) Close() {
 	r.textures.Deallocate()
@@ -80,10 +97,7 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 // Compose works out the picture of a scene for some bounds. The field of view
 // is the horizontal one of a 16:9 picture; other shapes keep its vertical extent.
 func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees float64) {
-	if img := r.world.light.Image(); img != r.uploaded {
-		r.upload(light.Neighbourhoods(img), r.world.atlas.Image.Rect.Dy())
-		r.uploaded = img
-	}
+	r.uploadLight()
 	r.corner = bounds.Min
 	// The first frames need every core, to compile shaders.
 	if r.frames++; r.frames == 4 {

@@ -64,7 +64,7 @@ func (matchMenu) show(a *app) {
 		column.CutTop(10)
 		a.Paragraph(&column, kit.Text.In(paint.Aqua).Elided(), m.invitation(3))
 		a.Paragraph(&column, kit.Note.In(paint.Ember).Elided(), m.hint)
-		m.invite.draw(&a.UI, paint.Box(a.Screen.W-340, a.Screen.H-260, 300, 240), 176, paint.End)
+		m.invite.draw(&a.UI, paint.Box(a.Screen.W-330, 24, 300, 220), 165, paint.End)
 	}
 	m.showPartyButtons(a)
 	switch {

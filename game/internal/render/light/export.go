@@ -2,6 +2,7 @@ package light
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 
 	"github.com/lanfall-game/lanfall/game/internal/timeslice"
@@ -40,16 +41,23 @@ func (m *Map) Import(data []byte) (finished, ok bool) {
 		return false, false
 	}
 	img, planes := image.NewRGBA(m.size), data[len(key)+1:]
-	var r, g, b byte
-	for i := range n {
-		green := planes[n+i]
-		r, g, b = r+planes[i]+green, g+green, b+planes[2*n+i]+green
-		p := img.Pix[4*i:][:4]
-		p[0], p[1], p[2], p[3] = r, g, b, 255
-		if i&0xffff == 0 {
-			timeslice.Yield()
-		}
+	width := m.size.Dx()
+	var last [3]byte
+	for i := 0; i < n; i += width {
+		last = addUp(img.Pix[4*i:], planes[i:][:width], planes[n+i:], planes[2*n+i:], last)
+		timeslice.Yield()
 	}
 	m.image.Store(img)
 	return data[len(key)] == 1, true
+}
+
+// addUp turns one row of differences into pixels, going on from the colour before it, and returns its last colour.
+func addUp(pix, reds, greens, blues []byte, before [3]byte) [3]byte {
+	r, g, b := before[0], before[1], before[2]
+	for i, red := range reds {
+		green := greens[i]
+		r, g, b = r+red+green, g+green, b+blues[i]+green
+		binary.LittleEndian.PutUint32(pix[4*i:], uint32(r)|uint32(g)<<8|uint32(b)<<16|255<<24)
+	}
+	return [3]byte{r, g, b}
 }

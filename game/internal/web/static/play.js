@@ -115,6 +115,14 @@ addEventListener("keydown", (event) => {
 // The game has left the match by the time that the page is put away, so one that is brought back starts afresh.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// Ebitengine leaves multisampling and a depth buffer on, though the game uses neither.
+// Without a graphics card they would take most of each frame.
+const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  const plain = { antialias: false, depth: false, stencil: false, alpha: false, powerPreference: "high-performance" };
+  return getContext.call(this, kind, kind === "webgl2" ? { ...options, ...plain } : options);
+};
+
 async function start() {
   if (!window.WebAssembly?.instantiateStreaming) {
     return fail("This browser has no WebAssembly, which the game needs. Try another browser, or download the game.");
