@@ -4,7 +4,10 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -12,6 +15,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
 )
 
 const (
@@ -32,6 +37,8 @@ type release struct {
 	root, out string
 	// compile returns a platform's executable, and the licences of what is in it.
 	compile func(platform) (executable, licences []byte, err error)
+	// browserGame is the build for browsers, once it has been made.
+	browserGame []byte
 }
 
 func main() {
@@ -86,7 +93,11 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 	// No -H=windowsgui: the same executable is the dedicated server, and
 	// Ebitengine hides the console after a double-click. The status page has no
 	// use for HTTP/2, which weighs 0.6 MB.
-	if _, err := r.goTool(p, "build", "-trimpath", "-tags", "nethttpomithttp2",
+	overlay, err := r.embedBrowserGame(folder)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the build for browsers: %w", err)
+	}
+	if _, err := r.goTool(p, "build", "-trimpath", "-overlay", overlay, "-tags", "nethttpomithttp2",
 		"-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", filepath.Join(folder, "lanfall"), "."); err != nil {
 		return nil, nil, err
 	}
@@ -94,17 +105,31 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 		return nil, nil, err
 	}
 	if p.os == "darwin" {
-		bundle, err := newMacBundle(r.version)
+		app, err := newMacBundle(r.version)
 		if err != nil {
 			return nil, nil, err
 		}
-		if executable, err = bundle.sign(executable); err != nil {
+		if executable, err = app.sign(executable); err != nil {
 			return nil, nil, fmt.Errorf("signing: %w", err)
 		}
 	}
 	log.Printf("%s/%s: %.1f MB", p.os, p.arch, float64(len(executable))/1e6)
 	licences, err = r.licences(p, ".")
 	return executable, licences, err
+}
+
+// embedBrowserGame writes an overlay into folder that adds the build for browsers to the source, and returns its path.
+func (r *release) embedBrowserGame(folder string) (overlay string, err error) {
+	if r.browserGame == nil {
+		r.browserGame, err = bundle.Build(context.Background(), r.root)
+		if err != nil {
+			return "", err
+		}
+		log.Printf("browsers: %.2f MB", float64(len(r.browserGame))/1e6)
+	}
+	game, overlay := filepath.Join(folder, "game"), filepath.Join(folder, "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.FromSlash(bundle.Embedded): game}})
+	return overlay, errors.Join(err, os.WriteFile(game, r.browserGame, 0o600), os.WriteFile(overlay, replace, 0o600))
 }
 
 func (r *release) goTool(p platform, args ...string) (string, error) {
