@@ -36,6 +36,9 @@ type udpConn interface {
 var thisMachine = system{runtime.GOOS, systemAdapters, listenShared}
 
 func listenShared(port uint16) (udpConn, error) {
+	if runtime.GOOS == "js" {
+		return nil, errors.New("a browser has no UDP")
+	}
 	var lc net.ListenConfig
 	if port != 0 {
 		lc.Control = sockopt.Share

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -15,9 +16,15 @@ import (
 // ErrInUse reports a port that something else holds.
 var ErrInUse = sockopt.ErrInUse
 
+// inBrowser is a constant so that the linker leaves most of package net out there.
+const inBrowser = runtime.GOOS == "js"
+
 // ListenUDP opens a UDP socket at "host:port". With no host it serves IPv4 and
 // IPv6 on every interface, and with port 0 the system picks one: a client uses ":0".
 func ListenUDP(address string) (Socket, error) {
+	if inBrowser {
+		return nil, errors.New("a browser has no UDP: use package ws")
+	}
 	conn, err := net.ListenPacket("udp", address)
 	if err != nil {
 		return nil, sockopt.Explain(err, "UDP", address)
@@ -57,6 +64,9 @@ func Resolve(ctx context.Context, address string, defaultPort uint16) (netip.Add
 	}
 	if strings.Trim(host, "0123456789.") == "" || strings.ContainsAny(host, ":/ ,") {
 		return netip.AddrPort{}, fmt.Errorf("%q is not an address: write it like 192.168.1.20 or 192.168.1.20:%d", address, defaultPort)
+	}
+	if inBrowser {
+		return netip.AddrPort{}, fmt.Errorf("a browser cannot look %q up: use its IP address", host)
 	}
 	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	if err != nil {

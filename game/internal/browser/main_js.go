@@ -44,7 +44,7 @@ func run() error {
 				ProtocolName: settings.ProtocolName, ProtocolVersion: settings.ProtocolVersion, Timeout: settings.Timeout,
 				Password: page.Get("password").String(),
 			},
-			SocketURL: page.Get("socketURL").String(),
+			SocketURL: page.Get("socketURL").String(), PageMatch: settings.Address, Spectate: page.Get("spectate").Bool(),
 		},
 		Page: ui.WebPage{
 			ServerName: settings.ServerName, Locked: settings.Locked, Touch: page.Get("touch").Bool(), Carried: carriedIdentity(),

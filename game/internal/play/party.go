@@ -80,7 +80,11 @@ func Administer(ctx context.Context, opts Options, address, command string) (ser
 }
 
 func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (server.Reply, error) {
-	answer, err := o.NewGame().Administer(ctx, address, command, match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Timeout: o.Timeout, Port: o.Game})
+	opts := match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Timeout: o.Timeout, Port: o.Game}
+	if !CanHost {
+		opts.Socket = o.browserSocket()
+	}
+	answer, err := o.NewGame().Administer(ctx, address, command, opts)
 	var reason session.Reason
 	switch {
 	case err == nil:

@@ -6,6 +6,7 @@ package play
 import (
 	"crypto/hkdf"
 	"crypto/sha256"
+	"net/netip"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/conf"
@@ -37,8 +38,9 @@ type Options struct {
 	// page offer the game, which may mean building it in the background.
 	Release          string
 	BuildForBrowsers bool
-	// SocketURL is where a game in a browser opens its WebSocket.
+	// SocketURL is where a game in a browser reaches the match at PageMatch.
 	SocketURL string
+	PageMatch netip.AddrPort
 
 	Player string
 	// Colour indexes scene.Paints.

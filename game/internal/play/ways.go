@@ -123,9 +123,7 @@ func (o *Options) prepareToHost() {
 // port that firewalls are opened for. It leaves that to a server on this machine.
 func (o *Options) guestSocket(host netip.AddrPort) (transport.Socket, error) {
 	if !CanHost {
-		sock := ws.New(nil)
-		sock.SetURL(host, o.SocketURL)
-		return sock, nil
+		return o.browserSocket(), nil
 	}
 	sock, err := o.guestPort(host)
 	if err != nil {
@@ -134,6 +132,12 @@ func (o *Options) guestSocket(host netip.AddrPort) (transport.Socket, error) {
 	// Browsers ask the heirs where the match is. If the TCP port is taken, they cannot follow it here.
 	_ = sock.Listen()
 	return sock, nil
+}
+
+func (o *Options) browserSocket() *ws.Socket {
+	sock := ws.New(nil)
+	sock.SetURL(o.PageMatch, o.SocketURL)
+	return sock
 }
 
 func (o *Options) guestPort(host netip.AddrPort) (*ws.Socket, error) {

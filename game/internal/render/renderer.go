@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -124,6 +125,9 @@ func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
 	switch {
 	case r.quality.fine:
 		r.drawFine(dst)
+	// A browser stands still while it compiles a shader, so a slow one goes without the moving light.
+	case runtime.GOOS == "js":
+		r.paint(dst, plain)
 	// A driver compiles a shader on first use, which had better not be the first shot.
 	case r.stage.Flares[0].Bright() || r.frames == 3:
 		r.paint(dst, flared)

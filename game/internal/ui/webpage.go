@@ -69,6 +69,8 @@ type pageState struct {
 func (w *window) loadBehindCover() {
 	a, page := w.app, &w.app.opts.Page
 	a.stage.Host, a.fullscreen = page.Host.Baked, false // fullscreen needs a click
+	// Opening the sound device stops the page for a moment, which nobody sees now.
+	go a.mixer.Run(w.ctx)
 	if page.Touch {
 		w.devices.ExpectTouch()
 	}

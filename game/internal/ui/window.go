@@ -121,7 +121,9 @@ func (w *window) Update() error {
 	} else {
 		w.opened = true
 		w.endHeadStart()
-		go w.app.mixer.Run(w.ctx)
+		if !inBrowser {
+			go w.app.mixer.Run(w.ctx)
+		}
 	}
 	if w.err != nil {
 		return w.err

@@ -73,6 +73,7 @@ window.lanfall = {
   settings: JSON.stringify(settings),
   socketURL: location.origin.replace(/^http/, "ws") + "/play/socket",
   name: query.get("name") ?? "",
+  spectate: query.has("spectate"),
   replay: query.get("replay") ?? "",
   secret: remembered("secret", carried ?? undefined),
   password: settings.locked ? remembered("password") : "",
