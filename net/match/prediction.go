@@ -18,7 +18,7 @@ const (
 	// On a link with no loss a command is sent cleanRepeats more times.
 	// Otherwise, and for cautionTime after the server has missed one, it is repeated
 	// until it is confirmed, for up to maxRepeatTime.
-	cleanRepeats  = 1
+	cleanRepeats  = 2
 	cautionTime   = 5 * time.Second
 	maxRepeatTime = 2 * time.Second / 3
 	// maxInput leaves room in a datagram for the session's own bytes.

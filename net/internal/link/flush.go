@@ -93,7 +93,7 @@ func (c *Conn) appendSegments(p []byte, now time.Duration, ch Channel, withinBur
 // appendRepeats fills spare room with what was sent before and may have been lost.
 func (c *Conn) appendRepeats(p []byte, now time.Duration, lossy bool) []byte {
 	for ch := range c.in {
-		if in := &c.in[ch]; in.acksOwed > 0 && !in.justAcked {
+		if in := &c.in[ch]; lossy && in.acksOwed > 0 && !in.justAcked {
 			p = in.appendAck(p, ch)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// ackCopies is how many packets carry each acknowledgement.
+// ackCopies is how many packets carry each acknowledgement while either end sees loss.
 const ackCopies = 3
 
 // An inbox is the receiving half of a reliable stream. It allocates for the bytes
