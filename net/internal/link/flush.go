@@ -90,10 +90,11 @@ func (c *Conn) appendSegments(p []byte, now time.Duration, ch Channel, withinBur
 	return p
 }
 
-// appendRepeats fills spare room with what was sent before and may have been lost.
+// appendRepeats fills spare room with acknowledgements that were waiting for a packet
+// and, on a lossy link, with what was sent before and may have been lost.
 func (c *Conn) appendRepeats(p []byte, now time.Duration, lossy bool) []byte {
 	for ch := range c.in {
-		if in := &c.in[ch]; lossy && in.acksOwed > 0 && !in.justAcked {
+		if in := &c.in[ch]; (in.unacked > 0 || lossy && in.acksOwed > 0) && !in.justAcked {
 			p = in.appendAck(p, ch)
 		}
 	}
