@@ -192,7 +192,7 @@ func (s *surveyor) eyesOf(centre geom.Vec) (eyes cellEyes) {
 			eyes.outer[i] = s.arena.Ray(head.Add(offset), head.Add(offset).Up(rise)).End.Up(-1)
 		}
 	}
-	eyes.inner = [...]geom.Vec{head.Along(around[1], 0.4), head.Along(around[3], 0.4), head.Along(around[5], 0.4), head.Along(around[7], 0.4)}
+	eyes.inner = [...]geom.Vec{head.Along(around[1], 0.3), head.Along(around[3], 0.3), head.Along(around[5], 0.3), head.Along(around[7], 0.3)}
 	return eyes
 }
 

@@ -27,9 +27,9 @@ const (
 	earshot = 1500
 	// movesPerTick bounds the work of a tick in which many spawn at once.
 	movesPerTick = 4
-	// A client is sent about its fullRatePlayers nearest others in every snapshot, and the
-	// rest less often. More than about mostPlayers would not fit, so the furthest are left out.
-	fullRatePlayers, mostPlayers = 40, 144
+	// A client's snapshots hold about mostPlayers others, so in a larger match the furthest are
+	// left out. It is then sent its fullRatePlayers nearest in every snapshot, and the rest less often.
+	fullRatePlayers, mostPlayers = 20, 144
 )
 
 // maxTestedPairs is the people times the players up to which each pair is tested
@@ -229,17 +229,8 @@ func (s *sight) reviewPlayers(m *member, moved bool) {
 			s.treatInReturn(slot, m, odds)
 		}
 	}
-	m.sight.fullRate.adjust(inFullRate, fullRateFor(s.lobby.count))
+	m.sight.fullRate.adjust(inFullRate, fullRatePlayers)
 	m.sight.sent.adjust(sent, mostPlayers)
-}
-
-// fullRateFor is how many others a client is sent in every snapshot. Where the rest
-// would fill its snapshots anyway, that is half as many.
-func fullRateFor(players int) int {
-	if players > mostPlayers {
-		return fullRatePlayers / 2
-	}
-	return fullRatePlayers
 }
 
 // treatInReturn applies what was found for a member to the player in a slot.
@@ -322,6 +313,9 @@ func (s *sight) hears(other *subject, from geom.Vec) bool {
 // intervalFor is the snapshots between two updates of a player, or 0 for none at
 // all. remoteness is 1 at the distance up to which players are sent at the full rate.
 func (s *sight) intervalFor(odds chance, mate bool, remoteness float64) uint8 {
+	if s.lobby.count <= mostPlayers {
+		remoteness = 0
+	}
 	switch {
 	case odds == none && !mate:
 		return 0
