@@ -49,7 +49,8 @@ func TestAMatchIsNeverLost(t *testing.T) {
 type witness struct {
 	*lab.Player
 	// frags counts, by round and by killer, the frags that were announced.
-	frags map[uint64]map[string]int
+	frags      map[uint64]map[string]int
+	fragsShown int
 	// The clock last showed left, in this round and phase.
 	round uint64
 	phase entities.Phase
@@ -73,6 +74,7 @@ func (w *witness) look(t *testing.T) {
 				w.frags[round] = map[string]int{}
 			}
 			w.frags[round][n.Player]++
+			w.fragsShown++
 		}
 	}
 }
@@ -83,7 +85,7 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 	mishap, phase, lastTicks := seed%4, entities.Phase(seed/4%3), seed/12%2 == 0
 	opts := server.Options{Settings: lab.Settings(), Arena: a, Seed: seed}
 	opts.Bots, opts.Skill, opts.Rotation = 2, bot.Hard, []string{"none"}
-	opts.WarmUp, opts.TimeLimit, opts.EndPause = 5*time.Second, 20*time.Second, 4*time.Second
+	opts.WarmUp, opts.TimeLimit, opts.EndPause = 5*time.Second, 30*time.Second, 4*time.Second
 	l := lab.NewHosted(opts)
 	l.Seed, l.Step = seed, l.Rate.Period()
 	link := netsim.Link{Lag: time.Duration(chance.IntN(100)) * time.Millisecond, Loss: chance.Float64() / 10}
@@ -109,7 +111,10 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 
 	left := time.Duration(1+chance.IntN(3)) * l.Rate.Period()
 	if !lastTicks {
-		left += time.Duration(chance.IntN([]int{3, 18, 3}[phase]*1000)) * time.Millisecond
+		left += time.Duration(chance.IntN(3000)) * time.Millisecond
+		if phase == entities.Playing {
+			left += opts.TimeLimit * 3 / 4
+		}
 	}
 	reached := func(left time.Duration) func() bool {
 		return func() bool { s := l.Server.Status(); return s.Phase == phase && s.Left <= left }
@@ -119,6 +124,12 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 		add(client.Options{Name: "Latecomer", Arenas: arena.Library{Cache: t.TempDir()}}, netsim.Link{Bandwidth: 15_000})
 	}
 	require.True(t, until(2*time.Minute, reached(left)))
+
+	// A frag that has only just been announced is the easiest to lose.
+	if guest := witnesses[1]; phase == entities.Playing && !lastTicks {
+		shown := guest.fragsShown
+		until(time.Second*5, func() bool { return guest.fragsShown > shown })
+	}
 
 	host, away := witnesses[0], time.Duration(1+chance.IntN(12))*time.Second
 	switch mishap {
@@ -135,7 +146,6 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 		host.Side = 0
 	}
 	run(time.Second)
-
 	require.True(t, until(30*time.Second, l.United), "there is not one match")
 	run(2 * time.Second)
 	require.True(t, until(10*time.Second, l.United), "the match did not stay whole")
