@@ -171,6 +171,25 @@ func TestOvertimeGoesOnUnderANewHostUntilTheNextFrag(t *testing.T) {
 	assert.Equal(t, entities.Over, l.Server.Status().Phase)
 }
 
+func TestAnHeirWithoutThePrivateStateKeepsTheClockAndTheScores(t *testing.T) {
+	l := gather(t, hall().Arena(), 5, true, func(o *server.Options) { o.TimeLimit = 10 * time.Second })
+	frag(t, l, l.Players[3])
+	frag(t, l, l.Players[4])
+	require.True(t, l.Until(time.Minute, func() bool { m := momentOf(l.Server); return m.Overtime() }))
+	l.Run(time.Second, nil)
+	// Only the first two heirs are sent the private state, and they crash with the host.
+	for range 3 {
+		l.Remove(l.Players[0], false)
+	}
+	l.Run(15*time.Second, nil)
+	now := momentOf(unite(t, l, 10*time.Second))
+	require.True(t, now.Overtime())
+	frag(t, l, l.Players[0])
+	l.Run(l.Rate.Period(), nil)
+	assert.Equal(t, entities.Over, l.Server.Status().Phase)
+	assert.Equal(t, 2, l.Server.Status().Players[0].Points)
+}
+
 func TestNothingIsJudgedUntilThePlayersAreBack(t *testing.T) {
 	l := gather(t, hall().Arena(), 3, true, func(o *server.Options) { o.TimeLimit, o.EndPause = 12*time.Second, time.Minute })
 	leader := l.Players[2]

@@ -88,6 +88,7 @@ static void *relay_all(void *socket_number) {
 		d->due = now() + 0.05;
 		if (d->size > 0 && rand_r(&seed) % 100 >= loss_percent && next - first < MAX_HELD - 1) next++;
 	}
+	return NULL;
 }
 
 static enet_uint16 start_relay(void) {
@@ -157,7 +158,10 @@ static void delay(int loss, int seconds) {
 	connect_ends(true);
 	bool connected = true;
 	for (double due = now(); connected && received < total; await_frame(&due)) {
-		if (sent == WARM_UP) loss_percent = loss, sender->totalSentData = 0;
+		if (sent == WARM_UP) {
+			loss_percent = loss;
+			sender->totalSentData = 0;
+		}
 		if (sent < total) send_one();
 		connected = service(0);
 	}
