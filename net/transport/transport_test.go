@@ -25,7 +25,7 @@ func loopbackConn(t testing.TB) *net.UDPConn {
 	return conn
 }
 
-func listen(t *testing.T, address string) Socket {
+func listen(t testing.TB, address string) Socket {
 	s, err := ListenUDP(address)
 	require.NoError(t, err)
 	t.Cleanup(func() { s.Close() })
@@ -47,7 +47,7 @@ func eachKind(t *testing.T, test func(t *testing.T, a, b Socket)) {
 	}
 }
 
-func await(t *testing.T, s Socket) Datagram {
+func await(t testing.TB, s Socket) Datagram {
 	t.Helper()
 	for start := time.Now(); time.Since(start) < 20*time.Second; s.Wait(time.Second) {
 		if d, err := s.Receive(time.Now()); !errors.Is(err, ErrEmpty) {

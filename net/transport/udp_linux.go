@@ -19,6 +19,7 @@ import (
 // A linuxSocket reads in batches, straight from the kernel and with the
 // kernel's arrival times. It stays out of Go's poller, which would wake a thread
 // for each datagram although the game only looks once a tick.
+// BenchmarkSockets measures what that saves.
 type linuxSocket struct {
 	arrivals
 	addr netip.AddrPort
