@@ -1,6 +1,14 @@
 package arena
 
-import "os"
+import (
+	"errors"
+	"io/fs"
+	"os"
+)
+
+// maxReadRetries is for how many polls a saved file may be unreadable. On Windows
+// the editor or a virus scanner can keep it locked for a moment after the save.
+const maxReadRetries = 20
 
 // version tells one save of a file from another.
 type version struct{ size, modified int64 }
@@ -19,6 +27,8 @@ type Watcher struct {
 	path    string
 	// loaded is the version that was last read, and seen the one at the last Poll.
 	loaded, seen version
+	// failures counts the polls in a row at which the file could not be read.
+	failures int
 }
 
 // Watch returns a Watcher for an arena, or nil if Open did not read it from a file.
@@ -26,7 +36,7 @@ func (lib Library) Watch(a *Arena) *Watcher {
 	if a.Path == "" {
 		return nil
 	}
-	return &Watcher{lib, a.Path, a.version, a.version}
+	return &Watcher{library: lib, path: a.Path, loaded: a.version, seen: a.version}
 }
 
 // Poll returns the arena, or the fault in it, once for each save. Otherwise
@@ -38,6 +48,11 @@ func (w *Watcher) Poll() (*Arena, error) {
 	if w.seen = now; !settled || now == w.loaded {
 		return nil, nil
 	}
-	w.loaded = now
-	return w.library.openFile(w.path)
+	a, err := w.library.openFile(w.path)
+	if errors.As(err, new(*fs.PathError)) && w.failures < maxReadRetries {
+		w.failures++
+		return nil, nil
+	}
+	w.loaded, w.failures = now, 0
+	return a, err
 }
