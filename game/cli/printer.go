@@ -103,6 +103,8 @@ func (p *printer) fail(cause error) {
 	}
 }
 
+func (p *printer) failed() bool { return p.failure.Load() != nil }
+
 // close writes what is queued, and returns an error if output was lost.
 func (p *printer) close() error {
 	if p.queue != nil && !p.flush() {

@@ -25,8 +25,11 @@ func (u *user) shell(script string) *process {
 func TestAResultThatCannotBeWrittenIsAFailure(t *testing.T) {
 	t.Parallel()
 	u := newLAN(t, 1)[0]
-	server := u.shell(`exec "$0" serve -map ` + u.pit() + ` >/dev/full`)
-	for _, line := range []string{"bots -for 3s 127.0.0.1", "list -wait 500ms", "config", "config -json", "version", "map citadel", "help", "serve -h"} {
+	server := u.shell(`exec "$0" serve -admin-password pw -map ` + u.pit() + ` >/dev/full`)
+	for _, line := range []string{
+		"bots -for 3s 127.0.0.1", "list -wait 500ms", "admin -admin-password pw 127.0.0.1 status",
+		"config", "config -json", "version", "map citadel", "help", "serve -h",
+	} {
 		p := u.shell(`exec "$0" ` + line + ` >/dev/full`)
 		assert.Equal(t, 1, p.wait(), line)
 		assert.Contains(t, p.stderr.String(), "no space left", line)
