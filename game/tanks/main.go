@@ -21,7 +21,7 @@ import (
 
 func main() {
 	var opts match.Options
-	flag.StringVar(&opts.Player, "name", "Player", "your name")
+	flag.StringVar(&opts.Player, "name", "", "your name")
 	flag.DurationVar(&opts.Link.Lag, "lag", 0, "round trip to add")
 	flag.Parse()
 	if err := run(cmp.Or(flag.Arg(0), "solo"), flag.Arg(1), opts); err != nil {

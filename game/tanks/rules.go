@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,7 +23,7 @@ type server struct {
 func rules(m *match.Server) match.Rules[Tank, Input] {
 	s := &server{Server: m}
 	return match.Rules[Tank, Input]{
-		Start: s.start, Spawn: s.spawn, Stepped: s.judgeLaser, Update: s.update, Autopilot: s.autopilot,
+		Start: s.start, Admit: s.admit, Spawn: s.spawn, Stepped: s.judgeLaser, Update: s.update, Autopilot: s.autopilot,
 		SightRange: sightRange, Visible: s.visible, // fog of war
 		Save: s.save, Restore: s.restore, // host migration
 	}
@@ -30,6 +32,11 @@ func rules(m *match.Server) match.Rules[Tank, Input] {
 func (s *server) start() {
 	boards.Add(s.World(), Board{})
 	_, _ = s.AddBot("Rusty", nil) // an empty match has room
+}
+
+func (s *server) admit(r *match.JoinRequest) error {
+	r.Name = cmp.Or(r.Name, fmt.Sprintf("Tank %X", r.Identity[:2]))
+	return nil
 }
 
 func (s *server) spawn(*match.Player) Tank {

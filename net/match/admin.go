@@ -20,8 +20,8 @@ import (
 //	                      <-    adminAnswer
 
 const (
-	// MaxAdminCommand and MaxAdminAnswer are in bytes.
-	MaxAdminCommand, MaxAdminAnswer = 4 << 10, 8 << 20
+	// maxAdminCommand and maxAdminAnswer are in bytes.
+	maxAdminCommand, maxAdminAnswer = 4 << 10, 8 << 20
 	// adminWithin is how long an administrator's connection may last.
 	adminWithin = 30 * time.Second
 )
@@ -30,7 +30,7 @@ type adminCommand struct{ name, line string }
 
 func (m *adminCommand) Wire(c *wire.Codec) {
 	wireName(c, &m.name)
-	c.String(&m.line, MaxAdminCommand)
+	c.String(&m.line, maxAdminCommand)
 }
 
 type adminAnswer struct{ data []byte }
@@ -47,7 +47,7 @@ type AdminRequest struct {
 	peer   session.Peer
 }
 
-// Answer sends the answer, now or after some work in the background. It needs the mutex.
+// Answer sends an answer of up to 8 MiB, now or after some work in the background. It needs the mutex.
 func (r *AdminRequest) Answer(data []byte) {
 	link := &r.server.link
 	link.do(func() {
@@ -56,7 +56,7 @@ func (r *AdminRequest) Answer(data []byte) {
 		if len(data) > 1<<10 {
 			channel = session.Bulk
 		}
-		if len(data) > MaxAdminAnswer || link.Send(r.peer, channel, &adminAnswer{data}) != nil {
+		if len(data) > maxAdminAnswer || link.Send(r.peer, channel, &adminAnswer{data}) != nil {
 			link.Kick(r.peer, "the answer is too large to send")
 		}
 	})
@@ -123,6 +123,7 @@ type AdminCall struct {
 // Administer gives a command to the [Rules.Admin] of the server at address, and
 // waits for the answer. It needs [Options.AdminKey] but no Key, and works when
 // the server is full. The server is told Options.Player as the sender's name.
+// A command has at most 4 KiB.
 func (g Game[P, C]) Administer(ctx context.Context, address, command string, opts Options) ([]byte, error) {
 	call, err := g.CallAdmin(ctx, address, command, opts)
 	if err != nil {
@@ -156,8 +157,8 @@ func (g *Game[P, C]) dialAdmin(ctx context.Context, address, command string, opt
 	switch {
 	case opts.AdminKey == (session.Key{}):
 		return nil, errors.New("match: Options.AdminKey is zero: get it from session.DeriveAdminKey")
-	case len(command) > MaxAdminCommand:
-		return nil, fmt.Errorf("the command has %d bytes; the limit is %d", len(command), MaxAdminCommand)
+	case len(command) > maxAdminCommand:
+		return nil, fmt.Errorf("the command has %d bytes; the limit is %d", len(command), maxAdminCommand)
 	}
 	addr, err := g.Find(ctx, address, opts)
 	if err != nil {

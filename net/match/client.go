@@ -40,6 +40,7 @@ type Client[P comparable, C any] struct {
 
 	game    *Game[P, C]
 	options Options
+	types   *session.Types
 	node    *migrate.Node
 	socket  *netsim.Socket // of the present connection
 	port    uint16         // at which this player hosts, or would
@@ -52,6 +53,8 @@ type Client[P comparable, C any] struct {
 	totals Totals
 	// unranged counts the calls of Update since its result was last ranged over.
 	unranged int
+	// saidHello is set once this connection has asked to join. The server drops what comes before that.
+	saidHello bool
 
 	members memberList
 	loader  loader
@@ -70,8 +73,10 @@ func newClient[P comparable, C any](g *Game[P, C], opts Options) *Client[P, C] {
 }
 
 func (c *Client[P, C]) nodeConfig() migrate.Config {
+	config := c.game.sessionConfig(c.options)
+	c.types = config.Types
 	return migrate.Config{
-		Session: c.game.sessionConfig(c.options), Name: c.options.Player, NeverHost: c.options.NeverHost, Patience: c.options.Patience,
+		Session: config, Name: c.options.Player, NeverHost: c.options.NeverHost, Patience: c.options.Patience,
 		Wrap: func(sock transport.Socket) transport.Socket {
 			c.socket = netsim.Wrap(sock, c.options.Link, rand.Uint64())
 			return c.socket
@@ -112,6 +117,9 @@ func (c *Client[P, C]) update(now time.Time, input func() C, yield func(Event) b
 	}
 	if c.play != nil {
 		c.play.runTicks(input)
+	}
+	// The game's input function may have closed the client.
+	if c.play != nil {
 		for _, change := range c.play.advanceView() {
 			c.events = append(c.events, entityEvent(change))
 		}
@@ -141,6 +149,7 @@ func (c *Client[P, C]) handle(ev migrate.Event) error {
 		if self, admitted := c.Self(); admitted {
 			c.options.Player = self.Name
 		}
+		c.saidHello = true
 		c.tell(&hello{c.options.Player, c.options.JoinData, c.members.ownKey})
 		c.stage, c.play, c.members = Connecting, nil, memberList{self: -1, ownKey: c.members.ownKey}
 	case session.Left:
@@ -150,7 +159,7 @@ func (c *Client[P, C]) handle(ev migrate.Event) error {
 			return fmt.Errorf("the server sent something that this game cannot use (%w); check that both run the same release", err)
 		}
 	case migrate.Lost:
-		c.stage, c.play, c.loader.open = Connecting, nil, false
+		c.stage, c.play, c.loader.open, c.saidHello = Connecting, nil, false, false
 		c.events = append(c.replays.interrupt(c.events), Event{Kind: Lost, Reason: ev.Reason, Heir: ev.Name})
 	case migrate.Moving:
 		c.events = append(c.events, Event{Kind: Moving, Heir: ev.Name})
@@ -196,8 +205,17 @@ func (c *Client[P, C]) receive(message wire.Message) error {
 func (c *Client[P, C]) tell(msg wire.Message) { _ = c.Send(msg) }
 
 // Send sends the server one of the game's messages, reliably and in order. It
-// fails with [session.ErrNotConnected] while the client is looking for the match.
-func (c *Client[P, C]) Send(msg wire.Message) error { return c.node.Send(session.Reliable, msg) }
+// fails with [session.ErrNotConnected] until the client has connected, and while
+// it is looking for the match.
+func (c *Client[P, C]) Send(msg wire.Message) error {
+	if !c.saidHello {
+		return session.ErrNotConnected
+	}
+	if !c.types.Has(msg) {
+		return errUnregistered(msg)
+	}
+	return c.node.Send(session.Reliable, msg)
+}
 
 // Next returns when Update has work to do even if nothing arrives.
 func (c *Client[P, C]) Next() time.Time {
@@ -333,7 +351,7 @@ func (c *Client[P, C]) CloseWith(why string) error {
 func (c *Client[P, C]) Close() (err error) {
 	// The server goes first, so that the others hear of one departure and not two.
 	if s := c.Server(); s != nil {
-		err = s.HandOver()
+		err = s.runner.close(true)
 	}
 	if c.stage != Ended {
 		c.stage, c.err, c.play = Ended, session.Reason{Code: session.Quit, Text: session.Quit.String()}, nil

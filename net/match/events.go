@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/replica"
@@ -20,6 +21,18 @@ const (
 	Playing
 	Ended
 )
+
+// String returns the name of the constant.
+func (s Stage) String() string {
+	return nameOf(uint8(s), "Connecting", "Downloading", "Loading", "Playing", "Ended")
+}
+
+func nameOf(value uint8, names ...string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return strconv.Itoa(int(value))
+}
 
 // An EventKind says what an Event is about.
 type EventKind uint8
@@ -66,6 +79,12 @@ const (
 	// and the messages of the last 10 s follow, marked Earlier.
 	Seeked
 )
+
+// String returns the name of the constant.
+func (k EventKind) String() string {
+	return nameOf(uint8(k), "0", "PlayerJoined", "PlayerLeft", "PlayerChanged", "Message", "Added", "Removed", "Snapshot",
+		"RoundBegan", "Downloaded", "Lost", "Moving", "Promoted", "ReplayArrived", "HighlightArrived", "Seeked")
+}
 
 // An Event is something that [Client.Update] has to report.
 type Event struct {

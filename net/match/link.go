@@ -71,10 +71,14 @@ func (l *serverLink) tellNow(msg wire.Message, peers []session.Peer) error {
 	return nil
 }
 
+func errUnregistered(msg wire.Message) error {
+	return fmt.Errorf("match: %T is not registered: add it in Game.Messages", msg)
+}
+
 // clone copies a message that has to wait, and fails now if sending it later would.
 func (l *serverLink) clone(msg wire.Message) (wire.Message, error) {
 	if !l.types.Has(msg) {
-		return nil, fmt.Errorf("match: %T is not registered: add it in Game.Messages", msg)
+		return nil, errUnregistered(msg)
 	}
 	b, err := wire.Marshal(msg)
 	if err != nil {

@@ -31,14 +31,17 @@ import (
 // The limits of a match.
 const (
 	MinTickRate, MaxTickRate = 20, 128
-	// MaxPlayers counts people and bots together.
-	MaxPlayers = 4096
 	// MaxName is the longest name of a player, in bytes.
 	MaxName = 128
 	// MaxData is the most bytes of join data, of a player's Info or Memo, and of a round's setup.
 	MaxData = 2 << 10
-	// MaxContent is the most bytes of a round's content.
-	MaxContent = 64 << 20
+)
+
+const (
+	// maxPlayers counts people and bots together.
+	maxPlayers = 4096
+	// maxContent is the most bytes of a round's content.
+	maxContent = 64 << 20
 )
 
 // ErrFull is for [Rules.Admit] to return when the game has no free place.
@@ -191,6 +194,8 @@ func (g *Game[P, C]) check(opts Options, hasClient bool) error {
 		return errors.New("match: Game.Player and Game.Command are in different Registries: define all types in one")
 	case g.Step == nil && hasClient:
 		return errors.New("match: Game.Step is nil: give the function that runs one command")
+	case opts.Link.Loss > 1:
+		return fmt.Errorf("match: Options.Link.Loss is %v, but it is a share: write 0.1 for 10%%", opts.Link.Loss)
 	case len(opts.JoinData) > MaxData:
 		return fmt.Errorf("match: Options.JoinData has %d bytes; the limit is %d", len(opts.JoinData), MaxData)
 	}

@@ -316,7 +316,7 @@ func (m *contentChunk) Wire(c *wire.Codec) {
 	wire.Uint(c, &m.round)
 	wire.Uint(c, &m.size)
 	c.Rest(&m.data)
-	if m.size > MaxContent {
+	if m.size > maxContent {
 		c.Fail(wire.ErrRange)
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// MaxPlaybackSpeed bounds [Playback.Speed].
-	MaxPlaybackSpeed = 16
+	// maxPlaybackSpeed bounds [Playback.Speed].
+	maxPlaybackSpeed = 16
 	// maxPlaybackStep is the most real time that one Update plays, so that a stalled program does not skip.
 	maxPlaybackStep = 250 * time.Millisecond
 	// seekRecall is for how long back a seek reports the messages before it.
@@ -28,7 +28,7 @@ const (
 // through the game's Step in real time. It can serve as a free camera.
 type Playback[P comparable, C any] struct {
 	*Client[P, C]
-	// Speed is 1 at first. It and Paused may be changed at any time.
+	// Speed is 1 at first, and counts as 16 at most. It and Paused may be changed at any time.
 	Speed  float64
 	Paused bool
 
@@ -114,7 +114,7 @@ func (p *Playback[P, C]) update(now time.Time, input func() C, yield func(Event)
 	case p.seeking:
 		err = p.seek()
 	case !p.Paused && p.Speed > 0:
-		p.moment = p.clamp(p.moment + min(p.Speed, MaxPlaybackSpeed)*float64(elapsed)/float64(p.rate.period()))
+		p.moment = p.clamp(p.moment + min(p.Speed, maxPlaybackSpeed)*float64(elapsed)/float64(p.rate.period()))
 	}
 	// The events of each tick are handled before the next one is read.
 	for err == nil && c.drain(yield) && c.stage == Playing && !p.seeking {
@@ -155,7 +155,7 @@ func (p *Playback[P, C]) seek() error {
 	recalled := frame - int(p.rate.ticks(seekRecall))
 	err := p.replay.file.Events(recalled, frame, func(stored *replayfile.Event) {
 		// Only a forged file reaches the limit on the players' events.
-		const maxMessages, maxEvents = 4 * MaxPlayers, 16 * MaxPlayers
+		const maxMessages, maxEvents = 4 * maxPlayers, 16 * maxPlayers
 		first := len(c.events)
 		if stored.Type == "" && first < maxEvents || stored.Frame >= recalled && first < maxMessages {
 			c.events = p.replay.appendEvents(c.events, &c.members, stored)

@@ -101,7 +101,9 @@ func (p *prediction[P, C]) runTicks(input func() C) {
 			p.runCommand(input)
 		}
 	}
-	p.sendInput(due)
+	if c.stage != Ended {
+		p.sendInput(due)
+	}
 }
 
 func (p *prediction[P, C]) runCommand(input func() C) {

@@ -41,7 +41,7 @@ func DefineProjectiles[S any](r *replica.Registry, layout func(*replica.Layout, 
 	return &Projectiles[S]{move: move, Type: replica.Define(r, func(l *replica.Layout, p *Projectile[S]) {
 		layout(l, &p.State)
 		l.Rarely(func() {
-			replica.Int(l, &p.Owner, 0, MaxPlayers-1)
+			replica.Int(l, &p.Owner, 0, maxPlayers-1)
 			replica.Bits(l, &p.command, 16)
 		})
 	})}

@@ -192,7 +192,7 @@ func (r *Recorder) begin() {
 func (r *Recorder) recordFrame() {
 	s, round := r.server, &r.round
 	world, encoder, since := s.World(), round.encoder, round.captured
-	if encoder.Begin(int64(s.GameTime(float64(world.Tick())))) {
+	if encoder.Begin(int64(s.clock.news.gameTime(float64(world.Tick())))) {
 		since = math.MinInt64
 		encoder.Add(round.roster())
 	}

@@ -303,7 +303,7 @@ func FuzzReplay(f *testing.F) {
 		}
 		whole := replay.Check() == nil && replay.Events(func(time.Duration, match.Event) {}) == nil
 		v := watchRink(t, data)
-		for v.Speed = match.MaxPlaybackSpeed; !v.atEnd(); v.pass(rinkTick) {
+		for v.Speed = 16; !v.atEnd(); v.pass(rinkTick) {
 			v.shown()
 		}
 		v.Seek(replay.Length / 2)

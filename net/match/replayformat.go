@@ -221,7 +221,7 @@ func loadBytes(text json.RawMessage, like wire.Message) (b []byte, err error) {
 // so it is within the same limits as a message from a server.
 func loadMessage(text json.RawMessage, msg wire.Message) (wire.Message, error) {
 	// The limit bounds what a long list of empty objects would allocate.
-	const maxObjects = 4 * MaxPlayers
+	const maxObjects = 4 * maxPlayers
 	if strings.Count(string(text), ",") > 32*maxObjects || strings.Count(string(text), "{") > maxObjects {
 		return nil, wire.ErrRange
 	}

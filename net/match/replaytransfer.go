@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxFetchedReplay is the largest replay that a server sends, in bytes.
-	MaxFetchedReplay = 64 << 20
+	// maxFetchedReplay is the largest replay that a server sends, in bytes.
+	maxFetchedReplay = 64 << 20
 	// offeredReplays is how many of a server's latest finished rounds can be fetched.
 	offeredReplays = 4
 	// One client has at most replayQueue bytes waiting, and all together are given
@@ -46,7 +46,7 @@ func (m *replayChunk) Wire(c *wire.Codec) {
 	c.String(&m.text, maxText)
 	m.text = protocol.Clean(m.text, maxText)
 	c.Rest(&m.data)
-	if m.size < 0 || m.size > MaxFetchedReplay {
+	if m.size < 0 || m.size > maxFetchedReplay {
 		c.Fail(wire.ErrRange)
 	}
 }
@@ -130,12 +130,12 @@ func readRecorded(w *replayWriter) ([]byte, error) {
 		return nil, errors.New("the host no longer has it")
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFetchedReplay+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxFetchedReplay+1))
 	switch {
 	case err != nil || len(data) == 0:
 		return nil, errors.New("the host cannot read it")
-	case len(data) > MaxFetchedReplay:
-		return nil, fmt.Errorf("it is past the limit of %d MiB for a download; copy it from the host's folder", MaxFetchedReplay>>20)
+	case len(data) > maxFetchedReplay:
+		return nil, fmt.Errorf("it is past the limit of %d MiB for a download; copy it from the host's folder", maxFetchedReplay>>20)
 	}
 	return data, nil
 }
@@ -200,7 +200,7 @@ type replayReceiver struct {
 
 // FetchReplay asks the server for the replay of one of the last few rounds that
 // it has finished, and does nothing while an earlier request is open. The answer
-// is a [ReplayArrived] event.
+// is a [ReplayArrived] event. A replay of more than 64 MiB is refused.
 func (c *Client[P, C]) FetchReplay(round uint64) {
 	r := &c.replays
 	if r.fetching {

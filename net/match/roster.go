@@ -47,7 +47,7 @@ type absence struct {
 
 func (r *roster) all(yield func(*Player) bool) {
 	// The list is indexed afresh each time, because the loop may add and remove players.
-	for id := 0; id < len(r.players); id++ {
+	for id := 0; id < len(r.players); id++ { //nolint:intrange // range would read the length once
 		if p := r.players[id]; p != nil && !yield(p) {
 			return
 		}
@@ -151,7 +151,7 @@ func (r *roster) checkRoom(info []byte) error {
 	if len(info) > MaxData {
 		return fmt.Errorf("a player's Info has %d bytes; the limit is %d", len(info), MaxData)
 	}
-	if len(r.players) == MaxPlayers && !slices.Contains(r.players, nil) {
+	if len(r.players) == maxPlayers && !slices.Contains(r.players, nil) {
 		return ErrFull
 	}
 	return nil

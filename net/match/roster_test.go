@@ -46,6 +46,25 @@ func TestTheGamesMessagesArriveOnceAndInOrder(t *testing.T) {
 	assert.Equal(t, &chat{"only you"}, (*heard)[50].Message)
 }
 
+func TestAMessageIsEitherDeliveredOrRefused(t *testing.T) {
+	r := newRig(func(s *match.Server, r *rules) { r.Message = chatToAll(s) })
+	r.Serve()
+	p := r.Join(bad)
+	heard, accepted := record(p, match.Message), 0
+	for range 100 {
+		if err := p.Send(&chat{"early"}); err == nil {
+			accepted++
+		} else {
+			require.ErrorIs(t, err, session.ErrNotConnected)
+		}
+		r.Run(20 * ms)
+	}
+	r.Run(3 * time.Second)
+	assert.Positive(t, accepted)
+	assert.Len(t, *heard, accepted)
+	assert.ErrorContains(t, p.Send(&otherMessage{}), "add it in Game.Messages")
+}
+
 func TestAdmitRefusesWithAReasonOrChangesTheRequest(t *testing.T) {
 	r := newRig(func(_ *match.Server, r *rules) {
 		r.Admit = func(request *match.JoinRequest) error {

@@ -30,7 +30,7 @@ type Content struct {
 }
 
 // NewContent returns content that is named by its SHA-256, which clients check.
-// Empty data is no content.
+// Empty data is no content. A server sends at most 64 MiB of it.
 func NewContent(data []byte) Content {
 	if len(data) == 0 {
 		return Content{}
@@ -160,8 +160,8 @@ func (r *rounds) upload(now time.Time) {
 		if !u.wanted || !r.loaded() {
 			continue
 		}
-		if len(r.data) == 0 || len(r.data) > MaxContent {
-			link.Refuse(peer, fmt.Sprintf("the server cannot send its level of %d bytes; the limit is %d", len(r.data), MaxContent))
+		if len(r.data) == 0 || len(r.data) > maxContent {
+			link.Refuse(peer, fmt.Sprintf("the server cannot send its level of %d bytes; the limit is %d", len(r.data), maxContent))
 			continue
 		}
 		stats := link.Stats(peer)

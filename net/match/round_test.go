@@ -72,7 +72,7 @@ func TestEmptyContentIsNone(t *testing.T) {
 }
 
 func TestContentOverTheLimitIsRefusedWithItsSize(t *testing.T) {
-	r, _ := serveLevel(match.LazyContent([32]byte{1}, func() []byte { return make([]byte, match.MaxContent+1) }))
+	r, _ := serveLevel(match.LazyContent([32]byte{1}, func() []byte { return make([]byte, 64<<20+1) }))
 	assert.Contains(t, refusal(t, r).Text, "67108865 bytes; the limit is 67108864")
 }
 

@@ -95,10 +95,7 @@ func (s *Server) Update(clock func() time.Time) (next time.Time) {
 // Close ends the match for everybody, and returns once they have been told.
 func (s *Server) Close() error { return s.runner.close(false) }
 
-// HandOver stops the server and passes the match to another player. If there
-// is none who could take it, it is Close.
-func (s *Server) HandOver() error { return s.runner.close(true) }
-
+// close stops the server. With handOver it passes the match to another player, if one can take it.
 func (r *runner) close(handOver bool) error {
 	r.driving.Lock()
 	defer r.driving.Unlock()
@@ -126,7 +123,7 @@ func (r *runner) stop(handOver bool) (err error) {
 	return err
 }
 
-// Done is closed once the server has stopped: by Close or HandOver, or because
+// Done is closed once the server has stopped: by its own Close or its host's, or because
 // the match has gone on under another host.
 func (s *Server) Done() <-chan struct{} { return s.runner.done }
 

@@ -29,7 +29,7 @@ func (m *savedMatch) Wire(c *wire.Codec) {
 	m.round.Wire(c)
 	c.Bool(&m.paused)
 	wireName(c, &m.serverName)
-	wire.Slice(c, &m.players, MaxPlayers, wireSavedPlayer)
+	wire.Slice(c, &m.players, maxPlayers, wireSavedPlayer)
 	wire.Slice(c, &m.absent, maxSavedAbsent, func(c *wire.Codec, a *absence) {
 		wireSavedPlayer(c, &a.Player)
 		wire.Bits(c, &a.until, 64)

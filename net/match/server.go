@@ -13,7 +13,7 @@ import (
 )
 
 // A Server runs a match and alone decides its state. Do, Update, Close,
-// HandOver, Done, Port and Hint may be called from any goroutine. The other
+// Done, Port and Hint may be called from any goroutine. The other
 // methods need the mutex: call them from the game's Rules, or inside Do.
 type Server struct {
 	options  Options
@@ -66,7 +66,10 @@ func (s *Server) needsMutex() {
 }
 
 // Defer calls f at the end of the tick, with the mutex free. It is the place for logging.
-func (s *Server) Defer(f func()) { s.deferred = append(s.deferred, f) }
+func (s *Server) Defer(f func()) {
+	s.needsMutex()
+	s.deferred = append(s.deferred, f)
+}
 
 // Background runs slow work, such as loading a level, in another goroutine. The
 // function that work returns is then called with the mutex held.
@@ -100,6 +103,7 @@ func (s *Server) Round() Round { return s.rounds.info.Round }
 // person enters it once they have the content, and bots enter before the next
 // commands. It panics if setup has more than MaxData bytes.
 func (s *Server) NewRound(setup []byte, content Content) {
+	s.needsMutex()
 	if len(setup) > MaxData {
 		panic(fmt.Sprintf("match: a round's setup has %d bytes; the limit is %d, so send the rest as Content", len(setup), MaxData))
 	}
@@ -119,13 +123,15 @@ func (s *Server) Players() iter.Seq[*Player] {
 
 // Player returns the player with an ID, or nil.
 func (s *Server) Player(id int) *Player {
+	s.needsMutex()
 	if id < 0 || id >= len(s.roster.players) {
 		return nil
 	}
 	return s.roster.players[id]
 }
 
-// AddBot adds a player whose commands come from [Rules.Autopilot].
+// AddBot adds a player whose commands come from [Rules.Autopilot]. A match has
+// at most 4,096 people and bots together.
 func (s *Server) AddBot(name string, info []byte) (*Player, error) {
 	return s.roster.addBot(name, info)
 }
@@ -152,6 +158,7 @@ func (s *Server) sendAway(p *Player, code session.Code, why string, drop func(se
 // Send sends a person one of the game's messages, reliably and in order. It
 // fails only if the message is not registered, cannot be encoded or is too large.
 func (s *Server) Send(to *Player, msg wire.Message) error {
+	s.needsMutex()
 	if to.conn == nil {
 		return nil
 	}
@@ -192,9 +199,6 @@ func (s *Server) SeenBy(p *Player) float64 {
 	return now - max(min(claimed, believable, float64(s.rate.ticks(s.maxRewind))), 1)
 }
 
-// GameTime turns a moment such as SeenBy's into the game's ticks.
-func (s *Server) GameTime(moment float64) float64 { return s.clock.news.gameTime(moment) }
-
 // SetMaxRewind bounds lag compensation, and so how long after reaching cover a
 // player can be hit. It is 250 ms at first and 480 ms at most; zero turns it off.
 func (s *Server) SetMaxRewind(d time.Duration) { s.maxRewind = min(max(d, 0), 480*time.Millisecond) }
@@ -206,7 +210,10 @@ func (s *Server) SetMaxInputDelay(d time.Duration) {
 }
 
 // Tally returns the round's counts that survive a split network.
-func (s *Server) Tally() *Tally { return &s.tally }
+func (s *Server) Tally() *Tally {
+	s.needsMutex()
+	return &s.tally
+}
 
 // Checkpoint sends the saved state to the players now. Call it before you
 // announce something that must not be undone, such as a frag: whoever hears of

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
@@ -103,6 +104,7 @@ func TestAGameThatCannotStartSaysWhy(t *testing.T) {
 		"Game.Step is nil":          func(g *game, _ *match.Options) { g.Step = nil },
 		"rate of 19: use 20 to 128": func(g *game, _ *match.Options) { g.TickRate = 19 },
 		"rate of 129: use 20":       func(_ *game, o *match.Options) { o.TickRate = 129 },
+		"write 0.1 for 10%":         func(_ *game, o *match.Options) { o.Link.Loss = 10 },
 		"JoinData has 2049 bytes":   func(_ *game, o *match.Options) { o.JoinData = make([]byte, match.MaxData+1) },
 	} {
 		g, opts := newGame(nil), match.Options{}
@@ -124,6 +126,8 @@ func TestMisuseNamesTheCure(t *testing.T) {
 			c.Update(c.Now, nil)
 		},
 		"inside Server.Do":            func() { stopped.World() },
+		"without its mutex":           func() { stopped.NewRound(nil, match.Content{}) },
+		"write 0.1 for 10%":           func() { newRig(nil).Add(netsim.Link{Loss: 10}) },
 		"give both":                   func() { newRig(func(_ *match.Server, r *rules) { r.Save = func() []byte { return nil } }).Host() },
 		"list it in Game.Projectiles": func() { shells.Launch(match.Tick{}, shell{}) },
 		"send the rest as Content":    func() { newRig(nil).Serve().NewRound(make([]byte, match.MaxData+1), match.Content{}) },
@@ -133,4 +137,20 @@ func TestMisuseNamesTheCure(t *testing.T) {
 			misuse()
 		}()
 	}
+}
+
+func TestTheInputFunctionMayCloseTheClient(t *testing.T) {
+	r := newRig(nil)
+	r.Serve()
+	p := join(t, r, netsim.Link{})
+	p.Input = func() order {
+		assert.NoError(t, p.Close())
+		return order{}
+	}
+	r.Run(time.Second)
+	assert.Equal(t, match.Ended, p.Stage())
+}
+
+func TestStagesAndEventsPrintTheirNames(t *testing.T) {
+	assert.Equal(t, "Connecting Ended 9 PlayerJoined Seeked", fmt.Sprint(match.Connecting, match.Ended, match.Stage(9), match.PlayerJoined, match.Seeked))
 }

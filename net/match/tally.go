@@ -43,7 +43,7 @@ const (
 	// summed up, and can take no more news.
 	maxOpenTerms = 6
 	maxTerms     = 256
-	maxTallyRows = 2 * MaxPlayers
+	maxTallyRows = 2 * maxPlayers
 	closedTerm   = math.MaxUint32
 )
 
@@ -113,9 +113,10 @@ func (t *Tally) merge(terms []term) (gained bool) {
 			t.others[i], gained = theirs, true
 		}
 	}
-	for i := 0; i < len(t.others)-maxOpenTerms; i++ {
+	for i := range len(t.others) - maxOpenTerms {
 		old := &t.others[i]
-		if old.version = closedTerm; i > 0 {
+		old.version = closedTerm
+		if i > 0 {
 			for _, row := range old.rows {
 				t.others[0].add(row.key, row.counts, 1)
 			}

@@ -17,9 +17,7 @@ const (
 	never         = math.MinInt64 / 2
 )
 
-// MaxInterval is the most snapshots that may lie between two updates of an entity; see [Feed.ShowEvery].
-const MaxInterval = 1 << intervalSteps
-
+// At most 1<<intervalSteps snapshots lie between two updates of an entity; see [Feed.ShowEvery].
 const intervalSteps = 4
 
 // A Feed writes one client's snapshots. Its cost follows the entities that are
@@ -86,7 +84,7 @@ func (f *Feed) Show(id ID, weight uint8) { f.ShowEvery(id, weight, 1) }
 // ShowEvery is Show for an entity that matters less, such as one that is far away
 // or still hidden. It is sent at once, and then only in every interval-th snapshot;
 // the client extrapolates in between. The interval is rounded up to a power of two,
-// and is at most MaxInterval.
+// and is at most 16.
 func (f *Feed) ShowEvery(id ID, weight uint8, interval int) {
 	if f.world.find(id) == nil {
 		return

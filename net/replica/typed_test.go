@@ -258,7 +258,7 @@ func FuzzRunsAndSavedWorlds(f *testing.F) {
 }
 
 func TestAnEntityWithAnIntervalIsSentAtOnceAndThenSeldom(t *testing.T) {
-	for interval, want := range map[int]int{1: 64, 2: 32, 3: 16, 8: 8, 1000: 64 / replica.MaxInterval} {
+	for interval, want := range map[int]int{1: 64, 2: 32, 3: 16, 8: 8, 1000: 4} {
 		p := newPair(t, 60)
 		steady, slow := buoys.Add(p.world, buoy{}), ships.Add(p.world, ship{})
 		p.tick()

@@ -236,9 +236,10 @@ func TestPlayersOverTCPFollowToTheNewHostAndAreNoHeirs(t *testing.T) {
 		host.Flush(time.Now())
 		for _, n := range nodes {
 			for ev := range n.Poll(time.Now()) {
-				if ev.Kind == session.Joined {
+				switch ev.Kind {
+				case session.Joined:
 					joins[n]++
-				} else if ev.Kind == migrate.Promoted {
+				case migrate.Promoted:
 					host = ev.Host
 				}
 			}

@@ -11,6 +11,7 @@
 package matchtest
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"time"
@@ -57,6 +58,9 @@ type Machine struct {
 
 // Add adds a machine behind a link.
 func (n *Network) Add(link netsim.Link) *Machine {
+	if link.Loss > 1 {
+		panic(fmt.Sprintf("matchtest: Link.Loss is %v, but it is a share: write 0.1 for 10%%", link.Loss))
+	}
 	n.opened++
 	m := &Machine{Now: n.Now, Speed: 1, Program: func(time.Time) {}}
 	m.Socket = netsim.Wrap(&splitSocket{n.memory.Open(), n, m}, link, n.Seed<<16+n.opened)

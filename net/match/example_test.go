@@ -1,0 +1,50 @@
+package match_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/match/matchtest"
+	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
+)
+
+// A Line is a message. Its one method both writes and reads it.
+type Line struct{ Text string }
+
+func (m *Line) Wire(c *wire.Codec) { c.String(&m.Text, 400) }
+
+func Example_messages() {
+	var schema replica.Registry
+	type Nothing struct{ On bool }
+	nothing := replica.Define(&schema, func(l *replica.Layout, n *Nothing) { l.Bool(&n.On) })
+	game := match.Game[Nothing, Nothing]{
+		Name: "Chat", Player: nothing, Command: nothing,
+		Step:     func(_ match.Tick, p, _ Nothing) Nothing { return p },
+		Messages: func(types *session.Types) { session.Register[Line](types) },
+		Rules: func(s *match.Server) match.Rules[Nothing, Nothing] {
+			return match.Rules[Nothing, Nothing]{Message: func(from *match.Player, msg wire.Message) {
+				if line, ok := msg.(*Line); ok {
+					_ = s.Broadcast(&Line{fmt.Sprintf("%s: %.60s", from.Name, line.Text)})
+				}
+			}}
+		},
+	}
+
+	rig := matchtest.New(game)
+	host, guest := rig.Host(), rig.Join(netsim.Link{Lag: 100 * time.Millisecond, Loss: 0.2})
+	host.OnEvent = func(ev match.Event) {
+		if line, ok := ev.Message.(*Line); ok {
+			fmt.Println(line.Text)
+		}
+	}
+	rig.Settle(10 * time.Second)
+	if err := guest.Send(&Line{"hello"}); err != nil {
+		fmt.Println(err)
+	}
+	rig.Run(3 * time.Second)
+	// Output: Player 1: hello
+}
