@@ -31,13 +31,12 @@ type loader struct {
 	// named finds an entity by its targetname.
 	named   map[string]*entity
 	ignored map[string]int
-	// moverEntities holds what each mover was read from, and removed the names
-	// that some entity has as its killtarget.
-	moverEntities []*entity
-	removed       map[string]bool
-	fault         error
-	textures      *textureReader
-	wadKey        string
+	movers  moverLoader
+	// removed holds the names that some entity has as its killtarget.
+	removed  map[string]bool
+	fault    error
+	textures *textureReader
+	wadKey   string
 	// tolerance is how far a patch's facets may lie from its curve.
 	tolerance float64
 	// omittedWarnings counts the warnings left out, and nudged the places tried for a player.
@@ -54,6 +53,7 @@ type entity struct {
 
 func load(a *Arena, blocks []mapfile.Entity) error {
 	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}, removed: map[string]bool{}}
+	l.movers.loader = l
 	a.Game = l.detectGame(blocks)
 	all := l.collect(blocks)
 	l.textures = l.newTextureReader(all)
@@ -81,12 +81,12 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 	a.body = newTree(a.Brushes, bodyHull, stopsPlayers)
 	a.liquid = newTree(a.Brushes, pointHull, Content.Liquid)
 	trees.Wait()
-	l.placeMovers()
+	l.movers.placeMovers()
 	if a.body.piledUp() || slices.ContainsFunc(a.Movers, func(m Mover) bool { return m.body.piledUp() }) {
 		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
 	}
 	l.populate(points)
-	l.connectMovers()
+	l.movers.connectMovers()
 	if l.fault != nil {
 		return l.fault
 	}
@@ -174,7 +174,7 @@ func (l *loader) build(e *entity) bool {
 		return e.class == "func_group"
 	case strings.HasPrefix(e.class, "trigger_"):
 		return false
-	case e.class == "func_ladder", l.buildMover(e):
+	case e.class == "func_ladder", l.movers.buildMover(e):
 	case strings.Contains(e.class, "door"):
 		// Nothing turns, so a swinging door is open by being absent.
 		l.ignored[e.class]++
@@ -188,7 +188,7 @@ func (l *loader) build(e *entity) bool {
 			}
 		}
 		if e.absent != 0 || e.name() != "" && l.removed[e.name()] {
-			l.addSolidMover(e, brushes, func(*entity, *Mover) {})
+			l.movers.addSolidMover(e, brushes, func(*entity, *Mover) {})
 		} else {
 			l.add(brushes)
 		}

@@ -25,8 +25,15 @@ const (
 	maxCorners = 256
 )
 
+// A moverLoader reads doors, lifts, trains and triggers, and connects them.
+type moverLoader struct {
+	*loader
+	// sources holds the entity that each mover was read from.
+	sources []*entity
+}
+
 // buildMover adds e as a mover, and reports false if it is not of a class that moves.
-func (l *loader) buildMover(e *entity) bool {
+func (l *moverLoader) buildMover(e *entity) bool {
 	add, ok := map[string]func(*entity, *Mover){
 		"func_door": l.door, "func_door_secret": l.secretDoor, "func_plat": l.lift, "func_plat2": l.lift,
 		"func_button": l.button, "func_train": l.train, "func_bobbing": l.bobbing,
@@ -38,7 +45,7 @@ func (l *loader) buildMover(e *entity) bool {
 }
 
 // addSolidMover makes a mover of some brushes, and lets define say how it moves.
-func (l *loader) addSolidMover(e *entity, brushes []Brush, define func(*entity, *Mover)) {
+func (l *moverLoader) addSolidMover(e *entity, brushes []Brush, define func(*entity, *Mover)) {
 	m := Mover{Kind: Fixture, path: []keyframe{{}}}
 	for _, b := range brushes {
 		if b.Content == nothing {
@@ -56,7 +63,7 @@ func (l *loader) addSolidMover(e *entity, brushes []Brush, define func(*entity, 
 }
 
 // seconds reads a key that holds a time. Any negative one is forever.
-func (l *loader) seconds(e *entity, key string, otherwise float64) float64 {
+func (l *moverLoader) seconds(e *entity, key string, otherwise float64) float64 {
 	switch seconds := l.number(e, key, 0); {
 	case seconds < 0:
 		return forever
@@ -67,7 +74,7 @@ func (l *loader) seconds(e *entity, key string, otherwise float64) float64 {
 }
 
 // positive reads a key for which zero, as in Quake, means the default.
-func (l *loader) positive(e *entity, key string, otherwise float64) float64 {
+func (l *moverLoader) positive(e *entity, key string, otherwise float64) float64 {
 	if n := l.number(e, key, 0); n > 0 {
 		return n
 	}
@@ -75,7 +82,7 @@ func (l *loader) positive(e *entity, key string, otherwise float64) float64 {
 }
 
 // common reads the keys that all moving classes have, and returns the speed.
-func (l *loader) common(e *entity, m *Mover, kind MoverKind, d moverDefaults) (speed float64) {
+func (l *moverLoader) common(e *entity, m *Mover, kind MoverKind, d moverDefaults) (speed float64) {
 	m.Kind, m.wait = kind, l.seconds(e, "wait", d.wait)
 	m.damage = int(min(l.positive(e, "dmg", d.damage), 1000))
 	m.Shootable = l.number(e, "health", 0) > 0
@@ -99,7 +106,7 @@ func extentAlong(b geom.Box, dir geom.Vec) float64 {
 }
 
 // slide is the offset at which a door or a button has moved by its own size, less its lip.
-func (l *loader) slide(e *entity, m *Mover, d moverDefaults) geom.Vec {
+func (l *moverLoader) slide(e *entity, m *Mover, d moverDefaults) geom.Vec {
 	dir := geom.Facing(l.facing(e))
 	// Editors write Quake's angles for up and down into "angles" too.
 	if v, ok := l.vector(e, "angles"); ok && v.X == 0 && (v.Y == -1 || v.Y == -2) {
@@ -112,7 +119,7 @@ func (l *loader) slide(e *entity, m *Mover, d moverDefaults) geom.Vec {
 	return dir.Scale(max(-MaxExtent, min(extentAlong(m.Bounds, dir)-lip, MaxExtent)))
 }
 
-func (l *loader) door(e *entity, m *Mover) {
+func (l *moverLoader) door(e *entity, m *Mover) {
 	const startOpen, crusher, toggles = 1, 4, 32 // spawnflags
 	speed := l.common(e, m, Door, doorDefaults[l.Game])
 	if l.Game == Quake2 {
@@ -128,7 +135,7 @@ func (l *loader) door(e *entity, m *Mover) {
 }
 
 // secretDoor steps back or aside, pauses, and then slides away.
-func (l *loader) secretDoor(e *entity, m *Mover) {
+func (l *moverLoader) secretDoor(e *entity, m *Mover) {
 	openOnce, firstLeft, firstDown, noShoot, alwaysShoot := 1, 2, 4, 8, 16 // spawnflags
 	if l.Game == Quake2 {
 		openOnce, noShoot, alwaysShoot = 0, 0, 1
@@ -154,7 +161,7 @@ func (l *loader) secretDoor(e *entity, m *Mover) {
 }
 
 // lift reads a platform, which editors show at the top of its travel.
-func (l *loader) lift(e *entity, m *Mover) {
+func (l *moverLoader) lift(e *entity, m *Mover) {
 	const lowTrigger = 1 // a spawnflag
 	d := liftDefaults[l.Game]
 	speed := l.common(e, m, Lift, d)
@@ -179,7 +186,7 @@ func (l *loader) lift(e *entity, m *Mover) {
 	m.Fields = []geom.Box{field}
 }
 
-func (l *loader) button(e *entity, m *Mover) {
+func (l *moverLoader) button(e *entity, m *Mover) {
 	speed := l.common(e, m, Button, buttonDefaults[l.Game])
 	m.moveTo(l.slide(e, m, buttonDefaults[l.Game]), speed)
 	m.crusher = true
@@ -189,7 +196,7 @@ func (l *loader) button(e *entity, m *Mover) {
 }
 
 // train follows a chain of path_corner entities.
-func (l *loader) train(e *entity, m *Mover) {
+func (l *moverLoader) train(e *entity, m *Mover) {
 	const startOn = 1 // a spawnflag of Quake 2
 	corner, anchor := l.named[strings.ToLower(e.Keys["target"])], l.trainAnchor(e, m)
 	if corner == nil {
@@ -233,7 +240,7 @@ func (m *Mover) waitAt(seconds float64) {
 }
 
 // trainAnchor is the point of a train that passes through the corners of its path.
-func (l *loader) trainAnchor(e *entity, m *Mover) geom.Vec {
+func (l *moverLoader) trainAnchor(e *entity, m *Mover) geom.Vec {
 	if l.Game != Quake3 {
 		return m.Bounds.Min
 	}
@@ -249,7 +256,7 @@ func (l *loader) trainAnchor(e *entity, m *Mover) geom.Vec {
 }
 
 // bobbing is Quake 3's platform that swings along an axis, as a train on a sine.
-func (l *loader) bobbing(e *entity, m *Mover) {
+func (l *moverLoader) bobbing(e *entity, m *Mover) {
 	const alongX, alongY, steps = 1, 2, 32
 	l.common(e, m, Train, trainDefaults[Quake3])
 	m.crusher, m.Shootable, m.automatic, m.path = true, false, true, nil

@@ -92,7 +92,7 @@ func (l *loader) populate(all []*entity) {
 			l.addPush(e, 10)
 		case e.class == "trigger_hurt":
 			l.addHurt(e)
-		case l.addTrigger(e):
+		case l.movers.addTrigger(e):
 		case !slices.Contains(markers, e.class):
 			l.ignored[cmp.Or(e.class, "entities with no classname")]++
 		}
@@ -182,7 +182,7 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 	} else if pos, ok := l.onFloor(e); ok {
 		p := Pickup{Pos: pos, Item: item, absent: e.absent}
 		if e.Keys["target"]+e.Keys["killtarget"] != "" {
-			p.Trigger = int(l.addMover(e, Mover{Kind: Trigger}))
+			p.Trigger = int(l.movers.addMover(e, Mover{Kind: Trigger}))
 		}
 		l.Pickups = append(l.Pickups, p)
 	}

@@ -208,7 +208,7 @@ func (s *Space) Touch(pos geom.Vec) {
 	for i := range s.near(pos, pos) {
 		m := &s.Arena.Movers[i]
 		// A lift that begins at the top waits for its trigger.
-		if slices.ContainsFunc(m.Fields, box.Overlaps) && !(m.startsOn && s.state(i).Uses == 0) && !(m.toggles && s.Offset(i) != m.path[0].offset) {
+		if slices.ContainsFunc(m.Fields, box.Overlaps) && (!m.startsOn || s.state(i).Uses != 0) && (!m.toggles || s.Offset(i) == m.path[0].offset) {
 			s.Use(i)
 		}
 	}

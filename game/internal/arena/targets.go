@@ -11,7 +11,7 @@ import (
 func (e *entity) name() string { return strings.ToLower(e.Keys["targetname"]) }
 
 // addMover adds m, which was read from e, and returns the gate that names it.
-func (l *loader) addMover(e *entity, m Mover) Gate {
+func (l *moverLoader) addMover(e *entity, m Mover) Gate {
 	if len(l.Movers) == MaxMovers {
 		l.ignored["movers and triggers past the limit"]++
 		return 0
@@ -23,12 +23,12 @@ func (l *loader) addMover(e *entity, m Mover) Gate {
 	if m.delay == 0 {
 		m.delay = max(l.seconds(e, "delay", 0), 0)
 	}
-	l.Movers, l.moverEntities = append(l.Movers, m), append(l.moverEntities, e)
+	l.Movers, l.sources = append(l.Movers, m), append(l.sources, e)
 	return Gate(len(l.Movers))
 }
 
 // addTrigger adds e if it is one of the entities that set others off.
-func (l *loader) addTrigger(e *entity) bool {
+func (l *moverLoader) addTrigger(e *entity) bool {
 	m := Mover{Kind: Trigger}
 	switch e.class {
 	case "trigger_multiple", "trigger_once", "trigger_secret":
@@ -50,7 +50,7 @@ func (l *loader) addTrigger(e *entity) bool {
 	return true
 }
 
-func (l *loader) triggerVolume(e *entity, m *Mover) {
+func (l *moverLoader) triggerVolume(e *entity, m *Mover) {
 	noTouch := [...]int{Quake1: 1, Quake2: 2, Quake3: 0}[l.Game] // a spawnflag
 	m.wait, m.Shootable = l.seconds(e, "wait", 0.2), l.number(e, "health", 0) > 0
 	if e.class != "trigger_multiple" {
@@ -70,7 +70,7 @@ func (l *loader) triggerVolume(e *entity, m *Mover) {
 const maxFields = 64
 
 // addTargetActions reads a Quake 3 trigger whose target teleports, throws or kills the player.
-func (l *loader) addTargetActions(e *entity) {
+func (l *moverLoader) addTargetActions(e *entity) {
 	to := l.named[strings.ToLower(e.Keys["target"])]
 	if to == nil {
 		return
@@ -86,13 +86,13 @@ func (l *loader) addTargetActions(e *entity) {
 		l.addPush(action, 1)
 	case "target_kill":
 		for _, b := range l.brushes(e, geom.Vec{}) {
-			l.Hazards = appendUpTo(l, l.Hazards, Hazard{Box: b.Bounds, DamagePerSecond: maxDamage, absent: e.absent}, maxTriggers, "hazards")
+			l.Hazards = appendUpTo(l.loader, l.Hazards, Hazard{Box: b.Bounds, DamagePerSecond: maxDamage, absent: e.absent}, maxTriggers, "hazards")
 		}
 	}
 }
 
 // placeMovers readies the movers so far for tracing.
-func (l *loader) placeMovers() {
+func (l *moverLoader) placeMovers() {
 	reaches := make([]Brush, len(l.Movers))
 	for i := range l.Movers {
 		m := &l.Movers[i]
@@ -115,15 +115,15 @@ func (l *loader) placeMovers() {
 }
 
 // connectMovers turns names into indices, once all movers are there.
-func (l *loader) connectMovers() {
+func (l *moverLoader) connectMovers() {
 	l.teamUpDoors()
 	byName, targeted := map[string][]int{}, make([]bool, len(l.Movers))
-	for i, e := range l.moverEntities {
+	for i, e := range l.sources {
 		if e.name() != "" {
 			byName[e.name()] = append(byName[e.name()], i)
 		}
 	}
-	for i, e := range l.moverEntities {
+	for i, e := range l.sources {
 		m := &l.Movers[i]
 		if m.Kind == Train || m.Kind == pulse || m.Kind == toggle {
 			continue
@@ -137,7 +137,7 @@ func (l *loader) connectMovers() {
 		}
 		m.removes = byName[strings.ToLower(e.Keys["killtarget"])]
 	}
-	for i, e := range l.moverEntities {
+	for i, e := range l.sources {
 		m := &l.Movers[i]
 		waits := m.Moves() && (len(m.Fields) == 0 || m.startsOn) && !m.Shootable && !m.automatic || m.Kind == pulse
 		if waits && m.team[0] == i && !targeted[i] && e.name() != "" {
@@ -149,9 +149,9 @@ func (l *loader) connectMovers() {
 
 // teamUpDoors finds the doors that move together, and gives those that nothing
 // else opens a field around them.
-func (l *loader) teamUpDoors() {
+func (l *moverLoader) teamUpDoors() {
 	placed := make([]bool, len(l.Movers))
-	for first, e := range l.moverEntities {
+	for first, e := range l.sources {
 		if e.class != "func_door" || placed[first] {
 			continue
 		}
@@ -168,7 +168,7 @@ func (l *loader) teamUpDoors() {
 		for _, i := range team {
 			m := &l.Movers[i]
 			m.team, bounds = team, bounds.Union(m.Bounds)
-			waits = waits || m.Shootable || l.moverEntities[i].name() != ""
+			waits = waits || m.Shootable || l.sources[i].name() != ""
 		}
 		if !waits {
 			l.Movers[first].Fields = []geom.Box{l.doorField(bounds)}
@@ -178,9 +178,9 @@ func (l *loader) teamUpDoors() {
 
 // linked reports whether two doors move together: by their "team" key or, in
 // Quake 1, because they touch.
-func (l *loader) linked(i, j int) bool {
+func (l *moverLoader) linked(i, j int) bool {
 	const dontLink = 4 // a spawnflag of Quake 1
-	a, b := l.moverEntities[i], l.moverEntities[j]
+	a, b := l.sources[i], l.sources[j]
 	if b.class != "func_door" {
 		return false
 	}
@@ -190,7 +190,7 @@ func (l *loader) linked(i, j int) bool {
 	return l.Movers[i].Bounds.Overlaps(l.Movers[j].Bounds) && !l.flag(a, dontLink) && !l.flag(b, dontLink)
 }
 
-func (l *loader) doorField(door geom.Box) geom.Box {
+func (l *moverLoader) doorField(door geom.Box) geom.Box {
 	margin := geom.V(60, 60, 8)
 	if l.Game == Quake3 {
 		switch size := door.Max.Sub(door.Min); min(size.X, size.Y, size.Z) {

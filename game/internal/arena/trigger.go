@@ -39,7 +39,7 @@ func (l *loader) addHurt(e *entity) {
 	var gate Gate
 	on := l.Game == Quake1 || !l.flag(e, startOff)
 	if l.Game != Quake1 && e.name() != "" {
-		gate = l.addMover(e, Mover{Kind: toggle, startsOn: on})
+		gate = l.movers.addMover(e, Mover{Kind: toggle, startsOn: on})
 	}
 	if !on && gate == 0 {
 		return
@@ -66,7 +66,7 @@ func (l *loader) addTeleporter(e *entity) {
 	}
 	var gate Gate
 	if l.Game == Quake1 && e.name() != "" {
-		gate = l.addMover(e, Mover{Kind: pulse, wait: teleporterPulse})
+		gate = l.movers.addMover(e, Mover{Kind: pulse, wait: teleporterPulse})
 	}
 	for _, b := range l.brushes(e, geom.Vec{}) {
 		l.addTeleporterBox(e, b.Bounds, gate)
