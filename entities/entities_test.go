@@ -32,7 +32,8 @@ func TestCommandsCrossTheWireExactly(t *testing.T) {
 			}
 			cmd.Yaw += uint16(int32(chance.Uint32()) >> (16 + chance.IntN(16)))
 			cmd.Pitch = int16(chance.IntN(2*entities.MaxPitch+1)-entities.MaxPitch) >> chance.IntN(16)
-			if cmd.Seen = (cmd.Seen + uint16(chance.IntN(1<<chance.IntN(12)))) % entities.SeenWrap; !cmd.Fire {
+			cmd.Seen = (cmd.Seen + uint16(chance.IntN(1<<chance.IntN(12)))) % entities.SeenWrap
+			if !cmd.Fire {
 				cmd.Seen = 0
 			}
 			sent[i] = cmd

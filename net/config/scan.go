@@ -78,7 +78,8 @@ func (s *scanner) at(word string) bool {
 
 func (s *scanner) advance(n int) {
 	for ; n > 0 && s.pos < len(s.text); n-- {
-		if s.column++; s.text[s.pos] == '\n' {
+		s.column++
+		if s.text[s.pos] == '\n' {
 			s.line, s.column = s.line+1, 1
 		}
 		s.pos++
@@ -147,7 +148,8 @@ func (s *scanner) statement() (st statement, f *fault) {
 		return st, s.fail(s.place, "expected = after %.60s: write NAME = value, or begin a comment with //", st.name)
 	}
 	s.skipBlanks(false)
-	if st.valueAt = s.place; s.at("=") {
+	st.valueAt = s.place
+	if s.at("=") {
 		return st, s.fail(s.place, "write a single =, and put quotes around a value that begins with one")
 	}
 	if f := s.value(&st); f != nil {

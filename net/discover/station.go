@@ -147,7 +147,8 @@ func (s *station) close(last func()) (err error) {
 		close(s.stop)
 		s.ticker.Wait()
 		last()
-		if err = s.own.Close(); s.shared != nil {
+		err = s.own.Close()
+		if s.shared != nil {
 			err = errors.Join(err, s.shared.Close())
 		}
 		s.readers.Wait()

@@ -31,7 +31,8 @@ func (s Status) clean() Status {
 	s.Players = append([]Player{}, s.Players[:min(len(s.Players), maxStatusPlayers)]...)
 	for i := range s.Players {
 		p := &s.Players[i]
-		if p.Name, p.Team = protocol.Clean(p.Name, maxText), protocol.Clean(p.Team, maxText); s.Locked {
+		p.Name, p.Team = protocol.Clean(p.Name, maxText), protocol.Clean(p.Team, maxText)
+		if s.Locked {
 			p.Name = ""
 		}
 	}

@@ -133,7 +133,8 @@ func (n *Node) host(now time.Time, from *handover, others []netip.AddrPort) (*Ho
 		return nil, err
 	}
 	cfg := n.cfg.Session
-	if cfg.MaxPeers = from.maxPeers; cfg.MaxMessage != 0 {
+	cfg.MaxPeers = from.maxPeers
+	if cfg.MaxMessage != 0 {
 		cfg.MaxMessage = max(cfg.MaxMessage, 256<<10)
 	}
 	cfg.Local = playerAddr

@@ -63,8 +63,8 @@ func (v socketView) Send(now time.Time, data []byte, to netip.AddrPort) error {
 	return v.sock.Send(now, data, to)
 }
 
-// SendTrain passes a batch of datagrams on. Package session looks for this method.
-func (v socketView) SendTrain(now time.Time, data []byte, to netip.AddrPort) error {
+// SendBatch passes a batch of datagrams on. Package session looks for this method.
+func (v socketView) SendBatch(now time.Time, data []byte, to netip.AddrPort) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.hosting != v.ofHost {

@@ -221,7 +221,8 @@ func (w *world) united(side int) (host *machine) {
 		if m.dead || m.side != side {
 			continue
 		}
-		if players++; !m.joined || m.host != nil && host != nil {
+		players++
+		if !m.joined || m.host != nil && host != nil {
 			return nil
 		}
 		if m.host != nil {

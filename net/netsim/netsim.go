@@ -223,10 +223,10 @@ func (l *lane) pop(now time.Duration) (delayed, bool) {
 	return d, true
 }
 
-// SendTrain passes a batch of datagrams, all but the last of the largest size,
+// SendBatch passes a batch of datagrams, all but the last of the largest size,
 // to the kernel in one call if the link is perfect and the socket can do that.
 // Package session looks for this method.
-func (s *Socket) SendTrain(now time.Time, data []byte, to netip.AddrPort) error {
+func (s *Socket) SendBatch(now time.Time, data []byte, to netip.AddrPort) error {
 	if *s.link.Load() == (Link{}) {
 		s.advance(now)
 		return batch.Send(s.Socket, now, data, to)

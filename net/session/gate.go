@@ -172,7 +172,8 @@ func (s *Server) serveQueues() {
 }
 
 func (s *Server) reply(a *attempt, answer []byte) {
-	if a.pending, a.answer = nil, slices.Clone(answer); answer != nil {
+	a.pending, a.answer = nil, slices.Clone(answer)
+	if answer != nil {
 		_ = a.sock.Send(s.time, answer, a.addr) // the client asks again
 	}
 }

@@ -167,7 +167,8 @@ func (t *tap) await(now time.Time) (transport.Datagram, error) {
 		t.Wait(time.Second)
 		d, err = t.Socket.Receive(now)
 	}
-	if t.coming = max(t.coming-1, 0); err != nil {
+	t.coming = max(t.coming-1, 0)
+	if err != nil {
 		t.coming = 0
 	}
 	return d, err

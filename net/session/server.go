@@ -86,7 +86,8 @@ func (s *Server) poll(now time.Time, yield func(Event) bool) {
 		switch {
 		case len(s.events) > 0:
 			ev := s.events[0]
-			if s.events = slices.Delete(s.events, 0, 1); !yield(ev) {
+			s.events = slices.Delete(s.events, 0, 1)
+			if !yield(ev) {
 				return
 			}
 		case s.reading != nil:

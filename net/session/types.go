@@ -99,7 +99,8 @@ func (c *coder) decode(b []byte) (wire.Message, error) {
 	default:
 		return nil, fmt.Errorf("type %d is not registered", number)
 	}
-	if c.values[number] = msg; len(b) > keptScratch {
+	c.values[number] = msg
+	if len(b) > keptScratch {
 		c.values[number] = nil
 	}
 	if err := c.codec.Decode(b[1:], msg); err != nil {

@@ -19,12 +19,12 @@ func BenchmarkSockets(b *testing.B) {
 			b.Run(load.name+"/"+kind, func(b *testing.B) {
 				from, to := openKind(b, kind), openKind(b, kind)
 				batcher, canBatch := from.(interface {
-					SendTrain(time.Time, []byte, netip.AddrPort) error
+					SendBatch(time.Time, []byte, netip.AddrPort) error
 				})
 				data := make([]byte, load.count*load.size)
 				for b.Loop() {
 					if canBatch && load.size == MaxDatagram {
-						_ = batcher.SendTrain(time.Now(), data, to.Addr())
+						_ = batcher.SendBatch(time.Now(), data, to.Addr())
 					} else {
 						for range load.count {
 							_ = from.Send(time.Now(), data[:load.size], to.Addr())

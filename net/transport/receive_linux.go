@@ -15,7 +15,7 @@ const (
 	// After this many datagrams of the largest size a socket has the kernel deliver batches of them
 	// in one piece (UDP GRO). That takes 1 MiB, which most sockets never need.
 	heavyTraffic = 1000
-	trainBytes   = 64 << 10
+	batchBytes   = 64 << 10
 )
 
 // A reader is a linuxSocket's batch of arrivals.
@@ -76,7 +76,8 @@ func (s *linuxSocket) Receive(now time.Time) (Datagram, error) {
 		}
 	}
 	n := min(s.size, len(s.rest))
-	if s.current.Data, s.rest = s.rest[:n:n], s.rest[n:]; n == MaxDatagram {
+	s.current.Data, s.rest = s.rest[:n:n], s.rest[n:]
+	if n == MaxDatagram {
 		s.largest++
 	}
 	return s.current, nil
@@ -108,8 +109,8 @@ func (s *linuxSocket) fill() error {
 }
 
 func (s *linuxSocket) fillLocked() error {
-	if s.largest >= heavyTraffic && len(s.slots[0].data) < trainBytes {
-		s.allocate(trainBytes)
+	if s.largest >= heavyTraffic && len(s.slots[0].data) < batchBytes {
+		s.allocate(batchBytes)
 		_ = unix.SetsockoptInt(s.fd, unix.SOL_UDP, unix.UDP_GRO, 1) // an old kernel keeps delivering them one by one
 	}
 	for i := range s.count {

@@ -159,14 +159,14 @@ func TestReadErrorsAndOversizedDatagramsAreSkipped(t *testing.T) {
 func TestBatchesArriveAsSeparateDatagrams(t *testing.T) {
 	b := listen(t, "127.0.0.1:0")
 	a, ok := listen(t, "127.0.0.1:0").(interface {
-		SendTrain(time.Time, []byte, netip.AddrPort) error
+		SendBatch(time.Time, []byte, netip.AddrPort) error
 	})
 	if !ok {
 		t.Skip("only Linux sends batches")
 	}
 	for i := range 1000 { // enough for the receiver to change its way of reading
 		cars := [][]byte{bytes.Repeat([]byte{1}, MaxDatagram), bytes.Repeat([]byte{2}, MaxDatagram), bytes.Repeat([]byte{3}, 1+i)}
-		require.NoError(t, a.SendTrain(time.Now(), bytes.Join(cars, nil), b.Addr()))
+		require.NoError(t, a.SendBatch(time.Now(), bytes.Join(cars, nil), b.Addr()))
 		for _, car := range cars {
 			require.Equal(t, car, await(t, b).Data)
 		}

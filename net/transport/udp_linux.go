@@ -68,10 +68,10 @@ func (s *linuxSocket) Send(_ time.Time, data []byte, to netip.AddrPort) error {
 	return nil
 }
 
-// SendTrain sends data as datagrams of the largest size and a last one with the
+// SendBatch sends data as datagrams of the largest size and a last one with the
 // rest. The kernel cuts them up as late as it can, which costs far less than
 // sending each. Package session looks for this method.
-func (s *linuxSocket) SendTrain(now time.Time, data []byte, to netip.AddrPort) (err error) {
+func (s *linuxSocket) SendBatch(now time.Time, data []byte, to netip.AddrPort) (err error) {
 	if s.canSegment && len(data) > MaxDatagram {
 		err = s.sendSegmented(data, to)
 		// These come from a driver or a path that cannot do it.
@@ -129,7 +129,8 @@ func (s *linuxSocket) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fd := s.fd
-	if s.fd = -1; fd < 0 {
+	s.fd = -1
+	if fd < 0 {
 		return net.ErrClosed
 	}
 	return unix.Close(fd)

@@ -120,9 +120,9 @@ func (s *Socket) sendOverTCP(data []byte, to netip.AddrPort) (done bool, err err
 	return t != nil && s.sendToTarget(t, data), nil
 }
 
-// SendTrain sends a batch of datagrams, all but the last of the largest size.
+// SendBatch sends a batch of datagrams, all but the last of the largest size.
 // Package session looks for this method.
-func (s *Socket) SendTrain(now time.Time, data []byte, to netip.AddrPort) error {
+func (s *Socket) SendBatch(now time.Time, data []byte, to netip.AddrPort) error {
 	if open, _ := s.Stream(to); open || s.udp == nil {
 		return batch.SendEach(s, now, data, to)
 	}

@@ -40,7 +40,8 @@ func (d *display) differs(a, b picture) float64 {
 	changed, all := 0, 0
 	for y := d.size.Y / 3; y < d.size.Y*2/3; y++ {
 		for x := range d.size.X / 2 {
-			if all++; a(x, y)&0xe0e0e0 != b(x, y)&0xe0e0e0 {
+			all++
+			if a(x, y)&0xe0e0e0 != b(x, y)&0xe0e0e0 {
 				changed++
 			}
 		}

@@ -165,7 +165,8 @@ func (c *crossing) cross(plane int, start, end float64) bool {
 		}
 		c.startsOutside = true
 		touch, stop := start/(start-end), (start-margin)/(start-end)
-		if c.enter = max(c.enter, stop); touch > c.touch {
+		c.enter = max(c.enter, stop)
+		if touch > c.touch {
 			c.plane, c.touch, c.stop = plane, touch, stop
 		}
 	case end > c.skin:

@@ -45,7 +45,8 @@ func (lib Library) Watch(a *Arena) *Watcher {
 func (w *Watcher) Poll() (*Arena, error) {
 	now, exists := versionOf(w.path)
 	settled := exists && now == w.seen
-	if w.seen = now; !settled || now == w.loaded {
+	w.seen = now
+	if !settled || now == w.loaded {
 		return nil, nil
 	}
 	a, err := w.library.openFile(w.path)

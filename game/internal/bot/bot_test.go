@@ -26,7 +26,8 @@ var builtIn = sync.OnceValue(func() (maps []*Map) {
 		if err != nil {
 			panic(err)
 		}
-		if maps = append(maps, NewMap(a)); testing.Short() {
+		maps = append(maps, NewMap(a))
+		if testing.Short() {
 			break
 		}
 	}

@@ -216,7 +216,8 @@ func (n *navigator) dodge(route geom.Vec) (m move) {
 			speed, m.exact = speed/2, true
 		}
 	}
-	if push = push.Unit(); n.now < n.noRoomUntil {
+	push = push.Unit()
+	if n.now < n.noRoomUntil {
 		push = route
 	} else if !n.m.safeAlong(n.node, push, 2) {
 		push, n.clockwise, n.noRoomUntil = route, !n.clockwise, n.now+time.Second/4

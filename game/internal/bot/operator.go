@@ -90,7 +90,8 @@ func (o *operator) wait(push geom.Vec) (m move, held bool) {
 	if o.now-o.waitedAt > time.Second {
 		o.waitingSince = o.now
 	}
-	if o.waitedAt = o.now; o.now-o.waitingSince > longest {
+	o.waitedAt = o.now
+	if o.now-o.waitingSince > longest {
 		return m, false
 	}
 	o.nav.stuck, o.nav.loitering = stayTimer{}, stayTimer{}
@@ -114,7 +115,8 @@ func (o *operator) awaitsLift() (away geom.Vec, wait bool) {
 			continue
 		}
 		if shaft.Grow(4).Overlaps(point(o.pos)) {
-			if away = o.vel.Flat().Scale(-1); o.pos.Sub(shaft.Centre()).Flat().Len() > 1 {
+			away = o.vel.Flat().Scale(-1)
+			if o.pos.Sub(shaft.Centre()).Flat().Len() > 1 {
 				away = o.pos.Sub(shaft.Centre()).Flat()
 			}
 		}
@@ -164,7 +166,8 @@ func (o *operator) runErrand() (m move, held bool) {
 	e := &o.errand
 	if done := o.space.Opening(e.door); done || o.now > e.until {
 		o.nav.route, o.planner.pickup, o.nav.legAt, o.planner.replanAt, o.planner.closest = e.resume, e.pickup, o.now, o.now+3*time.Second, unreachable
-		if e.until = 0; !done {
+		e.until = 0
+		if !done {
 			o.planner.giveUp()
 		}
 		return m, false

@@ -206,7 +206,8 @@ func (pl *planner) hunt(v *View) bool {
 		if pl.takeOnTheWay(v, pl.nav.node, 0.15) {
 			return true
 		}
-		if pl.nav.closingIn = true; pl.follow(pl.senses.enemy.pos) {
+		pl.nav.closingIn = true
+		if pl.follow(pl.senses.enemy.pos) {
 			return true
 		}
 	}

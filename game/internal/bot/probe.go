@@ -123,7 +123,8 @@ func (p *probe) walk(from, to geom.Vec) (geom.Vec, outcome) {
 		if met := p.crosses(at, next); met != arrived {
 			return at, met
 		}
-		if at = next; how != arrived {
+		at = next
+		if how != arrived {
 			return at, how
 		}
 	}
@@ -136,7 +137,8 @@ const stairRun = 12
 // stride tries the whole stretch as level ground, then stair by stair.
 func (p *probe) stride(from, to geom.Vec) (geom.Vec, outcome) {
 	const reach = sim.StepHeight + 0.25
-	if to.Z = from.Z; p.sweep(from, to).Fraction == 1 {
+	to.Z = from.Z
+	if p.sweep(from, to).Fraction == 1 {
 		if end, ok := p.floor(to, reach); ok {
 			return end, arrived
 		}
@@ -145,9 +147,11 @@ func (p *probe) stride(from, to geom.Vec) (geom.Vec, outcome) {
 	for i := 1.0; i <= stairs; i++ {
 		raised := p.sweep(at, at.Up(sim.StepHeight)).End
 		over := from.Lerp(to, i/stairs)
-		if over.Z = raised.Z; p.sweep(raised, over).Fraction < 1 {
+		over.Z = raised.Z
+		if p.sweep(raised, over).Fraction < 1 {
 			// Under a low lintel there may still be room at the old height.
-			if over.Z = at.Z; p.sweep(at, over).Fraction < 1 {
+			over.Z = at.Z
+			if p.sweep(at, over).Fraction < 1 {
 				return at, walled
 			}
 		}

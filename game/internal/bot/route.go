@@ -109,14 +109,16 @@ func (r *route) ahead(m *Map, from nodeID, pos geom.Vec) leg {
 	for i := range path {
 		step, ok := r.next(m, at)
 		if !ok {
-			if l.gaze = r.pos; straight && (i == 0 || at == r.node && roomFor(path[:i], pos, r.pos, m.cell)) {
+			l.gaze = r.pos
+			if straight && (i == 0 || at == r.node && roomFor(path[:i], pos, r.pos, m.cell)) {
 				l.waypoint, l.last = r.pos, true
 			}
 			break
 		}
 		if step.leap != onFoot {
 			leap := &m.leaps[step.leap]
-			if l.gaze = leap.via; i == 0 {
+			l.gaze = leap.via
+			if i == 0 {
 				l.leap = leap
 			}
 			l.leaving = i < 3
@@ -159,7 +161,8 @@ func (m *Map) safeAlong(from nodeID, dir geom.Vec, cells int) bool {
 				next, most = nodeID(l.to), agree
 			}
 		}
-		if from = next; next == nowhere || m.nodes[next].marks&(brink|harmful) != 0 {
+		from = next
+		if next == nowhere || m.nodes[next].marks&(brink|harmful) != 0 {
 			return false
 		}
 	}

@@ -82,7 +82,8 @@ func (p *pair) follow(s *Sight, fair, visible, sent bool) {
 	case !fair:
 		*p = pair{}
 	case !visible:
-		if s.Hidden++; sent {
+		s.Hidden++
+		if sent {
 			s.Sent++
 		}
 		if p.missing > 0 && p.missing <= glimpse {
@@ -91,7 +92,8 @@ func (p *pair) follow(s *Sight, fair, visible, sent bool) {
 		*p = pair{hidden: true}
 	case p.hidden:
 		*p = pair{}
-		if s.Arrivals++; !sent {
+		s.Arrivals++
+		if !sent {
 			s.Late++
 			p.missing = 1
 		}

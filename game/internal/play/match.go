@@ -168,7 +168,8 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	f.Solo, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, nil, false, 0
 	f.SaveFault = m.saveFault
 	if m.client == nil {
-		if f.Err = m.err; m.err != nil {
+		f.Err = m.err
+		if m.err != nil {
 			f.Stage = client.Ended
 		}
 		return f

@@ -35,7 +35,8 @@ func painted(f *frame.Frame) (last, nearest *depths) {
 		if p.Sky || p.Count > 0 && polygon[0].ColorA == 1 {
 			raster.Scan(polygon, depthWidth, depthHeight, func(x, y int, here, _ *frame.Vertex) {
 				i := y*depthWidth + x
-				if last[i] = here.Custom2; p.Sky {
+				last[i] = here.Custom2
+				if p.Sky {
 					last[i] = 0
 				}
 				nearest[i] = max(nearest[i], last[i])

@@ -119,7 +119,8 @@ func (r *Renderer) PaintScreen(screen ebiten.FinalScreen) {
 
 // present paints on an image or the screen. On OpenGL's screen, shaders count rows from the bottom.
 func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
-	if r.lens[3] = r.lens[2]; rowsUpwards && !r.quality.fine {
+	r.lens[3] = r.lens[2]
+	if rowsUpwards && !r.quality.fine {
 		r.lens[3] = -r.lens[2]
 	}
 	switch {

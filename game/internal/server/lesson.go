@@ -198,7 +198,8 @@ func (l *lesson) findCandidates(shooter *member, past sim.Past) {
 		}
 		c := candidate{slot: other.ID, actual: sim.Position(&seat.Player), wounds: seat.Wounds}
 		there := true
-		if c.judged = c.actual; past != nil {
+		c.judged = c.actual
+		if past != nil {
 			c.judged, there = past(other.ID)
 		}
 		if there {

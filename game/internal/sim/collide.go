@@ -13,7 +13,8 @@ const (
 
 // run moves a body along the ground, up and down stairs and ramps.
 func (b *body) run() {
-	if b.vel.Z = 0; b.vel != (geom.Vec{}) {
+	b.vel.Z = 0
+	if b.vel != (geom.Vec{}) {
 		b.slideOrClimb()
 		b.vel.Z = 0
 	}

@@ -43,7 +43,8 @@ type hit struct {
 func (w *World) shoot(slot int, shot Shot, past Past) {
 	s, spec := &w.Seats[slot], &Specs[shot.Weapon]
 	counts := w.Phase == entities.Playing
-	if s.Shots++; counts {
+	s.Shots++
+	if counts {
 		s.Stats.Shots++
 	}
 	if spec.Launches() {

@@ -108,7 +108,8 @@ func (m elimination) judgeRound(w *World, timeUp bool) {
 	}
 	winner := entities.Free
 	if lead := cmp.Or(alive[0]-alive[1], strength[0]-strength[1]); lead != 0 {
-		if winner = entities.Orange; lead < 0 {
+		winner = entities.Orange
+		if lead < 0 {
 			winner = entities.Blue
 		}
 		w.TeamPoints[Side(winner)]++

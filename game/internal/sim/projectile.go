@@ -53,7 +53,8 @@ func (w *World) moveProjectiles() {
 			flying = append(flying, *p)
 			continue
 		}
-		if p.Pos = to; victim != Nobody {
+		p.Pos = to
+		if victim != Nobody {
 			p.Pos = from.Lerp(to, fraction)
 		}
 		w.News = append(w.News, p.news(Burst))

@@ -123,7 +123,8 @@ func (p *member) update(now time.Time, leads bool, onNews func(proto.News)) {
 		}
 	}
 	last := p.last
-	if p.last = (reading{}); p.Stage() != client.Playing {
+	p.last = (reading{})
+	if p.Stage() != client.Playing {
 		return
 	}
 	if leads {
@@ -135,7 +136,8 @@ func (p *member) update(now time.Time, leads bool, onNews func(proto.News)) {
 		}
 	}
 	p.last, p.played = reading{now, p.Net.Stats(), p.Totals()}, true
-	if p.rtt = p.last.RTT; !last.at.IsZero() {
+	p.rtt = p.last.RTT
+	if !last.at.IsZero() {
 		p.seconds += now.Sub(last.at).Seconds()
 		p.snapshots += float64(p.last.Snapshots - last.Snapshots)
 		p.down += float64(p.last.BytesIn - last.BytesIn)

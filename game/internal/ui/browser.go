@@ -65,7 +65,8 @@ func (p *browserPage) close() {
 func (p *browserPage) servers(a *app) []discover.Server {
 	if p.source == nil && a.Now >= p.retryAt {
 		browser, err := a.opts.Play.Browse()
-		if p.trouble, p.retryAt = err, a.Now+refreshEvery; err == nil {
+		p.trouble, p.retryAt = err, a.Now+refreshEvery
+		if err == nil {
 			p.source = browser
 		}
 	}

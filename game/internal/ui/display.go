@@ -14,7 +14,8 @@ type fullscreenSync struct{ asked, seen bool }
 // game should now want, and whether the system must be asked for it.
 func (f *fullscreenSync) update(wanted, actual bool) (fullscreen, ask bool) {
 	changedBySystem := actual != f.seen && wanted == f.asked
-	if f.seen = actual; changedBySystem {
+	f.seen = actual
+	if changedBySystem {
 		f.asked = actual
 		return actual, false
 	}

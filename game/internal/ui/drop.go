@@ -24,7 +24,8 @@ func (a *app) takeDrop(files fs.FS) {
 		entries, err := fs.ReadDir(files, ".")
 		for _, entry := range entries {
 			added, failure := addArena(library, files, entry)
-			if err = errors.Join(err, failure); failure == nil {
+			err = errors.Join(err, failure)
+			if failure == nil {
 				last = added
 			}
 		}

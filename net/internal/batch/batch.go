@@ -12,13 +12,13 @@ import (
 
 // A Sender is a socket that takes a whole batch.
 type Sender interface {
-	SendTrain(now time.Time, data []byte, to netip.AddrPort) error
+	SendBatch(now time.Time, data []byte, to netip.AddrPort) error
 }
 
 // Send sends a batch through any socket.
 func Send(sock transport.Socket, now time.Time, data []byte, to netip.AddrPort) error {
 	if sender, ok := sock.(Sender); ok {
-		return sender.SendTrain(now, data, to)
+		return sender.SendBatch(now, data, to)
 	}
 	return SendEach(sock, now, data, to)
 }

@@ -43,7 +43,8 @@ func FuzzFrames(f *testing.F) {
 			c.Flush(now, 8, out[:], func(p []byte) { require.LessOrEqual(t, len(p), transport.MaxDatagram) })
 			size := min(int(input[0]), len(input)-1)
 			packet := peer.seal(slices.Concat(make([]byte, clearSize), input[1:1+size]), 1)
-			if input = input[1+size:]; !receives(c, now, packet, in[:]) {
+			input = input[1+size:]
+			if !receives(c, now, packet, in[:]) {
 				continue
 			}
 			for ch := range Unreliable + 1 {

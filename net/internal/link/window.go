@@ -130,7 +130,8 @@ func (w *window) settle(s *segment, lost bool) {
 	if s.sample != w.sample.id {
 		return
 	}
-	if s.sample = 0; lost {
+	s.sample = 0
+	if lost {
 		w.sample.lost++
 	}
 	if w.sample.settled++; w.sample.settled == w.sample.size {

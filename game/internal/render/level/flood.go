@@ -31,7 +31,8 @@ func (t *tree) flood(solid func(geom.Vec) bool, starts []geom.Vec) {
 	}
 	for len(queue) > 0 {
 		n := queue[0]
-		if queue = queue[1:]; !n.reached && !n.solid {
+		queue = queue[1:]
+		if !n.reached && !n.solid {
 			n.reached = true
 			queue = append(queue, n.neighbours...)
 		}

@@ -105,7 +105,8 @@ func (b *baker) sunshare(c *chart, x, y int) float64 {
 		if b.arena.Blocked(from, p, nil) {
 			continue
 		}
-		if all++; b.open(p, t) {
+		all++
+		if b.open(p, t) {
 			lit++
 		}
 	}

@@ -25,7 +25,8 @@ func modelOf(w entities.Weapon) *model.Weapon { return &model.Weapons[w%entities
 func (e *effects) startTrail(shot *scene.Effect) {
 	dir := shot.End.Sub(shot.Pos).Unit()
 	t := trail{kind: modelOf(shot.Weapon).Trail, to: shot.End, colour: vec(scene.WeaponColour(shot.Weapon)), own: shot.Own}
-	if t.from = shot.Pos.Along(dir, 30).Along(dir.Cross(upward).Unit(), 4).Up(-10); shot.Own {
+	t.from = shot.Pos.Along(dir, 30).Along(dir.Cross(upward).Unit(), 4).Up(-10)
+	if shot.Own {
 		t.from = e.ownMuzzle()
 	}
 	colour, length, markRadius := t.colour, t.from.Dist(t.to), 2.3

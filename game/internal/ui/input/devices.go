@@ -98,7 +98,8 @@ func (d *Devices) pollMouse(displayScale float64) {
 func (d *Devices) pollText(field *TextField) error {
 	s := &d.state
 	d.ime.poll(s, field)
-	if s.Shortcut = 0; field != nil {
+	s.Shortcut = 0
+	if field != nil {
 		s.Shortcut = s.shortcut(ebiten.KeyName)
 	}
 	if s.Shortcut == Paste {

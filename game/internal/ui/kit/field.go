@@ -89,7 +89,8 @@ func (e *editor) selection() (from, to int) { return min(e.caret, e.anchor), max
 
 // moveTo puts the caret at a position, and with extend set keeps the selection's other end.
 func (e *editor) moveTo(position int, extend bool) {
-	if e.caret = position; !extend {
+	e.caret = position
+	if !extend {
 		e.anchor = position
 	}
 }

@@ -17,7 +17,8 @@ func (r Ruler) X(position int) float64 {
 	x := 0.0
 	for _, c := range r.clusters {
 		before, after := c.edges()
-		if x = before; c.start < position {
+		x = before
+		if c.start < position {
 			x = after
 		}
 		if c.end >= position {

@@ -76,7 +76,8 @@ func (f *Fonts) shapeLine(key lineKey) *line {
 		passed := 0.0
 		for i := range run {
 			run[i].x = l.width + passed
-			if passed += run[i].width; first.rightToLeft() {
+			passed += run[i].width
+			if first.rightToLeft() {
 				run[i].x = l.width + width - passed
 			}
 		}

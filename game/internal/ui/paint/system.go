@@ -60,7 +60,8 @@ func (s *systemFonts) find(character []rune) typeface {
 func (s *systemFonts) poll() bool {
 	select {
 	case source := <-s.result:
-		if s.result = nil; source != nil {
+		s.result = nil
+		if source != nil {
 			s.loaded = append(s.loaded, openTypeFont{source})
 		}
 		return true
