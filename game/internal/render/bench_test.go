@@ -18,7 +18,7 @@ func BenchmarkGeometry(b *testing.B) {
 	for _, name := range builtIns {
 		b.Run(name, func(b *testing.B) {
 			w := builtIn(b, name)
-			s, views := w.stage(), crowds(w.arena)
+			s, views := w.composer(), crowds(w.arena)
 			require.NotEmpty(b, views)
 			frames := 0
 			compose := func() {

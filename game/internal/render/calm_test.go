@@ -6,21 +6,21 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/render/stage"
+	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
 func TestACalmSceneFlashesLess(t *testing.T) {
 	w := finished(t, cellar().Arena(), "")
 	brightness := func(calm bool, effects ...scene.Effect) (sum float64) {
-		s, sc := w.stage(), quiet(w.arena, 0)
+		s, sc := w.composer(), quiet(w.arena, 0)
 		sc.Calm, sc.Effects = calm, effects
 		s.Compose(sc, 100, 160, 90)
 		for _, value := range w.picture(s.Frame).Pix {
 			sum += float64(value)
 		}
 		for _, flare := range s.Flares {
-			assert.True(t, !calm || flare == stage.Flare{}, "an effect lights the walls")
+			assert.True(t, !calm || flare == compose.Flare{}, "an effect lights the walls")
 		}
 		return sum
 	}

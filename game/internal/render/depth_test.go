@@ -198,7 +198,7 @@ func TestFramesMatchAZBuffer(t *testing.T) {
 // Distant models order only their parts, so a few of their pixels may be wrong.
 func TestCrowdsAreNearlyInDepthOrder(t *testing.T) {
 	w := builtIn(t, "citadel")
-	s, views, wrong := w.stage(), crowds(w.arena), 0
+	s, views, wrong := w.composer(), crowds(w.arena), 0
 	for _, sc := range views {
 		sc.Gun.Shown = false
 		s.Compose(sc, 100, depthWidth, depthHeight)
@@ -211,7 +211,7 @@ func TestCrowdsAreNearlyInDepthOrder(t *testing.T) {
 
 func TestTheWeaponInViewIsInExactOrder(t *testing.T) {
 	w := builtIn(t, "citadel")
-	s := w.stage()
+	s := w.composer()
 	for spawn := range int(entities.AllWeapons) {
 		sc := quiet(w.arena, spawn)
 		sc.Camera.Pitch = 1.5

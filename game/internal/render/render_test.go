@@ -116,7 +116,7 @@ func TestBuildReportsProgressAndCanBeCancelled(t *testing.T) {
 func TestTheSkyHidesWhatIsBehindIt(t *testing.T) {
 	m := cellar().Fill("sky", box(0, -128, 0, 16, 128, 192)).Spawn(200, 0, 0)
 	w := finished(t, m.Arena(), "")
-	s := w.stage()
+	s := w.composer()
 	sc := quiet(w.arena, 0)
 	s.Compose(sc, 100, depthWidth, depthHeight)
 	last, _ := painted(s.Frame)
@@ -134,7 +134,7 @@ func TestPreviewShowsTheArena(t *testing.T) {
 func TestEverythingInASceneShows(t *testing.T) {
 	w, at := finished(t, cellar().Arena(), ""), geom.V(-80, 0, 24)
 	show := func(change func(*scene.Scene)) string {
-		s, sc := w.stage(), quiet(w.arena, 0)
+		s, sc := w.composer(), quiet(w.arena, 0)
 		change(sc)
 		for range 3 {
 			s.Compose(sc, 100, 160, 90)
@@ -182,7 +182,7 @@ func TestEverythingInASceneShows(t *testing.T) {
 func TestADeadRobotLiesInPiecesForAWhile(t *testing.T) {
 	w := finished(t, cellar().Arena(), "")
 	polygons := func(seconds float64, effects ...scene.Effect) int {
-		s, sc := w.stage(), quiet(w.arena, 0)
+		s, sc := w.composer(), quiet(w.arena, 0)
 		sc.Effects, sc.Players = effects, []scene.Player{{Pos: geom.V(0, 0, 24), Dead: true}}
 		for ; sc.Time < seconds; advance(sc, false) {
 			s.Compose(sc, 100, 640, 360)
@@ -196,7 +196,7 @@ func TestADeadRobotLiesInPiecesForAWhile(t *testing.T) {
 
 func TestPicturesOfAnyShapeAreCovered(t *testing.T) {
 	w := builtIn(t, "citadel")
-	s := w.stage()
+	s := w.composer()
 	for _, size := range []image.Point{{1, 1}, {63, 200}, {129, 7}, {320, 180}} {
 		for _, eye := range []geom.Vec{w.arena.Spawns[0].Pos, geom.V(0, 0, 100), geom.V(9000, 0, 0)} {
 			s.Compose(&scene.Scene{Camera: scene.Camera{Pos: eye, Yaw: 3}}, 100, size.X, size.Y)
@@ -224,7 +224,7 @@ func layers(f *frame.Frame) float64 {
 // Without a graphics card, a frame's time follows the pixels that it paints.
 func TestABattleNeitherAllocatesNorPaintsTwiceAQuietFrame(t *testing.T) {
 	w := builtIn(t, "citadel")
-	s, sc := w.stage(), crowds(w.arena)[0]
+	s, sc := w.composer(), crowds(w.arena)[0]
 	s.Compose(&scene.Scene{Camera: sc.Camera, Gun: sc.Gun}, 100, 1280, 720)
 	calm, most := layers(s.Frame), 0.0
 	frames := func() {

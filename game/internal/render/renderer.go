@@ -9,18 +9,18 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
-	"github.com/lanfall-game/lanfall/game/internal/render/stage"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
 // Renderer draws scenes in one world, and keeps the particles and animation
 // that carry over between them. Use it from Ebitengine's goroutine.
 type Renderer struct {
-	world   *World
-	stage   *stage.Stage
-	quality quality
-	frames  int
+	world    *World
+	composer *compose.Composer
+	quality  quality
+	frames   int
 
 	shaders [programs]*ebiten.Shader
 	// textures is the atlas above the lightmap, of which uploaded is the latest.
@@ -45,8 +45,8 @@ func unmanaged(size image.Point) *ebiten.Image {
 
 // New makes a renderer for a world.
 func New(w *World) *Renderer {
-	r := &Renderer{world: w, stage: stage.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1)}
-	r.flareAt, r.flareColour = make([]float32, 4*len(r.stage.Flares)), make([]float32, 3*len(r.stage.Flares))
+	r := &Renderer{world: w, composer: compose.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1)}
+	r.flareAt, r.flareColour = make([]float32, 4*len(r.composer.Flares)), make([]float32, 3*len(r.composer.Flares))
 	atlas, lightmap := w.atlas.Image.Rect, w.light.Image().Rect
 	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+3*lightmap.Dy()))
 	r.upload(w.atlas.Image, 0)
@@ -105,7 +105,7 @@ func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees f
 		go r.world.finishLight()
 	}
 	r.quality.frame(time.Now())
-	r.stage.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
+	r.composer.Compose(sc, fovDegrees, bounds.Dx(), bounds.Dy())
 	r.setUniforms(sc.Time)
 }
 
@@ -130,7 +130,7 @@ func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
 	case runtime.GOOS == "js":
 		r.paint(dst, plain)
 	// A driver compiles a shader on first use, which had better not be the first shot.
-	case r.stage.Flares[0].Bright() || r.frames == 3:
+	case r.composer.Flares[0].Bright() || r.frames == 3:
 		r.paint(dst, flared)
 	default:
 		r.paint(dst, plain)
@@ -153,10 +153,10 @@ func (r *Renderer) drawFine(dst ebiten.FinalScreen) {
 
 // paint draws the frame's polygons, in one call for each stretch of sky or surfaces.
 func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
-	polygons, corner := r.stage.Polygons, dst.Bounds().Min
+	polygons, corner := r.composer.Polygons, dst.Bounds().Min
 	for i, p := range polygons {
 		first := uint32(len(r.vertices))
-		for k, v := range r.stage.Vertices[p.First:][:p.Count] {
+		for k, v := range r.composer.Vertices[p.First:][:p.Count] {
 			v.DstX, v.DstY = v.DstX+float32(corner.X), v.DstY+float32(corner.Y)
 			r.vertices = append(r.vertices, ebiten.Vertex(v))
 			if k >= 2 {
@@ -177,7 +177,7 @@ func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
 
 func (r *Renderer) setUniforms(seconds float64) {
 	set := func(to []float32, v geom.Vec) { to[0], to[1], to[2] = float32(v.X), float32(v.Y), float32(v.Z) }
-	s := r.stage
+	s := r.composer
 	set(r.lens, geom.V(s.Width/2, s.Height/2, 1/s.Focal))
 	r.drift[0] = float32(math.Mod(seconds/500, 1))
 	for i, f := range s.Flares {
@@ -191,6 +191,6 @@ func (r *Renderer) setUniforms(seconds float64) {
 // Project is the pixel at which the last Draw put a point, through walls too.
 // It may lie outside the picture; ok is false behind the camera.
 func (r *Renderer) Project(pos geom.Vec) (x, y float64, ok bool) {
-	x, y, ok = r.stage.Project(pos)
+	x, y, ok = r.composer.Project(pos)
 	return x + float64(r.corner.X), y + float64(r.corner.Y), ok
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/render/stage"
+	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
@@ -41,7 +41,7 @@ func builtIn(t testing.TB, name string) *World {
 	return w
 }
 
-func (w *World) stage() *stage.Stage { return stage.New(w.arena, w.faces, w.light) }
+func (w *World) composer() *compose.Composer { return compose.New(w.arena, w.faces, w.light) }
 
 // quiet is the view from a spawn, with a weapon in hand.
 func quiet(a *arena.Arena, spawn int) *scene.Scene {

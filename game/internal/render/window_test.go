@@ -113,7 +113,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 	w.Seconds = time.Since(w.start).Seconds()
 	got := image.NewRGBA(screen.Bounds())
 	screen.ReadPixels(got.Pix)
-	for i, want := range w.renderer.world.picture(w.renderer.stage.Frame).Pix {
+	for i, want := range w.renderer.world.picture(w.renderer.composer.Frame).Pix {
 		w.Difference += float64(max(want, got.Pix[i])-min(want, got.Pix[i])) / float64(len(got.Pix))
 	}
 }

@@ -7,7 +7,7 @@
 //	light     the baked lightmap
 //	model     the shapes of players, weapons and items
 //	frame     culling, ordering and projection
-//	stage     animation and particles
+//	compose   animation and particles
 //	raster    drawing a frame without a graphics card
 package render
 
@@ -18,12 +18,12 @@ import (
 	"sync"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/raster"
-	"github.com/lanfall-game/lanfall/game/internal/render/stage"
 )
 
 // World is an arena made ready to draw. It is safe for concurrent use.
@@ -89,7 +89,7 @@ func Preview(ctx context.Context, a *arena.Arena, width, height int) (image.Imag
 	if w.finishLight(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	s, sc := stage.New(a, w.faces, w.light), Tour(a, 0)
+	s, sc := compose.New(a, w.faces, w.light), Tour(a, 0)
 	s.Compose(&sc, 100, 2*width, 2*height)
 	return raster.Halve(raster.Paint(s.Frame, w.atlas, w.light.Image(), &a.Sky)), nil
 }

@@ -1,7 +1,7 @@
-// Package stage fills a frame with what moves: players, items, the weapon in
+// Package compose fills a frame with what moves: players, items, the weapon in
 // view, and the particles that effects leave. It remembers only what is needed
 // to animate, and takes its time from the scene.
-package stage
+package compose
 
 import (
 	"image/color"
@@ -15,9 +15,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 )
 
-// Stage composes the frames of one arena. Each of its parts draws one kind of
+// A Composer makes the frames of one arena. Each of its parts draws one kind of
 // thing, on the canvas that they share.
-type Stage struct {
+type Composer struct {
 	*canvas
 	players players
 	props   props
@@ -25,77 +25,77 @@ type Stage struct {
 	gun     gun
 }
 
-// New prepares a stage.
-func New(a *arena.Arena, w *frame.World, l *light.Map) *Stage {
-	s := &Stage{canvas: &canvas{Frame: frame.New(w), arena: a, light: l, coarseness: 1}}
-	s.reset()
-	return s
+// New prepares a Composer for an arena.
+func New(a *arena.Arena, w *frame.World, l *light.Map) *Composer {
+	c := &Composer{canvas: &canvas{Frame: frame.New(w), arena: a, light: l, coarseness: 1}}
+	c.reset()
+	return c
 }
 
 // reset forgets all animation.
-func (s *Stage) reset() {
-	s.players, s.props, s.effects, s.gun = newPlayers(s.canvas), props{s.canvas}, newEffects(s.canvas), gun{canvas: s.canvas}
+func (c *Composer) reset() {
+	c.players, c.props, c.effects, c.gun = newPlayers(c.canvas), props{c.canvas}, newEffects(c.canvas), gun{canvas: c.canvas}
 }
 
 // Compose makes the frame for a scene.
-func (s *Stage) Compose(sc *scene.Scene, fovDegrees float64, width, height int) {
+func (c *Composer) Compose(sc *scene.Scene, fovDegrees float64, width, height int) {
 	// A clock that runs backwards belongs to another match.
-	if sc.Time < s.now-0.25 {
-		s.reset()
+	if sc.Time < c.now-0.25 {
+		c.reset()
 	}
 	if zoom := sc.Camera.Zoom; zoom > 1 {
 		fovDegrees = math.Atan(math.Tan(fovDegrees*math.Pi/360)/zoom) * 360 / math.Pi
 	}
-	s.begin(sc, fovDegrees, width, height)
+	c.begin(sc, fovDegrees, width, height)
 	for i := range sc.Effects {
-		s.start(&sc.Effects[i])
+		c.start(&sc.Effects[i])
 	}
-	s.AddMovers(sc.Movers)
-	s.props.drawFixtures()
-	s.effects.drawMarks()
+	c.AddMovers(sc.Movers)
+	c.props.drawFixtures()
+	c.effects.drawMarks()
 	for i := range sc.Players {
-		s.players.draw(&sc.Players[i])
+		c.players.draw(&sc.Players[i])
 	}
 	for _, p := range sc.Pickups {
-		s.props.drawPickup(p)
+		c.props.drawPickup(p)
 	}
 	for _, f := range sc.Flags {
-		s.props.drawFlag(f, sc.Players)
+		c.props.drawFlag(f, sc.Players)
 	}
 	for _, r := range sc.Rockets {
-		s.effects.drawProjectile(r)
+		c.effects.drawProjectile(r)
 	}
 	for _, origin := range sc.Ghosts {
-		s.players.drawGhost(origin)
+		c.players.drawGhost(origin)
 	}
-	s.effects.draw()
-	s.drawSprites()
-	s.gun.draw(sc)
-	if s.arena.InLiquid(s.Eye) {
-		s.Tint(paint(material.Plain, s.liquidColour(), 0.45))
+	c.effects.draw()
+	c.drawSprites()
+	c.gun.draw(sc)
+	if c.arena.InLiquid(c.Eye) {
+		c.Tint(paint(material.Plain, c.liquidColour(), 0.45))
 	}
-	s.End()
+	c.End()
 }
 
 // start passes an effect to the parts that show it.
-func (s *Stage) start(e *scene.Effect) {
+func (c *Composer) start(e *scene.Effect) {
 	switch e.Kind {
 	case scene.Fire:
-		s.players.actor(e.Player).shot = s.lasting(0.16)
+		c.players.actor(e.Player).shot = c.lasting(0.16)
 		if e.Own {
-			s.gun.fire()
+			c.gun.fire()
 		}
 	case scene.Wound:
-		s.players.actor(e.Player).hurt = s.lasting(0.15)
+		c.players.actor(e.Player).hurt = c.lasting(0.15)
 	case scene.Death:
-		s.effects.breakApart(s.players.lastSeen(e.Player), e.Pos, effectColour(e))
+		c.effects.breakApart(c.players.lastSeen(e.Player), e.Pos, effectColour(e))
 	}
-	s.effects.start(e)
+	c.effects.start(e)
 }
 
-func (s *Stage) liquidColour() geom.Vec {
-	for _, h := range s.arena.Hazards {
-		if h.Box.Grow(2).Nearest(s.Eye) == s.Eye {
+func (c *Composer) liquidColour() geom.Vec {
+	for _, h := range c.arena.Hazards {
+		if h.Box.Grow(2).Nearest(c.Eye) == c.Eye {
 			return geom.V(0.9, 0.35, 0.05)
 		}
 	}
@@ -112,7 +112,7 @@ type canvas struct {
 	light *light.Map
 	// now is the scene's time, and elapsed how far it moved since the last frame.
 	now, elapsed float64
-	// calm is the scene's.
+	// calm is the scene'c.
 	calm bool
 
 	probes  [512]probe

@@ -1,4 +1,4 @@
-package stage
+package compose
 
 import (
 	"github.com/lanfall-game/lanfall/game/internal/geom"
