@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -53,7 +54,14 @@ func TestCoinsFitsInAHundredLines(t *testing.T) {
 	assert.LessOrEqual(t, lines, 100)
 }
 
-// buildTutorial builds Coins as printed, in a module of its own, and returns the executable.
+// readmeFile gives the README's example what it leaves to the reader.
+const readmeFile = `package main
+import ("time"; "github.com/lanfall-game/lanfall/net/match"; "github.com/lanfall-game/lanfall/net/replica")
+func _(arrowKeys func() int, draw func(me, others any) error) {
+%s}`
+
+// buildTutorial builds Coins as printed, in a module of its own, and returns the
+// executable. The README's example is compiled with it.
 func buildTutorial(t *testing.T) string {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
@@ -64,6 +72,7 @@ func buildTutorial(t *testing.T) string {
 			files[path.Base(name)] = text
 		}
 	}
+	files["readme.go"] = fmt.Sprintf(readmeFile, regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(read(t, "README.md"))[1])
 	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}

@@ -112,7 +112,7 @@ type canvas struct {
 	light *light.Map
 	// now is the scene's time, and elapsed how far it moved since the last frame.
 	now, elapsed float64
-	// calm is the scene'c.
+	// calm is the scene's.
 	calm bool
 
 	probes  [512]probe
