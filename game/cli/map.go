@@ -45,7 +45,7 @@ func summarise(a *arena.Arena) (s mapSummary, text string) {
 		}
 	}
 	var notes []string
-	for mode := range entities.Mode(entities.Modes) {
+	for mode := range entities.AllModes {
 		if err := a.Supports(mode); err != nil {
 			notes = append(notes, "Not for "+mode.String()+": "+err.Error())
 		} else {

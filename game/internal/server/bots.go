@@ -93,7 +93,7 @@ func (b *bots) command(p *match.Player) entities.Command {
 // navigation returns the bots' map of the arena, or nil while it is being made.
 func (b *bots) navigation() *bot.Map {
 	loaded, played := b.arena, b.world.Arena
-	if loaded.navigationOf != played {
+	if loaded.navigationOf != played && !b.hostIsLoading() {
 		loaded.navigation, loaded.navigationOf = nil, played
 		b.Net.Background(func() func() {
 			navigation := bot.NewMap(played)
@@ -104,5 +104,19 @@ func (b *bots) navigation() *bot.Map {
 			}
 		})
 	}
+	if loaded.navigationOf != played {
+		return nil
+	}
 	return loaded.navigation
+}
+
+// hostIsLoading reports whether this program's own player has yet to enter the
+// arena. Its picture needs the cores first, or the game takes longer to start.
+func (b *bots) hostIsLoading() bool {
+	for m := range b.lobby.all {
+		if m.Host {
+			return m.Entity == 0
+		}
+	}
+	return false
 }

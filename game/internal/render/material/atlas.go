@@ -1,6 +1,7 @@
 package material
 
 import (
+	"encoding/binary"
 	"image"
 	"slices"
 	"sync"
@@ -157,7 +158,7 @@ func (a *Atlas) fill(cell int, c *canvas) {
 	timeslice.Yield()
 }
 
-// pack writes a canvas's texels into a cell, with their smaller copies. It overwrites them.
+// pack writes a canvas's texels into a cell, with their smaller copies.
 func (a *Atlas) pack(cell int, texels []byte) {
 	bright := make([]uint8, Side*Side)
 	for level := range levels {
@@ -187,19 +188,31 @@ func (a *Atlas) pack(cell int, texels []byte) {
 				o[4], o[5], o[6], o[7] = uint8((r*scale+1<<15)>>16), uint8((g*scale+1<<15)>>16), uint8((b*scale+1<<15)>>16), hole>>7*255
 			}
 		}
-		halve(texels, side)
+		texels = halve(texels, side)
 	}
 }
 
-// halve shrinks a square of texels in place.
-func halve(texels []byte, side int) {
-	for y := range side / 2 {
-		upper, lower, out := texels[8*y*side:], texels[(8*y+4)*side:], texels[2*y*side:]
-		for i := range 2 * side {
-			j := i&^3*2 + i&3
-			out[i] = uint8((uint(upper[j]) + uint(upper[j+4]) + uint(lower[j]) + uint(lower[j+4]) + 2) / 4)
+// halve returns a square of texels at half the size. Each new texel is centred on
+// an old one, not between four, so all copies of a texture line up at their first
+// texel and the shader needs no offset that depends on the copy.
+func halve(texels []byte, side int) []byte {
+	// The four channels are summed at once, in 16 bits each.
+	const evenBytes, rounding = 0x00ff_00ff_00ff_00ff, 0x0008_0008_0008_0008
+	channels := func(x, y int) uint64 {
+		t := uint64(binary.LittleEndian.Uint32(texels[4*(y&(side-1)*side+x):]))
+		return (t | t<<24) & evenBytes
+	}
+	half, columns := make([]byte, 0, side*side), make([]uint64, side)
+	for y := 0; y < side; y += 2 {
+		for x := range columns {
+			columns[x] = channels(x, y-1) + 2*channels(x, y) + channels(x, y+1)
+		}
+		for x := 0; x < side; x += 2 {
+			mean := (columns[(x-1)&(side-1)] + 2*columns[x] + columns[x+1] + rounding) >> 4 & evenBytes
+			half = binary.LittleEndian.AppendUint32(half, uint32(mean|mean>>24))
 		}
 	}
+	return half
 }
 
 func toByte(x float64) uint8 { return uint8(clamp(x)*255 + 0.5) }
@@ -212,7 +225,7 @@ func (a *Atlas) Sample(cell int, u, v, span float64) (colour geom.Vec, coverage 
 		level++
 	}
 	side := Side >> level
-	x, y := pixel(cell, side, int(fract(u)*float64(side))%side, int(fract(v)*float64(side))%side)
+	x, y := pixel(cell, side, int(fract(u)*float64(side)+0.5)%side, int(fract(v)*float64(side)+0.5)%side)
 	hue, bright := a.Image.RGBAAt(x+1, y), float64(a.Image.RGBAAt(x, y).R)/255
 	return rgb(float64(hue.R), float64(hue.G), float64(hue.B)).Scale(bright / 255), mix(1, bright, float64(hue.A)/255)
 }

@@ -108,8 +108,14 @@ func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
 			dst.DrawTrianglesShader32(vertices, indices, c.shader, &options)
 		}
 	}
+	// Ebitengine fills the screen before each frame, and blends that fill if the last
+	// triangle was blended. Without a graphics card that costs 3% of the frame.
+	options.Images[0], options.Blend = c.white, ebiten.BlendCopy
+	dst.DrawTrianglesShader32(emptyTriangle, emptyIndices, c.shader, &options)
 	return nil
 }
+
+var emptyTriangle, emptyIndices = make([]ebiten.Vertex, 1), make([]uint32, 3)
 
 // triangles returns the content of a batch.
 func (c *Canvas) triangles(i int) ([]ebiten.Vertex, []uint32) {
