@@ -2,6 +2,7 @@ package arena_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -124,4 +125,19 @@ func TestASpawnThatFacesAPillarGetsAWarning(t *testing.T) {
 		thing("info_player_deathmatch", "", "origin", "-200 0 24"))
 	assert.Equal(t, "line 28: info_player_deathmatch at -40 0 24 faces a wall or pillar 104 units away: turn it towards open space", a.Warnings[0])
 	assert.NotContains(t, a.Warnings[1], "faces")
+}
+
+func TestOtherGamesItemsAndStartsAreKept(t *testing.T) {
+	a := parse(t, strings.Replace(plain, "info_player_start", "info_player_race", 1)+
+		thing("weapon_nex", "", "origin", "100 0 64")+
+		thing("item_armor_small", "", "origin", "200 0 64")+
+		thing("weapon_tuba", "", "origin", "300 0 64")+
+		thing("weapon_gauntlet", "", "origin", "400 0 64"))
+	var got []entities.Item
+	for _, p := range a.Pickups {
+		got = append(got, p.Item)
+	}
+	assert.Equal(t, []entities.Item{entities.GunPrecise, entities.ArmourShard, entities.GunSpread}, got)
+	assert.Equal(t, []string{"the unknown class weapon_tuba is read as: Scattergun", "ignored: weapon_gauntlet (1)"}, a.Warnings)
+	assert.Len(t, a.Spawns, 1)
 }

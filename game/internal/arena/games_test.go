@@ -224,3 +224,10 @@ func TestOnlyQuake2HasAFlagForLadders(t *testing.T) {
 		assert.Equal(t, climbs, a.OnLadder(pillar.Centre()), game)
 	}
 }
+
+func TestAQuake3PadIsAimedFromItsMiddle(t *testing.T) {
+	things := thing("trigger_push", block(geom.Box{Min: geom.V(100, 0, 0), Max: geom.V(164, 64, 8)}, "trigger 0 0 0 1 1"), "target", "up") +
+		thing("target_position", "", "targetname", "up", "origin", "132 32 404")
+	assert.InDelta(t, 800, parse(t, madeFor("quake3")+things).Pads[0].Velocity.Z, 0.01, "enough for 400 units")
+	assert.InDelta(t, 780, parse(t, madeFor("quake")+things).Pads[0].Velocity.Z, 0.5, "enough for the 380 above a player's middle")
+}

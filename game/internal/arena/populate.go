@@ -25,36 +25,6 @@ var flagClasses = map[string]entities.Team{
 	"item_flag_team2": entities.Blue, "team_ctf_blueflag": entities.Blue,
 }
 
-// itemClasses lists each item's own class, then those of the Quake games.
-var itemClasses = [...]string{
-	entities.GunRapid:    "weapon_repeater weapon_nailgun weapon_supernailgun weapon_machinegun weapon_chaingun weapon_hyperblaster weapon_plasmagun",
-	entities.GunSpread:   "weapon_scattergun weapon_supershotgun weapon_shotgun",
-	entities.GunRocket:   "weapon_launcher weapon_rocketlauncher weapon_bfg",
-	entities.GunPrecise:  "weapon_lance weapon_railgun",
-	entities.GunBeam:     "weapon_welder weapon_lightning",
-	entities.GunGrenade:  "weapon_mortar weapon_grenadelauncher weapon_prox_launcher",
-	entities.AmmoRapid:   "ammo_repeater item_spikes ammo_bullets ammo_nails ammo_belt item_cells ammo_cells ammo_lightning item_bandolier",
-	entities.AmmoSpread:  "ammo_scattergun item_shells ammo_shells item_weapon",
-	entities.AmmoRocket:  "ammo_launcher item_rockets ammo_rockets ammo_grenades ammo_mines ammo_bfg item_pack",
-	entities.AmmoPrecise: "ammo_lance ammo_slugs",
-	entities.Health:      "item_medkit item_health item_health_small item_health_large holdable_medkit item_ancient_head",
-	entities.MegaHealth:  "item_megahealth item_health_mega item_adrenaline",
-	entities.Armour:      "item_armour item_armor1 item_armor_jacket item_armor_combat item_power_screen",
-	entities.HeavyArmour: "item_heavy_armour item_armor2 item_armorinv item_armor_body item_power_shield",
-	entities.ArmourShard: "item_shard item_armor_shard",
-	entities.Overdrive:   "item_overdrive item_artifact_super_damage item_artifact_invulnerability item_artifact_invisibility item_quad item_invulnerability item_haste item_regen item_invis item_enviro",
-}
-
-var items = func() map[string]entities.Item {
-	byClass := map[string]entities.Item{}
-	for item, classes := range itemClasses {
-		for class := range strings.FieldsSeq(classes) {
-			byClass[class] = entities.Item(item)
-		}
-	}
-	return byClass
-}()
-
 // cornered are Quake's boxes, whose origin is at a corner instead of the middle.
 var cornered = []string{"item_health", "item_shells", "item_spikes", "item_rockets", "item_cells", "item_weapon"}
 
@@ -64,6 +34,7 @@ var markers = []string{"info_teleport_destination", "misc_teleporter_dest", "inf
 // populate places everything that needs the brushes to be there first.
 func (l *loader) populate(all []*entity) {
 	l.addLiquidHazards()
+	// starts are the spawns of other kinds of game, for a map that has none of ours.
 	var starts []*entity
 	for _, e := range all {
 		team, isSpawn := spawnClasses[e.class]
@@ -75,8 +46,6 @@ func (l *loader) populate(all []*entity) {
 			l.addPickup(e, item)
 		case flagClasses[e.class] != entities.Free:
 			l.addFlag(e, flagClasses[e.class])
-		case e.class == "info_player_start" || e.class == "info_player_coop" || e.class == "info_player_start2":
-			starts = append(starts, e)
 		case e.class == "light" || strings.HasPrefix(e.class, "light_"):
 			l.addLight(e)
 		case e.class == "info_intermission" || e.class == "info_player_intermission":
@@ -84,6 +53,8 @@ func (l *loader) populate(all []*entity) {
 				yaw, pitch := l.facing(e)
 				l.Views = append(l.Views, View{pos, yaw, pitch})
 			}
+		case strings.HasPrefix(e.class, "info_player_"):
+			starts = append(starts, e)
 		case e.class == "trigger_teleport":
 			l.addTeleporter(e)
 		case e.class == "misc_teleporter":
@@ -92,7 +63,7 @@ func (l *loader) populate(all []*entity) {
 			l.addPush(e, 10)
 		case e.class == "trigger_hurt":
 			l.addHurt(e)
-		case l.movers.addTrigger(e):
+		case l.movers.addTrigger(e), l.guessPickup(e):
 		case !slices.Contains(markers, e.class):
 			l.ignored[cmp.Or(e.class, "entities with no classname")]++
 		}

@@ -117,7 +117,10 @@ func (l *loader) aim(pad *Pad, e *entity) bool {
 		return false
 	}
 	from := pad.Box.Centre()
-	from.Z = pad.Box.Min.Z - PlayerBox.Min.Z
+	// Quake 3 aims from the trigger's middle, so a player on a flat pad peaks above the target.
+	if l.Game != Quake3 || to.class == "info_landing" {
+		from.Z = pad.Box.Min.Z - PlayerBox.Min.Z
+	}
 	if to.class == "info_landing" {
 		pad.Landing, pad.Aimed = pos, true
 		pad.Velocity, _ = arc(from, pos, max(1, l.number(to, "height", 64)))

@@ -96,7 +96,7 @@ func (b *Bot) Think(v *View) entities.Command {
 		step = b.nav.travel()
 	}
 	b.gunner.chooseWeapon()
-	if b.senses.engaged() && !b.nav.diving() {
+	if b.senses.engaged() && !b.nav.diving() && !b.nav.climbing() {
 		b.gunner.attack()
 	} else if b.operator.shooting {
 		b.operator.shoot()

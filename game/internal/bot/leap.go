@@ -36,12 +36,16 @@ const (
 	coast leapKind = iota
 	// ride steers once a pad has lifted the player to the height of aim.
 	ride
+	// steer is a ride that steers all the way up, for a far ledge.
+	steer
 	drop
 	// climb jumps at once, and vault on reaching via.
 	climb
 	vault
 	// lift goes to from to set a lift off, waits on it at via, and steps off to aim.
 	lift
+	// ladder walks at a ladder towards via, climbs it, and steps off to aim.
+	ladder
 )
 
 // A leaper carries out a leap. The survey rehearses each leap with the same
@@ -50,9 +54,11 @@ type leaper struct {
 	*leap
 	elapsed time.Duration
 	// linedUp is set once a vault's run-up can begin.
-	linedUp, flying, coasting bool
-	warps                     uint8
-	rising                    float64
+	linedUp bool
+	// launched is set once something has thrown the player upwards.
+	flying, launched, coasting bool
+	warps                      uint8
+	rising                     float64
 }
 
 func startLeap(l *leap, p *entities.Player) leaper {
@@ -75,11 +81,18 @@ func (l *leaper) step(a *arena.Arena, p *entities.Player, period time.Duration) 
 	if l.kind == lift {
 		return l.rideLift(a, pos, vel)
 	}
+	if l.kind == ladder {
+		return l.climbLadder(pos, p.OnGround)
+	}
 	// After a teleporter or an unforeseen pad the aim means nothing.
-	l.coasting = l.coasting || p.Warps != l.warps || l.flying && l.kind != ride && vel.Z > l.rising+sim.JumpSpeed
+	l.coasting = l.coasting || p.Warps != l.warps || l.flying && l.kind > steer && vel.Z > l.rising+sim.JumpSpeed
+	l.launched = l.launched || !p.OnGround && vel.Z > max(l.rising, 0)
 	l.rising = vel.Z
 	if !p.OnGround && !swimming {
 		l.flying = true
+		if l.kind <= steer && !l.launched && p.Warps == l.warps {
+			return move{push: glide(pos, vel, l.via), exact: true}, l.elapsed < maxLeap
+		}
 		if l.coasting || l.kind == ride && vel.Z > 0 && pos.Z < l.aim.Z-jumpHeight {
 			return move{}, l.elapsed < maxLeap
 		}

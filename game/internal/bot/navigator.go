@@ -277,6 +277,8 @@ func (n *navigator) gaze() geom.Vec {
 	switch {
 	case n.diving():
 		return n.leg.waypoint.Sub(n.pos)
+	case n.climbing():
+		return n.leaper.via.Sub(n.leaper.from).Flat()
 	case n.now < n.detourUntil || n.route.node == nowhere:
 		return n.detour
 	case n.leaper.flying && n.leaper.leap != nil, to.Flat().Len() < fineCell:

@@ -232,32 +232,14 @@ func (s *surveyor) overcome(id nodeID, dir int, way obstacle) {
 	links := len(s.links)
 	if way.how == walled || s.nodes[id].marks&wet != 0 {
 		s.climb(id, way.at, forward)
+		s.scaleLadder(id, way.at, forward)
 	} else {
 		s.cross(id, way, forward)
+		s.dropOntoPad(id, way.at, forward)
 	}
 	if len(s.links) > links {
 		s.leapt[id] |= 1 << dir
 	}
-}
-
-// ride takes a pad or a teleporter.
-func (s *surveyor) ride(id nodeID, z zone) {
-	from := s.nodes[id].pos
-	inner := geom.Box{Min: z.box.Min.Add(geom.V(16, 16, 0)), Max: z.box.Max.Sub(geom.V(16, 16, 0))}
-	l := leap{kind: coast, from: from, via: inner.Nearest(from), speed: sim.RunSpeed}
-	switch {
-	case z.pad == nil:
-	case z.pad.Aimed:
-		l.kind, l.aim = ride, z.pad.Landing
-	case z.pad.Velocity.Flat().Len() < sim.RunSpeed/2:
-		// A pad that throws straight up leaves it to the player to find a ledge.
-		const reach, spare = 128, 56
-		rise := z.pad.Velocity.Z * z.pad.Velocity.Z / (2 * sim.Gravity)
-		for dir := 0; dir < len(compass); dir += 2 {
-			s.attempt(id, leap{kind: ride, from: from, via: l.via, speed: l.speed, aim: z.box.Centre().Along(heading(dir), reach).Up(rise - spare)}, from.Z+jumpHeight)
-		}
-	}
-	s.attempt(id, l, -arena.MaxExtent)
 }
 
 // climb jumps onto something too tall to step onto, or out of the water.
@@ -322,7 +304,7 @@ func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
 	if l.kind == vault {
 		cost += costSecond / 2
 	}
-	if l.kind > ride && s.cell == fineCell && !s.forgiving(l, end) {
+	if l.kind > steer && s.cell == fineCell && !s.forgiving(l, end) {
 		cost += 4 * costSecond
 	}
 	s.leaps = append(s.leaps, l)

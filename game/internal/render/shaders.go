@@ -44,7 +44,8 @@ func (w *World) source(p program) []byte {
 	weather := &w.arena.Sky
 	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
 	fmt.Fprintf(&text, "const lightTop, cloudCell = %d, %d\n", w.atlas.Image.Rect.Dy(), material.Cloud)
-	fmt.Fprintf(&text, "const columns, columnCells = %d, %d\n", w.atlas.Image.Rect.Dx()/(8*material.Side), material.ColumnCells)
+	columns, columnCells := w.atlas.Columns()
+	fmt.Fprintf(&text, "const columns, columnCells = %d, %d\n", columns, columnCells)
 	fmt.Fprintf(&text, "const fog, stars = %.8f, %.8f\n", weather.Fog/1000, weather.Stars)
 	vector := func(name string, v geom.Vec) {
 		fmt.Fprintf(&text, "func %s() vec3 { return vec3(%f, %f, %f) }\n", name, v.X, v.Y, v.Z)

@@ -17,9 +17,9 @@ const Side = 256
 const (
 	// cellHeight is the rows of the atlas that a texture and its smaller copies take.
 	cellHeight = Side * 3 / 8
-	// ColumnCells is how many cells lie above each other, which keeps the atlas and
-	// a lightmap within the 8,192 pixels that every graphics card allows.
-	ColumnCells = 72
+	// tallestColumn is how many cells lie above each other before they are shared between
+	// two columns. It leaves room for a lightmap in the 8,192 rows that every graphics card allows.
+	tallestColumn = 56
 	levels      = 7
 	painters    = 4
 )
@@ -55,9 +55,18 @@ func layOut(surfaces []ID, pictures []picture.Picture) *Atlas {
 	return a
 }
 
+// Columns returns how many columns of cells there are, and how many cells fit in one.
+func (a *Atlas) Columns() (columns, cells int) {
+	all := len(a.cells) + len(a.pictures)
+	if all <= tallestColumn {
+		return 1, all
+	}
+	return 2, (all + 1) / 2
+}
+
 func (a *Atlas) bounds() image.Rectangle {
-	cells := len(a.cells) + len(a.pictures)
-	return image.Rect(0, 0, (cells+ColumnCells-1)/ColumnCells*8*Side, min(cells, ColumnCells)*cellHeight)
+	columns, cells := a.Columns()
+	return image.Rect(0, 0, columns*8*Side, cells*cellHeight)
 }
 
 func (a *Atlas) paint() {
@@ -84,8 +93,9 @@ func (a *Atlas) PictureCell(p *picture.Picture) int {
 
 // pixel is the first of a texel's two, in the copy of a texture that has a
 // given side. The shaders repeat this.
-func pixel(cell, side, x, y int) (int, int) {
-	left, top := cell/ColumnCells*8*Side, cell%ColumnCells*cellHeight
+func (a *Atlas) pixel(cell, side, x, y int) (int, int) {
+	_, cells := a.Columns()
+	left, top := cell/cells*8*Side, cell%cells*cellHeight
 	if side < Side {
 		left, top = left+8*Side-16*side, top+Side/4
 	}
@@ -168,7 +178,7 @@ func (a *Atlas) pack(cell int, texels []byte) {
 			bright[i] = max(t[0], t[1], t[2])
 		}
 		for y := range side {
-			left, top := pixel(cell, side, 0, y)
+			left, top := a.pixel(cell, side, 0, y)
 			out, row, below := a.Image.Pix[a.Image.PixOffset(left, top):], y*side, (y+1)%side*side
 			for x := range side {
 				right, t := (x+1)&(side-1), texels[4*(row+x):][:4]
@@ -225,7 +235,7 @@ func (a *Atlas) Sample(cell int, u, v, span float64) (colour geom.Vec, coverage 
 		level++
 	}
 	side := Side >> level
-	x, y := pixel(cell, side, int(fract(u)*float64(side)+0.5)%side, int(fract(v)*float64(side)+0.5)%side)
+	x, y := a.pixel(cell, side, int(fract(u)*float64(side)+0.5)%side, int(fract(v)*float64(side)+0.5)%side)
 	hue, bright := a.Image.RGBAAt(x+1, y), float64(a.Image.RGBAAt(x, y).R)/255
 	return rgb(float64(hue.R), float64(hue.G), float64(hue.B)).Scale(bright / 255), mix(1, bright, float64(hue.A)/255)
 }

@@ -1,12 +1,14 @@
 package material
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
+	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
@@ -24,5 +26,22 @@ func TestForeignTexturesGetASteadyMaterial(t *testing.T) {
 		"zzz":        {"sandstone", "paving"},
 	} {
 		assert.Equal(t, want, [2]string{pick(texture, wall), pick(texture, floor)}, texture)
+	}
+}
+
+func TestSmallerCopiesStayCentredOnTheFirstTexel(t *testing.T) {
+	texels := make([]byte, 4*8*8)
+	copy(texels, []byte{160, 80, 40, 240})
+	want := append([]byte{40, 20, 10, 60}, make([]byte, 4*15)...)
+	assert.Equal(t, want, halve(texels, 8))
+	white := bytes.Repeat([]byte{255}, 4*8*8)
+	assert.Equal(t, white[:4*16], halve(white, 8))
+}
+
+func TestAnAtlasOfManyPicturesLeavesRoomForTheLight(t *testing.T) {
+	const tallestTexture, lightmapRows, mostPictures = 8192, 3 * 600, 96
+	for pictures := range mostPictures + 1 {
+		a := layOut(make([]ID, 16), make([]picture.Picture, pictures))
+		assert.LessOrEqual(t, a.bounds().Dy()+lightmapRows, tallestTexture, "%d pictures", pictures)
 	}
 }
