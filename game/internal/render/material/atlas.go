@@ -20,8 +20,8 @@ const (
 	// tallestColumn is how many cells lie above each other before they are shared between
 	// two columns. It leaves room for a lightmap in the 8,192 rows that every graphics card allows.
 	tallestColumn = 56
-	levels      = 7
-	painters    = 4
+	levels        = 7
+	painters      = 4
 )
 
 // Atlas holds textures in a form that a shader can filter cheaply, although it

@@ -26,7 +26,7 @@ func cache(dir string) store.Store { return store.Store{Dir: dir, Ext: ".atlas",
 func (a *Atlas) key() (key [32]byte) {
 	const samples = 64
 	h := sha256.New()
-	fmt.Fprint(h, layoutVersion, a.cells)
+	fmt.Fprintf(h, "%d %d", layoutVersion, a.cells)
 	for _, id := range a.cells {
 		for i := range samples {
 			fmt.Fprint(h, Get(id).paint(hash2(i, 0), hash2(i, 1)))
