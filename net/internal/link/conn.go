@@ -44,7 +44,7 @@ const (
 	// shortFlag marks a short packet. At most maxShortRun of them follow each
 	// other, because only full packets measure the link.
 	shortFlag   = 1 << 14
-	maxShortRun = 4
+	maxShortRun = 3
 
 	keepAlive = 100 * time.Millisecond
 )
