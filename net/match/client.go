@@ -179,6 +179,9 @@ func (c *Client[P, C]) receive(message wire.Message) error {
 		}
 	case *rosterNews:
 		c.events = c.members.add(c.events, msg)
+		if self, admitted := c.Self(); admitted {
+			c.node.SetName(self.Name)
+		}
 	case *leaveNews:
 		c.events = c.members.remove(c.events, msg)
 	case *spawnNews:

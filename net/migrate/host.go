@@ -156,6 +156,11 @@ func (h *Host) read(from session.Peer, n *note) {
 	case n.kind == introduce && i < 0:
 		h.members = append(h.members, &member{heir: heir{n.node, h.Identity(from), h.Addr(from), n.name}, peer: from, canHost: n.canHost, ready: n.ready})
 		h.publishAt = time.Time{}
+	case n.kind == introduce:
+		h.members[i].name = n.name
+		if h.Local(from) {
+			h.status.name = n.name
+		}
 	case n.kind == readiness && i >= 0:
 		h.members[i].ready = n.ready
 	case n.kind == offer && i >= 0 && h.members[i].offers < maxUnmerged:

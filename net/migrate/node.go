@@ -101,11 +101,26 @@ func (n *Node) dial(addr netip.AddrPort, expect session.PublicKey) (err error) {
 	if n.client, err = session.Dial(cfg, n.sock, addr); err != nil {
 		return err
 	}
-	err = n.client.Send(session.Reliable, &note{kind: introduce, node: n.id, name: n.cfg.Name, canHost: !n.cfg.NeverHost, ready: !n.notReady})
-	if err != nil {
+	if err := n.introduce(); err != nil {
 		return fmt.Errorf("migrate: call migrate.Register on Config.Session.Types first (%w)", err)
 	}
 	return nil
+}
+
+func (n *Node) introduce() error {
+	return n.client.Send(session.Reliable, &note{kind: introduce, node: n.id, name: n.cfg.Name, canHost: !n.cfg.NeverHost, ready: !n.notReady})
+}
+
+// SetName changes [Config.Name], for a player who has been renamed.
+func (n *Node) SetName(name string) {
+	name = protocol.Clean(name, maxName)
+	if name == n.cfg.Name {
+		return
+	}
+	n.cfg.Name = name
+	if n.client != nil {
+		_ = n.introduce() // the next connection is told anyway
+	}
 }
 
 // SetReady says whether the player could take over now, as is assumed at first.

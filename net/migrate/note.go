@@ -25,7 +25,7 @@ type note struct {
 type noteKind uint8
 
 const (
-	introduce    noteKind = iota // from a Node that has joined
+	introduce    noteKind = iota // from a Node that has joined, and again when its name changes
 	amend                        // from the Host: the handover, as a patch to the last one on this connection
 	offer                        // from a Node: a handover that the Host's does not cover
 	refer                        // from a deposed Host: where the match is

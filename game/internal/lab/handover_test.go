@@ -16,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/lab"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
@@ -252,6 +253,22 @@ func TestNamesStayUnderANewHost(t *testing.T) {
 	require.Equal(t, []string{"Player", "Player (2)", "Player (3)"}, names)
 	loseHost(t, l, false)
 	assert.Equal(t, names[1:], []string{l.Players[0].Name(), l.Players[1].Name()})
+}
+
+func TestTheNewHostIsAnnouncedByItsPresentName(t *testing.T) {
+	l := gather(t, hall().Arena(), 3, true, nil)
+	for i, p := range l.Players {
+		p.Say("/name Renamed "+string(rune('A'+i)), false)
+	}
+	l.Run(time.Second, nil)
+	loseHost(t, l, true)
+	var reasons []string
+	for _, n := range l.Players[1].TakeNews() {
+		if n.Kind == proto.Left {
+			reasons = append(reasons, n.Text)
+		}
+	}
+	assert.Equal(t, []string{"the match moves to Renamed B"}, reasons)
 }
 
 func TestABanOutlastsItsHost(t *testing.T) {
