@@ -1,6 +1,7 @@
 package client
 
 import (
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -36,6 +37,10 @@ type figureShot struct {
 func (f *figures) draw(s *scene.Scene, view *replica.View) {
 	c := f.client
 	for e, figure := range proto.Figures.Drawn(view) {
+		// A live client is not sent spectators, but a replay holds everything.
+		if c.roster.outsider && c.roster.teamOf(figure.Slot) == entities.Spectator {
+			continue
+		}
 		extrapolated := view.Extrapolated(e) > 1
 		if extrapolated || c.Switches.Ghosts {
 			known := proto.Figures.Latest(e).Pos

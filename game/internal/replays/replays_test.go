@@ -47,7 +47,7 @@ type standing struct {
 	points, deaths int
 }
 
-// A recorded is a match of bots and one person, with what the server had in each tick and what it printed.
+// A recorded is a match of bots, one person and a spectator, with what the server had in each tick and what it printed.
 type recorded struct {
 	*lab.Lab
 	person *lab.Player
@@ -76,6 +76,7 @@ func record(t *testing.T, change func(*server.Options)) *recorded {
 	}
 	r.OnTick = func(match.TickCost) { r.Server.Inspect(r.observe) }
 	r.person = r.JoinBot(netsim.Link{Lag: 60 * time.Millisecond})
+	r.Join(client.Options{Name: "Projector", Spectator: true}, netsim.Link{}, session.Identity{})
 	require.True(t, r.Settle())
 	r.person.Say("good luck", false)
 	r.person.Say("our plan", true)

@@ -102,6 +102,9 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 	u.Slab(clock, backing)
 	style, text := kit.Title.Sized(21).At(paint.Middle), Clock(s.Left)
 	switch {
+	case s.Phase == entities.Over:
+		// Only a replay shows this. What is left is the pause, and not the match.
+		style, text = style.Sized(15), "The end"
 	case s.Overtime:
 		style, text = style.Sized(13.5).In(paint.Red), "Overtime"
 	case s.Waiting:
