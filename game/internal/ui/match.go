@@ -146,6 +146,7 @@ func (m *match) advance(a *app) {
 	}
 	if !m.over() {
 		m.overAt = a.Now
+		a.Forget("end")
 	}
 	// A hand-over can be done too soon to read of.
 	if strings.HasPrefix(m.Interruption, client.HostLeft) && m.Hosted == nil {

@@ -125,3 +125,23 @@ func TestTheMainMenuShowsSavedResults(t *testing.T) {
 	d.click("Back", "Results")
 	d.await("20002")
 }
+
+func TestEachEndScreenStartsAtItsBallot(t *testing.T) {
+	d := playing(t)
+	end := func(ballot ...client.Choice) {
+		m := d.match
+		m.Phase, m.Ballot, m.Party.Result = entities.Over, ballot, crowdedResult(entities.Deathmatch, 2)
+		d.In, m.Party.Result.Replay = new(input.State), "x.replay"
+		d.look("the end")
+	}
+	end(client.Choice{Arena: "a"})
+	d.Focus("Replay")
+	d.frame(input.State{})
+	// The ballot can come a frame after the result.
+	end()
+	end(client.Choice{Arena: "a"})
+	d.In = &input.State{Pressed: []input.Control{input.Enter}}
+	d.match.overAt -= 2 * voteGuard
+	d.look("a vote")
+	assert.Nil(t, d.top(), "Enter votes, and opens no replay")
+}
