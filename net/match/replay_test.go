@@ -268,7 +268,7 @@ func TestADamagedForeignOrNewerReplayIsRefusedWithItsCause(t *testing.T) {
 		"not a replay (it is empty)":                    nil,
 		"damaged (it ends after 5 bytes)":               data[:5],
 		"damaged (it has been copied or saved as text)": bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")),
-		"recorded by a newer release (its format is 2, and this release reads up to 1)": newer,
+		"from a newer release (its format is 2, and this release reads up to 1)": newer,
 	} {
 		_, err := openRink(file)
 		assert.EqualError(t, err, want)

@@ -89,6 +89,8 @@ func (o *Options) administer(ctx context.Context, key session.Key, address, comm
 	switch {
 	case err == nil:
 		return server.ReadAnswer(answer)
+	case errors.As(err, &reason) && reason.Code == session.WrongPassword:
+		err = fmt.Errorf("%w; give the server's ADMIN_PASSWORD, which is not the one that players join with", err)
 	case errors.As(err, &reason) && reason.Code == session.NoAdmin:
 		err = fmt.Errorf("%w on that server; set ADMIN_PASSWORD in its config.txt", err)
 	}

@@ -122,9 +122,9 @@ func TestAFileThatCannotBePlayedIsExplained(t *testing.T) {
 	flipped[len(whole)-200] ^= 1
 	newer[8]++
 	for want, data := range map[string][]byte{
-		`^x.replay is not a replay; give a .replay file that Lanfall has recorded$`:           []byte("hello, world"),
-		`^x.replay is damaged \(after \w+ of play\); get another copy of it$`:                 flipped,
-		`^x.replay is recorded by a newer release \(its format is 2.*update Lanfall to watch`: newer,
+		`^x.replay is not a replay; give a .replay file that Lanfall has recorded$`:    []byte("hello, world"),
+		`^x.replay is damaged \(after \w+ of play\); get another copy of it$`:          flipped,
+		`^x.replay is from a newer release \(its format is 2.*update Lanfall to watch`: newer,
 	} {
 		_, err := replays.Bytes("folder/x.replay", data).Open()
 		assert.Regexp(t, want, err)

@@ -65,6 +65,9 @@ func (s *Server) kick(m *member, why string) error {
 func (l *lobby) find(who string) (*member, error) {
 	var numbered, named *member
 	who = unquote(who)
+	if who == "" {
+		return nil, errors.New("the player is missing; give a name, or a number from the list of players as in #0")
+	}
 	number, marked := strings.CutPrefix(who, "#")
 	if slot, err := strconv.Atoi(number); err == nil && slot >= 0 && slot < len(l.members) {
 		numbered = l.members[slot]

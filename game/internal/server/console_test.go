@@ -31,10 +31,10 @@ func TestABadCommandIsExplainedAndChangesNothing(t *testing.T) {
 	for line, want := range map[string]string{
 		"dance": "type help", "pause now": "takes nothing", "resume": "not paused", "start": "over already", "veto": "no vote",
 		"limits x": "from 0 to 100000", "limits -1": "from 0", "limits 5 soon": "in minutes", "limits 5 99999": "24 hours", "limits 5 1 2": "in minutes",
-		"skill": "easy, normal, hard", "bots 1e9": "0 to 1024", "fill -2": "0 to 1024", "instagib maybe": "on or off", "readyup": "on or off",
+		"skill": "missing; choose from easy, normal, hard", "bots 1e9": "0 to 1024", "fill -2": "0 to 1024", "instagib maybe": "on or off", "readyup": "on or off",
 		"mode golf": "dm, tdm, ctf, duel, elim", "mode ctf": "flag", "map nowhere": "no arena", "map b ctf": "flag",
 		"move Ada": "move Ada blue", "move Ada green": "no team", "move Ada blue": "no teams", "move Zed play": "nobody here", "move Ada play": "there already",
-		"shuffle": "no teams", "teams mix": "after teams", "kick": "as in #0", "ban #9": "nobody here", "unban Ada": "no ban", "say": "say what",
+		"shuffle": "no teams", "teams mix": "after teams", "kick": "player is missing", "ban #9": "nobody here", "unban Ada": "no ban", "say": "say what",
 		"reload": "only a dedicated", strings.Repeat("x", 5000): "4096 bytes",
 	} {
 		_, err := p.Server.Execute(line, server.Locally)

@@ -43,6 +43,9 @@ func parseChoice[T fmt.Stringer](what, word string, options []T) (T, error) {
 			return option, nil
 		}
 	}
+	if word == "" {
+		return options[0], fmt.Errorf("the %s is missing; choose from %s", what, strings.Join(Words(options), ", "))
+	}
 	return options[0], fmt.Errorf("there is no %s %.40q; choose from %s", what, word, strings.Join(Words(options), ", "))
 }
 

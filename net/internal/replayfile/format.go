@@ -57,7 +57,7 @@ const (
 // The ways in which a file can be refused.
 var (
 	ErrForeign = errors.New("not a replay")
-	ErrNewer   = errors.New("recorded by a newer release")
+	ErrNewer   = errors.New("from a newer release")
 	ErrDamaged = errors.New("damaged")
 )
 
