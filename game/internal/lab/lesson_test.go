@@ -38,7 +38,7 @@ func shootTarget(l *lab.Lab, p *lab.Player, d time.Duration) (shots []client.Jud
 
 func TestTheLessonShowsWhatLagCompensationDoes(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Bots = 3 })
-	p := join(t, l, "Student", netsim.Link{Lag: 150 * time.Millisecond})
+	p := join(t, l, "Student", netsim.Link{Lag: 120 * time.Millisecond})
 	p.Study(true, sim.Nobody)
 	l.Server.SetPractice(true)
 	l.Run(2*time.Second, nil)
@@ -47,9 +47,9 @@ func TestTheLessonShowsWhatLagCompensationDoes(t *testing.T) {
 	require.GreaterOrEqual(t, len(with), 8)
 	var moved float64
 	for _, shot := range with {
-		assert.True(t, shot.Compensated && shot.OnTarget && shot.Hit)
+		assert.True(t, shot.Compensated && shot.OnTarget && shot.Hit && !shot.AtLimit)
 		assert.Less(t, shot.Judged.Dist(shot.OnScreen), 1.0, "the server rewinds to what was on screen")
-		assert.InDelta(t, 200, shot.Rewind, 50)
+		assert.InDelta(t, 170, shot.Rewind, 50)
 		moved += shot.Actual.Dist(shot.OnScreen) / float64(len(with))
 	}
 	assert.Greater(t, moved, 35.0, "the target had moved on by more than its width")
@@ -67,6 +67,11 @@ func TestTheLessonShowsWhatLagCompensationDoes(t *testing.T) {
 	assert.Less(t, rates.Off.Hits, rates.Off.Shots/2)
 	assert.Len(t, f.Rows, 2, "one target takes the place of the bots")
 	assert.Zero(t, f.Rows[0].Points+f.Rows[0].Deaths+f.Rows[1].Deaths, "nobody is fragged in practice")
+
+	l.Server.SetSwitches(server.Switches{LagCompensation: true})
+	p.SetLink(netsim.Link{Lag: 400 * time.Millisecond})
+	late := shootTarget(l, p, 8*time.Second)
+	assert.True(t, late[len(late)-1].AtLimit, "a rewind that falls short says why")
 
 	l.Server.SetPractice(false)
 	l.Run(time.Second, nil)

@@ -73,6 +73,8 @@ type ShotReport struct {
 	Judged, Actual   geom.Vec
 	Rewind           uint16
 	Compensated, Hit bool
+	// AtLimit is set if the server would not have rewound any further.
+	AtLimit bool
 }
 
 // Wire lays the message out.
@@ -85,6 +87,7 @@ func (m *ShotReport) Wire(c *wire.Codec) {
 	wire.Uint(c, &m.Rewind)
 	c.Bool(&m.Compensated)
 	c.Bool(&m.Hit)
+	c.Bool(&m.AtLimit)
 }
 
 func wirePlace(c *wire.Codec, v *geom.Vec, step float64) {

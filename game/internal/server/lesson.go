@@ -183,7 +183,8 @@ func (l *lesson) run(tick int64, m *member, cmd entities.Command, past sim.Past)
 	}
 	report := proto.ShotReport{Age: seat.Player.Age, Target: target.slot, Judged: target.judged, Actual: target.actual, Compensated: past != nil, Hit: hit}
 	if past != nil {
-		report.Rewind = uint16(math.Round(1000 * l.rate.Seconds(float64(l.Net.World().Tick())-l.rewoundTo)))
+		ticks := float64(l.Net.World().Tick()) - l.rewoundTo
+		report.Rewind, report.AtLimit = uint16(math.Round(1000*l.rate.Seconds(ticks))), ticks >= float64(l.rate.Ticks(maxRewind))
 	}
 	l.tell(m, &report)
 }

@@ -80,9 +80,10 @@ var experiments = [...]experiment{
 		name: "Keys that wait", about: "200 ms of lag", technique: prediction, link: play.Link{Lag: 200 * time.Millisecond}, practice: true,
 		watchFor: "Tap a move key and fire. Without prediction both wait a round trip for the server; with it they answer at once.",
 	},
+	// With more lag, a machine that draws few frames a second would pass the limit of the rewind.
 	{
-		name: "Shots that miss", about: "150 ms of lag", technique: lagCompensation, link: play.Link{Lag: 150 * time.Millisecond}, practice: true,
-		watchFor: "Shoot the runner dead centre. You miss, because it has moved on. Time Warp rewinds it to where you saw it.",
+		name: "Shots that miss", about: "120 ms of lag", technique: lagCompensation, link: play.Link{Lag: 120 * time.Millisecond}, practice: true,
+		watchFor: "Shoot the runner dead centre. It has moved on, so you miss, unless Time Warp rewinds it to where you saw it.",
 	},
 	{
 		name: "Stutter", about: "40 ms of jitter", technique: interpolation, link: play.Link{Lag: 80 * time.Millisecond, Jitter: 40 * time.Millisecond}, practice: true,

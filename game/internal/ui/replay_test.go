@@ -127,7 +127,7 @@ func TestALessonIsOneClickAndIsUndone(t *testing.T) {
 	d.until("the lesson", func() bool {
 		return !m.Network.LagCompensation && m.Me.Weapon == entities.Precise && len(m.Scene.Players) == 1 && m.Scene.Players[0].Vel.Len() > sim.RunSpeed/2
 	})
-	assert.Equal(t, 150*time.Millisecond, m.Link.Lag)
+	assert.Equal(t, 120*time.Millisecond, m.Link.Lag)
 	assert.True(t, d.shows("Shoot the runner"))
 	d.press(input.Escape, flipKey)
 	d.until("lag compensation", func() bool { return m.Network.LagCompensation })

@@ -62,19 +62,20 @@ func Graphs(u *kit.UI, box paint.Rect, n *client.Network, columns int) {
 // Theory sets the usual formulas beside what is measured, and each symbol beside
 // its value. Server is the bytes a second that the server handles, or 0 if the player is not the host.
 func Theory(u *kit.UI, box paint.Rect, n *client.Network, server float64) {
+	const column = 98
 	plain := kit.Text.Sized(13.5)
 	symbol := func(name, meaning, value string) {
 		row := box.CutTop(19)
-		u.Text(row.CutLeft(92), kit.Strong.Sized(13.5).In(paint.Aqua).Elided(), name+" = "+value)
+		u.Text(row.CutLeft(column), kit.Strong.Sized(13.5).In(paint.Aqua).Elided(), name+" = "+value)
 		u.Text(row, kit.Note.Sized(13), meaning)
 	}
 	formula := func(what, formula, result, measured string) {
 		row := box.CutTop(19)
-		u.Text(row.CutLeft(92), plain, what)
+		u.Text(row.CutLeft(column), plain, what)
 		row.CutLeft(u.Text(row, plain.In(paint.Aqua), formula))
 		u.Text(row, kit.Strong.Sized(13.5).Elided(), " = "+result)
 		if measured != "" {
-			u.Text(box.CutTop(19).Moved(92, 0), kit.Note.Sized(13), measured)
+			u.Text(box.CutTop(19).Moved(column, 0), kit.Note.Sized(13), measured)
 		}
 	}
 	measuredServer := "only the host can measure it"

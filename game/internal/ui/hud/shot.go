@@ -30,8 +30,11 @@ type targetView struct {
 func targetViews(s *client.JudgedShot) [3]targetView {
 	apart := func(pos geom.Vec) string { return fmt.Sprintf("%.0f units off", pos.Dist(s.OnScreen)) }
 	judged := fmt.Sprintf("Rewound %d ms to", s.Rewind)
-	if !s.Compensated {
+	switch {
+	case !s.Compensated:
 		judged = "Not rewound"
+	case s.AtLimit:
+		judged = fmt.Sprintf("Rewind limit, %d ms", s.Rewind)
 	}
 	return [...]targetView{
 		{s.OnScreen, "On your screen", "", paint.White, -2.5},
