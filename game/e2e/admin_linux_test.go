@@ -61,6 +61,7 @@ func TestARotationStartsAtItsFirstEntryThatCanBePlayed(t *testing.T) {
 	u := newLAN(t, 1)[0]
 	server := u.serve("-config", u.write("ctf.txt", "MODE = ctf\nARENA_ROTATION = foundry, citadel, canyon"))
 	server.await(object{"msg": "match", "text": "Capture the flag in citadel"})
+	server.read = 0 // the warning may come before the match or after it
 	server.await(object{"msg": "notice", "text": "Warning: ARENA_ROTATION skips foundry, which cannot carry ctf."})
 
 	server = u.serve("-config", u.write("modes.txt", "MODE = ctf\nARENA_ROTATION = foundry:duel, citadel"))

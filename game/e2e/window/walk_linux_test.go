@@ -100,8 +100,11 @@ func (w *walker) key(name, then string) {
 	w.see(then)
 }
 
+// seeEverybody holds the scores key until all names show.
 func (w *walker) seeEverybody() {
 	w.t.Helper()
+	w.do("keydown Tab")
+	defer w.do("keyup Tab")
 	w.find("all 64 names", func(s *screen) bool {
 		text := s.text()
 		for i := range partySize {
@@ -137,9 +140,7 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 			w.click("Host", "Host a match")
 			w.click("Start", "Repeater")
 			w.awaitCrosshair()
-			w.do("keydown Tab")
 			w.seeEverybody()
-			w.do("keyup Tab")
 			w.key("t", "Enter sends")
 			w.key("h i", "hi")
 			w.key("Return", ":  hi")
