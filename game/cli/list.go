@@ -69,7 +69,9 @@ func serverTable(servers []discover.Server, ourVersion uint32) string {
 		if s.Locked {
 			note += " (locked)"
 		}
-		if !s.Compatible {
+		if !s.Compatible && s.Version == ourVersion {
+			note += " (incompatible: it runs an older release)"
+		} else if !s.Compatible {
 			note += fmt.Sprintf(" (incompatible: its version is %d, ours is %d)", s.Version, ourVersion)
 		}
 		fmt.Fprintf(table, "%v\t%s\t%s\t%d/%d\t%d\t%s\t%s%s\n", s.Addr, s.Map, s.Mode, s.Players, s.MaxPlayers, s.Bots, ping, s.Name, note)

@@ -43,6 +43,10 @@ func TestReleasedExecutableIsToldThatTheVersionsDiffer(t *testing.T) {
 		}
 		assert.Equal(t, false, compatible[other+":6172"], "the other server is listed, as incompatible")
 
+		table := u.start("list")
+		assert.Zero(t, table.wait())
+		assert.NotContains(t, table.stdout.String(), "its version is 1, ours is 1")
+
 		p := u.start("bots", "-for", "30s", other)
 		assert.Equal(t, 1, p.wait())
 		assert.Contains(t, p.stderr.String(), "version")

@@ -102,4 +102,6 @@ func TestFirstStartOnAFullDiskPlaysWithAWarning(t *testing.T) {
 	game.await(object{"msg": "ready"})
 	game.signal(syscall.SIGTERM)
 	assert.Zero(t, game.wait(), game.stderr.String())
+	assert.Contains(t, game.stdout.String(), "settings.json: no space left")
+	assert.Contains(t, game.stdout.String(), "the host cannot save")
 }

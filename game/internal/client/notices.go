@@ -3,7 +3,6 @@ package client
 import (
 	"image/color"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -151,7 +150,7 @@ func (n *notices) lost(why session.Reason, heir string) {
 	n.reconnecting = true
 	switch {
 	case heir == "":
-		n.interruption = sentence(why.Text) + " Trying to reconnect."
+		n.interruption = proto.Sentence(why.Text) + " Trying to reconnect."
 		n.reportParting(why)
 	case why.Code == session.Moved:
 		n.moveTo(heir)
@@ -177,14 +176,6 @@ func (n *notices) moveTo(heir string) {
 	if slot := slices.IndexFunc(roster.entries, func(m rosterEntry) bool { return m.Host }); slot >= 0 && slot != roster.me {
 		n.left(slot, "the match moves to "+heir)
 	}
-}
-
-func sentence(text string) string {
-	if text == "" {
-		return ""
-	}
-	first := []rune(text)[0]
-	return strings.ToUpper(string(first)) + strings.TrimSuffix(text[len(string(first)):], ".") + "."
 }
 
 // reportParting tells a script, once, that this player is out of the match.

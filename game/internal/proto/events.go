@@ -13,7 +13,8 @@ func (d GameEvent) News(who func(slot int) (string, entities.Team)) News {
 	flag := " the " + d.Team.String() + " flag"
 	switch d.Kind {
 	case sim.Killed:
-		n.Kind, n.Weapon, n.Telefrag = Kill, d.Weapon, d.Cause == sim.ByTelefrag
+		n.Kind, n.Weapon = Kill, d.Weapon
+		n.Telefrag, n.Forfeit = d.Cause == sim.ByTelefrag, d.Cause == sim.ByLeaving
 		n.Victim, n.VictimTeam = who(d.Other)
 	case sim.FlagTaken:
 		n.Text = n.Player + " took" + flag

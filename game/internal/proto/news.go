@@ -38,6 +38,8 @@ type News struct {
 	Weapon     entities.Weapon
 	// Telefrag is set for a Kill by teleporting into the Victim, which has no Weapon.
 	Telefrag bool
+	// Forfeit is set for a Kill that the Victim caused by changing team or starting to spectate.
+	Forfeit bool
 	// Text is the reason for Left, the words of Talk, and the whole sentence
 	// of the kinds after it.
 	Text     string
@@ -59,6 +61,9 @@ func (n News) String() string {
 		}
 		return n.Player + " left (" + n.Text + ")"
 	case Kill:
+		if n.Forfeit {
+			return n.Victim + " left the fight"
+		}
 		switch n.Player {
 		case "":
 			return n.Victim + " fell to the arena"

@@ -85,3 +85,17 @@ func CleanName(name string) string {
 
 // ServerVoice is the name under which the server's operator talks. No player gets it.
 const ServerVoice = "Server"
+
+// Sentence gives a text, such as an error's, a capital and a full stop. One that
+// begins with a file's name keeps its case.
+func Sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	text = strings.TrimSuffix(text, ".") + "."
+	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(strings.TrimRight(word, ".:"), `./\`) {
+		return text
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}

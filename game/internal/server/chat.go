@@ -3,8 +3,6 @@ package server
 import (
 	"errors"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -125,11 +123,4 @@ func (s *Server) notify(m *member, text string) {
 }
 
 // refuse tells a player why their request was not granted.
-func (s *Server) refuse(m *member, why error) { s.notify(m, sentence(why)) }
-
-// sentence gives an error a capital and a full stop.
-func sentence(err error) string {
-	text := err.Error()
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
+func (s *Server) refuse(m *member, why error) { s.notify(m, proto.Sentence(why.Error())) }

@@ -353,7 +353,7 @@ func (c console) ban(who string) (Reply, error) {
 	name, err := c.Kick(who, true)
 	if err != nil && name != "" {
 		// The player is out; only the file was not written.
-		return Reply{Text: sentence(err)}, nil
+		return Reply{Text: proto.Sentence(err.Error())}, nil
 	}
 	return Reply{Text: "Banned " + name + "."}, err
 }

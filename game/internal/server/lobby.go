@@ -129,6 +129,10 @@ func (l *lobby) joined(p *match.Player) {
 		// Whoever comes back keeps their team only if that leaves the teams even.
 		m.wish = entities.Free
 	}
+	// A disk that is full from the start fails before even the host's own player has joined.
+	if l.notRecorded != "" {
+		l.notify(m, l.notRecorded)
+	}
 	l.log(proto.News{Kind: proto.Joined, Player: m.Name})
 }
 

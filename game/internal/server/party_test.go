@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -169,6 +170,7 @@ func TestSpectatingAndJoiningAgainIsADeath(t *testing.T) {
 	p.pass(time.Second / 2)
 	f := frame(ada)
 	assert.Equal(t, []any{entities.Free, entities.Dead, 1}, []any{f.Me.Team, f.Me.Status, f.Rows[0].Deaths})
+	assert.Contains(t, fmt.Sprint(ada.TakeNews()), "Ada left the fight")
 }
 
 func TestNoWayInUnbalancesTheTeams(t *testing.T) {

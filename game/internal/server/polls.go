@@ -253,7 +253,7 @@ func (p *polls) pass() {
 	}
 	if target := p.lobby.byKey(passed.target); target != nil {
 		if err := p.kick(target, "by a vote"); err != nil {
-			p.announce(sentence(err))
+			p.announce(proto.Sentence(err.Error()))
 		}
 		return
 	}
@@ -265,7 +265,7 @@ func (p *polls) pass() {
 		_, err := p.Execute(passed.command, Remotely)
 		return func() {
 			if err != nil {
-				p.announce(sentence(err))
+				p.announce(proto.Sentence(err.Error()))
 			}
 		}
 	})

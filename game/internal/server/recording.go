@@ -15,7 +15,9 @@ type recording struct{ *Server }
 func (r recording) begin() {
 	recorder := r.Net.Recorder()
 	recorder.Label, recorder.Highlights = fmt.Sprintf("%s %.24s", r.world.Rules.Mode, r.arena.name), true
+	r.notRecorded = ""
 	recorder.OnFailure = func(err error) {
+		r.notRecorded = proto.Clean(fmt.Sprintf("This match is not being recorded, because the host cannot save it: %v.", err), proto.MaxChat)
 		r.announce(fmt.Sprintf("The replay of this match ends here, because the host cannot save more: %v.", err))
 	}
 }

@@ -75,6 +75,8 @@ type Server struct {
 	lesson    lesson
 	// toldLobby is what the players were last told.
 	toldLobby proto.Lobby
+	// notRecorded tells joiners why the present match has no replay, or is empty.
+	notRecorded string
 
 	// The present shot is meant for shotTick and judged against the moment rewoundTo. past reads both.
 	shotTick  int64

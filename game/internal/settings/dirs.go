@@ -1,9 +1,12 @@
 package settings
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Dirs are one user's folders. None needs to exist yet. A folder is "" when
@@ -46,13 +49,24 @@ func UserDirs() Dirs {
 // WriteFile replaces the file at path in one step, so that a crash or a full
 // disk leaves the old content whole. It makes the folder if need be.
 func WriteFile(path string, data []byte) error {
+	err := replaceFile(path, data)
+	// The name of the temporary file would mean nothing to the user.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && strings.HasPrefix(filepath.Base(failure.Path), tempPrefix) {
+		return &fs.PathError{Op: "write", Path: path, Err: failure.Err}
+	}
+	return err
+}
+
+const tempPrefix = ".writing-"
+
+func replaceFile(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), ".writing-*")
+	tmp, err := os.CreateTemp(filepath.Dir(path), tempPrefix+"*")
 	if err != nil {
 		return err
 	}

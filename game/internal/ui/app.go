@@ -13,11 +13,11 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
 	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/sound"
-	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -162,14 +162,7 @@ func (a *app) complain(title string, err error) {
 	a.push(noticePage{title: title, text: sentence(err)})
 }
 
-// sentence gives an error a capital and a full stop. One that begins with a file's name keeps its case.
-func sentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".") + "."
-	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(strings.TrimRight(word, ".:"), `./\`) {
-		return text
-	}
-	return hud.Capitalised(text)
-}
+func sentence(err error) string { return proto.Sentence(err.Error()) }
 
 // setFocused pauses a solo match when the player turns to another window.
 func (a *app) setFocused(focused bool) {

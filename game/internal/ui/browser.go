@@ -195,8 +195,11 @@ func (p *browserPage) showDetails(a *app, box paint.Rect, s discover.Server) {
 	a.Text(box.CutTop(19), kit.Note.Elided(), s.Addr.String())
 	if !s.Compatible {
 		box.CutTop(10)
-		a.Paragraph(&box, kit.Text.In(paint.Red), fmt.Sprintf(
-			"It runs protocol version %d, and this game version %d. Use the same release on both.", s.Version, a.opts.Play.ProtocolVersion))
+		why := "It runs an older release."
+		if ours := a.opts.Play.ProtocolVersion; s.Version != ours {
+			why = fmt.Sprintf("It runs protocol version %d, and this game version %d.", s.Version, ours)
+		}
+		a.Paragraph(&box, kit.Text.In(paint.Red), why+" Use the same release on both.")
 		return
 	}
 	if mode, err := server.ParseMode(s.Mode); err == nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 )
@@ -57,7 +58,7 @@ func (s *Site) renderBoard(locked bool) template.HTML {
 	status := s.status.get()
 	b := board{Locked: locked, Arena: arenaTitle(status.Arena), Mode: status.Mode.Title(), MaxPlayers: status.MaxPlayers}
 	if _, err := s.game(); err != nil {
-		b.NoGame = sentence(err)
+		b.NoGame = proto.Sentence(err.Error())
 	}
 	b.Phase = map[entities.Phase]string{entities.WarmUp: "Warm-up", entities.Over: "Next match in"}[status.Phase]
 	if status.Left > 0 {

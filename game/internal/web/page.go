@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/baked"
 	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
@@ -61,12 +62,6 @@ func writeHTML(w http.ResponseWriter, status int, page []byte) {
 	_, _ = w.Write(page) // the visitor has gone
 }
 
-// sentence gives an error a capital and a full stop.
-func sentence(err error) string {
-	text := err.Error()
-	return strings.ToUpper(text[:1]) + text[1:] + "."
-}
-
 func (s *Site) servePage(w http.ResponseWriter, r *http.Request) {
 	page := struct {
 		Name, Release, Address string
@@ -78,7 +73,7 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request) {
 	var err error
 	page.Executable, err = s.programs.offered()
 	if err != nil {
-		page.NoExecutable = sentence(err)
+		page.NoExecutable = proto.Sentence(err.Error())
 	}
 	writeHTML(w, http.StatusOK, render("page.html", page))
 }
@@ -117,7 +112,7 @@ func (s *Site) servePlay(w http.ResponseWriter, r *http.Request) {
 	}{Name: s.status.get().Name}
 	game, err := s.game()
 	if err != nil {
-		page.Problem, page.Waiting = sentence(err), errors.Is(err, bundle.ErrBuilding)
+		page.Problem, page.Waiting = proto.Sentence(err.Error()), errors.Is(err, bundle.ErrBuilding)
 		writeHTML(w, http.StatusServiceUnavailable, render("play.html", page))
 		return
 	}

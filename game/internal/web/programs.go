@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 )
 
 const (
@@ -172,7 +174,7 @@ func (s *Site) serveProgram(w http.ResponseWriter, r *http.Request) {
 		defer file.Close()
 	}
 	if err != nil {
-		http.Error(w, sentence(err), http.StatusNotFound)
+		http.Error(w, proto.Sentence(err.Error()), http.StatusNotFound)
 		return
 	}
 	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, wanted.Checksum))
