@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"runtime/debug"
 	"sync"
 	"syscall/js"
@@ -14,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/ui"
 	"github.com/lanfall-game/lanfall/game/internal/web/launch"
 )
@@ -63,6 +65,10 @@ func run() error {
 	}
 	if name := page.Get("name").String(); name != "" {
 		opts.Play.Player = proto.CleanName(name)
+	}
+	if name := page.Get("replay").String(); name != "" {
+		opts.Start = ui.Replay
+		opts.Replay = replays.Loaded(name, func() ([]byte, error) { return fetch("/replays/" + url.PathEscape(name)) })
 	}
 	return ui.Run(context.Background(), opts)
 }

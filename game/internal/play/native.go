@@ -55,6 +55,7 @@ func (h *Hosted) siteOptions(opts Options, sock *ws.Socket) web.Options {
 	site := web.Options{
 		Config: opts.Config, Match: h.Server, Port: h.Port, Socket: sock,
 		Release: opts.Release, Executable: executable, Cache: opts.Library.Cache,
+		OpenReplay: opts.ReplayFolder().OpenFinished,
 		Warn: func(err error) {
 			if opts.onWarning != nil {
 				opts.onWarning(proto.News{Kind: proto.Info, Text: proto.Clean("Warning: "+err.Error(), 600)})

@@ -52,7 +52,7 @@ type Options struct {
 	Size image.Point
 	// Release is the version to show.
 	Release string
-	// Page is needed in a browser, where Start is Menu and Address is the page's server.
+	// Page is needed in a browser, where Start is Menu or Replay, and Address is the page's server.
 	Page WebPage
 
 	// Problem is why the game cannot start. The window shows it, and then closes.

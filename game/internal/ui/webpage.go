@@ -83,11 +83,15 @@ func (w *window) loadBehindCover() {
 	if a.top() == nil {
 		a.joinFromPage()
 	}
-	for a.top() == nil && a.match != nil && a.match.seen == nil {
-		switch m := a.match; m.Stage {
-		case client.Connecting:
+	for {
+		switch m, replay := a.match, a.watching(); {
+		case replay != nil && replay.frame == nil:
+			page.Loading("Opening the replay", a.stage.Progress())
+		case a.top() != nil || m == nil || m.seen != nil:
+			return
+		case m.Stage == client.Connecting:
 			page.Loading("Joining", 0)
-		case client.Downloading:
+		case m.Stage == client.Downloading:
 			page.Loading("Downloading "+arenaLabel(m.ArenaName), m.Progress)
 		default:
 			page.Loading("Building "+arenaLabel(m.ArenaName), a.stage.Progress())
@@ -121,6 +125,11 @@ func (a *app) followHost() {
 
 // showPageTitle is the main menu in a browser. The first time, it joins at once.
 func showPageTitle(a *app) {
+	// Whoever came for a replay goes back to the results, and not into the match.
+	if a.opts.Start == Replay {
+		a.quit = true
+		return
+	}
 	if !a.web.joined {
 		a.joinFromPage()
 		return
