@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 
 // user is somebody with a home folder, and perhaps a machine on a LAN and a screen.
 type user struct {
-	t       *testing.T
+	t       testing.TB
 	home    string
 	env     []string
 	machine *rig.Machine
@@ -48,13 +48,13 @@ type user struct {
 	hasDisplay bool
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	home := t.TempDir()
 	return &user{t: t, home: home, env: rig.Home(home)}
 }
 
 // newLAN returns users who each have a machine on one LAN.
-func newLAN(t *testing.T, n int) (users []*user) {
+func newLAN(t testing.TB, n int) (users []*user) {
 	for _, machine := range rig.LAN(t, n) {
 		u := newUser(t)
 		u.machine = &machine
@@ -111,7 +111,7 @@ type object = map[string]any
 
 // process is one run of the executable.
 type process struct {
-	t              *testing.T
+	t              testing.TB
 	cmd            *exec.Cmd
 	stdin          io.WriteCloser
 	stdout, stderr transcript

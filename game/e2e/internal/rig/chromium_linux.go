@@ -58,10 +58,13 @@ func StartChromium(t testing.TB, on Machine, flags ...string) *Chromium {
 	fromTest.Close()
 	toTest.Close()
 	c := &Chromium{t: t, commands: commands, waiting: map[int]chan devToolsMessage{}}
-	t.Cleanup(func() { commands.Close() }) // which makes it quit
+	t.Cleanup(c.Quit)
 	go c.read(answers)
 	return c
 }
+
+// Quit ends the browser before the test does.
+func (c *Chromium) Quit() { c.commands.Close() }
 
 func (c *Chromium) read(answers *os.File) {
 	defer answers.Close()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/lanfall-game/lanfall/assets"
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/geom"
@@ -32,9 +33,10 @@ func main() {
 }
 
 func report(out io.Writer) error {
-	arenas, library := []*arena.Arena{course()}, arena.Library{}
-	for _, name := range library.Names() {
-		a, err := library.Open(name)
+	arenas := []*arena.Arena{course()}
+	// An arena.Library has none of these in a browser.
+	for _, builtIn := range assets.Arenas() {
+		a, err := arena.Parse(builtIn.Name, builtIn.Source)
 		if err != nil {
 			return err
 		}

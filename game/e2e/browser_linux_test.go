@@ -1,0 +1,158 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
+	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+)
+
+// playing is true in a tab once the game has drawn its first frame of a match or a replay.
+const playing = `performance.getEntriesByName("playing").length`
+
+// listener sets window.heard when the page plays anything but silence.
+const listener = `
+	const copy = AudioBuffer.prototype.copyToChannel;
+	AudioBuffer.prototype.copyToChannel = function (samples, ...rest) {
+		window.heard ||= samples.some((sample) => sample !== 0);
+		copy.call(this, samples, ...rest);
+	};`
+
+func needChromium(t testing.TB) {
+	if testing.Short() {
+		t.Skip("opens a browser")
+	}
+	rig.Need(t, "chromium")
+}
+
+func goEnv(t testing.TB, name string) string {
+	value, err := exec.Command("go", "env", name).Output()
+	require.NoError(t, err)
+	return strings.TrimSpace(string(value))
+}
+
+// mayBuild lets the user's servers build the game for browsers, as in a clone, in a cache that all such users share.
+func (u *user) mayBuild() {
+	u.env = append(u.env, "GOMODCACHE="+goEnv(u.t, "GOMODCACHE"), "GOCACHE="+goEnv(u.t, "GOCACHE"), "XDG_CACHE_HOME="+filepath.Join(filepath.Dir(executable), "cache"))
+}
+
+// awaitBuild waits until the site that a tab shows offers the game. A first build takes minutes on a busy machine.
+func awaitBuild(t testing.TB, tab *rig.Tab) {
+	t.Helper()
+	for end := time.Now().Add(8 * rig.Patience); tab.Eval(`fetch("/play").then(answer => answer.status)`) != float64(http.StatusOK); time.Sleep(250 * time.Millisecond) {
+		require.NotContains(t, fmt.Sprint(tab.Eval("document.body.innerText")), "could not build")
+		require.True(t, time.Now().Before(end), "the host has not built the game")
+	}
+}
+
+// scores returns the scoreboard of the server whose page the tab shows, as "NAME SCORE" for each player.
+func scores(tab *rig.Tab) any {
+	time.Sleep(400 * time.Millisecond) // the server keeps a board for that long
+	return tab.Eval(`fetch("/board").then((answer) => answer.text()).then((board) =>
+		[...new DOMParser().parseFromString(board, "text/html").querySelectorAll(".live td.name")].map((name) => name.textContent + " " + name.nextSibling.textContent).join())`)
+}
+
+// lanes writes an arena whose two spawns face along opposite walls. A player
+// who has not moved hits nothing, and one who walks right to the wall faces the other.
+func (u *user) lanes() string {
+	const spawn = "info_player_deathmatch"
+	room := testmap.Room(testmap.Box(-200, -80, 0, 200, 80, 200)).Put(spawn, geom.V(-150, 60, 0)).Put(spawn, geom.V(150, -60, 0), "angle", "180")
+	return u.write("lanes.map", string(room.Arena().Source))
+}
+
+func TestABrowserJoinsFragsReloadsAndOutlivesItsHost(t *testing.T) {
+	t.Parallel()
+	needChromium(t)
+	users := newLAN(t, 3)
+	for _, u := range users[:2] {
+		u.mayBuild()
+		// Three pictures are drawn in software at once.
+		require.NoError(t, settings.WriteFile(filepath.Join(u.home, "lanfall", "settings.json"), []byte(`{"max_fps": 30}`)))
+	}
+	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 0")
+	host := users[0].play("host", "Ada", "-bots", "0", "-instagib", "-map", users[0].lanes())
+	site := "http://" + users[0].machine.Addr + ":6175"
+
+	browser := rig.StartChromium(t, *users[2].machine)
+	tab := browser.NewTab(320, 180)
+	tab.Open(site)
+	tab.Await(`document.querySelector("#board").innerText.includes("Ada")`)
+	assert.Equal(t, false, tab.Eval("isSecureContext"))
+	awaitBuild(t, tab)
+	browser.Errors() // the 503s of the wait
+
+	tab.Do("Page.addScriptToEvaluateOnNewDocument", rig.Params{"source": listener}, nil)
+	tab.Open(site + "/play?name=Cy")
+	tab.Await(playing)
+	tab.Mouse(160, 90, true)
+	tab.Mouse(160, 90, false)
+	tab.Await("document.pointerLockElement")
+	tab.Mouse(160, 90, true)
+	tab.Await("window.heard")
+	tab.Key("KeyD", true)
+	host.await(object{"msg": "kill", "killer": "Cy", "victim": "Ada"})
+	tab.Key("KeyD", false)
+	tab.Mouse(160, 90, false)
+
+	heir := users[1].play("join", "Bob", "-spectate")
+	before := scores(tab)
+	require.Regexp(t, `^Cy [1-9],Ada 0$`, before)
+
+	reload(tab)
+	assert.Equal(t, before, scores(tab), "a reload gets the score back")
+	assert.Empty(t, browser.Errors())
+
+	host.signal(syscall.SIGKILL)
+	heir.await(object{"msg": "left", "player": "Ada", "reason": "the match moves to Bob"})
+	tab.Await("movedTo") // play.js is told once the game is connected to the new host
+	reload(tab)
+	assert.Equal(t, users[1].machine.Addr, tab.Eval("location.hostname"), "a reload goes to the new host's page")
+	assert.Equal(t, before, fmt.Sprint(scores(tab), ",Ada 0"))
+}
+
+func reload(tab *rig.Tab) {
+	tab.Eval(`window.old = true; movedTo ? reload() : location.reload()`)
+	tab.Await("!window.old && " + playing)
+}
+
+func TestTheRulesGiveTheSameHashesInABrowser(t *testing.T) {
+	t.Parallel()
+	needChromium(t)
+	const rules = "github.com/lanfall-game/lanfall/game/internal/sim/replay"
+	want, err := exec.Command("go", "run", rules).Output()
+	require.NoError(t, err)
+	require.NotEmpty(t, want)
+
+	u := newLAN(t, 1)[0]
+	// The flag is the real build's, so that both use the same compiled packages.
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(u.home, "rules.wasm"), rules)
+	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	out, err := compile.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	page := u.write("rules.html", `<script src=`+strconv.Quote(filepath.Join(goEnv(t, "GOROOT"), "lib", "wasm", "wasm_exec.js"))+`></script><script>
+		let printed = "";
+		console.log = (line) => printed += line + "\n";
+		const go = new Go();
+		fetch("rules.wasm").then((file) => file.arrayBuffer()).then((module) => WebAssembly.instantiate(module, go.importObject))
+			.then(({ instance }) => go.run(instance)).then(() => window.hashes = printed);
+	</script>`)
+
+	tab := rig.StartChromium(t, *u.machine, "--allow-file-access-from-files").NewTab(100, 100)
+	tab.Open("file://" + page)
+	tab.Await("window.hashes")
+	assert.Equal(t, string(want), tab.Eval("hashes"))
+}
