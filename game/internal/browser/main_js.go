@@ -17,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/ui"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/web/launch"
 )
 
@@ -26,7 +27,7 @@ func main() {
 	// Collecting garbage stops the only thread, so it is done seldom.
 	debug.SetGCPercent(300)
 	if err := run(); err != nil {
-		page.Call("fail", "The game has stopped: "+err.Error())
+		page.Call("fail", "The game has stopped. "+hud.Capitalised(err.Error()))
 	} else {
 		js.Global().Get("location").Call("assign", "/")
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/stage"
+	"github.com/lanfall-game/lanfall/game/internal/ui/touch"
 )
 
 // A page is a screen of the menus. Only the top one is shown, and gets the input.
@@ -274,5 +275,8 @@ func (a *app) presented() {
 
 // key names the first control of an action on the device in use, or else on the keyboard.
 func (a *app) key(action input.Action) string {
+	if label, found := touch.Label(action); found && a.In.Touching {
+		return label
+	}
 	return append(append(a.keys.Labels(action, a.In.Pad, a.layout), a.keys.Labels(action, false, a.layout)...), "?")[0]
 }

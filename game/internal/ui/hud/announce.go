@@ -205,7 +205,7 @@ func (h *HUD) teach(u *kit.UI, f *client.Frame, key func(input.Action) string) {
 		h.lesson.start(u.Now, lessonTime)
 	}
 	opacity := min(h.lesson.left(u.Now)*lessonTime, 1)
-	if opacity == 0 || f.Watching.Active {
+	if opacity == 0 || f.Watching.Active || u.In.Touching {
 		return
 	}
 	move, aim, menu := []string{key(input.Forward), key(input.StrafeLeft), key(input.Back), key(input.StrafeRight)}, "Mouse", "Esc"

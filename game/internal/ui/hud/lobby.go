@@ -93,6 +93,8 @@ func drawReadyPrompt(u *kit.UI, f *client.Frame, at paint.Point, key string) {
 	}
 	if me.Ready {
 		ribbon(u, at, paint.Green, "You are ready")
+	} else if u.In.Touching {
+		drawHints(u, at, paint.Ember, hint{"Menu", "then Ready, when you are"})
 	} else if u.In.Pad {
 		drawHints(u, at, paint.Ember, hint{"Start", "then Ready, when you are"})
 	} else {

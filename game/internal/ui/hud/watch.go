@@ -34,7 +34,7 @@ func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 		return
 	}
 	hints := []hint{{v.Key(input.NextWeapon), "Next"}, {v.Key(input.Jump), w.View.String()}}
-	if !u.In.Pad {
+	if !u.In.Pad && !u.In.Touching {
 		hints = append(hints, hint{v.Key(input.CleanView), "Hide"})
 	}
 	drawHints(u, at.Plus(0, -30), paint.White, hints...)

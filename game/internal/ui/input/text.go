@@ -31,7 +31,7 @@ type ime struct {
 // poll fills in the state's text. Field is nil while no text field has the focus.
 func (m *ime) poll(s *State, field *TextField) {
 	s.Typed, s.Erased = nil, 0
-	if s.Presses(MouseLeft) || field == nil {
+	if s.Presses(MouseLeft) || len(s.Touches) > 0 || field == nil {
 		m.dismissed = false
 	}
 	if field == nil || m.dismissed {
@@ -51,10 +51,16 @@ func (m *ime) poll(s *State, field *TextField) {
 		}
 		m.field = *field
 	}
+	// A phone's keyboard holds all that is typed as unfinished, and a tap on a button must not lose it.
+	if wasComposing && len(s.Touches) > 0 {
+		m.composer.Confirm()
+	}
 	handled, err := m.composer.Update()
 	// Text typed before the first session began, or with a broken input method, comes the plain way.
 	if err != nil || !wasActive && !handled && len(s.Typed) == 0 {
 		s.Typed = ebiten.AppendInputChars(nil)
+		// Or the next frame would cancel the session as stale, with whatever it has been given since.
+		m.field.Before += string(s.Typed)
 	}
 	if handled && (wasComposing || s.Composing != "") {
 		s.dropKeys()
@@ -67,6 +73,10 @@ func (m *ime) poll(s *State, field *TextField) {
 
 func (m *ime) start(s *State) {
 	m.active = true
+	// A phone shows its keyboard only if the focus comes with a tap, which is what Ebitengine waits for.
+	if !s.Touching {
+		focusTextInput()
+	}
 	m.composer.OnNewSession = func() *textinput.SessionOptions {
 		return &textinput.SessionOptions{CaretBounds: m.field.Caret, TextBeforeCaret: m.field.Before, TextAfterCaret: m.field.After}
 	}

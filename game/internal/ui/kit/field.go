@@ -67,7 +67,8 @@ func (e *editor) show(u *UI, room paint.Rect, f Field, text *string, t interacti
 }
 
 func (e *editor) update(u *UI, room paint.Rect, f Field, text string, clicked bool) {
-	replacing := f.Replace && !e.started
+	// On a touch screen it takes a tap to bring up the keyboard.
+	replacing := f.Replace && (!e.started || clicked && u.In.Touching)
 	if !e.started || text != e.text {
 		*e = editor{started: true, text: text, caret: len(text), anchor: len(text), clickedAt: math.Inf(-1)}
 	}

@@ -43,6 +43,16 @@ var buttons = [...]button{
 	{input.Chat, "Chat", 196, 48, 30, false},
 }
 
+// Label is the text on an action's button, if it has one.
+func Label(action input.Action) (label string, found bool) {
+	for _, b := range buttons {
+		if b.action == action {
+			return b.label, true
+		}
+	}
+	return "", false
+}
+
 func (b *button) centre(screen paint.Rect) paint.Point {
 	return paint.Pt(math.Mod(b.x+screen.W, screen.W), math.Mod(b.y+screen.H, screen.H))
 }
