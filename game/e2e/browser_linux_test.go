@@ -74,9 +74,57 @@ func (u *user) lanes() string {
 	return u.write("lanes.map", string(room.Arena().Source))
 }
 
-func TestABrowserJoinsFragsReloadsAndOutlivesItsHost(t *testing.T) {
+func TestABrowser(t *testing.T) {
 	t.Parallel()
 	needChromium(t)
+	// One after the other, so that the game is built once.
+	t.Run("gives a password and watches a replay", browserGivesAPasswordAndWatchesAReplay)
+	t.Run("frags, reloads and outlives its host", browserFragsReloadsAndOutlivesItsHost)
+}
+
+func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
+	const shown = `performance.getEntriesByName("shown").length`
+	users := newLAN(t, 2)
+	users[0].mayBuild()
+	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 1")
+	server := users[0].serve("-map", users[0].pit(), "-bots", "2", "-instagib", "-password", "pizza")
+	address := users[0].machine.Addr + ":6175"
+	browser := rig.StartChromium(t, *users[1].machine)
+
+	laptop := browser.NewTab(320, 180)
+	laptop.Open("http://" + address)
+	awaitBuild(t, laptop)
+	laptop.Open("http://" + address + "/play?name=Kay")
+	laptop.Await(shown)
+	laptop.Frames()
+	laptop.Type("pizza")
+	laptop.Frames()
+	laptop.Key("Enter", true)
+	server.await(object{"msg": "joined", "player": "Kay"})
+
+	laptop.Open("http://me:pizza@" + address + "/unlock")
+	laptop.Await(`document.querySelector(".replay a")`)
+	laptop.Open("http://" + address + fmt.Sprint(laptop.Eval(`document.querySelector(".replay a").getAttribute("href")`)))
+	laptop.Await(playing)
+	laptop.Key("Escape", true)
+	laptop.Await(`location.pathname == "/"`)
+
+	laptop.Do("Page.addScriptToEvaluateOnNewDocument", rig.Params{"source": "HTMLCanvasElement.prototype.getContext = () => null"}, nil)
+	laptop.Open("http://" + address + "/play")
+	laptop.Await(`document.body.innerText.includes("no WebGL 2")`)
+
+	phone := browser.NewTab(422, 195)
+	phone.Do("Emulation.setTouchEmulationEnabled", rig.Params{"enabled": true}, nil)
+	phone.Open("http://" + address + "/play?name=Tia")
+	phone.Await(shown)
+	phone.Tap(240, 106) // the field
+	phone.Do("Input.insertText", rig.Params{"text": "pizza"}, nil)
+	phone.Frames()
+	phone.Tap(265, 125) // Join
+	server.await(object{"msg": "joined", "player": "Tia"})
+}
+
+func browserFragsReloadsAndOutlivesItsHost(t *testing.T) {
 	users := newLAN(t, 3)
 	for _, u := range users[:2] {
 		u.mayBuild()
@@ -133,7 +181,9 @@ func TestTheRulesGiveTheSameHashesInABrowser(t *testing.T) {
 	t.Parallel()
 	needChromium(t)
 	const rules = "github.com/lanfall-game/lanfall/game/internal/sim/replay"
-	want, err := exec.Command("go", "run", rules).Output()
+	// The built-in arenas would take a browser half a minute, and the program's own has some of everything.
+	const quick = "-built-in=false"
+	want, err := exec.Command("go", "run", rules, quick).Output()
 	require.NoError(t, err)
 	require.NotEmpty(t, want)
 
@@ -147,6 +197,7 @@ func TestTheRulesGiveTheSameHashesInABrowser(t *testing.T) {
 		let printed = "";
 		console.log = (line) => printed += line + "\n";
 		const go = new Go();
+		go.argv.push("`+quick+`");
 		fetch("rules.wasm").then((file) => file.arrayBuffer()).then((module) => WebAssembly.instantiate(module, go.importObject))
 			.then(({ instance }) => go.run(instance)).then(() => window.hashes = printed);
 	</script>`)

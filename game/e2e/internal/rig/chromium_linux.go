@@ -79,6 +79,7 @@ func (c *Chromium) read(answers *os.File) {
 		case c.waiting[m.ID] != nil:
 			c.waiting[m.ID] <- m
 			delete(c.waiting, m.ID)
+		case strings.Contains(params, "call to released function"): // oto's, when two clicks come before the sound has started
 		case m.Method == "Runtime.exceptionThrown", m.Method == "Runtime.consoleAPICalled",
 			m.Method == "Log.entryAdded" && strings.Contains(params, `"level":"error"`):
 			c.errors = append(c.errors, params)
@@ -181,15 +182,32 @@ func (t *Tab) Key(code string, down bool) {
 	t.Do("Input.dispatchKeyEvent", Params{"type": kind, "code": code, "key": strings.TrimPrefix(code, "Key")}, nil)
 }
 
+// Type types letters as fast as the page takes them.
+func (t *Tab) Type(letters string) {
+	for _, letter := range strings.Split(letters, "") {
+		code := "Key" + strings.ToUpper(letter)
+		t.Do("Input.dispatchKeyEvent", Params{"type": "keyDown", "code": code, "key": letter, "text": letter}, nil)
+		t.Key(code, false)
+	}
+}
+
+// Frames waits until the page has drawn a few, and so has seen the input so far.
+func (t *Tab) Frames() {
+	for range 3 {
+		t.Eval("new Promise(requestAnimationFrame)")
+	}
+}
+
+// Tap touches the screen at a place.
+func (t *Tab) Tap(x, y int) {
+	t.Do("Input.dispatchTouchEvent", Params{"type": "touchStart", "touchPoints": []Params{{"x": x, "y": y}}}, nil)
+	t.Frames()
+	t.Do("Input.dispatchTouchEvent", Params{"type": "touchEnd", "touchPoints": []Params{}}, nil)
+	t.Frames()
+}
+
 // Mouse presses or releases the left button at a place.
 func (t *Tab) Mouse(x, y int, down bool) {
 	kind := map[bool]string{true: "mousePressed", false: "mouseReleased"}[down]
 	t.Do("Input.dispatchMouseEvent", Params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}, nil)
-}
-
-// Screenshot returns the page as a PNG.
-func (t *Tab) Screenshot() []byte {
-	var shot struct{ Data []byte }
-	t.Do("Page.captureScreenshot", nil, &shot)
-	return shot.Data
 }

@@ -6,6 +6,7 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -26,17 +27,22 @@ const (
 )
 
 func main() {
-	if err := report(os.Stdout); err != nil {
+	builtIn := flag.Bool("built-in", true, "play the built-in arenas too")
+	flag.Parse()
+	var others []assets.Arena
+	if *builtIn {
+		others = assets.Arenas() // an arena.Library has none of them in a browser
+	}
+	if err := report(os.Stdout, others); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func report(out io.Writer) error {
+func report(out io.Writer, others []assets.Arena) error {
 	arenas := []*arena.Arena{course()}
-	// An arena.Library has none of these in a browser.
-	for _, builtIn := range assets.Arenas() {
-		a, err := arena.Parse(builtIn.Name, builtIn.Source)
+	for _, other := range others {
+		a, err := arena.Parse(other.Name, other.Source)
 		if err != nil {
 			return err
 		}

@@ -66,16 +66,20 @@ func Unpack(packed []byte) (*Game, error) {
 	}, nil
 }
 
-// Build compiles the module at root for browsers, at the lowest priority so that
-// a match beside it does not stutter. Env is added to the environment of the go command.
-func Build(ctx context.Context, root string, env ...string) (packed []byte, err error) {
+// Build compiles the module at root for browsers.
+func Build(ctx context.Context, root string) (packed []byte, err error) {
+	return compile(ctx, root, (*exec.Cmd).Start)
+}
+
+// compile starts the go command with start, and adds env to its environment.
+func compile(ctx context.Context, root string, start func(*exec.Cmd) error, env ...string) (packed []byte, err error) {
 	folder, err := os.MkdirTemp("", "lanfall-browser")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
 	env = append([]string{"GOOS=js", "GOARCH=wasm", "GOWASM=", "CGO_ENABLED=0", "GOTMPDIR=" + folder}, env...)
-	goRoot, err := goCommand(ctx, root, env, "env", "GOROOT")
+	goRoot, err := goCommand(ctx, root, start, env, "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +88,7 @@ func Build(ctx context.Context, root string, env ...string) (packed []byte, err 
 		return nil, err
 	}
 	path := filepath.Join(folder, "game.wasm")
-	if _, err := goCommand(ctx, root, env, "build", "-trimpath", "-buildvcs=false", "-tags", "nethttpomithttp2", "-ldflags", "-s -w", "-o", path, Package); err != nil {
+	if _, err := goCommand(ctx, root, start, env, "build", "-trimpath", "-buildvcs=false", "-tags", "nethttpomithttp2", "-ldflags", "-s -w", "-o", path, Package); err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(path)
@@ -94,11 +98,11 @@ func Build(ctx context.Context, root string, env ...string) (packed []byte, err 
 	return pack(loader, module), nil
 }
 
-func goCommand(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+func goCommand(ctx context.Context, dir string, start func(*exec.Cmd) error, env []string, args ...string) (string, error) {
 	var out, complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(os.Environ(), env...), &out, &complaints
-	err := startInBackground(cmd)
+	err := start(cmd)
 	if err == nil {
 		err = cmd.Wait()
 	}

@@ -94,7 +94,8 @@ func (s *Source) build(ctx context.Context) ([]byte, error) {
 		return nil, s.fail(ErrNoGo)
 	}
 	// Building this executable fetched every module that is needed, and hosting must not reach for the internet.
-	packed, err := Build(ctx, s.root, "GOPROXY=off")
+	// The low priority keeps the match beside it from stuttering.
+	packed, err := compile(ctx, s.root, startInBackground, "GOPROXY=off")
 	if err != nil {
 		_ = s.fail(ErrFailed) // the page does not show paths of this machine
 		return nil, fmt.Errorf("the game cannot be built for browsers: %w", err)
