@@ -54,12 +54,20 @@ const MaxSpectators = 32
 // MaxPeople is how many connections the server needs.
 func (s *Settings) MaxPeople() int { return min(s.MaxPlayers+MaxSpectators, sim.MaxSeats) }
 
-// ScoreLimit returns the field that holds a mode's limit.
+// ScoreLimit returns the field that holds a mode's limit. It goes by what the
+// mode counts, so that a new mode needs no setting of its own.
 func (s *Settings) ScoreLimit(mode entities.Mode) *int {
-	return [entities.AllModes]*int{
-		entities.Deathmatch: &s.FragLimit, entities.TeamDeathmatch: &s.TeamFragLimit, entities.CaptureTheFlag: &s.CaptureLimit,
-		entities.Duel: &s.DuelLimit, entities.Elimination: &s.RoundLimit,
-	}[mode]
+	switch spec := &sim.Modes[mode]; {
+	case spec.Rounds:
+		return &s.RoundLimit
+	case spec.Flags:
+		return &s.CaptureLimit
+	case spec.Queue:
+		return &s.DuelLimit
+	case mode.HasTeams():
+		return &s.TeamFragLimit
+	}
+	return &s.FragLimit
 }
 
 func (s *Settings) describeLimits() string {

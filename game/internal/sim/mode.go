@@ -1,21 +1,16 @@
 package sim
 
-import (
-	"time"
-
-	"github.com/lanfall-game/lanfall/entities"
-)
+import "github.com/lanfall-game/lanfall/entities"
 
 // ModeSpec is what sets a mode apart. Its word, its title and whether it has
 // teams are methods of [entities.Mode].
 type ModeSpec struct {
 	// Summary explains the mode to players in one sentence.
 	Summary string
-	// Unit is what ScoreLimit counts, in the plural.
+	// Unit is what the score limit counts, in the plural.
 	Unit string
-	// ScoreLimit and TimeLimit are the usual limits.
-	ScoreLimit int
-	TimeLimit  time.Duration
+	// Limits are the score limits that the menus offer; 0 is none.
+	Limits []int
 	// Flags puts the arena's flags in play, and starts teams at their own spawns.
 	Flags bool
 	// Pickups puts the arena's items in play, and PowerUp its Overdrive too.
@@ -32,23 +27,28 @@ type ModeSpec struct {
 var Modes = [entities.AllModes]ModeSpec{
 	entities.Deathmatch: {
 		Summary: "Everyone for themselves. Each frag is a point.",
-		Unit:    "frags", ScoreLimit: 20, TimeLimit: 10 * time.Minute, Pickups: true, PowerUp: true, hooks: deathmatch{},
+		Unit:    "frags", Limits: []int{0, 1, 5, 10, 15, 20, 25, 30, 50, 100},
+		Pickups: true, PowerUp: true, hooks: deathmatch{},
 	},
 	entities.TeamDeathmatch: {
 		Summary: "Orange against Blue. Each frag is a point for the team.",
-		Unit:    "frags", ScoreLimit: 50, TimeLimit: 10 * time.Minute, Pickups: true, PowerUp: true, hooks: teamDeathmatch{},
+		Unit:    "frags", Limits: []int{0, 10, 20, 30, 40, 50, 75, 100, 200},
+		Pickups: true, PowerUp: true, hooks: teamDeathmatch{},
 	},
 	entities.CaptureTheFlag: {
 		Summary: "Bring the other team's flag to your own, while yours is at home.",
-		Unit:    "captures", ScoreLimit: 5, TimeLimit: 10 * time.Minute, Flags: true, Pickups: true, PowerUp: true, hooks: captureTheFlag{},
+		Unit:    "captures", Limits: []int{0, 1, 2, 3, 5, 8, 10},
+		Flags: true, Pickups: true, PowerUp: true, hooks: captureTheFlag{},
 	},
 	entities.Duel: {
 		Summary: "Two fight while the rest queue. The winner stays.",
-		Unit:    "frags", ScoreLimit: 10, TimeLimit: 5 * time.Minute, Pickups: true, Queue: true, hooks: duel{},
+		Unit:    "frags", Limits: []int{0, 1, 3, 5, 10, 15, 20},
+		Pickups: true, Queue: true, hooks: duel{},
 	},
 	entities.Elimination: {
 		Summary: "Teams, every weapon, and one life a round.",
-		Unit:    "rounds", ScoreLimit: 7, TimeLimit: 15 * time.Minute, Rounds: true, SafeSplash: true, hooks: elimination{},
+		Unit:    "rounds", Limits: []int{0, 1, 2, 3, 5, 7, 10, 15},
+		Rounds: true, SafeSplash: true, hooks: elimination{},
 	},
 }
 

@@ -36,7 +36,7 @@ func TestEveryModeIsDescribed(t *testing.T) {
 		assert.NotEmpty(t, entities.Mode(mode).Title())
 		assert.NotEmpty(t, spec.Summary, mode)
 		assert.NotEmpty(t, spec.Unit, mode)
-		assert.Positive(t, spec.ScoreLimit, mode)
+		assert.NotEmpty(t, spec.Limits, mode)
 		assert.NotNil(t, spec.hooks, mode)
 	}
 }

@@ -40,21 +40,12 @@ func botRows(a *app, row func() paint.Rect, s *server.Settings, people int) {
 	a.Explain("If you are new to arena shooters, start with Easy.")
 }
 
-// scoreLimits are those that the menus offer for each mode.
-var scoreLimits = [entities.AllModes][]int{
-	entities.Deathmatch:     {0, 1, 5, 10, 15, 20, 25, 30, 50, 100},
-	entities.TeamDeathmatch: {0, 10, 20, 30, 40, 50, 75, 100, 200},
-	entities.CaptureTheFlag: {0, 1, 2, 3, 5, 8, 10},
-	entities.Duel:           {0, 1, 3, 5, 10, 15, 20},
-	entities.Elimination:    {0, 1, 2, 3, 5, 7, 10, 15},
-}
-
 // ruleRows edits the mutator and a mode's limits.
 func ruleRows(a *app, row func() paint.Rect, s *server.Settings, mode entities.Mode) {
 	a.Toggle(row(), "Instagib", &s.Instagib)
 	a.Explain("Everybody has only the Lance, which kills with one shot.")
 	unit := strings.TrimSuffix(sim.Modes[mode].Unit, "s")
-	kit.Choose(&a.UI, row(), "Score limit", s.ScoreLimit(mode), scoreLimits[mode], func(n int) string { return limitLabel(n, unit) })
+	kit.Choose(&a.UI, row(), "Score limit", s.ScoreLimit(mode), sim.Modes[mode].Limits, func(n int) string { return limitLabel(n, unit) })
 	const minute = time.Minute
 	times := []time.Duration{0, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 20 * minute, 30 * minute}
 	kit.Choose(&a.UI, row(), "Time limit", &s.TimeLimit, times, func(d time.Duration) string {

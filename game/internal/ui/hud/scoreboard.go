@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -258,7 +259,7 @@ func Verdict(s *client.Standings) (word, sentence string) {
 		return "Draw", "Nobody is ahead"
 	case won:
 		return "Victory", sentence
-	case me.Me && (s.Mode.HasTeams() || s.Mode == entities.Duel):
+	case me.Me && (s.Mode.HasTeams() || sim.Modes[s.Mode].Queue):
 		return "Defeat", sentence
 	}
 	return "Match over", sentence
