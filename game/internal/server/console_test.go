@@ -167,7 +167,7 @@ func TestAnAdministratorRunsAFullLockedServer(t *testing.T) {
 	require.ErrorContains(t, err, "wrong password")
 	_, err = p.administer(key, "map "+path)
 	require.ErrorContains(t, err, "no arena called", "it cannot have the server's files opened")
-	reply, err = p.administer(key, "kick Pest\x1b[2J")
+	_, err = p.administer(key, "kick Pest\x1b[2J")
 	require.Error(t, err)
 	reply, err = p.administer(key, "kick Pest")
 	require.NoError(t, err)

@@ -249,12 +249,13 @@ func (m *match) board() hud.Board {
 }
 
 func (m *match) drawHUD(a *app, typing bool) {
-	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: m.party.clean && m.Watching.Active, SaveFault: m.SaveFault})
+	clean := m.party.clean && m.Watching.Active
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: clean, SaveFault: m.SaveFault})
 	if m.graphs && !typing {
 		m.drawPinned(a)
 	}
 	// A host is shown the address for as long as nobody has found the match.
-	if m.Hosted != nil && !m.Solo && m.people() == 1 && !(m.party.clean && m.Watching.Active) {
+	if m.Hosted != nil && !m.Solo && m.people() == 1 && !clean {
 		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))
 		m.invite.draw(&a.UI, paint.Box(20, 56, 300, 140), 66, paint.Start)
 	}
