@@ -1,6 +1,8 @@
 package server
 
 import (
+	"time"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -16,6 +18,8 @@ type bots struct {
 	// view is shared by all bots. It is of the world viewOf, at the tick in it.
 	view   bot.View
 	viewOf *sim.World
+	// hostLoadedAt is the tick by which the host has drawn its first frames.
+	hostLoadedAt int64
 }
 
 // fill keeps the number of bots at what was asked for and fits.
@@ -111,12 +115,16 @@ func (b *bots) navigation() *bot.Map {
 }
 
 // hostIsLoading reports whether this program's own player has yet to enter the
-// arena. Its picture needs the cores first, or the game takes longer to start.
+// arena, or has only just. Its first frames need the cores, or the game starts later.
 func (b *bots) hostIsLoading() bool {
+	const firstFrames = time.Second / 2
+	// The server's first ticks come before its own player has connected.
+	loading := !b.options.Dedicated && b.lobby.people == 0
 	for m := range b.lobby.all {
-		if m.Host {
-			return m.Entity == 0
-		}
+		loading = loading || m.Host && m.Entity == 0
 	}
-	return false
+	if loading {
+		b.hostLoadedAt = b.world.Tick + b.rate.Ticks(firstFrames)
+	}
+	return b.world.Tick < b.hostLoadedAt
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 )
 
+// loadingFrame is the time between frames of the loading screen at launch.
+const loadingFrame = 80 * time.Millisecond
+
 // window joins the app to Ebitengine. The arena is drawn on Ebitengine's
 // offscreen frame, and the menus and HUD straight on the screen, so that they
 // stay sharp at any render scale.
@@ -136,6 +139,9 @@ func (w *window) Update() error {
 	}
 	w.app.setFocused(ebiten.IsFocused())
 	if pacesFrames {
+		if w.app.match != nil {
+			w.app.stage.AwaitFirst(loadingFrame)
+		}
 		time.Sleep(w.limiter.delay(time.Since(w.began), w.app.prefs.MaxFPS))
 	}
 	now := time.Since(w.began).Seconds()

@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -96,6 +97,18 @@ func build(a *arena.Arena, cache string, host render.Host) *set {
 		}
 	}()
 	return s
+}
+
+// AwaitFirst waits, for at most limit, while the first arena is being built. Without
+// a graphics card, drawing the loading screen at full speed would take half the processor.
+func (s *Stage) AwaitFirst(limit time.Duration) {
+	if s.shown != nil || s.next == nil {
+		return
+	}
+	select {
+	case <-s.next.done:
+	case <-time.After(limit):
+	}
 }
 
 // Progress is how far the arena asked for has come, from 0 to 1.
