@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -90,7 +91,8 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 	if l.fault != nil {
 		return l.fault
 	}
-	if a.Path != "" && a.Pictures == nil {
+	// A browser has no files. Saying so keeps the scaler and the image encoders out of its download.
+	if runtime.GOOS != "js" && a.Path != "" && a.Pictures == nil {
 		l.findPictures(filepath.Dir(a.Path))
 	}
 	a.assignPictures()
