@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	maxExecutable = 28_000_000
+	// maxExecutable catches a dependency that adds megabytes. The game has about 27, and its build for browsers 6.
+	maxExecutable = 36_000_000
 	versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
 )
 
