@@ -46,6 +46,8 @@ type downloads struct {
 	judgedAt  time.Time
 	// sent counts the bytes since then.
 	sent int
+	// congested is set once the pings have risen. The rate is then near the network's, and grows slowly.
+	congested bool
 }
 
 func newDownloads(megabytesPerSecond int, status func() server.Status) *downloads {
@@ -106,7 +108,7 @@ func (d *downloads) judge(now time.Time, bytes int) {
 	}
 	if elapsed > pause {
 		clear(d.calm)
-		speed = startRate
+		speed, d.congested = startRate, false
 	}
 	used := float64(d.sent) / elapsed.Seconds()
 	delay, anybody := d.addedDelay()
@@ -114,8 +116,11 @@ func (d *downloads) judge(now time.Time, bytes int) {
 	case !anybody:
 		speed = d.maxRate
 	case delay > pingMargin && delay > d.lastDelay:
-		speed = 0.8 * min(speed, used)
-	case delay <= pingMargin && used > speed/2:
+		speed, d.congested = 0.8*min(speed, used), true
+	case delay > pingMargin || used <= speed/2:
+	case d.congested:
+		speed *= 1.01
+	default:
 		speed *= 1.1
 	}
 	d.judgedAt, d.sent, d.lastDelay = now, 0, delay
