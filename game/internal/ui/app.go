@@ -25,9 +25,6 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/touch"
 )
 
-// A page is a screen of the menus. Only the top one is shown, and gets the input.
-type page interface{ show(*app) }
-
 // app is the state of the menus and the match, and does not touch the real
 // window. Each frame calls advance, then compose.
 type app struct {
@@ -39,12 +36,11 @@ type app struct {
 	mixer  sound.Mixer
 	stage  stage.Stage
 
-	// pages is a stack of screens, shown over the match or else over the main menu.
-	pages []page
+	pageStack
 	match *match
-	// backdrop loads the arena behind the menus, and dropped a file dropped on the window.
-	backdrop, dropped *job[*arena.Arena]
-	tour              scene.Scene
+	// backdrop loads the arena behind the menus.
+	backdrop *job[*arena.Arena]
+	tour     scene.Scene
 	// leaving counts the matches that are still disconnecting.
 	leaving sync.WaitGroup
 
@@ -58,14 +54,14 @@ type app struct {
 	quit   bool
 	// failure is why the match that the command line asked for never began.
 	failure error
-	// savedAt is when the settings were last checked for changes.
-	savedAt float64
-	warning warning
+	saver   saver
+	drops   dropTarget
 	web     pageState
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
 	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
+	a.saver.app, a.drops.app = a, a
 	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
 	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)
@@ -109,7 +105,7 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	a.match.commanded = true
 	// The notices wait behind the match, so show the gist now.
 	if err := errors.Join(opts.diskFull, damage); err != nil {
-		a.warn(err)
+		a.saver.warn(err)
 	}
 	return a
 }
@@ -122,7 +118,7 @@ func (a *app) close() {
 	for len(a.pages) > 0 {
 		a.pop()
 	}
-	if err := a.saveBeforeExit(); err != nil {
+	if err := a.saver.saveBeforeExit(); err != nil {
 		a.report(err)
 	}
 	a.stage.Close()
@@ -140,23 +136,6 @@ func (a *app) playOptions() play.Options {
 		opts.Secret, opts.Account = carried.Secret, carried.Account
 	}
 	return opts
-}
-
-func (a *app) push(p page) { a.pages = append(a.pages, p) }
-
-func (a *app) pop() {
-	if p, ok := a.top().(interface{ close() }); ok {
-		p.close()
-	}
-	a.pages = a.pages[:len(a.pages)-1]
-}
-
-// top is the page that is shown, or nil.
-func (a *app) top() page {
-	if len(a.pages) == 0 {
-		return nil
-	}
-	return a.pages[len(a.pages)-1]
 }
 
 func (a *app) complain(title string, err error) {
@@ -186,9 +165,9 @@ func (a *app) advance(in *input.State, now float64) {
 		a.prefs.Fullscreen, in.Pressed = a.fullscreen, in.Pressed[:0]
 	}
 	a.mixer.SetVolume(a.prefs.Volume)
-	a.autosave()
+	a.saver.autosave()
 	if !inBrowser {
-		a.followDrop()
+		a.drops.follow()
 	}
 	if replay := a.watching(); replay != nil {
 		replay.advance(a)
@@ -251,7 +230,7 @@ func (a *app) compose(size image.Point) {
 	if a.prefs.ShowFPS && a.aiming() {
 		a.Text(paint.Box(20, 12, 100, 18), kit.Note.In(paint.White).Shadowed(), fmt.Sprintf("%.0f fps", 1/max(a.meanSeconds, 1e-4)))
 	}
-	a.warning.draw(&a.UI)
+	a.saver.warning.draw(&a.UI)
 	if a.opts.Observe != nil {
 		a.opts.Observe(a.Screen, a.Labels)
 	}

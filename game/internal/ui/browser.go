@@ -234,7 +234,7 @@ func (p *browserPage) showDetails(a *app, box paint.Rect, s discover.Server) {
 
 func (a *app) join(address, password string) {
 	// A player who crashes must come back under the same name to get their score.
-	a.save()
+	a.saver.save()
 	opts := a.playOptions()
 	opts.Password = password
 	if inBrowser {

@@ -10,17 +10,23 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 )
 
-// takeDrop starts adding the files dropped on the window to the player's arenas.
-func (a *app) takeDrop(files fs.FS) {
-	if a.opts.Problem != nil {
+// A dropTarget takes the files that are dropped on the window.
+type dropTarget struct {
+	*app
+	adding *job[*arena.Arena]
+}
+
+// take starts adding the files dropped on the window to the player's arenas.
+func (d *dropTarget) take(files fs.FS) {
+	if d.opts.Problem != nil {
 		return
 	}
 	if source, found := droppedReplay(files); found {
-		a.watch(source)
+		d.watch(source)
 		return
 	}
-	library := a.opts.Play.Library
-	a.dropped = startJob(func() (last *arena.Arena, err error) {
+	library := d.opts.Play.Library
+	d.adding = startJob(func() (last *arena.Arena, err error) {
 		entries, err := fs.ReadDir(files, ".")
 		for _, entry := range entries {
 			added, failure := addArena(library, files, entry)
@@ -50,26 +56,26 @@ func addArena(library arena.Library, files fs.FS, entry fs.DirEntry) (*arena.Are
 	return library.Add(entry.Name(), source)
 }
 
-// followDrop leads from an added arena to the screen where it can be played.
-func (a *app) followDrop() {
-	if !a.dropped.finished() {
+// follow leads from an added arena to the screen where it can be played.
+func (d *dropTarget) follow() {
+	if !d.adding.finished() {
 		return
 	}
-	added, err := a.dropped.value, a.dropped.err
-	a.dropped = nil
-	picking, isPicking := a.top().(interface{ pick(*app, string) })
+	added, err := d.adding.value, d.adding.err
+	d.adding = nil
+	picking, isPicking := d.top().(interface{ pick(*app, string) })
 	switch {
 	case added == nil:
 	case isPicking:
-		picking.pick(a, added.Name)
-	case a.match == nil:
-		a.openSetup(true).pick(a, added.Name)
-	case a.match.Hosted != nil:
-		a.openChange().pick(a, added.Name)
+		picking.pick(d.app, added.Name)
+	case d.match == nil:
+		d.openSetup(true).pick(d.app, added.Name)
+	case d.match.Hosted != nil:
+		d.openChange().pick(d.app, added.Name)
 	default:
-		a.push(noticePage{title: "Arena added", text: added.Name + " is now among your arenas, for when you host."})
+		d.push(noticePage{title: "Arena added", text: added.Name + " is now among your arenas, for when you host."})
 	}
 	if err != nil {
-		a.complain("Cannot add that arena", err)
+		d.complain("Cannot add that arena", err)
 	}
 }

@@ -200,7 +200,7 @@ func TestNoDisplayNamesServe(t *testing.T) {
 
 func TestDroppedMapIsKeptAndOffered(t *testing.T) {
 	d := drive(t, nil)
-	d.takeDrop(fstest.MapFS{"my yard.map": {Data: []byte(floor + "// mine\n")}, "notes.map": {Data: []byte("{ nonsense")}})
+	d.drops.take(fstest.MapFS{"my yard.map": {Data: []byte(floor + "// mine\n")}, "notes.map": {Data: []byte("{ nonsense")}})
 	d.await("Cannot add that arena notes")
 	d.click("OK")
 	d.await("1 spawn point")
@@ -208,7 +208,7 @@ func TestDroppedMapIsKeptAndOffered(t *testing.T) {
 	assert.Contains(t, d.opts.Play.Library.Names(), d.opts.Play.Arena)
 
 	d = playing(t)
-	d.takeDrop(fstest.MapFS{"yard.map": {Data: []byte(floor + "// mine\n")}})
+	d.drops.take(fstest.MapFS{"yard.map": {Data: []byte(floor + "// mine\n")}})
 	d.await("1 spawn point")
 	d.click("Start new match")
 	d.until("the new arena", func() bool { return d.match.inPlay() && d.match.ArenaName == "yard" })

@@ -51,8 +51,8 @@ func (a *app) watch(source replays.Source) *replayPage {
 }
 
 // watching is the replay that is open, or nil.
-func (a *app) watching() *replayPage {
-	for _, open := range a.pages {
+func (s *pageStack) watching() *replayPage {
+	for _, open := range s.pages {
 		if p, ok := open.(*replayPage); ok {
 			return p
 		}

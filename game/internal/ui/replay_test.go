@@ -29,7 +29,7 @@ func keptReplay(t *testing.T) []byte {
 
 func TestADroppedReplayIsSteeredByKeysAndPointer(t *testing.T) {
 	d := drive(t, nil)
-	d.takeDrop(fstest.MapFS{"notes.txt": {Data: []byte("no")}, "final (1).bin": {Data: keptReplay(t)}})
+	d.drops.take(fstest.MapFS{"notes.txt": {Data: []byte("no")}, "final (1).bin": {Data: keptReplay(t)}})
 	d.await("Leave")
 	p := d.watching()
 	player, replay := p.player, p.player.Replay
@@ -64,7 +64,7 @@ func TestADroppedReplayIsSteeredByKeysAndPointer(t *testing.T) {
 	d.press(input.Escape)
 	assert.True(t, d.shows("Quit"))
 
-	d.takeDrop(fstest.MapFS{"x.replay": {Data: keptReplay(t)[:100]}})
+	d.drops.take(fstest.MapFS{"x.replay": {Data: keptReplay(t)[:100]}})
 	d.await("x.replay is damaged")
 }
 

@@ -71,7 +71,7 @@ func (p *fetchPage) step(a *app) (source replays.Source, done bool, err error) {
 	case p.saving.finished():
 		// A replay that cannot be saved is played from memory.
 		if p.saving.err != nil {
-			a.warn(p.saving.err)
+			a.saver.warn(p.saving.err)
 		}
 		return p.saving.value, true, nil
 	case p.saving != nil, m.Replays.Fetching:

@@ -12,6 +12,14 @@ const (
 	warningTime = 8
 )
 
+// A saver keeps the settings on disk, and tells the player what cannot be saved.
+type saver struct {
+	*app
+	// savedAt is when the settings were last checked for changes.
+	savedAt float64
+	warning warning
+}
+
 // A warning is a line shown on top of any screen, which does not stop the game.
 type warning struct {
 	text  string
@@ -19,12 +27,12 @@ type warning struct {
 }
 
 // warn tells the player of a problem, on screen and in the terminal.
-func (a *app) warn(err error) {
-	if text := sentence(err); text != a.warning.text {
-		a.warning.text = text
-		a.report(err)
+func (s *saver) warn(err error) {
+	if text := sentence(err); text != s.warning.text {
+		s.warning.text = text
+		s.report(err)
 	}
-	a.warning.until = a.Now + warningTime
+	s.warning.until = s.Now + warningTime
 }
 
 func (w warning) draw(u *kit.UI) {
@@ -41,35 +49,35 @@ func (w warning) draw(u *kit.UI) {
 
 // autosave saves changed settings soon after the change, wherever it was made,
 // so that a failure is shown while the window is still open.
-func (a *app) autosave() {
-	if a.Now-a.savedAt >= autosaveEvery && a.opts.Problem == nil {
-		a.save()
+func (s *saver) autosave() {
+	if s.Now-s.savedAt >= autosaveEvery && s.opts.Problem == nil {
+		s.save()
 	}
 }
 
 // save writes the settings if they have changed since the last attempt, and warns if that fails.
-func (a *app) save() {
-	a.savedAt = a.Now
-	a.prefs.Keys = a.keys.SaveTo(a.prefs.Keys)
-	if !a.prefs.Changed() {
+func (s *saver) save() {
+	s.savedAt = s.Now
+	s.prefs.Keys = s.keys.SaveTo(s.prefs.Keys)
+	if !s.prefs.Changed() {
 		return
 	}
-	if err := a.prefs.Save(); err != nil {
-		a.warn(err)
+	if err := s.prefs.Save(); err != nil {
+		s.warn(err)
 	}
 }
 
 // saveBeforeExit tries once more, since the disk may have room again.
-func (a *app) saveBeforeExit() error {
-	a.prefs.Keys = a.keys.SaveTo(a.prefs.Keys)
-	return a.prefs.Save()
+func (s *saver) saveBeforeExit() error {
+	s.prefs.Keys = s.keys.SaveTo(s.prefs.Keys)
+	return s.prefs.Save()
 }
 
 // quitFromMenu ends the program, after a notice if settings are about to be lost.
-func (a *app) quitFromMenu() {
-	if err := a.saveBeforeExit(); err != nil {
-		a.push(noticePage{title: "Settings not saved", text: sentence(err), fatal: true})
+func (s *saver) quitFromMenu() {
+	if err := s.saveBeforeExit(); err != nil {
+		s.push(noticePage{title: "Settings not saved", text: sentence(err), fatal: true})
 		return
 	}
-	a.quit = true
+	s.quit = true
 }

@@ -48,7 +48,7 @@ func (p *settingsPage) show(a *app) {
 	}
 	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
 		a.pop()
-		a.save()
+		a.saver.save()
 	}
 	a.Help(footer.Inset(16, 0))
 }

@@ -95,7 +95,7 @@ func hostingRows(a *app) {
 }
 
 func (p *setupPage) start(a *app) {
-	a.save()
+	a.saver.save()
 	switch err := p.problem(); {
 	case err != nil:
 		a.complain("Cannot start", err)

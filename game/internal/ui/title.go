@@ -36,7 +36,7 @@ func showTitle(a *app) {
 		a.push(new(settingsPage))
 	}
 	if entry("Quit", "") {
-		a.quitFromMenu()
+		a.saver.quitFromMenu()
 	}
 	column.CutTop(14)
 	a.identity(kit.Row(&column), kit.Row(&column))

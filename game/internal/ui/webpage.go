@@ -75,7 +75,7 @@ func (w *window) loadBehindCover() {
 		w.devices.ExpectTouch()
 	}
 	page.OnClosing(func() {
-		a.save()
+		a.saver.save()
 		if a.match != nil {
 			a.leave(false)
 		}
@@ -147,7 +147,7 @@ func showPageTitle(a *app) {
 		a.push(new(settingsPage))
 	}
 	if entry("Quit", "To the server's page") {
-		a.quitFromMenu()
+		a.saver.quitFromMenu()
 	}
 	column.CutTop(20)
 	a.identity(kit.Row(&column), kit.Row(&column))

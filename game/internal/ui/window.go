@@ -135,7 +135,7 @@ func (w *window) Update() error {
 		return ebiten.Termination
 	}
 	if dropped := ebiten.DroppedFiles(); dropped != nil && !inBrowser {
-		w.app.takeDrop(dropped)
+		w.app.drops.take(dropped)
 	}
 	w.app.setFocused(ebiten.IsFocused())
 	if pacesFrames {
@@ -151,7 +151,7 @@ func (w *window) Update() error {
 	}
 	w.app.advance(in, now)
 	if err != nil {
-		w.app.warn(err)
+		w.app.saver.warn(err)
 	}
 	w.followApp()
 	return nil
