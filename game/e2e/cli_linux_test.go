@@ -118,7 +118,7 @@ func TestMapCountsPreviewsAndRefuses(t *testing.T) {
 	u := newUser(t)
 	p := u.start("map", "-json", "-png", "pit.png", "-size", "320x180", u.pit())
 	require.Zero(t, p.wait(), p.stderr.String())
-	assert.True(t, has(p.last(), object{"brushes": 6, "spawns": 3, "modes": []any{"dm", "tdm"}}), p.last())
+	assert.True(t, has(p.last(), object{"brushes": 6, "spawns": 3, "modes": []any{"dm", "tdm", "duel", "elim"}}), p.last())
 	assert.Contains(t, p.last(), "warnings")
 	file, err := os.Open(filepath.Join(u.home, "pit.png"))
 	require.NoError(t, err)

@@ -32,6 +32,7 @@ type loader struct {
 	// named finds an entity by its targetname.
 	named   map[string]*entity
 	ignored map[string]int
+	placer  placer
 	movers  moverLoader
 	// removed holds the names that some entity has as its killtarget.
 	removed  map[string]bool
@@ -40,8 +41,8 @@ type loader struct {
 	wadKey   string
 	// tolerance is how far a patch's facets may lie from its curve.
 	tolerance float64
-	// omittedWarnings counts the warnings left out, and nudged the places tried for a player.
-	omittedWarnings, nudged int
+	// omittedWarnings counts the warnings left out.
+	omittedWarnings int
 }
 
 // entity is a block of the file, with ways to read its keys.
@@ -54,7 +55,7 @@ type entity struct {
 
 func load(a *Arena, blocks []mapfile.Entity) error {
 	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}, removed: map[string]bool{}}
-	l.movers.loader = l
+	l.movers.loader, l.placer.loader = l, l
 	a.Game = l.detectGame(blocks)
 	all := l.collect(blocks)
 	l.textures = l.newTextureReader(all)

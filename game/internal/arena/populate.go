@@ -106,18 +106,18 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 	if !ok {
 		return
 	}
-	if pos, ok = l.free(pos); !ok {
+	if pos, ok = l.placer.free(pos); !ok {
 		l.warnf(e.Line, "skipped %s: a player does not fit there", e.class)
 		return
 	}
-	switch drop := l.drop(pos); {
+	switch drop := l.placer.drop(pos); {
 	case drop.Fraction == 1:
 		l.warnf(e.Line, "%s has no floor below it", e.class)
 	case pos.Z-drop.End.Z < 32:
 		pos = drop.End
 	}
 	yaw, _ := l.facing(e)
-	if view := l.viewAhead(pos, yaw); view < leastView {
+	if view := l.placer.viewAhead(pos, yaw); view < leastView {
 		l.warnf(e.Line, "%s at %s faces a wall or pillar %.0f units away: turn it towards open space", e.class, printable(e.Keys["origin"]), view)
 	}
 	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team, e.absent}, maxSpawns, "spawns")
@@ -126,8 +126,15 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 // leastView is how far ahead a player who spawns should be able to see.
 const leastView = 160
 
+// A placer finds where a player or an item can stand.
+type placer struct {
+	*loader
+	// nudged counts the places tried for a player.
+	nudged int
+}
+
 // viewAhead is how far, up to leastView, the middle of a player's view is clear.
-func (l *loader) viewAhead(origin geom.Vec, yaw uint16) float64 {
+func (l *placer) viewAhead(origin geom.Vec, yaw uint16) float64 {
 	const eyeHeight, aside = 24, 5 * geom.Turn / 360
 	eye, share := origin.Up(eyeHeight), 1.0
 	for _, way := range [...]uint16{yaw - aside, yaw, yaw + aside} {
@@ -150,7 +157,7 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 	}
 	if len(l.Pickups) == MaxPickups {
 		l.ignored["items past the limit"]++
-	} else if pos, ok := l.onFloor(e); ok {
+	} else if pos, ok := l.placer.onFloor(e); ok {
 		p := Pickup{Pos: pos, Item: item, absent: e.absent}
 		if e.Keys["target"]+e.Keys["killtarget"] != "" {
 			p.Trigger = int(l.movers.addMover(e, Mover{Kind: Trigger}))
@@ -162,7 +169,7 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 func (l *loader) addFlag(e *entity, team entities.Team) {
 	if slices.ContainsFunc(l.Flags, func(f Flag) bool { return f.Team == team }) {
 		l.warnf(e.Line, "skipped %s: that team has a flag already", e.class)
-	} else if pos, ok := l.onFloor(e); ok {
+	} else if pos, ok := l.placer.onFloor(e); ok {
 		l.Flags = append(l.Flags, Flag{pos, team})
 	}
 }
@@ -171,7 +178,7 @@ func (l *loader) addFlag(e *entity, team entities.Team) {
 const suspended = 1
 
 // onFloor is where a player would stand to be at e.
-func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
+func (l *placer) onFloor(e *entity) (geom.Vec, bool) {
 	pos, ok := l.origin(e)
 	if !ok {
 		return pos, false
@@ -198,7 +205,7 @@ func (l *loader) onFloor(e *entity) (geom.Vec, bool) {
 }
 
 // drop lets a player's box fall onto a floor, or onto a mover at rest that it is not inside.
-func (l *loader) drop(pos geom.Vec) Trace {
+func (l *placer) drop(pos geom.Vec) Trace {
 	atRest := Space{Arena: l.Arena}
 	if t := atRest.Sweep(pos, pos.Up(-2*MaxExtent)); !t.StartSolid {
 		return t
@@ -225,7 +232,7 @@ var nudges = func() (all []geom.Vec) {
 }()
 
 // free finds an origin near pos at which a player touches nothing.
-func (l *loader) free(pos geom.Vec) (geom.Vec, bool) {
+func (l *placer) free(pos geom.Vec) (geom.Vec, bool) {
 	buried := l.Blocked(pos, pos, nil)
 	for i, nudge := range nudges {
 		if l.nudged++; i > 0 && l.nudged > maxNudges {

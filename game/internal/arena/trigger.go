@@ -88,7 +88,7 @@ func (l *loader) addTeleporterBox(e *entity, box geom.Box, gate Gate) {
 	if to.class == "info_teleport_destination" {
 		pos.Z += 27 // Quake's marker stands on the floor
 	}
-	if pos, ok = l.free(pos); !ok {
+	if pos, ok = l.placer.free(pos); !ok {
 		l.warnf(e.Line, "skipped %s: a player does not fit at its destination", e.class)
 		return
 	}

@@ -21,20 +21,20 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
-	"github.com/lanfall-game/lanfall/game/internal/ui/stage"
 	"github.com/lanfall-game/lanfall/game/internal/ui/touch"
+	"github.com/lanfall-game/lanfall/game/internal/ui/viewport"
 )
 
 // app is the state of the menus and the match, and does not touch the real
 // window. Each frame calls advance, then compose.
 type app struct {
 	kit.UI
-	opts   Options
-	prefs  *settings.Store
-	keys   *input.Bindings
-	layout input.Layout
-	mixer  sound.Mixer
-	stage  stage.Stage
+	opts     Options
+	prefs    *settings.Store
+	keys     *input.Bindings
+	layout   input.Layout
+	mixer    sound.Mixer
+	viewport viewport.Viewport
 
 	pageStack
 	match *match
@@ -60,7 +60,7 @@ type app struct {
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
-	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, stage: stage.Stage{Cache: dirs.Cache}}
+	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, viewport: viewport.Viewport{Cache: dirs.Cache}}
 	a.saver.app, a.drops.app = a, a
 	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
@@ -121,7 +121,7 @@ func (a *app) close() {
 	if err := a.saver.saveBeforeExit(); err != nil {
 		a.report(err)
 	}
-	a.stage.Close()
+	a.viewport.Close()
 	a.leaving.Wait()
 }
 
@@ -178,12 +178,12 @@ func (a *app) advance(in *input.State, now float64) {
 		return
 	}
 	// A browser would take seconds over an arena that may not be the match's.
-	if !inBrowser && a.backdrop == nil && a.stage.Arena() == nil {
+	if !inBrowser && a.backdrop == nil && a.viewport.Arena() == nil {
 		a.backdrop = a.openArena("")
 	}
 	// If the backdrop fails, the menus go without. Starting a match there reports the error.
 	if wanted, ok := a.backdrop.success(); ok {
-		_, _ = a.stage.Show(wanted)
+		_, _ = a.viewport.Show(wanted)
 	}
 }
 
@@ -197,23 +197,23 @@ func (a *app) scene() *scene.Scene {
 	if f := a.replayed(); f != nil {
 		return &f.Scene
 	}
-	if a.match != nil && a.match.seen != nil && a.match.seen.Hash == a.stage.Arena().Hash {
+	if a.match != nil && a.match.seen != nil && a.match.seen.Hash == a.viewport.Arena().Hash {
 		return &a.match.Scene
 	}
-	if shown := a.stage.Arena(); shown != nil {
+	if shown := a.viewport.Arena(); shown != nil {
 		a.tour = render.Tour(shown, a.Now)
 	}
 	return &a.tour
 }
 
-func (a *app) view() stage.View {
-	return stage.View{FieldOfView: a.prefs.FieldOfView, Percent: a.prefs.RenderScale, Seconds: a.seconds}
+func (a *app) view() viewport.View {
+	return viewport.View{FieldOfView: a.prefs.FieldOfView, Percent: a.prefs.RenderScale, Seconds: a.seconds}
 }
 
 // compose draws the menus and the HUD on a screen of a size, and acts on what the player does with them.
 func (a *app) compose(size image.Point) {
 	a.Begin(size, a.In, a.Now)
-	if a.stage.Arena() == nil {
+	if a.viewport.Arena() == nil {
 		a.FadeDown(a.Screen, paint.Ink, paint.Slate)
 	}
 	switch top := a.top(); {

@@ -25,7 +25,7 @@ const voteGuard = 0.8
 func (m *match) showLoading(a *app) {
 	// Cancel starts without the focus, or a second Enter would undo the first.
 	a.Page("loading", "")
-	title, doing, progress := "Loading", "Building "+arenaLabel(cmp.Or(m.ArenaName, "the arena")), a.stage.Progress()
+	title, doing, progress := "Loading", "Building "+arenaLabel(cmp.Or(m.ArenaName, "the arena")), a.viewport.Progress()
 	switch {
 	case m.Interruption != "":
 		title, doing, progress = "One moment", m.Interruption, 0

@@ -62,7 +62,7 @@ func (a *app) begin(link *play.Match, address string) {
 func (a *app) leave(handOver bool) {
 	m := a.match
 	a.leaving.Go(func() { m.link.Leave(handOver) })
-	a.stage.Abandon()
+	a.viewport.Abandon()
 	a.match, a.pages = nil, m.menu
 	if m.seen == nil {
 		return
@@ -131,7 +131,7 @@ func (m *match) advance(a *app) {
 	m.zoom.apply(&m.Frame.Frame, a.seconds)
 	m.shake.apply(&m.Scene, a.seconds)
 	if m.Arena != nil {
-		prepared, err := a.stage.Show(m.Arena)
+		prepared, err := a.viewport.Show(m.Arena)
 		if err != nil {
 			m.link.Fail(err)
 			a.fail(err)
@@ -250,7 +250,7 @@ func (m *match) board() hud.Board {
 
 func (m *match) drawHUD(a *app, typing bool) {
 	clean := m.party.clean && m.Watching.Active
-	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.stage.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: clean, SaveFault: m.SaveFault})
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.viewport.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: clean, SaveFault: m.SaveFault})
 	if m.graphs && !typing {
 		m.drawPinned(a)
 	}

@@ -216,7 +216,7 @@ func (m *match) followLesson(a *app, controls client.Controls) client.Controls {
 func (m *match) drawCards(a *app, column paint.Rect, open bool) {
 	f, e := &m.Frame.Frame, m.panel.experiment
 	lesson := &f.Network.Lesson
-	hud.ShotOutlines(&a.UI, lesson, a.stage.Projector(a.Screen))
+	hud.ShotOutlines(&a.UI, lesson, a.viewport.Projector(a.Screen))
 	if e != nil && open {
 		m.drawExperiment(a, column.CutTop(experimentHeight), e)
 		column.CutTop(4)

@@ -84,7 +84,7 @@ func (p *replayPage) fail(a *app, why error) {
 	for a.watching() != nil {
 		a.pop()
 	}
-	a.stage.Abandon()
+	a.viewport.Abandon()
 	if p.commanded && p.frame == nil {
 		a.failure, a.quit = why, true
 		return
@@ -122,7 +122,7 @@ func (p *replayPage) advance(a *app) {
 	err := f.Err
 	if f.Arena != nil && err == nil {
 		var prepared bool
-		if prepared, err = a.stage.Show(f.Arena); prepared {
+		if prepared, err = a.viewport.Show(f.Arena); prepared {
 			p.player.Prepared(f.Arena)
 		}
 	}
@@ -237,7 +237,7 @@ func (p *replayPage) show(a *app) {
 		hud.Board{Frame: f}.Draw(&a.UI)
 		a.Screen = screen
 	case !p.clean:
-		p.hud.DrawReplay(&a.UI, f, hud.View{Project: a.stage.Projector(a.Screen)}, replayBarHeight)
+		p.hud.DrawReplay(&a.UI, f, hud.View{Project: a.viewport.Projector(a.Screen)}, replayBarHeight)
 	}
 	left := !p.clean && p.bar.show(a, p, scores)
 	if back := a.Back(); back && p.clean {
@@ -252,8 +252,8 @@ func (p *replayPage) showOpening(a *app) {
 	if p.player != nil {
 		doing = "Building " + arenaLabel(cmp.Or(p.player.Replay.Setup.Arena, "the arena"))
 	}
-	if a.showProgress("Replay", doing, a.stage.Progress()) {
-		a.stage.Abandon()
+	if a.showProgress("Replay", doing, a.viewport.Progress()) {
+		a.viewport.Abandon()
 		a.pop()
 	}
 }

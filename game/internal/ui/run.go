@@ -2,13 +2,13 @@
 // and steers it. Only window.go touches the real window, so that all screens
 // can also run on made-up input with no display.
 //
-//	paint   shapes and text
-//	input   keyboard, mouse and gamepad, and their bindings
-//	kit     the menus' widgets
-//	hud     what is drawn over a match
-//	stage   the arena behind it all, and its render scale
-//	touch   the controls on a touch screen
-//	emblem  the icon
+//	paint     shapes and text
+//	input     keyboard, mouse and gamepad, and their bindings
+//	kit       the menus' widgets
+//	hud       what is drawn over a match
+//	viewport  the arena behind it all, and its render scale
+//	touch     the controls on a touch screen
+//	emblem    the icon
 package ui
 
 import (

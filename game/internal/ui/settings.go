@@ -111,7 +111,7 @@ func pictureSettings(a *app, box paint.Rect) {
 		kit.Range{Min: settings.MinFieldOfView, Max: settings.MaxFieldOfView, Step: 5})
 	kit.Choose(&a.UI, settingsRow(&box), "Render scale", &s.RenderScale, []int{0, 100, 85, 70, 50, 33, 25}, func(percent int) string {
 		if percent == 0 {
-			return fmt.Sprintf("Automatic (now %d%%)", a.stage.Automatic())
+			return fmt.Sprintf("Automatic (now %d%%)", a.viewport.Automatic())
 		}
 		return fmt.Sprintf("%d%%", percent)
 	})

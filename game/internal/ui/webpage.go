@@ -68,7 +68,7 @@ type pageState struct {
 // early if there is something to ask or tell the player.
 func (w *window) loadBehindCover() {
 	a, page := w.app, &w.app.opts.Page
-	a.stage.Host, a.fullscreen = page.Host.Baked, false // fullscreen needs a click
+	a.viewport.Host, a.fullscreen = page.Host.Baked, false // fullscreen needs a click
 	// Opening the sound device stops the page for a moment, which nobody sees now.
 	go a.mixer.Run(w.ctx)
 	if page.Touch {
@@ -86,7 +86,7 @@ func (w *window) loadBehindCover() {
 	for {
 		switch m, replay := a.match, a.watching(); {
 		case replay != nil && replay.frame == nil:
-			page.Loading("Opening the replay", a.stage.Progress())
+			page.Loading("Opening the replay", a.viewport.Progress())
 		case a.top() != nil || m == nil || m.seen != nil:
 			return
 		case m.Stage == client.Connecting:
@@ -94,7 +94,7 @@ func (w *window) loadBehindCover() {
 		case m.Stage == client.Downloading:
 			page.Loading("Downloading "+arenaLabel(m.ArenaName), m.Progress)
 		default:
-			page.Loading("Building "+arenaLabel(m.ArenaName), a.stage.Progress())
+			page.Loading("Building "+arenaLabel(m.ArenaName), a.viewport.Progress())
 		}
 		time.Sleep(5 * time.Millisecond)
 		a.followHost()

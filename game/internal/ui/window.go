@@ -51,7 +51,7 @@ func (w *window) run() error {
 	w.followApp()
 	w.devices = input.NewDevices()
 	w.app.Copy = w.devices.Copy
-	w.app.Fonts.UseSystem(w.app.stage.Cache)
+	w.app.Fonts.UseSystem(w.app.viewport.Cache)
 	w.app.layout, w.began = ebiten.KeyName, time.Now()
 	if inBrowser {
 		w.loadBehindCover()
@@ -140,7 +140,7 @@ func (w *window) Update() error {
 	w.app.setFocused(ebiten.IsFocused())
 	if pacesFrames {
 		if w.app.match != nil {
-			w.app.stage.AwaitFirst(loadingFrame)
+			w.app.viewport.AwaitFirst(loadingFrame)
 		}
 		time.Sleep(w.limiter.delay(time.Since(w.began), w.app.prefs.MaxFPS))
 	}
@@ -158,7 +158,7 @@ func (w *window) Update() error {
 }
 
 func (w *window) Draw(frame *ebiten.Image) {
-	w.app.stage.Draw(frame, w.app.scene(), w.app.view())
+	w.app.viewport.Draw(frame, w.app.scene(), w.app.view())
 	w.app.compose(frame.Bounds().Size())
 	if inBrowser {
 		w.app.showPointerHelp()
@@ -166,7 +166,7 @@ func (w *window) Draw(frame *ebiten.Image) {
 }
 
 func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, frame *ebiten.Image, _ ebiten.GeoM) {
-	w.app.stage.Present(screen, frame)
+	w.app.viewport.Present(screen, frame)
 	w.err = w.app.Flush(screen)
 }
 

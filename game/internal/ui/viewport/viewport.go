@@ -1,6 +1,6 @@
-// Package stage puts an arena on the screen: it builds the arena's picture in
+// Package viewport puts an arena on the screen: it builds the arena's picture in
 // the background, and draws it at the resolution that the machine can keep up.
-package stage
+package viewport
 
 import (
 	"context"
@@ -19,8 +19,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
-// Stage shows one arena at a time. It is for the window's goroutine alone.
-type Stage struct {
+// Viewport shows one arena at a time. It is for the window's goroutine alone.
+type Viewport struct {
 	// Cache is the folder for baked light.
 	Cache string
 	// Host is where a browser gets its textures and light.
@@ -59,9 +59,9 @@ func (s *set) close() {
 	}
 }
 
-// Show asks for an arena, and reports whether it is the one on stage. Until it
+// Show asks for an arena, and reports whether it is the one shown. Until it
 // is, the one before stays, and Show is to be called in each frame.
-func (s *Stage) Show(a *arena.Arena) (bool, error) {
+func (s *Viewport) Show(a *arena.Arena) (bool, error) {
 	if s.shown.holds(a) {
 		s.Abandon()
 		return true, nil
@@ -101,7 +101,7 @@ func build(a *arena.Arena, cache string, host render.Host) *set {
 
 // AwaitFirst waits, for at most limit, while the first arena is being built. Without
 // a graphics card, drawing the loading screen at full speed would take half the processor.
-func (s *Stage) AwaitFirst(limit time.Duration) {
+func (s *Viewport) AwaitFirst(limit time.Duration) {
 	if s.shown != nil || s.next == nil {
 		return
 	}
@@ -112,7 +112,7 @@ func (s *Stage) AwaitFirst(limit time.Duration) {
 }
 
 // Progress is how far the arena asked for has come, from 0 to 1.
-func (s *Stage) Progress() float64 {
+func (s *Viewport) Progress() float64 {
 	if s.next == nil {
 		return 0
 	}
@@ -120,21 +120,21 @@ func (s *Stage) Progress() float64 {
 }
 
 // Abandon stops building the arena that was asked for.
-func (s *Stage) Abandon() {
+func (s *Viewport) Abandon() {
 	s.next.close()
 	s.next = nil
 }
 
 // Close stops all work in the background.
-func (s *Stage) Close() {
+func (s *Viewport) Close() {
 	s.Abandon()
 	if s.shown != nil {
 		s.shown.stop()
 	}
 }
 
-// Arena is the one on stage, or nil.
-func (s *Stage) Arena() *arena.Arena {
+// Arena is the one shown, or nil.
+func (s *Viewport) Arena() *arena.Arena {
 	if s.shown == nil {
 		return nil
 	}
@@ -152,7 +152,7 @@ type View struct {
 
 // Draw draws a scene into the top left of frame. At full scale it leaves the
 // painting to Present, and only touches the frame so that Ebitengine shows it.
-func (s *Stage) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
+func (s *Viewport) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 	size := frame.Bounds().Size()
 	if s.shown == nil {
 		s.picture = image.Rectangle{}
@@ -176,10 +176,10 @@ func (s *Stage) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 }
 
 // Automatic is the render scale that the frame rate has led to, in percent.
-func (s *Stage) Automatic() int { return s.governor.percent() }
+func (s *Viewport) Automatic() int { return s.governor.percent() }
 
 // Present stretches what Draw drew over the screen.
-func (s *Stage) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
+func (s *Viewport) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
 	s.screen = screen.Bounds()
 	if s.picture.Empty() {
 		return
@@ -198,7 +198,7 @@ func (s *Stage) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
 }
 
 // Projector finds places of the arena on a screen, as of the last Draw.
-func (s *Stage) Projector(screen paint.Rect) func(geom.Vec) (paint.Point, bool) {
+func (s *Viewport) Projector(screen paint.Rect) func(geom.Vec) (paint.Point, bool) {
 	return func(pos geom.Vec) (paint.Point, bool) {
 		if s.picture.Empty() {
 			return paint.Point{}, false
