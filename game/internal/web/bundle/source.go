@@ -48,7 +48,7 @@ func NewSource(cacheDir string) *Source {
 	// With -trimpath the file's name is no path, and the source will not be found.
 	_, file, _, _ := runtime.Caller(0)
 	s := &Source{embedded: built, root: filepath.Join(file, "..", "..", "..", "..", ".."), cache: store.Store{Dir: cacheDir, Ext: ".web", Limit: cacheBytes}}
-	s.fail(ErrBuilding)
+	_ = s.fail(ErrBuilding) // it returns what it is given
 	return s
 }
 
