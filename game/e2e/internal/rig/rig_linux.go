@@ -66,7 +66,7 @@ func Start(t testing.TB, cmd *exec.Cmd) {
 func Home(folder string) []string {
 	return append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=", "LC_ALL=C.UTF-8",
 		"HOME="+folder, "XDG_CONFIG_HOME="+folder, "XDG_CACHE_HOME="+folder,
-		"GOMODCACHE="+filepath.Join(folder, "none"), "GOPROXY=off", // so that not every host builds the game for browsers
+		"GOMODCACHE="+os.DevNull, "GOPROXY=off", // so that not every host builds the game for browsers
 		"PULSE_SERVER=unix:"+filepath.Join(folder, "none"), "ALSA_CONFIG_PATH="+os.DevNull)
 }
 
