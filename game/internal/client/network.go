@@ -35,10 +35,10 @@ type Network struct {
 	// The figures of the usual formulas. N is Players, L is UpdateSize (the mean bytes
 	// of this client's packets) and T is UpdatePeriod. A client handles
 	// (N+1)·L/T bytes a second and a server N(N+1)·L/T.
-	Players                        int
-	UpdateSize                     float64
-	UpdatePeriod                   time.Duration
-	TextbookClient, TextbookServer float64
+	Players                    int
+	UpdateSize                 float64
+	UpdatePeriod               time.Duration
+	TheoryClient, TheoryServer float64
 	// Inconsistency is max(Tu + Ts + R): the UpdatePeriod, the ServerLatency
 	// (a command's wait for its tick and its snapshot) and the WorstRTT of any player.
 	ServerLatency, WorstRTT, Inconsistency time.Duration
@@ -94,8 +94,8 @@ func (m *meter) describe(n *Network, r *round, rows []Row) {
 		Players: len(rows), UpdateSize: m.updateSize, UpdatePeriod: r.rate.Period(), WorstRTT: m.stats.RTT,
 		LagCompensation: r.state.LagCompensation, InputDelay: r.state.InputDelay, InterestManagement: r.state.InterestManagement,
 	}
-	n.TextbookClient = float64(n.Players+1) * n.UpdateSize / n.UpdatePeriod.Seconds()
-	n.TextbookServer = float64(n.Players) * n.TextbookClient
+	n.TheoryClient = float64(n.Players+1) * n.UpdateSize / n.UpdatePeriod.Seconds()
+	n.TheoryServer = float64(n.Players) * n.TheoryClient
 	n.ServerLatency = timing.Queued + time.Duration(float64(time.Second)/min(max(m.snapshotRate, 1), float64(r.rate)))
 	for _, row := range rows {
 		n.WorstRTT = max(n.WorstRTT, row.Ping)

@@ -133,7 +133,7 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 	}
 	f.Network = client.Network{
 		History: []client.Sample{{RTT: 1200 * time.Millisecond, Loss: 0.3, Down: 32000, Up: 2700}}, Players: players, UpdateSize: 45,
-		TextbookClient: 7e5, TextbookServer: 1.8e8, UpdatePeriod: 17 * time.Millisecond, ServerLatency: 150 * time.Millisecond, WorstRTT: 1200 * time.Millisecond,
+		TheoryClient: 7e5, TheoryServer: 1.8e8, UpdatePeriod: 17 * time.Millisecond, ServerLatency: 150 * time.Millisecond, WorstRTT: 1200 * time.Millisecond,
 	}
 }
 
