@@ -125,7 +125,7 @@ func (s *Settings) clamp() {
 	s.FieldOfView = min(max(s.FieldOfView, MinFieldOfView), MaxFieldOfView)
 	s.Volume = min(max(s.Volume, 0), 100)
 	s.HUDScale = min(max(s.HUDScale, MinHUDScale), MaxHUDScale)
-	s.Crosshair.Size = min(max(s.Crosshair.Size, MinCrosshairSize), MaxCrosshairSize)
+	s.Size = min(max(s.Size, MinCrosshairSize), MaxCrosshairSize)
 	if s.MaxFPS != 0 {
 		s.MaxFPS = min(max(s.MaxFPS, MinFrameCap), MaxFrameCap)
 	}
