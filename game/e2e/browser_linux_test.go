@@ -70,7 +70,7 @@ func scores(tab *rig.Tab) any {
 // who has not moved hits nothing, and one who walks right to the wall faces the other.
 func (u *user) lanes() string {
 	const spawn = "info_player_deathmatch"
-	room := testmap.Room(testmap.Box(-200, -80, 0, 200, 80, 200)).Put(spawn, geom.V(-150, 60, 0)).Put(spawn, geom.V(150, -60, 0), "angle", "180")
+	room := testmap.Room(testmap.Box(-80, -80, 0, 80, 80, 200)).Put(spawn, geom.V(-40, 60, 0)).Put(spawn, geom.V(40, -60, 0), "angle", "180")
 	return u.write("lanes.map", string(room.Arena().Source))
 }
 
