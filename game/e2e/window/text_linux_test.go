@@ -21,9 +21,11 @@ func TestCopyAndPasteUseTheSystemsClipboard(t *testing.T) {
 	d.start(copier)
 	d.until("the copy", func() bool { return d.clipboard() != "" })
 	w.key("ctrl+v", "Dana שלום")
-	w.key("ctrl+a", "Dana")
+	w.do("key ctrl+a")
+	w.awaitFrames()
 	w.key("x y z", "xyz")
-	w.key("shift+Left", "xyz")
+	w.do("key shift+Left")
+	w.awaitFrames()
 	w.do("key ctrl+x")
 	d.until("the cut", func() bool { return d.clipboard() == "z" })
 }

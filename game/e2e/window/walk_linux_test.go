@@ -100,6 +100,13 @@ func (w *walker) key(name, then string) {
 	w.see(then)
 }
 
+// awaitFrames lets the window take the keys sent so far, so that the next one arrives in a later frame.
+func (w *walker) awaitFrames() {
+	w.t.Helper()
+	first := w.frames.Load()
+	w.until("three frames", func() bool { return w.frames.Load() >= first+3 })
+}
+
 // seeEverybody holds the scores key until all names show.
 func (w *walker) seeEverybody() {
 	w.t.Helper()
@@ -144,7 +151,8 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 			w.key("t", "Enter sends")
 			w.key("h i", "hi")
 			w.key("Return", ":  hi")
-			w.key("F3", "N = 64 players")
+			w.key("F3", "Keys that wait")
+			w.click("Theory", "N = 64 players")
 			w.key("F3", "Repeater")
 			w.key("Escape", "Resume")
 			w.click("Players", "Select a player")
