@@ -33,7 +33,7 @@ type lesson struct {
 	// told holds the feed that each person had when they were told the room. It is
 	// another after a reconnection. The map is nil until the host has set something up.
 	told map[*member]*replica.Feed
-	// candidates is reused by aim.
+	// candidates is filled by findCandidates for each shot, and kept so that its memory is reused.
 	candidates []candidate
 }
 

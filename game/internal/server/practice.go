@@ -118,7 +118,7 @@ func (p *practice) findLane(from geom.Vec, yaw uint16) (lane, bool) {
 				l := lane{stand: ground, yaw: stand.Yaw + turn, half: size.half}
 				var level bool
 				l.centre, level = groundAt(a, ground.Along(geom.Facing(l.yaw, 0), size.distance))
-				if level && l.clear(a) && !p.crowded(&l) {
+				if level && l.clear(a) && !p.overlapsAnother(&l) {
 					return l, true
 				}
 			}
@@ -127,11 +127,11 @@ func (p *practice) findLane(from geom.Vec, yaw uint16) (lane, bool) {
 	return lane{}, false
 }
 
-// crowded reports whether a lane, or the place to stand, is in the way of another.
-func (p *practice) crowded(l *lane) bool {
-	const elbowRoom = 64
+// overlapsAnother reports whether a lane, or the place to stand, is in the way of another.
+func (p *practice) overlapsAnother(l *lane) bool {
+	const standingRoom = 64
 	for _, other := range p.lanes {
-		if l.stand.Dist(other.stand) < elbowRoom || l.centre.Dist(other.centre) < l.half+other.half {
+		if l.stand.Dist(other.stand) < standingRoom || l.centre.Dist(other.centre) < l.half+other.half {
 			return true
 		}
 	}
