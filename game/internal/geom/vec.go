@@ -68,7 +68,22 @@ func (a Vec) Flat() Vec { return Vec{a.X, a.Y, 0} }
 func (a Vec) Up(dz float64) Vec { return Vec{a.X, a.Y, a.Z + dz} }
 
 // Min is the lesser of a and b on each axis.
-func (a Vec) Min(b Vec) Vec { return Vec{min(a.X, b.X), min(a.Y, b.Y), min(a.Z, b.Z)} }
+func (a Vec) Min(b Vec) Vec { return Vec{lesser(a.X, b.X), lesser(a.Y, b.Y), lesser(a.Z, b.Z)} }
 
 // Max is the greater of a and b on each axis.
-func (a Vec) Max(b Vec) Vec { return Vec{max(a.X, b.X), max(a.Y, b.Y), max(a.Z, b.Z)} }
+func (a Vec) Max(b Vec) Vec { return Vec{greater(a.X, b.X), greater(a.Y, b.Y), greater(a.Z, b.Z)} }
+
+// lesser and greater stand in for min and max, which in a browser are slow calls for floats.
+func lesser(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float64) float64 {
+	if b > a {
+		return b
+	}
+	return a
+}

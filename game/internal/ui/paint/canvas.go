@@ -5,7 +5,6 @@ package paint
 
 import (
 	"image"
-	"image/draw"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -33,13 +32,13 @@ type Canvas struct {
 	indices []uint32
 	batches []batch
 
-	white  *ebiten.Image
+	sheet  sheet
 	shader *ebiten.Shader
 }
 
 // A batch is the triangles, up to the next batch, that sample one image.
 type batch struct {
-	// glyph is nil for shapes.
+	// glyph is nil for the sheet, which has the shapes and most glyphs.
 	glyph                   *glyph
 	firstVertex, firstIndex int
 }
@@ -52,6 +51,7 @@ func (c *Canvas) Begin(size image.Point) {
 	c.vertices, c.indices, c.Labels = c.vertices[:0], c.indices[:0], c.Labels[:0]
 	c.batches = append(c.batches[:0], batch{})
 	c.Fonts.beginFrame()
+	c.sheet.beginFrame()
 }
 
 // Zoom multiplies the size of all that is drawn until restore is called. The
@@ -77,22 +77,18 @@ func Fragment(dst vec4, src vec2, tint vec4) vec4 {
 }
 `
 
-// whiteSide is the size of the plain image that shapes sample.
-const whiteSide = 4
-
-// Flush draws the frame onto dst. Ebitengine keeps the glyphs and the white
-// image in one atlas, so it merges the batches into a single draw call.
+// Flush draws the frame onto dst. Ebitengine keeps the sheet and the other
+// glyphs in one atlas, so it merges the batches into a single draw call.
 func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
 	if c.shader == nil {
 		shader, err := ebiten.NewShader([]byte(shaderSource))
 		if err != nil {
 			return err
 		}
-		white := image.NewRGBA(image.Rect(0, 0, whiteSide, whiteSide))
-		draw.Draw(white, white.Rect, image.White, image.Point{}, draw.Src)
-		c.shader, c.white = shader, ebiten.NewImageFromImage(white)
+		c.shader = shader
 	}
 	// New glyphs are uploaded first, because an upload between two batches would keep them apart.
+	c.sheet.upload()
 	for _, b := range c.batches {
 		if b.glyph != nil {
 			b.glyph.load()
@@ -100,7 +96,7 @@ func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
 	}
 	var options ebiten.DrawTrianglesShaderOptions
 	for i, b := range c.batches {
-		options.Images[0] = c.white
+		options.Images[0] = c.sheet.image
 		if b.glyph != nil {
 			options.Images[0] = b.glyph.image
 		}
@@ -110,7 +106,7 @@ func (c *Canvas) Flush(dst ebiten.FinalScreen) error {
 	}
 	// Ebitengine fills the screen before each frame, and blends that fill if the last
 	// triangle was blended. Without a graphics card that costs 3% of the frame.
-	options.Images[0], options.Blend = c.white, ebiten.BlendCopy
+	options.Images[0], options.Blend = c.sheet.image, ebiten.BlendCopy
 	dst.DrawTrianglesShader32(emptyTriangle, emptyIndices, c.shader, &options)
 	return nil
 }
@@ -131,7 +127,8 @@ func (c *Canvas) vertex(at Point, tint Colour) uint32 {
 	return c.texturedVertex(nil, at, Point{whiteSide / 2, whiteSide / 2}, tint)
 }
 
-// texturedVertex adds a corner that samples g at src, and returns its index.
+// texturedVertex adds a corner that samples the image of g at src, or the sheet
+// if g is nil, and returns its index.
 func (c *Canvas) texturedVertex(g *glyph, at, src Point, tint Colour) uint32 {
 	if c.batches[len(c.batches)-1].glyph != g {
 		c.batches = append(c.batches, batch{g, len(c.vertices), len(c.indices)})

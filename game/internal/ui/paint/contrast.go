@@ -12,10 +12,13 @@ func (c *Canvas) Contrast(l Label, arena Colour) float64 {
 	behind, centre := arena, l.Area.times(c.Scale).Centre()
 	// The nudge keeps the point off the diagonal that a rectangle's two triangles share.
 	centre = centre.Plus(0.013, 0.029)
-	for i, b := range c.batches[:l.batch] {
+	for i, b := range c.batches {
 		vertices, indices := c.triangles(i)
-		for ; b.glyph == nil && len(indices) > 0; indices = indices[3:] {
-			behind = colourAt(centre, vertices[indices[0]], vertices[indices[1]], vertices[indices[2]]).over(behind)
+		for k := 0; b.glyph == nil && k < len(indices) && b.firstIndex+k < l.firstIndex; k += 3 {
+			// Only shapes sample the white patch.
+			if first := vertices[indices[k]]; first.SrcX < whiteSide && first.SrcY < whiteSide {
+				behind = colourAt(centre, first, vertices[indices[k+1]], vertices[indices[k+2]]).over(behind)
+			}
 		}
 	}
 	if l.outlined {

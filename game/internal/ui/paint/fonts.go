@@ -77,6 +77,9 @@ type glyph struct {
 	advance float64
 	// coloured is set for an emoji, which is not tinted.
 	coloured bool
+	// mask, if not nil, is the glyph's pixels, so that it can go on the sheet.
+	mask    *image.Alpha
+	onSheet sheetPlace
 	// rasterise makes the image, which load keeps. It may be nil.
 	rasterise func() *ebiten.Image
 	image     *ebiten.Image

@@ -34,8 +34,11 @@ func (c *Canvas) Polygon(tint Colour, corners ...Point) {
 	}
 	half := math.Copysign(0.5, area)
 	var first uint32
+	before := normal(corners[n-1], corners[0])
 	for i, p := range corners {
-		out := mitre(corners[(i+n-1)%n], p, corners[(i+1)%n], 3)
+		after := normal(p, corners[(i+1)%n])
+		out := mitreOfNormals(before, after, 3)
+		before = after
 		p = Point{p.X * c.Scale, p.Y * c.Scale}
 		inner := c.vertex(p.Plus(-out.X*half, -out.Y*half), tint)
 		outer := c.vertex(p.Plus(out.X*half, out.Y*half), Colour{})
@@ -52,16 +55,24 @@ func (c *Canvas) Polygon(tint Colour, corners ...Point) {
 
 // normal is the unit vector to the left of the way from p to q.
 func normal(p, q Point) Point {
-	length := max(math.Hypot(q.X-p.X, q.Y-p.Y), 1e-9)
-	return Point{(q.Y - p.Y) / length, (p.X - q.X) / length}
+	x, y := q.X-p.X, q.Y-p.Y
+	// The small addend keeps two equal points from dividing by zero.
+	k := 1 / math.Sqrt(x*x+y*y+1e-18)
+	return Point{y * k, -x * k}
 }
 
 // mitre is the way from a path's corner to the same corner of a path one unit
 // to its left. It is no longer than limit.
 func mitre(before, corner, after Point, limit float64) Point {
-	a, b := normal(before, corner), normal(corner, after)
-	k := 1 / max(1+a.X*b.X+a.Y*b.Y, 2/(limit*limit))
-	return Point{(a.X + b.X) * k, (a.Y + b.Y) * k}
+	return mitreOfNormals(normal(before, corner), normal(corner, after), limit)
+}
+
+func mitreOfNormals(a, b Point, limit float64) Point {
+	divisor := 1 + a.X*b.X + a.Y*b.Y
+	if least := 2 / (limit * limit); divisor < least {
+		divisor = least
+	}
+	return Point{(a.X + b.X) / divisor, (a.Y + b.Y) / divisor}
 }
 
 // crisp is r with its edges on pixel boundaries.

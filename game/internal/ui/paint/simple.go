@@ -79,7 +79,7 @@ func (s *simpleSize) glyph(key simpleKey) glyph {
 	g, ok := s.glyphs[key]
 	if !ok {
 		mask := s.face.mask(key.r, float64(key.subpixel)/subpixels)
-		g = glyph{bounds: mask.Rect, advance: s.face.advance(key.r)}
+		g = glyph{bounds: mask.Rect, mask: mask, advance: s.face.advance(key.r)}
 		g.rasterise = sync.OnceValue(func() *ebiten.Image { return ebiten.NewImageFromImage(mask) })
 		s.glyphs[key] = g
 	}

@@ -54,10 +54,10 @@ type Label struct {
 	// Cut is set if it did not fit its box, and was meant to.
 	Cut bool
 
-	// These are for Contrast. All batches before batch lie under the text.
-	colour   Colour
-	outlined bool
-	batch    int
+	// These are for Contrast. The triangles before the index firstIndex lie under the text.
+	colour     Colour
+	outlined   bool
+	firstIndex int
 }
 
 func (c *Canvas) layOut(s Style, text string) *line {
@@ -101,7 +101,7 @@ func (c *Canvas) Text(box Rect, s Style, text string) float64 {
 	}
 	width, height := l.width/c.Scale, s.Size*capHeight
 	area := Rect{box.X + (box.W-width)*float64(s.Align), box.Y + (box.H-height)/2, width, height}
-	c.Labels = append(c.Labels, Label{text, area, cut && !s.Elide, s.Colour, s.Shadow, len(c.batches)})
+	c.Labels = append(c.Labels, Label{text, area, cut && !s.Elide, s.Colour, s.Shadow, len(c.indices)})
 	c.drawLine(l, s, Point{c.snap(area.X), c.snap(area.Bottom())}, c.Screen)
 	return width
 }
@@ -113,7 +113,7 @@ func (c *Canvas) Scrolled(box Rect, s Style, text string, scroll float64) {
 	}
 	l, height := c.layOut(s, text), s.Size*capHeight
 	area := Rect{box.X, box.Y + (box.H-height)/2, min(l.width/c.Scale-scroll, box.W), height}
-	c.Labels = append(c.Labels, Label{text, area, false, s.Colour, s.Shadow, len(c.batches)})
+	c.Labels = append(c.Labels, Label{text, area, false, s.Colour, s.Shadow, len(c.indices)})
 	c.drawLine(l, s, Point{c.snap(box.X - scroll), c.snap(area.Bottom())}, box.Inset(-1, 0))
 }
 
@@ -143,11 +143,19 @@ func (c *Canvas) drawLine(l *line, s Style, origin Point, clip Rect) {
 
 func (c *Canvas) drawGlyph(g *glyph, origin Point, tint Colour, clip Rect) {
 	at, height := origin.Plus(float64(g.bounds.Min.X), float64(g.bounds.Min.Y)), float64(g.bounds.Dy())
-	left, right := max(clip.X-at.X, 0), min(clip.Right()-at.X, float64(g.bounds.Dx()))
-	if left < right {
-		corner := func(x, y float64) uint32 { return c.texturedVertex(g, at.Plus(x, y), Point{x, y}, tint) }
-		c.quad(corner(left, 0), corner(right, 0), corner(right, height), corner(left, height))
+	left, right := 0.0, float64(g.bounds.Dx())
+	if at.X < clip.X || at.X+right > clip.Right() {
+		left, right = max(clip.X-at.X, 0), min(clip.Right()-at.X, right)
 	}
+	if left >= right {
+		return
+	}
+	var from Point
+	if place, ok := c.sheet.place(g); ok {
+		g, from = nil, Point{float64(place.X), float64(place.Y)}
+	}
+	corner := func(x, y float64) uint32 { return c.texturedVertex(g, at.Plus(x, y), from.Plus(x, y), tint) }
+	c.quad(corner(left, 0), corner(right, 0), corner(right, height), corner(left, height))
 }
 
 // Wrap breaks text into lines no wider than room: at spaces where it can, and
