@@ -11,8 +11,8 @@ import (
 // CanHost is false in a browser. It is a constant so that the linker leaves the server out there.
 const CanHost = false
 
-// Server stands in for the real one, which is never started in a browser. Ebitengine
-// uses text/template, so the linker would keep all that a field of the real type leads to.
+// Server stands in for the real one, which is never started in a browser. The
+// linker would keep much of what a field of the real type leads to.
 type Server struct {
 	Net *match.Server
 	serverMethods

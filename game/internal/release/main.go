@@ -4,10 +4,7 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -15,13 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-
-	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
+	"slices"
 )
 
 const (
-	// maxExecutable catches a dependency that adds megabytes. The game has about 27, and its build for browsers 6.
-	maxExecutable = 36_000_000
+	// maxExecutable is the most that a friend should have to download. It includes the build for browsers.
+	maxExecutable = 28_000_000
 	versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
 )
 
@@ -91,15 +87,11 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	// No -H=windowsgui: the same executable is the dedicated server, and
-	// Ebitengine hides the console after a double-click. The status page has no
-	// use for HTTP/2, which weighs 0.6 MB.
-	overlay, err := r.embedBrowserGame(folder)
+	flags, err := r.buildFlags(p, folder)
 	if err != nil {
-		return nil, nil, fmt.Errorf("the build for browsers: %w", err)
+		return nil, nil, err
 	}
-	if _, err := r.goTool(p, "build", "-trimpath", "-overlay", overlay, "-tags", "nethttpomithttp2",
-		"-ldflags", "-s -w -X "+versionSymbol+"="+r.version, "-o", filepath.Join(folder, "lanfall"), "."); err != nil {
+	if _, err := r.goTool(p, slices.Concat([]string{"build", "-o", filepath.Join(folder, "lanfall")}, flags, []string{"."})...); err != nil {
 		return nil, nil, err
 	}
 	if executable, err = os.ReadFile(filepath.Join(folder, "lanfall")); err != nil {
@@ -117,20 +109,6 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 	log.Printf("%s/%s: %.1f MB", p.os, p.arch, float64(len(executable))/1e6)
 	licences, err = r.licences(p, ".")
 	return executable, licences, err
-}
-
-// embedBrowserGame writes an overlay into folder that adds the build for browsers to the source, and returns its path.
-func (r *release) embedBrowserGame(folder string) (overlay string, err error) {
-	if r.browserGame == nil {
-		r.browserGame, err = bundle.Build(context.Background(), r.root)
-		if err != nil {
-			return "", err
-		}
-		log.Printf("browsers: %.2f MB", float64(len(r.browserGame))/1e6)
-	}
-	game, overlay := filepath.Join(folder, "game"), filepath.Join(folder, "overlay.json")
-	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.FromSlash(bundle.Embedded): game}})
-	return overlay, errors.Join(err, os.WriteFile(game, r.browserGame, 0o600), os.WriteFile(overlay, replace, 0o600))
 }
 
 func (r *release) goTool(p platform, args ...string) (string, error) {

@@ -151,7 +151,7 @@ func TestArchivesHoldWhatEachPlatformNeeds(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	r := standIn(t, make([]byte, maxExecutable+1))
-	require.ErrorContains(t, r.write(), "may have 36000000")
+	require.ErrorContains(t, r.write(), "may have 28000000")
 	r.version = "../1"
 	require.ErrorContains(t, r.write(), "file's name")
 }

@@ -38,8 +38,8 @@ type program struct {
 	changed time.Time
 }
 
-// Megabytes is the size as the page shows it.
-func (p program) Megabytes() string { return fmt.Sprintf("%.0f MB", max(float64(p.Size)/1e6, 1)) }
+// megabytes is a size as the page shows it.
+func megabytes(size int64) string { return fmt.Sprintf("%.0f MB", max(float64(size)/1e6, 1)) }
 
 func systemName(system, processor string) string {
 	if system == "darwin" || system == "macos" {

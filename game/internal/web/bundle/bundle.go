@@ -15,6 +15,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/lanfall-game/lanfall/game/internal/deadcode"
 )
 
 // Package is the browser's main package, and Embedded the file that a release
@@ -79,8 +81,14 @@ func compile(ctx context.Context, root string, start func(*exec.Cmd) error, env 
 	}
 	defer os.RemoveAll(folder)
 	env = append([]string{"GOOS=js", "GOARCH=wasm", "GOWASM=", "CGO_ENABLED=0", "GOTMPDIR=" + folder}, env...)
-	goRoot, err := goCommand(ctx, root, start, env, "env", "GOROOT")
+	folders, err := goCommand(ctx, root, start, env, "env", "GOROOT", "GOMODCACHE")
 	if err != nil {
+		return nil, err
+	}
+	goRoot, modCache, _ := strings.Cut(folders, "\n")
+	// Without the overlay the game is the same, in a download that is larger by an eighth.
+	overlay, err := deadcode.WriteOverlay(folder, goRoot, modCache, nil)
+	if err != nil && !errors.Is(err, deadcode.ErrToolchain) {
 		return nil, err
 	}
 	loader, err := os.ReadFile(filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js"))
@@ -88,7 +96,7 @@ func compile(ctx context.Context, root string, start func(*exec.Cmd) error, env 
 		return nil, err
 	}
 	path := filepath.Join(folder, "game.wasm")
-	if _, err := goCommand(ctx, root, start, env, "build", "-trimpath", "-buildvcs=false", "-tags", "nethttpomithttp2", "-ldflags", "-s -w", "-o", path, Package); err != nil {
+	if _, err := goCommand(ctx, root, start, env, "build", "-trimpath", "-buildvcs=false", "-overlay="+overlay, "-tags", "nethttpomithttp2", "-ldflags", "-s -w", "-o", path, Package); err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(path)
