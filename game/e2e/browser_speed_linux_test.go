@@ -24,6 +24,19 @@ const stopwatch = `
 		frameTimes.push(performance.now() - began);
 	});`
 
+// cpuPerFrame is the milliseconds for which the page's thread runs in a frame, over the next five
+// seconds. The stopwatch also counts the time for which software rendering keeps that thread from a core.
+func cpuPerFrame(b *testing.B, browser *rig.Chromium) float64 {
+	var frames, microseconds float64
+	for _, event := range browser.Trace(func() { time.Sleep(5 * time.Second) }) {
+		if event.Name == "FireAnimationFrame" {
+			frames, microseconds = frames+1, microseconds+event.CPU
+		}
+	}
+	require.NotZero(b, microseconds)
+	return microseconds / frames / 1000
+}
+
 // BenchmarkBrowser opens /play in a Chromium with an empty cache, at 800×500, on
 // another machine than the server. The player then runs and fires among three bots for ten seconds.
 func BenchmarkBrowser(b *testing.B) {
@@ -63,6 +76,7 @@ func BenchmarkBrowser(b *testing.B) {
 		const megabytes = `performance.getEntriesByType("resource").filter((r) => r.name.includes(%q)).reduce((sum, r) => sum + r.encodedBodySize, 0) / 1e6`
 		note("MB-game", fmt.Sprintf(megabytes, "/game/"))
 		note("MB-baked", fmt.Sprintf(megabytes, "/baked/"))
+		figures["ms-Go-CPU/frame"] = append(figures["ms-Go-CPU/frame"], cpuPerFrame(b, browser))
 		browser.Quit()
 	}
 	for unit, values := range figures {

@@ -23,6 +23,9 @@ type Chromium struct {
 	lastID  int
 	waiting map[int]chan devToolsMessage
 	errors  []string
+	// trace collects the events of a Trace, and traced is told when they have all come.
+	trace  []TraceEvent
+	traced chan struct{}
 }
 
 // Params are those of a DevTools command.
@@ -57,7 +60,7 @@ func StartChromium(t testing.TB, on Machine, flags ...string) *Chromium {
 	Start(t, cmd)
 	fromTest.Close()
 	toTest.Close()
-	c := &Chromium{t: t, commands: commands, waiting: map[int]chan devToolsMessage{}}
+	c := &Chromium{t: t, commands: commands, waiting: map[int]chan devToolsMessage{}, traced: make(chan struct{}, 1)}
 	t.Cleanup(c.Quit)
 	go c.read(answers)
 	return c
@@ -79,6 +82,12 @@ func (c *Chromium) read(answers *os.File) {
 		case c.waiting[m.ID] != nil:
 			c.waiting[m.ID] <- m
 			delete(c.waiting, m.ID)
+		case m.Method == "Tracing.dataCollected":
+			var part struct{ Value []TraceEvent }
+			_ = json.Unmarshal(m.Params, &part) // whoever asked finds no events
+			c.trace = append(c.trace, part.Value...)
+		case m.Method == "Tracing.tracingComplete":
+			c.traced <- struct{}{}
 		case strings.Contains(params, "call to released function"): // oto's, when two clicks come before the sound has started
 		case m.Method == "Runtime.exceptionThrown", m.Method == "Runtime.consoleAPICalled",
 			m.Method == "Log.entryAdded" && strings.Contains(params, `"level":"error"`):
@@ -128,6 +137,30 @@ func (c *Chromium) call(session, method string, params Params, result any) error
 	case <-time.After(Patience):
 		return fmt.Errorf("%s: Chromium does not answer", method)
 	}
+}
+
+// A TraceEvent is a piece of work that the browser did.
+type TraceEvent struct {
+	Name string
+	// CPU is the microseconds for which its thread ran, without those in which it waited for a core.
+	CPU float64 `json:"tdur"`
+}
+
+// Trace returns the events of DevTools' timeline while during runs.
+func (c *Chromium) Trace(during func()) (events []TraceEvent) {
+	c.t.Helper()
+	require.NoError(c.t, c.call("", "Tracing.start", Params{"traceConfig": Params{"includedCategories": []string{"devtools.timeline"}, "excludedCategories": []string{"*"}}}, nil))
+	during()
+	require.NoError(c.t, c.call("", "Tracing.end", nil, nil))
+	select {
+	case <-c.traced:
+	case <-time.After(Patience):
+		require.FailNow(c.t, "Chromium does not end its trace")
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	events, c.trace = c.trace, nil
+	return events
 }
 
 // A Tab is one page of a Chromium.
