@@ -49,7 +49,6 @@ func New(w *World) *Renderer {
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.composer.Flares)), make([]float32, 3*len(r.composer.Flares))
 	atlas, lightmap := w.atlas.Image.Rect, w.light.Image().Rect
 	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+3*lightmap.Dy()))
-	r.upload(w.atlas.Image, 0)
 	r.options.Images[0] = r.textures
 	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift}
 	return r
@@ -98,6 +97,10 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 // Compose works out the picture of a scene for some bounds. The field of view
 // is the horizontal one of a 16:9 picture; other shapes keep its vertical extent.
 func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees float64) {
+	// Outside a frame, Ebitengine would make one more copy of the pixels.
+	if r.frames == 0 {
+		r.upload(r.world.atlas.Image, 0)
+	}
 	r.uploadLight()
 	r.corner = bounds.Min
 	// The first frames need every core, to compile shaders.

@@ -28,6 +28,7 @@ const (
 	judgeEvery         = 100 * time.Millisecond
 	startRate, minRate = 2e6, 200e3
 	pingMargin         = 10 * time.Millisecond
+	longestOversleep   = 10 * time.Millisecond
 )
 
 // downloads shares one rate between all large answers. A fixed rate would still
@@ -124,7 +125,10 @@ func (d *downloads) judge(now time.Time, bytes int) {
 		speed *= 1.1
 	}
 	d.judgedAt, d.sent, d.lastDelay = now, 0, delay
-	d.limit.SetLimitAt(now, rate.Limit(min(max(speed, minRate), d.maxRate)))
+	speed = min(max(speed, minRate), d.maxRate)
+	d.limit.SetLimitAt(now, rate.Limit(speed))
+	// A busy machine wakes a sleeping download late, and the burst lets it catch up.
+	d.limit.SetBurstAt(now, max(int(speed*longestOversleep.Seconds()), 4*chunkSize))
 }
 
 // addedDelay is how far the middle player's ping lies above their calm one. The

@@ -170,35 +170,40 @@ func (a *Atlas) fill(cell int, c *canvas) {
 
 // pack writes a canvas's texels into a cell, with their smaller copies.
 func (a *Atlas) pack(cell int, texels []byte) {
-	bright := make([]uint8, Side*Side)
 	for level := range levels {
 		side := Side >> level
-		for i := range side * side {
-			t := texels[4*i:][:3]
-			bright[i] = max(t[0], t[1], t[2])
-		}
+		row := func(y int) []byte { return texels[4*(y%side)*side:][:4*side] }
 		for y := range side {
-			left, top := a.pixel(cell, side, 0, y)
-			out, row, below := a.Image.Pix[a.Image.PixOffset(left, top):], y*side, (y+1)%side*side
-			for x := range side {
-				right, t := (x+1)&(side-1), texels[4*(row+x):][:4]
-				r, g, b, hole := uint32(t[0]), uint32(t[1]), uint32(t[2]), t[3]
-				if cell >= len(a.cells) {
-					// A picture may have sharp edges, which need the hue of all four texels that are blended.
-					for _, i := range [...]int{row + right, below + x, below + right} {
-						t := texels[4*i:][:4]
-						r, g, b, hole = r+uint32(t[0]), g+uint32(t[1]), b+uint32(t[2]), max(hole, t[3])
-					}
-				}
-				if r|g|b == 0 {
-					r, g, b = 1, 1, 1
-				}
-				scale, o := 255<<16/max(r, g, b), out[32*x:][:8]
-				o[0], o[1], o[2], o[3] = bright[row+x], bright[row+right], bright[below+x], bright[below+right]
-				o[4], o[5], o[6], o[7] = uint8((r*scale+1<<15)>>16), uint8((g*scale+1<<15)>>16), uint8((b*scale+1<<15)>>16), hole>>7*255
-			}
+			packRow(a.Image.Pix[a.Image.PixOffset(a.pixel(cell, side, 0, y)):], row(y), row(y+1), cell >= len(a.cells))
 		}
 		texels = halve(texels, side)
+	}
+}
+
+// packRow writes a row of texels, whose neighbours below it is given too. A picture
+// may have sharp edges, which need the hue of all four texels that are blended.
+func packRow(out, row, below []byte, sharp bool) {
+	// brightness has that of the texel at x in its first byte, and that of the one below in its third.
+	brightness := func(x int) uint32 {
+		t, u := row[x:x+3], below[x:x+3]
+		return uint32(max(t[0], t[1], t[2])) | uint32(max(u[0], u[1], u[2]))<<16
+	}
+	column := brightness(0)
+	for x := 0; x < len(row); x += 4 {
+		right, t := (x+4)&(len(row)-1), row[x:x+4]
+		r, g, b, hole := uint32(t[0]), uint32(t[1]), uint32(t[2]), t[3]
+		if sharp {
+			for _, t := range [...][]byte{row[right:], below[x:], below[right:]} {
+				r, g, b, hole = r+uint32(t[0]), g+uint32(t[1]), b+uint32(t[2]), max(hole, t[3])
+			}
+		}
+		if r|g|b == 0 {
+			r, g, b = 1, 1, 1
+		}
+		scale, next := 255<<16/max(r, g, b), brightness(right)
+		hue := (r*scale+1<<15)>>16 | (g*scale+1<<15)>>16<<8 | (b*scale+1<<15)>>16<<16 | uint32(hole>>7*255)<<24
+		binary.LittleEndian.PutUint64(out[8*x:], uint64(column|next<<8)|uint64(hue)<<32)
+		column = next
 	}
 }
 

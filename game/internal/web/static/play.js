@@ -124,6 +124,21 @@ HTMLCanvasElement.prototype.getContext = function (kind, options) {
   return getContext.call(this, kind, kind === "webgl2" ? { ...options, ...plain } : options);
 };
 
+// warmUp has the browser start its shader compiler and its sound during the download.
+// The game would otherwise wait for each in turn.
+function warmUp(gl) {
+  const program = gl.createProgram();
+  for (const [kind, source] of [[gl.VERTEX_SHADER, "void main() { gl_Position = vec4(0); }"], [gl.FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(0); }"]]) {
+    const shader = gl.createShader(kind);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.flush();
+  if (window.AudioContext) new AudioContext().close();
+}
+
 async function start() {
   if (!window.WebAssembly?.instantiateStreaming) {
     return fail("This browser has no WebAssembly, which the game needs. Try another browser, or download the game.");
@@ -139,7 +154,7 @@ async function start() {
   }
   const probe = document.createElement("canvas").getContext("webgl2");
   if (!probe) return fail(noWebGL);
-  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  warmUp(probe);
 
   const { instance } = await loading;
   go.exit = () => fail("The game has crashed. Reload the page to come back with your score.");
