@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -40,14 +41,25 @@ func cpuPerFrame(b *testing.B, browser *rig.Chromium) float64 {
 // BenchmarkBrowser opens /play in a Chromium with an empty cache, at 800×500, on
 // another machine than the server. The player then runs and fires among three bots for ten seconds.
 func BenchmarkBrowser(b *testing.B) {
-	users := newLAN(b, 2)
+	b.Run("first", func(b *testing.B) { benchmarkBrowser(b, false) })
+	// The server starts a download slowly when somebody plays over the network.
+	b.Run("second", func(b *testing.B) { benchmarkBrowser(b, true) })
+}
+
+func benchmarkBrowser(b *testing.B, company bool) {
+	users := newLAN(b, 3)
 	users[0].mayBuild()
 	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 0")
-	users[0].serve("-bots", "3")
 	site := "http://" + users[0].machine.Addr + ":6175"
 
 	figures := map[string][]float64{}
 	for b.Loop() {
+		server := users[0].serve("-bots", "3")
+		running := []*process{server}
+		if company {
+			running = append(running, users[2].start("bots", "-for", "10m", users[0].machine.Addr))
+			server.await(object{"msg": "joined"})
+		}
 		browser := rig.StartChromium(b, *users[1].machine)
 		tab := browser.NewTab(800, 500)
 		note := func(unit, expression string) {
@@ -61,7 +73,7 @@ func BenchmarkBrowser(b *testing.B) {
 		time.Sleep(2 * time.Second) // Chromium is still starting its helpers
 		tab.Do("Page.addScriptToEvaluateOnNewDocument", rig.Params{"source": stopwatch}, nil)
 
-		tab.Open(fmt.Sprint(site, "/play?name=Guest", len(figures["s-to-play"])))
+		tab.Open(site + "/play?name=Guest")
 		tab.Await(playing)
 		tab.Mouse(400, 250, true)
 		tab.Key("KeyW", true)
@@ -78,6 +90,10 @@ func BenchmarkBrowser(b *testing.B) {
 		note("MB-baked", fmt.Sprintf(megabytes, "/baked/"))
 		figures["ms-Go-CPU/frame"] = append(figures["ms-Go-CPU/frame"], cpuPerFrame(b, browser))
 		browser.Quit()
+		for _, p := range running {
+			p.signal(os.Interrupt)
+			p.wait()
+		}
 	}
 	for unit, values := range figures {
 		slices.Sort(values)

@@ -15,16 +15,19 @@ import (
 // A Host fetches one of baked.Parts for an arena, unpacked, or returns nil. An image comes as its RGBA pixels.
 type Host func(arena [32]byte, part string) []byte
 
-// BuildFrom is Build for a browser, which gets the textures and the light from its
-// host. Without them it paints its own textures, and makes do with a sketch of the light.
+// BuildFrom is Build for a browser, which gets the level, the textures and the light from
+// its host. Without them it makes the first two itself, and makes do with a sketch of the light.
 func BuildFrom(ctx context.Context, a *arena.Arena, host Host, progress func(float64)) (*World, error) {
 	fetch := func(part string) <-chan []byte {
 		done := make(chan []byte, 1)
 		go func() { done <- host(a.Hash, part) }()
 		return done
 	}
-	textures, firstLight := fetch(baked.Textures), fetch(baked.Light)
-	l, err := level.Compile(ctx, a)
+	compiled, textures, firstLight := fetch(baked.Level), fetch(baked.Textures), fetch(baked.Light)
+	l, err := level.Import(a, <-compiled)
+	if err != nil {
+		l, err = level.Compile(ctx, a)
+	}
 	if err != nil {
 		return nil, err
 	}

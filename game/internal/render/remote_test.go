@@ -14,6 +14,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/render/baked"
+	"github.com/lanfall-game/lanfall/game/internal/render/compose"
+	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
 
@@ -80,4 +82,22 @@ func TestABrowserGetsThePictureThatAWindowMakes(t *testing.T) {
 		assert.True(t, bytes.Equal(sketch, alone.light.Image().Pix), name)
 		assert.True(t, bytes.Equal(native.atlas.Image.Pix, alone.atlas.Image.Pix), name)
 	}
+}
+
+func TestABrowserDrawsTheLevelThatItsHostCompiled(t *testing.T) {
+	a := testmap.Room(testmap.Box(-200, -200, 0, 200, 200, 200)).Spawn(0, 0, 0).Arena()
+	polygons := func(compiled []byte) int {
+		w, err := BuildFrom(t.Context(), a, func([32]byte, string) []byte { return compiled }, func(float64) {})
+		require.NoError(t, err)
+		s, sc := compose.New(a, w.faces, w.light), Tour(a, 0)
+		s.Compose(&sc, 100, 320, 180)
+		return len(s.Polygons)
+	}
+	empty, err := level.Export(a, &level.Level{Nodes: []level.Node{{Leaf: true}}})
+	require.NoError(t, err)
+	fromHost := hostOf(t, a)(a.Hash, baked.Level)
+	_, err = level.Import(a, fromHost)
+	require.NoError(t, err)
+	assert.Equal(t, polygons(nil), polygons(fromHost))
+	assert.Less(t, polygons(empty), polygons(nil))
 }

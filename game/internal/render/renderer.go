@@ -126,6 +126,10 @@ func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
 	if rowsUpwards && !r.quality.fine {
 		r.lens[3] = -r.lens[2]
 	}
+	// The sky's shader would otherwise be compiled during play, when the sky first comes into view.
+	if r.frames == 1 {
+		dst.DrawTrianglesShader32(make([]ebiten.Vertex, 1), make([]uint32, 3), r.shader(sky), &r.options)
+	}
 	switch {
 	case r.quality.fine:
 		r.drawFine(dst)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/scene"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 const (
@@ -51,7 +50,6 @@ func (m *Mixer) Load() {
 	var bank [cues][]float32
 	for cue, r := range recipes {
 		bank[cue] = synthesise(r.layers)
-		timeslice.Yield()
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

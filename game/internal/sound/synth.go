@@ -3,6 +3,8 @@ package sound
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 // rate is the number of samples a second, on each channel.
@@ -61,6 +63,7 @@ func synthesise(layers []layer) []float32 {
 	noise := rand.New(rand.NewPCG(1, uint64(len(samples))))
 	for _, l := range layers {
 		l.addTo(samples[int(l.delay*rate):], noise)
+		timeslice.Yield()
 	}
 	return samples
 }

@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// maxBaked parts are kept, which is all three of eight arenas and about 20 MB.
-	maxBaked = 24
+	// maxBaked parts are kept, which is all four of eight arenas and about 20 MB.
+	maxBaked = 32
 	// bakeTimeout is how long a visitor waits for a part. The baking goes on without them.
 	bakeTimeout = 2 * time.Minute
 )
 
-// A bakery makes the textures and light that a browser would take seconds over,
+// A bakery makes the level, textures and light that a browser would take seconds over,
 // when they are first asked for. It uses one core for each kind of part at most.
 type bakery struct {
 	ctx     context.Context

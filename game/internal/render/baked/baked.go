@@ -18,6 +18,8 @@ import (
 
 // The names of the parts.
 const (
+	// Level is what level.Export makes.
+	Level = "level"
 	// Textures is a material.Sheet.
 	Textures = "textures"
 	// Light is a sketch unless the finished light is at hand. FinishedLight may take seconds.
@@ -25,7 +27,7 @@ const (
 )
 
 // Parts lists the names.
-var Parts = [...]string{Textures, Light, FinishedLight}
+var Parts = [...]string{Level, Textures, Light, FinishedLight}
 
 // A Part is one file for a browser. An image is a JPEG, and anything else is in gzip.
 type Part struct {
@@ -40,6 +42,8 @@ func Make(ctx context.Context, a *arena.Arena, part, cacheDir string) (Part, err
 	mediaType, err := "application/octet-stream", ctx.Err()
 	switch {
 	case err != nil:
+	case part == Level:
+		err = writeLevel(ctx, &out, a)
 	case part == Textures:
 		mediaType, err = "image/jpeg", jpeg.Encode(&out, material.Sheet(material.Used(a)), &jpeg.Options{Quality: 90})
 	default:
@@ -47,6 +51,18 @@ func Make(ctx context.Context, a *arena.Arena, part, cacheDir string) (Part, err
 	}
 	sum := sha256.Sum256(out.Bytes())
 	return Part{out.Bytes(), mediaType, hex.EncodeToString(sum[:8])}, err
+}
+
+func writeLevel(ctx context.Context, out *bytes.Buffer, a *arena.Arena) error {
+	l, err := level.Compile(ctx, a)
+	if err != nil {
+		return err
+	}
+	data, err := level.Export(a, l)
+	if err != nil {
+		return err
+	}
+	return compress(out, data)
 }
 
 func writeLight(ctx context.Context, out *bytes.Buffer, a *arena.Arena, finish bool, cacheDir string) error {
@@ -69,7 +85,11 @@ func writeLight(ctx context.Context, out *bytes.Buffer, a *arena.Arena, finish b
 	if err != nil {
 		return err
 	}
+	return compress(out, m.Export(finish))
+}
+
+func compress(out *bytes.Buffer, data []byte) error {
 	w := gzip.NewWriter(out)
-	_, _ = w.Write(m.Export(finish)) // memory takes every write
+	_, _ = w.Write(data) // memory takes every write
 	return w.Close()
 }

@@ -189,11 +189,10 @@ func (s *Viewport) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
 		return
 	}
 	size := screen.Bounds().Size()
-	op := &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, DisableMipmaps: true}
+	// The first frame is filtered too, although it is not stretched. Otherwise
+	// the filter's shader would be compiled during play, when the scale first drops.
+	op := &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy, Filter: ebiten.FilterLinear, DisableMipmaps: true}
 	op.GeoM.Scale(float64(size.X)/float64(s.picture.Dx()), float64(size.Y)/float64(s.picture.Dy()))
-	if s.picture != frame.Bounds() {
-		op.Filter = ebiten.FilterLinear
-	}
 	screen.DrawImage(frame.SubImage(s.picture).(*ebiten.Image), op)
 }
 

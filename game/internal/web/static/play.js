@@ -148,15 +148,16 @@ async function start() {
     showProgress(response.clone()).catch(() => {}); // the other copy reports the failure
     return WebAssembly.instantiateStreaming(response, go.importObject);
   });
-  for (const url of settings.prefetch ?? []) {
-    prefetched.set(url, bytes(url));
-    prefetched.get(url).catch(() => {}); // the game is told when it asks
-  }
   const probe = document.createElement("canvas").getContext("webgl2");
   if (!probe) return fail(noWebGL);
   warmUp(probe);
 
   const { instance } = await loading;
+  // These come while the game starts, so that until now it has had the network to itself.
+  for (const url of settings.prefetch ?? []) {
+    prefetched.set(url, bytes(url));
+    prefetched.get(url).catch(() => {}); // the game is told when it asks
+  }
   go.exit = () => fail("The game has crashed. Reload the page to come back with your score.");
   await go.run(instance);
 }
