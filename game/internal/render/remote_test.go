@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/render/baked"
 	"github.com/lanfall-game/lanfall/game/internal/render/compose"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
@@ -86,18 +87,18 @@ func TestABrowserGetsThePictureThatAWindowMakes(t *testing.T) {
 
 func TestABrowserDrawsTheLevelThatItsHostCompiled(t *testing.T) {
 	a := testmap.Room(testmap.Box(-200, -200, 0, 200, 200, 200)).Spawn(0, 0, 0).Arena()
-	polygons := func(compiled []byte) int {
+	picture := func(compiled []byte) []frame.Vertex {
 		w, err := BuildFrom(t.Context(), a, func([32]byte, string) []byte { return compiled }, func(float64) {})
 		require.NoError(t, err)
 		s, sc := compose.New(a, w.faces, w.light), Tour(a, 0)
 		s.Compose(&sc, 100, 320, 180)
-		return len(s.Polygons)
+		return s.Vertices
 	}
 	empty, err := level.Export(a, &level.Level{Nodes: []level.Node{{Leaf: true}}})
 	require.NoError(t, err)
 	fromHost := hostOf(t, a)(a.Hash, baked.Level)
 	_, err = level.Import(a, fromHost)
 	require.NoError(t, err)
-	assert.Equal(t, polygons(nil), polygons(fromHost))
-	assert.Less(t, polygons(empty), polygons(nil))
+	assert.Equal(t, picture(nil), picture(fromHost))
+	assert.NotEqual(t, picture(nil), picture(empty))
 }
