@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// zipped is the folder arenas in a tenth of its size. The file is not in the
+// zipped is the folder arenas in an eighth of its size. The file is not in the
 // repository: the command that builds releases adds it with an overlay.
 //
 //go:embed arenas.zip

@@ -17,7 +17,7 @@ const module = "github.com/lanfall-game/lanfall"
 var layers = [][]string{
 	{"net"},
 	{"entities", "game/tanks"},
-	{"game/internal/geom", "assets", "game/internal/timeslice", "game/internal/lettering", "game/internal/settings"},
+	{"game/internal/geom", "assets", "game/internal/timeslice", "game/internal/lettering", "game/internal/deadcode", "game/internal/settings"},
 	{"game/internal/arena", "game/internal/scene", "game/internal/results"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
 	{"game/internal/bot", "game/internal/proto", "game/internal/spectate"},

@@ -18,7 +18,7 @@ import (
 // zippedArenas is the file that package assets embeds with the build tag "zipped".
 const zippedArenas = "assets/arenas.zip"
 
-// notInlined are large packages that no frame or tick runs. Without inlining they are 0.6 MB smaller.
+// notInlined are large packages that no frame or tick runs. They are smaller without inlining.
 var notInlined = []string{
 	"crypto/tls", "crypto/x509", "encoding/gob", "go/...", "html/template", "math/big", "net/http", "regexp/...", "text/template/...",
 	"github.com/go-text/typesetting/font/opentype/tables", "github.com/go-text/typesetting/fontscan",
