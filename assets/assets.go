@@ -4,8 +4,8 @@ package assets
 
 import "io/fs"
 
-//go:generate go run ./internal/plans
-//go:generate go run ../game/internal/render/swatches
+//go:generate go run ../game/tools/plans
+//go:generate go run ../game/tools/swatches
 
 // Arena is a Quake .map file.
 type Arena struct {

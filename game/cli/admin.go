@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 func runAdmin(in *invocation) error {

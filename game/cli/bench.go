@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/bench"
+	"github.com/lanfall-game/lanfall/game/tools/bench"
 )
 
 func runBench(in *invocation) error {

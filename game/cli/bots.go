@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/swarm"
+	"github.com/lanfall-game/lanfall/game/internal/play/swarm"
 )
 
 func runBots(in *invocation) error {

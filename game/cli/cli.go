@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/cli/internal/workdir"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // release is set when a release is built.

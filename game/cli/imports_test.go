@@ -12,39 +12,41 @@ import (
 
 const module = "github.com/lanfall-game/lanfall"
 
-// layers lists the module's folders from the bottom up. A package may import
-// from its own folder and from the layers before its own.
+// layers lists the module's folders from the bottom up. A package belongs to the
+// innermost folder that is listed, and may import from that folder and from the
+// layers before its own.
 var layers = [][]string{
 	{"net"},
-	{"entities", "game/tanks"},
-	{"game/internal/geom", "assets", "game/internal/timeslice", "game/internal/lettering", "game/internal/deadcode", "game/internal/settings"},
-	{"game/internal/arena", "game/internal/scene", "game/internal/results"},
+	{"entities", "game/examples"},
+	{"assets", "game/internal/arena/timeslice", "game/internal/ui/lettering", "game/internal/deadcode", "game/internal/userdata"},
+	{"game/internal/arena", "game/internal/render/scene"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
-	{"game/internal/bot", "game/internal/proto", "game/internal/spectate"},
+	{"game/internal/bot", "game/internal/proto"},
 	{"game/internal/server", "game/internal/client"},
-	{"game/internal/conf", "game/internal/replays"},
+	{"game/internal/play/conf"},
 	{"game/internal/web"},
 	{"game/internal/play"},
-	{"game/internal/swarm", "game/internal/ui"},
-	{"game/internal/browser", "game/internal/lab", "game/internal/release"},
-	{"game/internal/bench"},
+	{"game/internal/ui"},
+	{"game/internal/web/browser", "game/tools"},
 	{"game/cli", "game/e2e"},
 	{""},
 }
 
 // windowed are the only folders that may use the window and sound libraries.
-var windowed = []string{"game/internal/render", "game/internal/sound", "game/internal/ui", "game/tanks"}
+var windowed = []string{"game/internal/render", "game/internal/sound", "game/internal/ui", "game/examples"}
 
+// place returns the innermost listed folder that holds a package, and its layer.
 func place(path string) (layer int, folder string) {
 	path = strings.TrimPrefix(strings.TrimPrefix(path, module), "/")
-	for layer, folders := range layers {
-		for _, folder := range folders {
-			if path == folder || strings.HasPrefix(path, folder+"/") {
-				return layer, folder
+	layer = -1
+	for i, folders := range layers {
+		for _, f := range folders {
+			if (path == f || strings.HasPrefix(path, f+"/")) && len(f) >= len(folder) {
+				layer, folder = i, f
 			}
 		}
 	}
-	return -1, path
+	return layer, folder
 }
 
 func TestImportsRunOneWay(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
 const (

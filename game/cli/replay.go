@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/ui"
 )
 

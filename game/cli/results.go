@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
 func runResults(in *invocation) error {

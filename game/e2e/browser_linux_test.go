@@ -15,10 +15,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // playing is true in a tab once the game has drawn its first frame of a match or a replay.
@@ -181,7 +181,7 @@ func reload(tab *rig.Tab) {
 func TestTheRulesGiveTheSameHashesInABrowser(t *testing.T) {
 	t.Parallel()
 	needChromium(t)
-	const rules = "github.com/lanfall-game/lanfall/game/internal/sim/replay"
+	const rules = "github.com/lanfall-game/lanfall/game/tools/determinism"
 	// The built-in arenas would take a browser half a minute, and the program's own has some of everything.
 	const quick = "-built-in=false"
 	want, err := exec.Command("go", "run", rules, quick).Output()

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanfall-game/lanfall/net/internal/testlan"
+	"github.com/lanfall-game/lanfall/net/discover/testlan"
 	"github.com/lanfall-game/lanfall/net/transport"
 )
 

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // Limits beyond those of package mapfile.

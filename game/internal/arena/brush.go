@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // Content is what fills a brush.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // A door is a mover as [Walls] sees it: something that hides players only for

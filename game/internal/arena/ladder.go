@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 const maxLadders = 256

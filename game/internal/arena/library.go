@@ -19,7 +19,7 @@ import (
 	"github.com/lanfall-game/lanfall/assets"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/arena/store"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // Light is a lamp. Its colour is red, green and blue from 0 to 1.

@@ -16,9 +16,9 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // MaxMovers bounds an arena's doors, lifts, trains, buttons and triggers together.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 const (

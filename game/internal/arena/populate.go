@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 var spawnClasses = map[string]entities.Team{

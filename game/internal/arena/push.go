@@ -1,6 +1,6 @@
 package arena
 
-import "github.com/lanfall-game/lanfall/game/internal/geom"
+import "github.com/lanfall-game/lanfall/entities/geom"
 
 // Crush is what a mover does to a player who cannot get out of its way.
 type Crush struct {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // Space is an arena at one moment, with its movers in their places. It is a

@@ -3,7 +3,7 @@ package arena
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // hull is a brush as a moving point meets it: its box, cut by slanted planes.

@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 

@@ -3,7 +3,7 @@ package bot
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // cost estimates the way between two nodes. It is unreachable or more if there

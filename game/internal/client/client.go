@@ -12,10 +12,10 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/game/internal/spectate"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"

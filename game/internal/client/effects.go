@@ -1,9 +1,9 @@
 package client
 
 import (
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 )

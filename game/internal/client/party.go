@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 

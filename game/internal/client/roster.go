@@ -5,7 +5,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/net/match"
 )
 

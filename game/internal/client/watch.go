@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/game/internal/spectate"
 )
 
 // mourning is how long a player who is out sees their own death before they follow a team-mate.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
 )

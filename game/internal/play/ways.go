@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/conf"
+	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/net/discover"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"

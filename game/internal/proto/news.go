@@ -2,7 +2,7 @@ package proto
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 

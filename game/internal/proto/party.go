@@ -2,8 +2,8 @@ package proto
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"

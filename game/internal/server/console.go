@@ -10,8 +10,8 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
 // An Origin says where a command comes from.

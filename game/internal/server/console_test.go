@@ -14,11 +14,11 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"

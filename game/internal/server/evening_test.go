@@ -11,11 +11,11 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
+	"github.com/lanfall-game/lanfall/game/tools/lab"
 )
 
 // A scoreSheet is what somebody in the room would write down, from the kills and the winners alone.

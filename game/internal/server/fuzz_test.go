@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 )

@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/lanfall-game/lanfall/game/internal/lab"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/tools/lab"
 )
 
 func TestTheHostsPathsAreNotSentToItsPlayers(t *testing.T) {

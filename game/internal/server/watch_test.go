@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/lab"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
-	"github.com/lanfall-game/lanfall/game/internal/spectate"
+	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // To each other players are upright cylinders, so that they slide past one

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/lanfall-game/lanfall/game/internal/geom"
+import "github.com/lanfall-game/lanfall/entities/geom"
 
 const (
 	// Walkable is the least upward part of the normal of a floor: 45°.

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // The scale of movement is Quake's, so that its maps play. Units and seconds.

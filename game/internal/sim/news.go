@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // NewsKind says what a News is about.

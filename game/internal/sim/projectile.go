@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // ProjectileID tells the projectiles of a World apart. The first is 1.

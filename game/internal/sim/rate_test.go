@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // atEveryRate runs a check at each rate from MinRate to MaxRate.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 // rate is the number of samples a second, on each channel.

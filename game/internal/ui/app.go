@@ -15,14 +15,14 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sound"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/touch"
 	"github.com/lanfall-game/lanfall/game/internal/ui/viewport"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // app is the state of the menus and the match, and does not touch the real

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"

@@ -13,12 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint/painttest"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // floor is the least arena that plays, so that tests do not wait for light.

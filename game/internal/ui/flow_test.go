@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 

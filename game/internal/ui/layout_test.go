@@ -14,7 +14,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/net/discover"
 )

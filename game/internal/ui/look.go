@@ -6,8 +6,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // enemyColours are brighter than any arena, and unlike both teams' colours.

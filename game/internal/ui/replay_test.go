@@ -12,17 +12,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/game/internal/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 )
 
 func keptReplay(t *testing.T) []byte {
-	data, err := os.ReadFile("../replays/testdata/format1.replay")
+	data, err := os.ReadFile("../client/replays/testdata/format1.replay")
 	require.NoError(t, err)
 	return data
 }

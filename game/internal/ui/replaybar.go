@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/replays"
 	"github.com/lanfall-game/lanfall/game/internal/sound"
-	"github.com/lanfall-game/lanfall/game/internal/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"

@@ -6,7 +6,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/lanfall-game/lanfall/game/internal/replays"
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
 )
 
 // fetchPage gets the replay of a finished match from the player's folder or else from the host, and plays it.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/replays"
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"

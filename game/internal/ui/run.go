@@ -19,10 +19,10 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/lanfall-game/lanfall/game/internal/client/replays"
 	"github.com/lanfall-game/lanfall/game/internal/play"
-	"github.com/lanfall-game/lanfall/game/internal/replays"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // Start is what the window shows first.

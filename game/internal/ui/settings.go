@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // settingsPage changes the saved settings. Each takes effect at once.

@@ -3,8 +3,8 @@ package ui
 import (
 	"strconv"
 
-	"github.com/lanfall-game/lanfall/game/internal/conf"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"

@@ -3,7 +3,7 @@ package ui
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 // shake rocks the view after a blast close by. It only rolls the picture about

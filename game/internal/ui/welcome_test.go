@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 func TestTheFirstStartAsksForANameOnce(t *testing.T) {

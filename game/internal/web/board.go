@@ -10,8 +10,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/results"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
 // The page shows this many rows of each table. /status and /results have the rest.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/skip2/go-qrcode"
 
-	"github.com/lanfall-game/lanfall/game/internal/lettering"
+	"github.com/lanfall-game/lanfall/game/internal/ui/lettering"
 )
 
 // A drawing is an SVG path with what a template needs to frame it.

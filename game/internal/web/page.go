@@ -20,7 +20,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/baked"
-	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
 	"github.com/lanfall-game/lanfall/game/internal/web/launch"
 	"github.com/lanfall-game/lanfall/net/discover"

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/conf"
-	"github.com/lanfall-game/lanfall/game/internal/results"
+	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
 	"github.com/lanfall-game/lanfall/game/internal/web/launch"
 )

@@ -5,7 +5,7 @@ package convex
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // Thickness is how near to a plane a point counts as lying on it.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 // The limits on a file. Reading stops at the first that is passed.

@@ -1,6 +1,6 @@
 package mapfile
 
-import "github.com/lanfall-game/lanfall/game/internal/geom"
+import "github.com/lanfall-game/lanfall/entities/geom"
 
 // Patch is a curved surface of Quake 3: a grid of quadratic Bézier pieces that
 // share their edges. Both sides of the grid are odd, and at least 3.

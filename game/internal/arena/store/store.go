@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // maxFiles bounds a store of tiny files.

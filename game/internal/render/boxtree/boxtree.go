@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 const leafSize = 6

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/model"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 const (

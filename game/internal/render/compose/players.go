@@ -3,12 +3,12 @@ package compose
 import (
 	"math"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/model"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 const (

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/model"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 // hover is how far above the floor the scene puts items and flags.

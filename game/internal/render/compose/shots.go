@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/model"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 // trail is the visible path of a ray.

@@ -3,7 +3,7 @@ package frame
 import (
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 )
 

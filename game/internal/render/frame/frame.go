@@ -12,8 +12,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 // Vertex is laid out as Ebitengine's. Src is the place in the lightmap, and

@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
 // near is the least depth that is drawn.

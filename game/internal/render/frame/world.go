@@ -3,7 +3,7 @@ package frame
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"

@@ -3,8 +3,8 @@ package level
 import (
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // flood marks the leaves that connect to a start, and drops the faces that look into no such leaf.

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 // maxPieces bounds the polygons that cutting may make of a map's faces.

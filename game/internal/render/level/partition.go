@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // headroom is how far outside its brushes an open arena is still drawn in.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // baker holds one goroutine's working memory for lighting charts.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"

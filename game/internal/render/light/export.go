@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 // Exported light is laid out as

@@ -17,11 +17,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/store"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"

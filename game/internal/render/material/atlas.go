@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 // Side is the width and height of a texture, in texels.

@@ -1,6 +1,6 @@
 package material
 
-import "github.com/lanfall-game/lanfall/game/internal/geom"
+import "github.com/lanfall-game/lanfall/entities/geom"
 
 var rgb = geom.V
 

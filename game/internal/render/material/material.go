@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 // ID names a material. Those before [Sprites] are in every atlas, in this order.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 )
 
 func TestForeignTexturesGetASteadyMaterial(t *testing.T) {

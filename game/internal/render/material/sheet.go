@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
-	"github.com/lanfall-game/lanfall/game/internal/timeslice"
+	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
 // Sheet paints the materials of an atlas as plain squares, one above the other,

@@ -3,7 +3,7 @@ package material
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // texel is one point of a texture. Slopes of height, in texels, become light and shade.

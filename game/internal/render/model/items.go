@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 func z(up float64) geom.Vec { return v(0, 0, up) }

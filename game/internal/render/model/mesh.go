@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
+	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // Weapon is how a gun looks and moves. Its origin is above its grip, on the line of its barrel.

@@ -7,8 +7,8 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )

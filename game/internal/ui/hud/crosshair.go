@@ -3,9 +3,9 @@ package hud
 import (
 	"math"
 
-	"github.com/lanfall-game/lanfall/game/internal/settings"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // A NamedColour is a choice in the settings, which store its name.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )

@@ -12,13 +12,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
-	"github.com/lanfall-game/lanfall/game/internal/scene"
-	"github.com/lanfall-game/lanfall/game/internal/settings"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // margin keeps the HUD off the screen's edges.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/geom"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )

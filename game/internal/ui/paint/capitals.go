@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/image/vector"
 
-	"github.com/lanfall-game/lanfall/game/internal/lettering"
+	"github.com/lanfall-game/lanfall/game/internal/ui/lettering"
 )
 
 const pen, tracking, gridRows = lettering.Pen, lettering.Tracking, lettering.Rows

@@ -22,7 +22,7 @@ import (
 // Package is the browser's main package, and Embedded the file that a release
 // embeds. Both are relative to the top of the module.
 const (
-	Package  = "./game/internal/browser"
+	Package  = "./game/internal/web/browser"
 	Embedded = "game/internal/web/bundle/built/game"
 )
 

@@ -18,8 +18,8 @@ func tinySource(t *testing.T, cache, text string) *Source {
 	s := NewSource(cache)
 	s.root = t.TempDir()
 	require.NoError(t, os.CopyFS(s.root, fstest.MapFS{
-		"go.mod":                        {Data: []byte("module tiny\n")},
-		"game/internal/browser/main.go": {Data: []byte(text)},
+		"go.mod":                            {Data: []byte("module tiny\n")},
+		"game/internal/web/browser/main.go": {Data: []byte(text)},
 	}))
 	return s
 }

@@ -1,0 +1,132 @@
+package replays
+
+import (
+	"errors"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/client"
+	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+)
+
+// Speeds are those that a Player steps through.
+var Speeds = []float64{0.25, 0.5, 1, 2, 4}
+
+// MarkLead is how long before a mark a jump to it lands, so that the viewer sees it coming.
+const MarkLead = 2500 * time.Millisecond
+
+// A Player plays a Replay. It belongs to one goroutine.
+type Player struct {
+	*client.Playback
+	Replay *Replay
+}
+
+// Play starts a replay at the end of its warm-up. Of the Options only those about arenas count.
+func (r *Replay) Play(opts client.Options) (*Player, error) {
+	playback, err := client.Watch(game, r.stored, opts)
+	if err != nil {
+		return nil, err
+	}
+	playback.Control.Seek(r.Start)
+	return &Player{playback, r}, nil
+}
+
+// Position is the time being shown.
+func (p *Player) Position() time.Duration { return p.Control.Position() }
+
+// TogglePause pauses or plays on. At the end it starts over.
+func (p *Player) TogglePause() {
+	if p.AtEnd() {
+		p.Control.Seek(p.Replay.Start)
+		p.Control.Paused = true
+	}
+	p.Control.Paused = !p.Control.Paused
+}
+
+// ChangeSpeed goes up or down the Speeds.
+func (p *Player) ChangeSpeed(steps int) {
+	p.Control.Speed = Speeds[min(max(slices.Index(Speeds, p.Control.Speed)+steps, 0), len(Speeds)-1)]
+}
+
+// NextMark goes to just before the next frag or capture, and reports whether there is one.
+func (p *Player) NextMark() bool {
+	// A mark that is about to be shown counts as reached.
+	return p.ShowMark(p.firstMarkAfter(p.Position() + MarkLead + time.Millisecond))
+}
+
+// PreviousMark goes to just before the last frag or capture that has been shown.
+func (p *Player) PreviousMark() bool {
+	// Within a moment of a jump it goes to the one before, as a music player's button does.
+	grace := time.Duration(p.Control.Speed * float64(time.Second))
+	if p.Control.Paused {
+		grace = time.Millisecond
+	}
+	return p.ShowMark(p.firstMarkAfter(p.Position()+MarkLead-grace) - 1)
+}
+
+func (p *Player) firstMarkAfter(at time.Duration) int {
+	marks := p.Replay.Marks
+	return sort.Search(len(marks), func(i int) bool { return marks[i].At > at })
+}
+
+// ShowMark goes to just before a mark, and follows the player who did it. It reports whether there is such a mark.
+func (p *Player) ShowMark(i int) bool {
+	if i < 0 || i >= len(p.Replay.Marks) {
+		return false
+	}
+	mark := p.Replay.Marks[i]
+	p.Control.Seek(mark.At - MarkLead)
+	p.Camera.Followed = mark.Slot
+	if p.Camera.View != spectate.Eyes {
+		p.Camera.View = spectate.Chase
+	}
+	return true
+}
+
+// The last frag is shown from lastFragLead before it to lastFragTail after, at lastFragSpeed.
+const (
+	lastFragLead, lastFragTail = 1300 * time.Millisecond, 500 * time.Millisecond
+	lastFragSpeed              = 0.4
+	// LastFragTime is how long that takes.
+	LastFragTime = time.Duration(float64(lastFragLead+lastFragTail) / lastFragSpeed)
+)
+
+// A LastFrag shows the last frag of a match again, slowly, through the eyes of who made it.
+type LastFrag struct {
+	*Player
+	Mark
+}
+
+// PlayLastFrag plays the highlight that a server has sent, in the arena of its match.
+func PlayLastFrag(highlight []byte, in *arena.Arena) (*LastFrag, error) {
+	replay, err := Bytes("the last frag", highlight).Open()
+	if err != nil {
+		return nil, err
+	}
+	frags := slices.DeleteFunc(replay.Marks, func(m Mark) bool { return m.Kind != proto.Kill })
+	if len(frags) == 0 || replay.Hash != in.Hash {
+		return nil, errors.New("the highlight has no frag in this arena")
+	}
+	player, err := replay.Play(client.Options{Arenas: loaded{in}, Background: func(job func()) { job() }})
+	if err != nil {
+		return nil, err
+	}
+	last := &LastFrag{player, frags[len(frags)-1]}
+	last.Control.Seek(last.At - lastFragLead)
+	last.Control.Speed, last.Camera.View, last.Camera.Followed = lastFragSpeed, spectate.Eyes, last.Slot
+	return last, nil
+}
+
+// Done reports whether all has been shown.
+func (l *LastFrag) Done() bool {
+	return l.Stage() == client.Ended || l.Position()+l.Overrun >= l.At+lastFragTail
+}
+
+// loaded is an arena that needs no finding.
+type loaded struct{ arena *arena.Arena }
+
+func (l loaded) Find([32]byte) (*arena.Arena, bool)                  { return l.arena, true }
+func (l loaded) Keep(string, [32]byte, []byte) (*arena.Arena, error) { return l.arena, nil }

@@ -1,0 +1,149 @@
+package results
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
+)
+
+// maxFileSize is several times the result of a match with MaxPlayers.
+const maxFileSize = 4 << 20
+
+// A Store is a folder with one file for each match. A file is written in one
+// step and never added to, so a crash or a full disk cannot spoil any result.
+// With no Dir nothing can be saved.
+type Store struct{ Dir string }
+
+// fileName sorts by time, and is valid on every system.
+func fileName(m *Match) string {
+	return m.Ended.UTC().Format("20060102-150405-") + m.ID.String() + ".json"
+}
+
+// Save writes a match's file.
+func (s Store) Save(m *Match) error {
+	if s.Dir == "" {
+		return errors.New("this account has no home folder")
+	}
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	data = append(data, '\n')
+	path := filepath.Join(s.Dir, fileName(m))
+	// Two windows on one machine save the same match, and Windows refuses to replace a file that is open.
+	if old, err := settings.ReadText(path, maxFileSize); err == nil && string(old) == string(data) {
+		return nil
+	}
+	return settings.WriteFile(path, data)
+}
+
+// Load reads the newest files, up to limit if that is not negative, and returns their matches oldest
+// first. A file that cannot be read is left alone, and named in the error.
+func (s Store) Load(limit int) ([]*Match, error) {
+	entries, err := os.ReadDir(s.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var matches []*Match
+	faults, seen := []error{err}, map[ID]bool{}
+	for _, entry := range slices.Backward(entries) {
+		name := entry.Name()
+		if len(matches) == limit || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".json") {
+			continue
+		}
+		m, err := readFile(filepath.Join(s.Dir, name))
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s is left out: %w", printable(filepath.Join(s.Dir, name)), err))
+		} else if !seen[m.ID] {
+			matches, seen[m.ID] = append(matches, m), true
+		}
+	}
+	slices.SortFunc(matches, func(a, b *Match) int { return cmp.Or(a.Ended.Compare(b.Ended), cmp.Compare(a.ID, b.ID)) })
+	return matches, errors.Join(faults...)
+}
+
+func readFile(path string) (*Match, error) {
+	data, err := settings.ReadText(path, maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data)
+}
+
+// Parse reads the JSON of one match. Its texts are safe to print.
+func Parse(data []byte) (*Match, error) {
+	m := new(Match)
+	err := json.Unmarshal(data, m)
+	switch {
+	case m.Version > Version:
+		return nil, fmt.Errorf("a newer release wrote it, in format %d; this one reads up to format %d", m.Version, Version)
+	case err != nil:
+		return nil, fmt.Errorf("it is damaged (%w)", err)
+	case m.Version < 1 || m.ID == 0 || m.Ended.IsZero():
+		return nil, errors.New("it is not the result of a match: it needs a version, an id and the time that it ended")
+	case len(m.Players) > MaxPlayers || len(m.Teams) > 2 || len(m.Awards) > MaxPlayers:
+		return nil, fmt.Errorf("it has more than %d players or 2 teams", MaxPlayers)
+	}
+	m.ChangeText(printable)
+	for i := range m.Players {
+		p := &m.Players[i]
+		p.Colour, p.Accuracy = max(p.Colour, 0), min(max(p.Accuracy, 0), 1)
+	}
+	return m, nil
+}
+
+// printable removes what could give a terminal orders.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// A Saver saves matches in the background. It keeps those that could not be
+// written, and tries them again with the next. It is safe for concurrent use.
+type Saver struct {
+	Store Store
+	// OnError is told of a failure, from another goroutine.
+	OnError func(error)
+
+	mu      sync.Mutex
+	unsaved []*Match
+	running sync.WaitGroup
+}
+
+// Save returns at once.
+func (s *Saver) Save(m *Match) { s.running.Go(func() { s.write(m) }) }
+
+// Close waits for the saves that are under way, and tries those that failed once more.
+func (s *Saver) Close() {
+	s.running.Wait()
+	s.write()
+}
+
+func (s *Saver) write(more ...*Match) {
+	s.mu.Lock()
+	var failure error
+	s.unsaved = slices.DeleteFunc(append(s.unsaved, more...), func(m *Match) bool {
+		err := s.Store.Save(m)
+		failure = cmp.Or(failure, err)
+		return err == nil
+	})
+	s.unsaved = s.unsaved[max(len(s.unsaved)-MaxEvening, 0):]
+	s.mu.Unlock()
+	if failure != nil {
+		s.OnError(fmt.Errorf("a match's result could not be saved: %w", failure))
+	}
+}
