@@ -20,7 +20,7 @@
 //   - wire: the bit codec for messages
 //   - netsim: a bad link on demand
 //
-// Package config reads a settings file.
+// Package config reads a settings file, and package prune keeps a folder within a size.
 //
 // The example directory is a whole game in 100 lines, and docs/networking.md walks through it.
 package net

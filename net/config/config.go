@@ -7,8 +7,8 @@
 // A game declares each token on a [Set], as with package flag, and the
 // variable's value at that time is the default.
 //
-// The file is taken as people save and type it: UTF-8, UTF-16, UTF-32 or
-// Windows-1252, with any line ends, in any letter case, with a word processor's
+// The file is taken as people save and type it: UTF-8, or UTF-16 with a byte
+// order mark, with any line ends, in any letter case, with a word processor's
 // quotes and spaces, and with habits from C++ such as "const int X = 0x10;".
 // What could mean two things is an error, with its line and column.
 package config
@@ -129,7 +129,7 @@ func (s *Set) Load(path string) (warnings []Problem, err error) {
 // file and holds at most 1 MiB. An unknown token is a warning. An error is a
 // [Problem], and leaves every variable as it was.
 func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
-	text, guessed, err := decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return nil, Problem{file, 1, 1, err.Error()}
 	}
@@ -155,15 +155,15 @@ func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
 			}
 			continue
 		}
+		if st.damaged() {
+			return warnings, Problem{file, st.valueAt.line, st.valueAt.column, t.name + ": the value " + notUTF8}
+		}
 		value, err := t.parse(st)
 		if err != nil {
 			return warnings, Problem{file, st.valueAt.line, st.valueAt.column, t.name + ": " + err.Error()}
 		}
 		if first, again := settings[t]; again && !reflect.DeepEqual(first.value, value) {
 			return warnings, Problem{file, st.nameAt.line, st.nameAt.column, fmt.Sprintf("%s has another value on line %d: remove one of the two", t.name, first.line)}
-		}
-		if guessed && !st.ascii() {
-			warn(st.valueAt, fmt.Sprintf("the file is not UTF-8, so %s was read as Western European, giving %q: if that is wrong, save the file as UTF-8", t.name, value))
 		}
 		settings[t] = setting{value, st.nameAt.line}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
@@ -71,10 +70,8 @@ func TestSettingsLoadFromATextFile(t *testing.T) {
 
 func TestEveryEncodingAndLineEndGivesTheSameValues(t *testing.T) {
 	for _, enc := range []encoding.Encoding{
-		unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+		unicode.UTF8, unicode.UTF8BOM,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for _, eol := range []string{"\n", "\r\n", "\r"} {
 			text, err := enc.NewEncoder().String(strings.ReplaceAll(sample, "\n", eol))
@@ -82,8 +79,28 @@ func TestEveryEncodingAndLineEndGivesTheSameValues(t *testing.T) {
 			v, warnings, err := parse(text)
 			require.NoError(t, err, enc)
 			assert.Equal(t, wanted, v, enc)
-			assert.Equal(t, enc == charmap.Windows1252, len(warnings) == 1, "only a guessed encoding is warned of")
+			assert.Empty(t, warnings, enc)
 		}
+	}
+}
+
+func TestAnotherEncodingIsHarmlessInACommentAndAnErrorInAValue(t *testing.T) {
+	for _, mark := range []string{"", "\ufeff"} {
+		v, warnings, err := parse(mark + "// Caf\xe9\nGAME_PORT = 7 /* \x93x\xe9*/ // \xe2\nMODE = ctf")
+		require.NoError(t, err)
+		assert.Empty(t, warnings)
+		assert.Equal(t, settings{Port: 7, Mode: "ctf"}, v)
+
+		for _, line := range []string{"NAME = \"Caf\xe9\"", "NAME = \x93den\x94", "GAME_PORT\xa0= 7", "GAME_PORT =\xa07", "ARENAS = a, \xe9"} {
+			_, _, err = parse(mark + "MODE = dm\n" + line)
+			assert.Regexp(t, `^c.txt:2:.*save the file as UTF-8$`, err, line)
+		}
+	}
+	for _, enc := range []encoding.Encoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)} {
+		text, err := enc.NewEncoder().String(sample)
+		require.NoError(t, err)
+		_, _, err = parse(text)
+		assert.ErrorContains(t, err, "save it as plain text in UTF-8", enc)
 	}
 }
 

@@ -29,10 +29,9 @@ type item struct {
 	clipped bool
 }
 
-func (st statement) ascii() bool {
-	return !slices.ContainsFunc(st.items, func(it item) bool {
-		return strings.ContainsFunc(it.text, func(r rune) bool { return r > unicode.MaxASCII })
-	})
+// damaged reports whether the value had bytes in another encoding.
+func (st statement) damaged() bool {
+	return slices.ContainsFunc(st.items, func(it item) bool { return strings.ContainsRune(it.text, unicode.ReplacementChar) })
 }
 
 const (
@@ -103,6 +102,9 @@ func (s *scanner) atDefine() bool { return s.at("#define ") || s.at("#define\t")
 func (s *scanner) fail(at place, format string, args ...any) *fault {
 	if s.open != nil {
 		return s.open
+	}
+	if s.peek(0) == unicode.ReplacementChar {
+		return &fault{s.place, "this line " + notUTF8}
 	}
 	return &fault{at, fmt.Sprintf(format, args...)}
 }

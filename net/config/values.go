@@ -180,8 +180,8 @@ func (it item) check() error {
 	if it.clipped {
 		return fmt.Errorf("cannot tell whether a comment begins after %.60q: put quotes around the value", it.text)
 	}
-	if strings.ContainsFunc(it.text, func(r rune) bool { return unicode.IsControl(r) || r == unicode.ReplacementChar }) {
-		return fmt.Errorf("%.60q holds a control character or a damaged one: type it again, and save the file as UTF-8", it.text)
+	if strings.ContainsFunc(it.text, unicode.IsControl) {
+		return fmt.Errorf("%.60q holds a control character: type it again", it.text)
 	}
 	return nil
 }

@@ -12,9 +12,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
@@ -334,10 +331,10 @@ func printable(text string) string { return printableUpTo(text, maxTitle) }
 
 func printableUpTo(text string, limit int) string {
 	text = text[:min(len(text), 1024)]
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text)
-	}
 	text = strings.Map(func(r rune) rune {
+		if r == unicode.ReplacementChar {
+			return '?'
+		}
 		if !unicode.IsPrint(r) {
 			return ' '
 		}

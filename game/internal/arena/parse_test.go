@@ -8,9 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -85,9 +83,8 @@ func TestFilesAreReadAsEditorsWriteThem(t *testing.T) {
 		"text on two lines":  swap(`"message"`, "\"note\" \"a\nb\n\"\n\"message\""),
 		"utf-8 with mark":    encode(unicode.UTF8BOM),
 		"utf-16":             encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"bare utf-16":        encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		"utf-32":             encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
-		"windows-1252":       encode(charmap.Windows1252),
+		"utf-16, big end":    encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"windows-1252":       "// Ren\xe9\n" + swap("stone", "b\xe9ton", `"message"`, "\"author\" \"Ren\xe9\"\n\"message\""),
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := parse(t, text)
@@ -175,6 +172,7 @@ func TestTextFromAFileIsSafeToPrint(t *testing.T) {
 	a := parse(t, strings.Replace(plain, "Café", "\x1b[2Ja\\nb\u202e"+strings.Repeat("c", 99), 1)+thing("odd\x07", ""))
 	assert.Equal(t, "[2Ja b "+strings.Repeat("c", 41), a.Title)
 	assert.Contains(t, a.Warnings, "ignored: odd (1)")
+	assert.Equal(t, "Caf?", parse(t, strings.Replace(plain, "é", "\xe9", 1)).Title, "no encoding is guessed")
 }
 
 func FuzzParse(f *testing.F) {

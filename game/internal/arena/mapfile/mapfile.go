@@ -122,7 +122,7 @@ func (p *parser) unexpected(wanted string) {
 	case strings.HasPrefix(p.rest, "/*"):
 		p.failf("this comment has no closing */")
 	case strings.ContainsRune(p.rest[:min(len(p.rest), 256)], 0):
-		p.failf("this is binary data, not the text of a Quake .map file")
+		p.failf("this is binary data, not the text of a Quake .map file: if it is a map, save it as UTF-8")
 	default:
 		p.failf("expected %s, found %.24q", wanted, p.word(false))
 	}

@@ -7,27 +7,13 @@ import (
 	"unicode/utf8"
 
 	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
-// decode turns a file in any Unicode encoding into UTF-8 with plain line ends.
-// Other bytes pass through: they can only be part of a name or a comment.
+// decode turns a file in UTF-8, or in UTF-16 with its mark, into UTF-8 with plain
+// line ends. Other bytes pass through: they can only be part of a name or a comment.
 func decode(src []byte) string {
-	var err error
-	text := src
-	switch head := string(src[:min(len(src), 4)]) + "????"; {
-	case head[:4] == "\xff\xfe\x00\x00" || head[1:4] == "\x00\x00\x00":
-		text, err = utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewDecoder().Bytes(src)
-	case head[:2] == "\x00\x00":
-		text, err = utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder().Bytes(src)
-	case head[:2] == "\xff\xfe" || head[1] == 0:
-		text, err = textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewDecoder().Bytes(src)
-	case head[:2] == "\xfe\xff" || head[0] == 0:
-		text, err = textunicode.UTF16(textunicode.BigEndian, textunicode.UseBOM).NewDecoder().Bytes(src)
-	}
-	if err != nil {
-		text = src
-	}
+	text, _, _ := transform.Bytes(textunicode.BOMOverride(transform.Nop), src) // these decoders never fail
 	// DOS editors end a file with Ctrl-Z.
 	text = bytes.TrimRight(text, "\x1a\x00")
 	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")

@@ -3,15 +3,14 @@ package store
 
 import (
 	"encoding/hex"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
+	"github.com/lanfall-game/lanfall/net/prune"
 )
 
 // maxFiles bounds a store of tiny files.
@@ -48,23 +47,12 @@ func (s Store) Put(hash [32]byte, data []byte) error {
 	if err := settings.WriteFile(s.path(hash), data); err != nil {
 		return err
 	}
-	return s.evict(filepath.Base(s.path(hash)), int64(len(data)))
-}
-
-// evict makes room beside the file called newest, whose size is total.
-func (s Store) evict(newest string, total int64) error {
-	entries, err := os.ReadDir(s.Dir)
-	var files []fs.FileInfo
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && e.Name() != newest && len(e.Name()) == len(newest) && strings.HasSuffix(e.Name(), s.Ext) {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for i, f := range files {
-		if total += f.Size(); total > s.Limit || i+1 >= maxFiles {
-			err = errors.Join(err, os.Remove(filepath.Join(s.Dir, f.Name())))
-		}
-	}
-	return err
+	newest := filepath.Base(s.path(hash))
+	return prune.Folder{
+		Dir:      s.Dir,
+		Owns:     func(name string) bool { return len(name) == len(newest) && strings.HasSuffix(name, s.Ext) },
+		InUse:    func(file fs.FileInfo) bool { return file.Name() == newest },
+		MaxBytes: s.Limit,
+		MaxFiles: maxFiles,
+	}.Prune()
 }

@@ -5,8 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
+
+	"github.com/lanfall-game/lanfall/net/prune"
 )
 
 const keptCrashLogs = 10
@@ -44,10 +45,7 @@ func collectCrash(pending string) string {
 	}
 	_ = os.Truncate(pending, 0)
 
-	logs, _ := os.ReadDir(dir)
-	logs = slices.DeleteFunc(logs, func(e os.DirEntry) bool { return !strings.HasPrefix(e.Name(), "crash-") })
-	for _, old := range logs[:max(len(logs)-keptCrashLogs, 0)] {
-		os.Remove(filepath.Join(dir, old.Name()))
-	}
+	isLog := func(name string) bool { return strings.HasPrefix(name, "crash-") }
+	_ = prune.Folder{Dir: dir, Owns: isLog, MaxFiles: keptCrashLogs}.Prune() // a log too many does no harm
 	return log
 }
