@@ -1,5 +1,7 @@
 package entities
 
+import "github.com/lanfall-game/lanfall/net/replica"
+
 const (
 	// TickRate is how many steps the simulation takes a second, unless the
 	// server chooses another rate.
@@ -19,9 +21,17 @@ type Command struct {
 	// Yaw, plus the player's Turn, is the heading; 65,536 make a circle.
 	Yaw   uint16
 	Pitch int16
-	// Seen is the moment of server time that was on the player's screen, in
-	// SeenSteps a tick, modulo SeenWrap. It travels only while Fire is set.
-	//
-	// Deprecated: package match carries that moment beside the command.
-	Seen uint16
 }
+
+// Commands lays out what a player does in one tick.
+var Commands = replica.Define(&schema, func(l *replica.Layout, c *Command) {
+	l.Rarely(func() {
+		replica.Int(l, &c.Forward, -FullMove, FullMove).Typical(2)
+		replica.Int(l, &c.Side, -FullMove, FullMove).Typical(2)
+		l.Bool(&c.Jump)
+		l.Bool(&c.Fire)
+		weapon(l, &c.Weapon)
+	})
+	replica.Bits(l, &c.Yaw, 16).Smooth().Typical(6)
+	replica.Int(l, &c.Pitch, -MaxPitch, MaxPitch).Smooth().Typical(5)
+})

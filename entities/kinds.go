@@ -1,6 +1,3 @@
-// Package entities holds what Lanfall's server and clients exchange about the
-// world: the state of players and their rockets, the commands that move them,
-// and the names of weapons, items, teams and modes.
 package entities
 
 // Weapon names a weapon.
@@ -18,10 +15,10 @@ const (
 )
 
 const (
-	// Weapons counts the first four weapons. Each has a kind of ammunition of
-	// its own, which later weapons share, so this is the length of Player.Ammo.
-	Weapons = 4
-	// AllWeapons counts every weapon. It grows when a release adds one.
+	// AmmoKinds counts the kinds of ammunition. Each of the first weapons has
+	// its own, which later weapons share.
+	AmmoKinds = Precise + 1
+	// AllWeapons counts every weapon.
 	AllWeapons = Weapon(len(weapons))
 )
 
@@ -96,7 +93,7 @@ const (
 	GunMelee
 	// ArmourShard is a little armour.
 	ArmourShard
-	// AllItems counts the items. It grows when a release adds one.
+	// AllItems counts the items.
 	AllItems
 )
 
@@ -144,12 +141,8 @@ const (
 	Elimination
 )
 
-const (
-	// Modes counts the first three modes; see AllModes.
-	Modes = 3
-	// AllModes counts every mode. It grows when a release adds one.
-	AllModes = Mode(len(modes))
-)
+// AllModes counts the modes.
+const AllModes = Mode(len(modes))
 
 var modes = [...]struct {
 	word, title string

@@ -28,7 +28,7 @@ type Player struct {
 	// Owned has bit w set for weapon w.
 	Owned uint8
 	// Ammo is indexed by [Weapon.Ammo].
-	Ammo     [Weapons]uint8
+	Ammo     [AmmoKinds]uint8
 	OnGround bool
 	Status   Status
 	// Life changes whenever the server puts the player in a new Status or
@@ -71,14 +71,8 @@ func (p *Player) Powered() bool { return p.Age < p.PowerUntil }
 type Flight struct {
 	// From is where the path starts, at PosScale.
 	From Fixed
-	// Yaw and Pitch are the aim. Only a [Missile] has them.
-	Yaw   uint16
-	Pitch int16
 	// Fired is the owner's Age when it was fired, and at least 1.
-	Fired int32
-	// Range is the distance in units at which it bursts. Only a [Missile] has it.
-	Range int32
-
+	Fired  int32
 	Weapon Weapon
 	// Vel is the velocity at From, at VelScale. It is zero for a grenade at rest.
 	Vel Fixed

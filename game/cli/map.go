@@ -10,8 +10,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // mapSummary is what `lanfall map` finds. The counts are those of a deathmatch.
@@ -72,7 +72,7 @@ func summarise(a *arena.Arena) (s mapSummary, text string) {
 	}, notes...)
 	const longestLine = 1000
 	for i, line := range lines {
-		lines[i] = proto.Clean(line, longestLine)
+		lines[i] = wire.Clean(line, longestLine)
 	}
 	return s, strings.Join(lines, "\n")
 }

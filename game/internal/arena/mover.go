@@ -4,11 +4,12 @@ import (
 	"math"
 	"sort"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
 // MaxMovers bounds an arena's doors, lifts, trains, buttons and triggers together.
-const MaxMovers = 512
+const MaxMovers = entities.MaxMovers
 
 // MoverKind says how a mover answers when it is set off.
 type MoverKind uint8
@@ -86,22 +87,8 @@ type keyframe struct {
 	offset  geom.Vec
 }
 
-// MoverState is all that changes about a mover. With the tick it gives the
-// mover's place, so it stays the same while the mover travels, waits and
-// returns. The zero MoverState is a mover that was never set off.
-//
-// Ticks are the low 32 bits of the server's, and may wrap.
-type MoverState struct {
-	// The mover left the start of its path at Began, and turns back or halts at
-	// Ends unless it is Held. A door that changes direction gets the ticks that
-	// it would have had, had it come the whole way.
-	Began, Ends int32
-	// Next is when a delayed trigger will set it off, if Pending.
-	Next int32
-	// Uses counts how often it was set off. It is 0 only if that is never.
-	Uses                   uint8
-	Held, Pending, Removed bool
-}
+// MoverState is what changes of a mover.
+type MoverState = entities.MoverState
 
 // Moves reports whether the mover has brushes that can change their place.
 func (m *Mover) Moves() bool { return m.Kind <= Train }

@@ -64,8 +64,7 @@ func New(m *Map, skill Skill, seed uint64) *Bot {
 	}}
 }
 
-// Think returns the bot's command. Call it once a tick. Command.Seen is left
-// for a network client to fill in.
+// Think returns the bot's command. Call it once a tick.
 func (b *Bot) Think(v *View) entities.Command {
 	b.rate = v.Rules.Rate()
 	b.period = b.rate.Period()

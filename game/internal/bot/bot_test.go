@@ -61,7 +61,7 @@ func TestEverythingInTheArenasCanBeReached(t *testing.T) {
 func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 	skipIfShort(t)
 	for _, m := range builtIn() {
-		for mode := range entities.Mode(entities.Modes) {
+		for mode := range entities.CaptureTheFlag + 1 {
 			if m.arena.Supports(mode) != nil {
 				continue
 			}

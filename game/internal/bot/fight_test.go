@@ -109,7 +109,7 @@ func TestRocketsLeadARunner(t *testing.T) {
 		g := newMatch(m, entities.Deathmatch, seed, Hard)
 		self := &g.Seats[0].Player
 		give(self, entities.GunRocket)
-		self.Ammo = [entities.Weapons]uint8{entities.Rocket: 1}
+		self.Ammo = [entities.AmmoKinds]uint8{entities.Rocket: 1}
 		self.Owned = 1 << entities.Rocket
 		runner, cmd := g.addDummy(entities.Free, geom.V(550, -150, 0))
 		cmd.Side = -entities.FullMove

@@ -194,7 +194,7 @@ func winShares(gap float64, seconds int) (shares [entities.AllWeapons]float64) {
 			g.until(seconds*second, func() bool {
 				for slot, w := range weapons {
 					p := &g.Seats[slot].Player
-					p.Owned, p.Weapon, p.Ammo, p.ShieldedUntil = 1<<w, w, [entities.Weapons]uint8{20, 20, 20, 20}, 0
+					p.Owned, p.Weapon, p.Ammo, p.ShieldedUntil = 1<<w, w, [entities.AmmoKinds]uint8{20, 20, 20, 20}, 0
 					if g.Seats[1-slot].Player.Status == entities.Dead && p.Status == entities.Alive {
 						p.Health = sim.FullHealth // each fight starts even
 					}

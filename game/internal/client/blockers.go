@@ -1,8 +1,8 @@
 package client
 
 import (
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -11,7 +11,7 @@ import (
 type blockers struct {
 	*round
 	// near holds the living enemies close by, as the snapshot with that count had them after tick asOf.
-	near     []proto.Figure
+	near     []entities.Figure
 	snapshot int
 	asOf     int64
 	// candidates are the figures that lay around scannedAt, until the snapshot with the count rescanAt.
@@ -47,7 +47,7 @@ func (b *blockers) read(tick int64, player geom.Vec) {
 		b.scan(player, b.rate.Seconds(float64(tick-b.asOf)))
 	}
 	for _, e := range b.candidates {
-		f := proto.Figures.Latest(e)
+		f := entities.Figures.Latest(e)
 		if e.Present() && !f.Dead && f.Slot != c.roster.me && !c.roster.isMate(f.Slot) {
 			b.near = append(b.near, f)
 		}
@@ -60,9 +60,9 @@ func (b *blockers) scan(player geom.Vec, ahead float64) {
 	const figuresPerSnapshot, untilNextScan, closingSpeed = 16, 0.15, 2 * sim.RunSpeed
 	reach, figures := sim.BlockReach+closingSpeed*(ahead+untilNextScan), 0
 	b.candidates = b.candidates[:0]
-	for e := range proto.Figures.Newest(b.client.Net.Entities()) {
+	for e := range entities.Figures.Newest(b.client.Net.Entities()) {
 		figures++
-		if proto.Figures.Latest(e).Pos.Dist(player) < reach {
+		if entities.Figures.Latest(e).Pos.Dist(player) < reach {
 			b.candidates = append(b.candidates, e)
 		}
 	}

@@ -125,7 +125,7 @@ func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Clien
 	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote, Camera: spectate.NewCamera()}
 	c.party.client, c.watcher.client, c.lesson.client = c, c, c
 	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
-	game.Step = func(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
+	game.Step = func(t match.Tick, self entities.Self, cmd entities.Command) entities.Self {
 		return c.round.own.step(t, self, cmd)
 	}
 	var err error
@@ -200,7 +200,7 @@ func (c *Client) Fail(why error) { c.End(failure{why}) }
 // Close leaves the match. A host hands it over if it can.
 func (c *Client) Close() error {
 	if f := (failure{}); errors.As(c.err, &f) {
-		return c.Net.CloseWith(proto.Clean(f.Error(), proto.MaxChat))
+		return c.Net.CloseWith(wire.Clean(f.Error(), proto.MaxChat))
 	}
 	return c.Net.Close()
 }
@@ -251,7 +251,7 @@ func (c *Client) receive(message wire.Message) {
 	case *proto.Ballot:
 		c.ballot = c.ballot[:0]
 		for _, name := range msg.Arenas {
-			c.ballot = append(c.ballot, proto.Clean(name, proto.MaxServerName))
+			c.ballot = append(c.ballot, wire.Clean(name, proto.MaxServerName))
 		}
 	case *proto.GameEvent:
 		c.notices.witness(msg)
@@ -269,7 +269,7 @@ func (c *Client) receive(message wire.Message) {
 			break
 		}
 		// The screen has its own way to show a result.
-		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat), Result: c.party.current().Result}}, false)
+		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: c.party.current().Result}}, false)
 	default:
 		c.party.receive(msg)
 	}
@@ -312,7 +312,7 @@ func (c *Client) send(msg wire.Message) { _ = c.Net.Send(msg) }
 
 // Say sends a line of chat, to everybody or to the team.
 func (c *Client) Say(text string, team bool) {
-	c.send(&proto.Chat{Slot: sim.Nobody, Team: team, Text: proto.Clean(text, proto.MaxChat)})
+	c.send(&proto.Chat{Slot: sim.Nobody, Team: team, Text: wire.Clean(text, proto.MaxChat)})
 }
 
 // JoinTeam asks to play for a team, for whichever needs it (Free), or to watch.
@@ -328,7 +328,7 @@ func (c *Client) Vote(choice int) {
 
 // Note adds a sentence to the player's messages.
 func (c *Client) Note(text string) {
-	c.notices.record(Line{News: proto.News{Kind: proto.Info, Text: proto.Clean(text, proto.MaxChat)}}, true)
+	c.notices.record(Line{News: proto.News{Kind: proto.Info, Text: wire.Clean(text, proto.MaxChat)}}, true)
 }
 
 // TakeNews returns what has happened since the last call.

@@ -4,7 +4,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
@@ -21,7 +20,7 @@ type figures struct {
 
 // drawnFigure is a slot's figure as the last frame had it.
 type drawnFigure struct {
-	proto.Figure
+	entities.Figure
 	// entity tells one stay in view from the next.
 	entity *replica.Entity
 	walked float64
@@ -36,14 +35,14 @@ type figureShot struct {
 // draw adds the other players to a scene, as the view has them.
 func (f *figures) draw(s *scene.Scene, view *replica.View) {
 	c := f.client
-	for e, figure := range proto.Figures.Drawn(view) {
+	for e, figure := range entities.Figures.Drawn(view) {
 		// A live client is not sent spectators, but a replay holds everything.
 		if c.roster.outsider && c.roster.teamOf(figure.Slot) == entities.Spectator {
 			continue
 		}
 		extrapolated := view.Extrapolated(e) > 1
 		if extrapolated || c.Switches.Ghosts {
-			known := proto.Figures.Latest(e).Pos
+			known := entities.Figures.Latest(e).Pos
 			if c.Switches.Ghosts {
 				s.Ghosts = append(s.Ghosts, known)
 			}
@@ -74,7 +73,7 @@ func (f *figures) draw(s *scene.Scene, view *replica.View) {
 }
 
 // playEffects plays what a figure has done since the last frame.
-func (f *figures) playEffects(e *replica.Entity, now proto.Figure, moment float64) {
+func (f *figures) playEffects(e *replica.Entity, now entities.Figure, moment float64) {
 	for len(f.drawn) <= now.Slot {
 		f.drawn = append(f.drawn, drawnFigure{})
 	}

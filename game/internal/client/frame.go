@@ -10,7 +10,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -93,7 +92,7 @@ type Row struct {
 	Team           entities.Team
 	Bot, Me        bool
 	Points, Deaths int
-	// Queued, Ready and Eliminated are as in proto.Score.
+	// Queued, Ready and Eliminated are as in entities.Score.
 	Queued            int
 	Ready, Eliminated bool
 	Ping              time.Duration
@@ -200,10 +199,10 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 
 func (r *round) drawStandings(s *Standings) {
 	c, state := r.client, &r.state
-	left := proto.FullTick(state.Ends, r.tick()) - r.tick()
+	left := entities.FullTick(state.Ends, r.tick()) - r.tick()
 	*s = Standings{
 		Mode: r.rules.Mode, ScoreLimit: r.rules.ScoreLimit, Phase: state.Phase, Instagib: r.rules.Instagib, Waiting: state.Waiting,
-		Round: Round{state.Round, state.RoundStage, r.duration(proto.FullTick(state.RoundEnds, r.tick()) - r.tick())},
+		Round: Round{state.Round, state.RoundStage, r.duration(entities.FullTick(state.RoundEnds, r.tick()) - r.tick())},
 		Timed: state.Timed, Overtime: state.Timed && state.Phase == entities.Playing && left <= 0,
 		TeamPoints: state.Points, Flags: r.flags, Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
 	}
@@ -214,7 +213,7 @@ func (r *round) drawStandings(s *Standings) {
 	count := int(math.Ceil(s.Left.Seconds()))
 	counting := s.Phase == entities.WarmUp
 	if s.Phase == entities.Playing && s.Round.Number > 0 {
-		count, counting = int(math.Ceil(s.Round.Left.Seconds())), s.Round.Stage == sim.RoundCountdown
+		count, counting = int(math.Ceil(s.Round.Left.Seconds())), s.Round.Stage == entities.RoundCountdown
 	}
 	if count != r.countdown && counting && count > 0 && count <= countFrom {
 		c.effects.play(scene.Effect{Kind: scene.Countdown, Amount: count})

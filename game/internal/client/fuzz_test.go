@@ -60,16 +60,16 @@ func (n *noise) update() {
 		return
 	}
 	n.added[0] = n.player.Entity
-	scramble(n, 0, proto.Selves)
-	scramble(n, 1, proto.Figures)
-	scramble(n, 2, proto.Projectiles)
-	scramble(n, 3, proto.Noises)
-	scramble(n, 4, proto.TeamVitals)
-	scramble(n, 5, proto.TakenPickups)
-	scramble(n, 6, proto.FlagStates)
-	scramble(n, 7, proto.Scores)
-	scramble(n, 8, proto.MatchStates)
-	scramble(n, 9, proto.Movers)
+	scramble(n, 0, entities.Selves)
+	scramble(n, 1, entities.Figures)
+	scramble(n, 2, entities.Projectiles)
+	scramble(n, 3, entities.Noises)
+	scramble(n, 4, entities.TeamVitals)
+	scramble(n, 5, entities.TakenPickups)
+	scramble(n, 6, entities.FlagStates)
+	scramble(n, 7, entities.Scores)
+	scramble(n, 8, entities.MatchStates)
+	scramble(n, 9, entities.Movers)
 }
 
 // FuzzSnapshots checks that a server can put any values into its entities

@@ -6,7 +6,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
@@ -47,7 +46,7 @@ func (it *items) drawProjectiles(s *scene.Scene, view *replica.View, self *entit
 			s.Rockets = append(s.Rockets, scene.Rocket{Pos: pos, Vel: vel, Weapon: f.Weapon})
 		}
 	}
-	for e, p := range proto.Projectiles.Drawn(view) {
+	for e, p := range entities.Projectiles.Drawn(view) {
 		was, known := it.drawn[e.ID()]
 		now := drawnProjectile{view.Moment(), p.Vel, p.Burst, known && sim.Specs[p.Weapon].Bounce > 0 && bounced(was.vel, p.Vel)}
 		it.drawn[e.ID()] = now
@@ -70,7 +69,7 @@ func (it *items) drawProjectiles(s *scene.Scene, view *replica.View, self *entit
 
 // hearNoises plays the gunfire of those out of sight.
 func (it *items) hearNoises(view *replica.View) {
-	for _, n := range proto.Noises.Drawn(view) {
+	for _, n := range entities.Noises.Drawn(view) {
 		if shots, known := it.heard[n.Slot]; !known || shots != n.Shots {
 			it.heard[n.Slot] = n.Shots
 			it.client.effects.play(scene.Effect{Kind: scene.Gunfire, Pos: n.Pos, Player: n.Slot, Weapon: n.Weapon})

@@ -38,7 +38,7 @@ func (l *loader) begin() error {
 	if int(l.setup.Rules.Rate()) != round.TickRate {
 		return errors.New("a match with two tick rates")
 	}
-	l.setup.Server, l.setup.Arena = proto.Clean(l.setup.Server, proto.MaxServerName), proto.Clean(l.setup.Arena, proto.MaxServerName)
+	l.setup.Server, l.setup.Arena = wire.Clean(l.setup.Server, proto.MaxServerName), wire.Clean(l.setup.Arena, proto.MaxServerName)
 	// A vote stands when the same match goes on under another host.
 	if l.roundID != round.ID {
 		l.roundID, c.vote = round.ID, NoVote

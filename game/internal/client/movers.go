@@ -1,9 +1,9 @@
 package client
 
 import (
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/net/match"
 )
@@ -11,7 +11,7 @@ import (
 // movers predicts and draws the arena's doors, lifts, trains and buttons.
 //
 // The player's commands change their states, so these are part of what is
-// predicted. They are too many to keep in proto.Self, which holds their checksum
+// predicted. They are too many to keep in entities.Self, which holds their checksum
 // instead. That makes package match replay the commands when another player has
 // set a mover off, and tells this type when to start over from the snapshot.
 type movers struct {
@@ -27,7 +27,7 @@ type movers struct {
 }
 
 // follow makes the predicted states those that go with a state of the player.
-func (m *movers) follow(self *proto.Self) {
+func (m *movers) follow(self *entities.Self) {
 	if self.MoverSum != m.sum {
 		m.read()
 	}
@@ -37,17 +37,17 @@ func (m *movers) follow(self *proto.Self) {
 func (m *movers) read() {
 	states := m.own.env.Movers
 	clear(states)
-	for e := range proto.Movers.Newest(m.client.Net.Entities()) {
-		if mover := proto.Movers.Latest(e); mover.Index < len(states) {
+	for e := range entities.Movers.Newest(m.client.Net.Entities()) {
+		if mover := entities.Movers.Latest(e); mover.Index < len(states) {
 			states[mover.Index] = mover.MoverState
 		}
 	}
-	m.sum = proto.MoverSum(states)
+	m.sum = entities.MoverSum(states)
 }
 
 // stepped notes in the player's state what a command has done to the movers.
-func (m *movers) stepped(self *proto.Self) {
-	m.sum = proto.MoverSum(m.own.env.Movers)
+func (m *movers) stepped(self *entities.Self) {
+	m.sum = entities.MoverSum(m.own.env.Movers)
 	self.MoverSum = m.sum
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // HostLeft begins the Interruption that names a new host.
@@ -93,7 +94,7 @@ func (n *notices) left(slot int, reason string) {
 	}
 	roster.entries[slot] = rosterEntry{}
 	if !entry.Bot {
-		n.record(Line{News: proto.News{Kind: proto.Left, Player: entry.Name, Text: proto.Clean(reason, proto.MaxChat)}}, true)
+		n.record(Line{News: proto.News{Kind: proto.Left, Player: entry.Name, Text: wire.Clean(reason, proto.MaxChat)}}, true)
 	}
 }
 
@@ -135,7 +136,7 @@ func (n *notices) witness(event *proto.GameEvent) {
 
 func (n *notices) hear(chat *proto.Chat) {
 	c := n.client
-	news := proto.News{Kind: proto.Talk, Text: proto.Clean(chat.Text, proto.MaxChat), TeamOnly: chat.Team}
+	news := proto.News{Kind: proto.Talk, Text: wire.Clean(chat.Text, proto.MaxChat), TeamOnly: chat.Team}
 	news.Player, news.Team = c.roster.who(chat.Slot)
 	if chat.Slot == sim.Nobody {
 		news.Player = proto.ServerVoice

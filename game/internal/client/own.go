@@ -7,7 +7,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -25,7 +24,7 @@ type ownPlayer struct {
 	*round
 	env sim.Env
 	// confirmed is the player as the server last sent it.
-	confirmed proto.Self
+	confirmed entities.Self
 
 	// burst holds the Fired of the last projectiles to explode, plus one.
 	burst [2 * entities.MaxRockets]int
@@ -53,7 +52,7 @@ type heldEffect struct {
 }
 
 // step is the Game's Step.
-func (o *ownPlayer) step(t match.Tick, self proto.Self, cmd entities.Command) proto.Self {
+func (o *ownPlayer) step(t match.Tick, self entities.Self, cmd entities.Command) entities.Self {
 	was := self.Player
 	o.movers.follow(&self)
 	if o.rules.Blocking {
@@ -147,7 +146,7 @@ func (o *ownPlayer) tell(kind scene.EffectKind, pos geom.Vec, amount uint16) {
 }
 
 // confirm plays what only the server can tell, from how the player differs from the last snapshot.
-func (o *ownPlayer) confirm(self proto.Self) {
+func (o *ownPlayer) confirm(self entities.Self) {
 	was, pos := &o.confirmed, sim.Position(&self.Player)
 	o.held = slices.DeleteFunc(o.held, func(h heldEffect) bool {
 		if h.age <= self.Age {

@@ -3,9 +3,9 @@ package client
 import (
 	"time"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -28,7 +28,7 @@ type Party struct {
 // Round is the state of a match that is played in rounds. Number is 0 in any other.
 type Round struct {
 	Number int
-	Stage  sim.RoundStage
+	Stage  entities.RoundStage
 	Left   time.Duration
 }
 
@@ -61,11 +61,11 @@ func (p *party) receive(message wire.Message) {
 			p.client.effects.play(scene.Effect{Kind: scene.Chat})
 		}
 		p.Lobby = *msg
-		p.Poll.Caller, p.Poll.Subject = proto.Clean(p.Poll.Caller, proto.MaxName), proto.Clean(p.Poll.Subject, proto.MaxChat)
+		p.Poll.Caller, p.Poll.Subject = wire.Clean(p.Poll.Caller, proto.MaxName), wire.Clean(p.Poll.Subject, proto.MaxChat)
 	case *proto.Arenas:
 		p.Arenas = nil
 		for _, name := range msg.Names {
-			p.Arenas = append(p.Arenas, proto.Clean(name, proto.MaxServerName))
+			p.Arenas = append(p.Arenas, wire.Clean(name, proto.MaxServerName))
 		}
 	case *results.Match:
 		p.add(*msg)
@@ -73,7 +73,7 @@ func (p *party) receive(message wire.Message) {
 }
 
 func (p *party) add(result results.Match) {
-	result.ChangeText(func(text string) string { return proto.Clean(text, proto.MaxChat) })
+	result.CleanText()
 	p.Evening = results.Evening(results.Add(p.Evening, &result))
 	if uint64(result.ID) == p.client.Net.Round().ID {
 		p.Result = &result

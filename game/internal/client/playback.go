@@ -16,7 +16,7 @@ const maxOverrun = 3 * time.Second
 type Playback struct {
 	*Client
 	// Control pauses, seeks and sets the speed.
-	Control *match.Playback[proto.Self, entities.Command]
+	Control *match.Playback[entities.Self, entities.Command]
 	// Overrun is the time that has passed in the scene since the replay's end was reached.
 	Overrun time.Duration
 }
@@ -27,7 +27,7 @@ func Watch(game proto.Game, replay *match.Replay, opts Options) (*Playback, erro
 	var err error
 	p.Client, err = Connect(game, opts, func(game proto.Game) (*proto.Client, error) {
 		// Package spectate has a free camera, so the viewer needs no body that moves.
-		game.Step = func(_ match.Tick, self proto.Self, _ entities.Command) proto.Self { return self }
+		game.Step = func(_ match.Tick, self entities.Self, _ entities.Command) entities.Self { return self }
 		p.Control, err = game.Playback(replay)
 		if err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (p *Playback) handle(ev match.Event) {
 		c.roster, c.notices, c.party = roster{me: sim.Nobody, outsider: true}, notices{client: c}, party{client: c}
 		c.round = newRound(c, c.loader.arena, c.loader.setup.Rules)
 		// Without a player to follow, the camera starts where one would.
-		p.Control.SetMe(proto.Self{Player: entities.Player{Status: entities.Watching, Pos: sim.Fix(c.round.arena.Spawns[0].Pos, entities.PosScale)}})
+		p.Control.SetMe(entities.Self{Player: entities.Player{Status: entities.Watching, Pos: sim.Fix(c.round.arena.Spawns[0].Pos, entities.PosScale)}})
 	case ev.Kind == match.Message:
 		// A line takes its colours from the teams, which are in the scores.
 		c.round.survey()

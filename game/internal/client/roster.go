@@ -22,7 +22,7 @@ type rosterEntry struct {
 	match.Member
 	proto.Profile
 	// score is refreshed by round.survey.
-	score proto.Score
+	score entities.Score
 }
 
 var nobody rosterEntry
@@ -50,7 +50,7 @@ func (r *roster) set(m match.Member) {
 	entry.present, entry.Member, entry.Profile = true, m, proto.ReadProfile(m.Info)
 }
 
-func (r *roster) setScore(score proto.Score) { r.entry(score.Slot).score = score }
+func (r *roster) setScore(score entities.Score) { r.entry(score.Slot).score = score }
 
 func (r *roster) who(slot int) (string, entities.Team) { return r.at(slot).Name, r.teamOf(slot) }
 

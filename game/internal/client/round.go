@@ -6,7 +6,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -19,7 +18,7 @@ type round struct {
 	rules sim.Rules
 	rate  sim.Rate
 	// state is as the server last sent it. started is set by the first snapshot.
-	state   proto.MatchState
+	state   entities.MatchState
 	started bool
 	// countdown is the seconds left in the phase as last drawn.
 	countdown int
@@ -58,8 +57,8 @@ func (r *round) duration(ticks int64) time.Duration { return r.rate.Duration(max
 // readSnapshot plays what only the server can tell.
 func (r *round) readSnapshot() {
 	phase := r.state.Phase
-	for e := range proto.MatchStates.Newest(r.client.Net.Entities()) {
-		r.state = proto.MatchStates.Latest(e)
+	for e := range entities.MatchStates.Newest(r.client.Net.Entities()) {
+		r.state = entities.MatchStates.Latest(e)
 	}
 	_, confirmed := r.client.Net.State()
 	r.stale = true
@@ -79,26 +78,26 @@ func (r *round) survey() {
 	}
 	r.stale = false
 	view, roster, tick := r.client.Net.Entities(), &r.client.roster, r.tick()
-	for e := range proto.TeamVitals.Newest(view) {
-		vitals := proto.TeamVitals.Latest(e)
+	for e := range entities.TeamVitals.Newest(view) {
+		vitals := entities.TeamVitals.Latest(e)
 		r.health[vitals.Slot] = vitals.Health
 	}
 	clear(r.regrows)
-	for e := range proto.TakenPickups.Newest(view) {
-		if taken := proto.TakenPickups.Latest(e); taken.Pickup < len(r.regrows) {
-			r.regrows[taken.Pickup] = proto.FullTick(taken.Returns, tick)
+	for e := range entities.TakenPickups.Newest(view) {
+		if taken := entities.TakenPickups.Latest(e); taken.Pickup < len(r.regrows) {
+			r.regrows[taken.Pickup] = entities.FullTick(taken.Returns, tick)
 		}
 	}
 	r.flags = [2]sim.Flag{{Carrier: sim.Nobody}, {Carrier: sim.Nobody}}
-	for e := range proto.FlagStates.Newest(view) {
-		flag := proto.FlagStates.Latest(e)
+	for e := range entities.FlagStates.Newest(view) {
+		flag := entities.FlagStates.Latest(e)
 		r.flags[sim.Side(flag.Team)] = sim.Flag{State: flag.State, Carrier: flag.Carrier, Pos: flag.Pos}
 	}
 	known := r.scoresUpTo
-	for e := range proto.Scores.Newest(view) {
+	for e := range entities.Scores.Newest(view) {
 		if _, changed := e.Latest(); changed > known {
 			r.scoresUpTo = max(r.scoresUpTo, changed)
-			roster.setScore(proto.Scores.Latest(e))
+			roster.setScore(entities.Scores.Latest(e))
 		}
 	}
 }
@@ -110,13 +109,13 @@ func (c *Client) Observe(v *bot.View) {
 	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
 	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.env.Movers
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
-	for e := range proto.Projectiles.Newest(view) {
-		if p := proto.Projectiles.Latest(e); !p.Burst {
+	for e := range entities.Projectiles.Newest(view) {
+		if p := entities.Projectiles.Latest(e); !p.Burst {
 			v.Projectiles = append(v.Projectiles, bot.Projectile{Owner: p.Owner, Team: c.roster.teamOf(p.Owner), Pos: p.Pos, Vel: p.Vel})
 		}
 	}
-	for e := range proto.Figures.Newest(view) {
-		if f := proto.Figures.Latest(e); !f.Dead {
+	for e := range entities.Figures.Newest(view) {
+		if f := entities.Figures.Latest(e); !f.Dead {
 			v.Others = append(v.Others, bot.Other{Slot: f.Slot, Team: c.roster.teamOf(f.Slot), Shielded: f.Shielded, Pos: f.Pos, Vel: f.Vel})
 		}
 	}

@@ -34,7 +34,7 @@ type watcher struct {
 	told   int
 	toldIn *round
 	// loadout is the followed player's as of the last frame.
-	loadout proto.Loadout
+	loadout entities.Loadout
 }
 
 // control takes a frame's controls: fire and the weapon keys choose the player, and jump the view.
@@ -92,7 +92,7 @@ func (w *watcher) apply(f *Frame, elapsed time.Duration) {
 func (w *watcher) describe(f *Frame, p scene.Player) {
 	was, followed := w.loadout, &f.Watching.Followed
 	w.loadout.Slot = sim.Nobody
-	for _, loadout := range proto.Loadouts.Drawn(w.client.Net.Entities()) {
+	for _, loadout := range entities.Loadouts.Drawn(w.client.Net.Entities()) {
 		if loadout.Slot == p.ID {
 			w.loadout = loadout
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/wire"
 	"github.com/lanfall-game/lanfall/net/ws"
 )
 
@@ -56,7 +57,7 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 // prepareToServe fills in what a dedicated server needs, and checks the rotation.
 func (o *Options) prepareToServe() error {
 	o.Bots = max(o.Bots, 0)
-	if proto.Clean(o.Name, proto.MaxServerName) == "" {
+	if wire.Clean(o.Name, proto.MaxServerName) == "" {
 		o.Name = "Lanfall server"
 		if machine, err := os.Hostname(); err == nil {
 			o.Name = "Lanfall on " + machine
@@ -153,7 +154,7 @@ func (o *Options) firstArena() (first *arena.Arena, entry string, warnings []str
 		if unfit == nil {
 			return a, entry, warnings, nil
 		}
-		warnings = append(warnings, fmt.Sprintf("Warning: ARENA_ROTATION skips %s, which cannot carry %v.", proto.Clean(a.Name, proto.MaxServerName), mode))
+		warnings = append(warnings, fmt.Sprintf("Warning: ARENA_ROTATION skips %s, which cannot carry %v.", wire.Clean(a.Name, proto.MaxServerName), mode))
 	}
 	return nil, "", nil, unfit
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/web"
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
 	"github.com/lanfall-game/lanfall/net/discover"
+	"github.com/lanfall-game/lanfall/net/wire"
 	"github.com/lanfall-game/lanfall/net/ws"
 )
 
@@ -58,7 +59,7 @@ func (h *Hosted) siteOptions(opts Options, sock *ws.Socket) web.Options {
 		OpenReplay: opts.ReplayFolder().OpenFinished,
 		Warn: func(err error) {
 			if opts.onWarning != nil {
-				opts.onWarning(proto.News{Kind: proto.Info, Text: proto.Clean("Warning: "+err.Error(), 600)})
+				opts.onWarning(proto.News{Kind: proto.Info, Text: wire.Clean("Warning: "+err.Error(), 600)})
 			}
 		},
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // startingPoint reads what a new server starts from: the first arena, the bans
@@ -24,7 +25,7 @@ func (o *Options) startingPoint(solo bool) (start server.Options, warnings []str
 	}
 	warn := func(format string, fault error) {
 		if fault != nil {
-			warnings = append(warnings, proto.Clean(fmt.Sprintf(format, fault), 400))
+			warnings = append(warnings, wire.Clean(fmt.Sprintf(format, fault), 400))
 		}
 	}
 	saved, fault := o.Results.Load(results.MaxEvening)
@@ -43,7 +44,7 @@ func (o *Options) startingPoint(solo bool) (start server.Options, warnings []str
 
 // newSaver returns what saves results in the user's folder, and a function to give them to.
 func (o *Options) newSaver(warn func(text string)) (*results.Saver, func(*results.Match)) {
-	saver := &results.Saver{Store: o.Results, OnError: func(err error) { warn(proto.Clean("Warning: "+err.Error()+".", 400)) }}
+	saver := &results.Saver{Store: o.Results, OnError: func(err error) { warn(wire.Clean("Warning: "+err.Error()+".", 400)) }}
 	if o.Results.Dir == "" {
 		return saver, func(*results.Match) {}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/transport"
+	"github.com/lanfall-game/lanfall/net/wire"
 	"github.com/lanfall-game/lanfall/net/ws"
 )
 
@@ -112,7 +113,7 @@ func (o *Options) prepareToHost() {
 	if o.Bots == conf.UsualBots {
 		o.Bots = UsualBots
 	}
-	if proto.Clean(o.Name, proto.MaxServerName) == "" {
+	if wire.Clean(o.Name, proto.MaxServerName) == "" {
 		o.Name = proto.CleanName(o.Player) + "'s game"
 	}
 	// The player's own client reports the news.

@@ -91,7 +91,7 @@ func (m *ShotReport) Wire(c *wire.Codec) {
 }
 
 func wirePlace(c *wire.Codec, v *geom.Vec, step float64) {
-	for _, axis := range axes(v) {
+	for _, axis := range [...]*float64{&v.X, &v.Y, &v.Z} {
 		steps := int32(math.Round(*axis / step))
 		wire.Int(c, &steps)
 		if c.Reading() {

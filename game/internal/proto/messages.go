@@ -1,6 +1,6 @@
 // Package proto is what Lanfall's server and clients have in common: the
-// entities and messages that package match carries between them, and the rules
-// for what players may write.
+// messages that package match carries between them beside the entities, and the
+// rules for what players may write.
 package proto
 
 import (
@@ -13,16 +13,16 @@ import (
 
 // The types of package match, for this game.
 type (
-	Game   = match.Game[Self, entities.Command]
-	Rules  = match.Rules[Self, entities.Command]
-	Client = match.Client[Self, entities.Command]
+	Game   = match.Game[entities.Self, entities.Command]
+	Rules  = match.Rules[entities.Self, entities.Command]
+	Client = match.Client[entities.Self, entities.Command]
 )
 
 // NewGame describes Lanfall to package match. Package client adds the Step, and
 // package server gives the Rules.
 func NewGame(name string, version uint32) Game {
 	return Game{
-		Name: name, Version: version, Player: Selves, Command: Commands, LoadsContent: true, Replays: replayFormat,
+		Name: name, Version: version, Player: entities.Selves, Command: entities.Commands, LoadsContent: true, Replays: replayFormat,
 		Aims: func(cmd entities.Command) bool { return cmd.Fire },
 		Messages: func(t *session.Types) {
 			session.Register[GameEvent](t)

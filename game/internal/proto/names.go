@@ -7,6 +7,8 @@ import (
 
 	"github.com/mtibben/confusables"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // SameName reports whether a reader could take one name for the other: they
@@ -53,7 +55,7 @@ func (s *NameSet) Unique(name string) string {
 	candidate := name
 	for n := 2; s.Taken(candidate); n++ {
 		suffix := fmt.Sprintf(" (%d)", n)
-		candidate = Clean(name, MaxName-len(suffix)) + suffix
+		candidate = wire.Clean(name, MaxName-len(suffix)) + suffix
 	}
 	return candidate
 }
@@ -72,7 +74,7 @@ func keysOf(name string) nameKeys {
 		}
 		return r
 	}, norm.NFKC.String(name))
-	name = Clean(name, len(name))
+	name = wire.Clean(name, len(name))
 	byLetter := func(s string) string { return confusables.Skeleton(strings.ToLower(s)) }
 	return nameKeys{byLetter(name), byLetter(confusables.Skeleton(name))}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // Inspect calls f with the present match and the mutex held, for tests and
@@ -107,7 +108,7 @@ func (s *Server) Restart(a *arena.Arena, mode entities.Mode) (err error) {
 
 // Say sends a line of chat from the server itself.
 func (s *Server) Say(text string) {
-	line := proto.Chat{Slot: sim.Nobody, Text: proto.Clean(text, proto.MaxChat)}
+	line := proto.Chat{Slot: sim.Nobody, Text: wire.Clean(text, proto.MaxChat)}
 	s.Net.Do(func() {
 		s.tellAll(&line)
 		s.log(proto.News{Kind: proto.Talk, Player: proto.ServerVoice, Text: line.Text})
@@ -123,7 +124,7 @@ func (s *Server) Configure(change func(*Settings)) {
 	s.Net.Do(func() {
 		skill := s.settings.Skill
 		change(&s.settings)
-		s.settings.Name = proto.Clean(s.settings.Name, proto.MaxServerName)
+		s.settings.Name = wire.Clean(s.settings.Name, proto.MaxServerName)
 		s.applySwitches()
 		for m := range s.lobby.all {
 			if s.settings.Skill != skill {

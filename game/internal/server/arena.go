@@ -5,6 +5,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // loadedArena is an arena with what the server works out from it, which is kept
@@ -33,7 +34,7 @@ func (l *loadedArena) nameFor(a *arena.Arena) string {
 	if l != nil && l.Arena == a {
 		return l.name
 	}
-	return proto.Clean(a.Name, proto.MaxServerName)
+	return wire.Clean(a.Name, proto.MaxServerName)
 }
 
 func (l *loadedArena) content() match.Content { return match.LazyContent(l.Hash, l.Pack) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // chatHelp has lines that are short enough for the feed of messages.
@@ -22,7 +23,7 @@ var chatHelp = []string{
 type chat struct{ *Server }
 
 func (c chat) receive(from *member, said *proto.Chat) {
-	text := proto.Clean(said.Text, proto.MaxChat)
+	text := wire.Clean(said.Text, proto.MaxChat)
 	command, isCommand := strings.CutPrefix(text, "/")
 	switch {
 	case text == "":
@@ -119,7 +120,7 @@ func (c chat) runAsHost(m *member, verb, line string) error {
 
 // notify shows one player a sentence.
 func (s *Server) notify(m *member, text string) {
-	s.tell(m, &proto.Notice{Text: proto.Clean(text, proto.MaxChat)})
+	s.tell(m, &proto.Notice{Text: wire.Clean(text, proto.MaxChat)})
 }
 
 // refuse tells a player why their request was not granted.

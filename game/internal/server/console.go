@@ -12,6 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // An Origin says where a command comes from.
@@ -155,7 +156,7 @@ func (c console) say(text string) (Reply, error) {
 		return Reply{}, errors.New("say what? Write it after the word say")
 	}
 	c.Say(text)
-	return Reply{Text: proto.ServerVoice + ": " + proto.Clean(text, proto.MaxChat), Announced: true}, nil
+	return Reply{Text: proto.ServerVoice + ": " + wire.Clean(text, proto.MaxChat), Announced: true}, nil
 }
 
 func (c console) quit(string) (Reply, error) {
@@ -181,7 +182,7 @@ func (c console) began() Reply {
 
 func (c console) changeArena(text string) (Reply, error) {
 	if text == "" {
-		return Reply{Text: "Arenas: " + proto.Clean(strings.Join(c.options.Library.Names(), ", "), MaxCommand)}, nil
+		return Reply{Text: "Arenas: " + wire.Clean(strings.Join(c.options.Library.Names(), ", "), MaxCommand)}, nil
 	}
 	name, mode, err := splitArenaAndMode(text, c.current().Mode)
 	if err != nil {
@@ -214,7 +215,7 @@ func (s *Server) openListed(name string) (*arena.Arena, error) {
 		i = slices.IndexFunc(listed, func(known string) bool { return sameArena(known, name) })
 	}
 	if i < 0 {
-		return nil, fmt.Errorf("there is no arena called %.40q; choose from %s", name, proto.Clean(strings.Join(names, ", "), MaxCommand))
+		return nil, fmt.Errorf("there is no arena called %.40q; choose from %s", name, wire.Clean(strings.Join(names, ", "), MaxCommand))
 	}
 	return s.options.Library.Open(listed[i])
 }

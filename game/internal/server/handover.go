@@ -57,7 +57,7 @@ func (s *savedState) Wire(c *wire.Codec) {
 		c.Array(entry.hash[:])
 		wire.Bits(c, &entry.at, 16)
 		wireMode(c, &entry.mode)
-		entry.name, entry.at = proto.Clean(entry.name, proto.MaxServerName), max(entry.at, -1)
+		entry.name, entry.at = wire.Clean(entry.name, proto.MaxServerName), max(entry.at, -1)
 	})
 	if s.clock.Phase > entities.Over {
 		c.Fail(wire.ErrRange)
@@ -82,7 +82,7 @@ type memo struct {
 	// vote and body hold only within the round, and body only up to tick until.
 	round uint32
 	vote  int8
-	body  []proto.Self
+	body  []entities.Self
 	until int64
 	// ready holds only within the round.
 	ready bool
@@ -95,7 +95,7 @@ func (m *memo) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.vote, 3)
 	c.Bool(&m.ready)
 	m.voter.wire(c)
-	proto.Selves.WireRun(c, &m.body, 1)
+	entities.Selves.WireRun(c, &m.body, 1)
 	wire.Int(c, &m.until)
 }
 
@@ -150,7 +150,7 @@ func (h *handover) restore(public, private []byte) error {
 		return errors.New("this player has not loaded the match's arena")
 	}
 	h.adoptSettings(&state)
-	h.load(a, proto.Clean(setup.Arena, proto.MaxServerName))
+	h.load(a, wire.Clean(setup.Arena, proto.MaxServerName))
 	h.Net.SetContent(h.arena.content())
 
 	var saved savedWorld
@@ -184,7 +184,7 @@ func (h *handover) adoptSettings(state *savedState) {
 	}
 	h.rotation.at = len(slices.DeleteFunc(slices.Clone(state.Rotation[:min(max(state.rotationAt+1, 0), len(state.Rotation))]), isUnknown)) - 1
 	state.Rotation = slices.DeleteFunc(state.Rotation, isUnknown)
-	state.Name, state.TickRate = proto.Clean(state.Name, proto.MaxServerName), h.rate
+	state.Name, state.TickRate = wire.Clean(state.Name, proto.MaxServerName), h.rate
 	h.settings = state.Settings
 	h.applySwitches()
 }
@@ -244,14 +244,14 @@ func (h *handover) readScores() {
 // remember keeps what a member who is leaving may come back to.
 func (h *handover) remember(m *member) {
 	h.writeScore(m)
-	var body []proto.Self
+	var body []entities.Self
 	if m.seated && h.world.Phase == entities.Playing && h.world.Seats[m.ID].Player.Status == entities.Alive {
-		body = []proto.Self{{Player: h.world.Seats[m.ID].Player}}
+		body = []entities.Self{{Player: h.world.Seats[m.ID].Player}}
 	}
 	h.writeMemo(m, body)
 }
 
-func (h *handover) writeMemo(m *member, body []proto.Self) {
+func (h *handover) writeMemo(m *member, body []entities.Self) {
 	kept := memo{team: h.lobby.wishOf(m), round: uint32(h.Net.Round().ID), vote: int8(m.vote), body: body, ready: m.ready, voter: m.voter}
 	if body != nil {
 		kept.until = h.world.Tick + h.rate.Ticks(keepBodyFor)

@@ -138,7 +138,7 @@ func (l *lobby) joined(p *match.Player) {
 
 // rename gives a member the name that they ask for, made distinct.
 func (l *lobby) rename(m *member, wanted string) error {
-	wanted = proto.Clean(wanted, proto.MaxName)
+	wanted = wire.Clean(wanted, proto.MaxName)
 	switch {
 	case wanted == "":
 		return errors.New("write your new name after /name")
@@ -178,7 +178,7 @@ func (l *lobby) add(p *match.Player) *member {
 }
 
 // spawn gives a player a seat, unless the saved match has one for it, and its entities.
-func (l *lobby) spawn(p *match.Player) proto.Self {
+func (l *lobby) spawn(p *match.Player) entities.Self {
 	m := l.members[p.ID]
 	if !m.seated {
 		if m.Bot {

@@ -3,9 +3,9 @@ package server
 import (
 	"time"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -27,13 +27,13 @@ func (m *moverEntities) publish(entityWorld *replica.World, states []arena.Mover
 		switch {
 		case state == m.states[i]:
 		case m.ids[i] == 0:
-			m.ids[i] = proto.Movers.Add(entityWorld, proto.Mover{Index: i, MoverState: state})
+			m.ids[i] = entities.Movers.Add(entityWorld, entities.Mover{Index: i, MoverState: state})
 		default:
-			proto.Movers.Set(entityWorld, m.ids[i], proto.Mover{Index: i, MoverState: state})
+			entities.Movers.Set(entityWorld, m.ids[i], entities.Mover{Index: i, MoverState: state})
 		}
 	}
 	copy(m.states, states)
-	m.sum = proto.MoverSum(states)
+	m.sum = entities.MoverSum(states)
 }
 
 // shutDoors tells interest management which doors hide players in this tick.

@@ -47,7 +47,7 @@ func (p *poll) wire(c *wire.Codec) {
 	for _, text := range []*string{&p.caller, &p.subject, &p.command} {
 		c.String(text, 4*proto.MaxChat)
 	}
-	p.caller, p.subject = proto.Clean(p.caller, proto.MaxName), proto.Clean(p.subject, proto.MaxChat)
+	p.caller, p.subject = wire.Clean(p.caller, proto.MaxName), wire.Clean(p.subject, proto.MaxChat)
 }
 
 // A voter is a member's part in the polls.
@@ -145,7 +145,7 @@ func (p *polls) callChange(m *member, verb, rest string) error {
 	p.Net.Background(func() func() {
 		if name != "" {
 			a, err = p.openListed(name)
-			label = proto.Clean(name, proto.MaxServerName)
+			label = wire.Clean(name, proto.MaxServerName)
 		}
 		if err == nil {
 			err = a.Supports(mode)

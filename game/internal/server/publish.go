@@ -7,7 +7,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -33,7 +32,7 @@ type playerEntities struct {
 
 	// These are as last published.
 	life, warps, shots uint8
-	line               proto.Score
+	line               entities.Score
 	health             uint8
 	// bornAt and shotAt are the snapshots in which life and shots last changed.
 	bornAt, shotAt int64
@@ -42,10 +41,10 @@ type playerEntities struct {
 // reset makes the entities of a match that has just begun, or been taken over.
 func (p *publisher) reset() {
 	entityWorld := p.Net.World()
-	p.matchState, p.flags, p.phase = proto.MatchStates.Add(entityWorld, proto.MatchState{}), nil, p.world.Phase
+	p.matchState, p.flags, p.phase = entities.MatchStates.Add(entityWorld, entities.MatchState{}), nil, p.world.Phase
 	if p.world.HasFlags() {
 		for range p.world.Flags {
-			p.flags = append(p.flags, proto.FlagStates.Add(entityWorld, proto.Flag{}))
+			p.flags = append(p.flags, entities.FlagStates.Add(entityWorld, entities.Flag{}))
 		}
 	}
 	p.movers = newMoverEntities(len(p.world.Movers()))
@@ -59,12 +58,12 @@ func (p *publisher) reset() {
 func (p *publisher) addPlayer(m *member) {
 	entityWorld, seat := p.Net.World(), &p.world.Seats[m.ID]
 	m.entities = playerEntities{
-		figure: proto.Figures.Add(entityWorld, figureOf(seat, m.ID)), noise: proto.Noises.Add(entityWorld, proto.Noise{Slot: m.ID}),
-		vitals: proto.TeamVitals.Add(entityWorld, proto.Vitals{Slot: m.ID}), score: proto.Scores.Add(entityWorld, proto.Score{Slot: m.ID}),
-		line: proto.Score{Slot: m.ID}, life: seat.Player.Life - 1, shots: seat.Shots, shotAt: math.MinInt64,
+		figure: entities.Figures.Add(entityWorld, figureOf(seat, m.ID)), noise: entities.Noises.Add(entityWorld, entities.Noise{Slot: m.ID}),
+		vitals: entities.TeamVitals.Add(entityWorld, entities.Vitals{Slot: m.ID}), score: entities.Scores.Add(entityWorld, entities.Score{Slot: m.ID}),
+		line: entities.Score{Slot: m.ID}, life: seat.Player.Life - 1, shots: seat.Shots, shotAt: math.MinInt64,
 	}
-	m.watcher.published = proto.Loadout{Slot: m.ID}
-	m.watcher.loadout = proto.Loadouts.Add(entityWorld, m.watcher.published)
+	m.watcher.published = entities.Loadout{Slot: m.ID}
+	m.watcher.loadout = entities.Loadouts.Add(entityWorld, m.watcher.published)
 	p.sight.addPlayer(m)
 	for len(p.trails) <= m.ID {
 		p.trails = append(p.trails, trail{})
@@ -95,10 +94,10 @@ func (p *publisher) publish() {
 	p.publishTransients()
 	for side, id := range p.flags {
 		flag := &world.Flags[side]
-		proto.FlagStates.Set(entityWorld, id, proto.Flag{Team: entities.Orange + entities.Team(side), State: flag.State, Carrier: flag.Carrier, Pos: flag.Pos})
+		entities.FlagStates.Set(entityWorld, id, entities.Flag{Team: entities.Orange + entities.Team(side), State: flag.State, Carrier: flag.Carrier, Pos: flag.Pos})
 	}
 	p.phase = world.Phase
-	proto.MatchStates.Set(entityWorld, p.matchState, proto.MatchState{
+	entities.MatchStates.Set(entityWorld, p.matchState, entities.MatchState{
 		Phase: world.Phase, Timed: world.Timed, Ends: uint32(world.PhaseEnds), Waiting: world.Waiting, Held: world.Held,
 		Round: world.Round.Number, RoundStage: world.Round.Stage, RoundEnds: uint32(world.Round.Ends),
 		Points: world.TeamPoints, Votes: p.rotation.votes(),
@@ -126,23 +125,23 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 	e.life, e.warps, e.feed = player.Life, player.Warps, m.Feed()
 
-	proto.Figures.Set(entityWorld, e.figure, figureOf(seat, m.ID))
+	entities.Figures.Set(entityWorld, e.figure, figureOf(seat, m.ID))
 	if !m.Bot {
-		proto.Selves.Set(entityWorld, m.Entity, p.selfOf(m))
+		entities.Selves.Set(entityWorld, m.Entity, p.selfOf(m))
 	}
 	if e.health != player.Health {
 		e.health = player.Health
-		proto.TeamVitals.Set(entityWorld, e.vitals, proto.Vitals{Slot: m.ID, Health: player.Health})
+		entities.TeamVitals.Set(entityWorld, e.vitals, entities.Vitals{Slot: m.ID, Health: player.Health})
 	}
 	if e.shots != seat.Shots {
 		e.shots, e.shotAt = seat.Shots, tick
-		proto.Noises.Set(entityWorld, e.noise, proto.Noise{Slot: m.ID, Pos: sim.Position(player), Weapon: player.Weapon, Shots: seat.Shots})
+		entities.Noises.Set(entityWorld, e.noise, entities.Noise{Slot: m.ID, Pos: sim.Position(player), Weapon: player.Weapon, Shots: seat.Shots})
 	}
 
 	p.sight.track(m, connected)
 	p.trails[m.ID].extend(m.sight.pos, tick%p.rate.Ticks(maxRewind) == 0)
 
-	line := proto.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
+	line := entities.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
 	line.Ready, line.Eliminated = m.ready && p.world.Phase == entities.WarmUp, p.isOut(m)
 	// A ping that flickers would have every client sent every line all the time.
 	const pingEvery = 2 * time.Second
@@ -151,18 +150,18 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 	if line != e.line {
 		e.line = line
-		proto.Scores.Set(entityWorld, e.score, line)
+		entities.Scores.Set(entityWorld, e.score, line)
 	}
 }
 
-func (p *publisher) selfOf(m *member) proto.Self {
+func (p *publisher) selfOf(m *member) entities.Self {
 	seat := &p.world.Seats[m.ID]
-	return proto.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat, MoverSum: p.movers.sum}
+	return entities.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat, MoverSum: p.movers.sum}
 }
 
-func figureOf(seat *sim.Seat, slot int) proto.Figure {
+func figureOf(seat *sim.Seat, slot int) entities.Figure {
 	p := &seat.Player
-	return proto.Figure{
+	return entities.Figure{
 		Slot: slot, Pos: sim.Position(p), Vel: sim.Velocity(p), Yaw: geom.Radians(seat.Yaw), Pitch: geom.Radians(uint16(seat.Pitch)),
 		Weapon: p.Weapon, OnGround: p.OnGround || p.Status == entities.Still, Dead: lifeless(p), Shielded: p.Shielded(), Powered: p.Powered(),
 		Shots: seat.Shots, Wounds: seat.Wounds, Jumps: p.Life + p.Warps,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // recording tells package match's Recorder what is particular to this game.
@@ -17,7 +18,7 @@ func (r recording) begin() {
 	recorder.Label, recorder.Highlights = fmt.Sprintf("%s %.24s", r.world.Rules.Mode, r.arena.name), true
 	r.notRecorded = ""
 	recorder.OnFailure = func(err error) {
-		r.notRecorded = proto.Clean(fmt.Sprintf("This match is not being recorded, because the host cannot save it: %v.", err), proto.MaxChat)
+		r.notRecorded = wire.Clean(fmt.Sprintf("This match is not being recorded, because the host cannot save it: %v.", err), proto.MaxChat)
 		r.announce(fmt.Sprintf("The replay of this match ends here, because the host cannot save more: %v.", err))
 	}
 }

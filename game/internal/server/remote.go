@@ -10,6 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // Reloaded is config.txt as read again.
@@ -41,13 +42,13 @@ func ReadAnswer(data []byte) (Reply, error) {
 	return answer.Reply, nil
 }
 
-// cleanLines is proto.Clean that keeps the lines and columns of a table.
+// cleanLines is wire.Clean that keeps the lines and columns of a table.
 func cleanLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		words := strings.Split(line, " ")
 		for j, word := range words {
-			words[j] = proto.Clean(word, len(word))
+			words[j] = wire.Clean(word, len(word))
 		}
 		lines[i] = strings.Join(words, " ")
 	}
@@ -58,7 +59,7 @@ func cleanLines(text string) string {
 type remote struct{ *Server }
 
 func (r remote) run(request *match.AdminRequest) {
-	name, line := proto.CleanName(request.Name), proto.Clean(request.Command, proto.MaxChat)
+	name, line := proto.CleanName(request.Name), wire.Clean(request.Command, proto.MaxChat)
 	if line == "" {
 		line = "(logged in)"
 	}

@@ -170,7 +170,7 @@ func (s *scorer) catchUp(m *member, has []results.ID) {
 	s.Net.Background(func() func() {
 		var offer proto.Arenas
 		for _, name := range s.options.Library.Names() {
-			if len(offer.Names) < proto.MaxArenas && name == proto.Clean(name, proto.MaxServerName) {
+			if len(offer.Names) < proto.MaxArenas && name == wire.Clean(name, proto.MaxServerName) {
 				offer.Names = append(offer.Names, name)
 			}
 		}

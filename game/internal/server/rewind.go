@@ -3,8 +3,8 @@ package server
 import (
 	"math"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 )
 
 // positionAt rewinds a living member to a moment of this life, as clients drew it then.
@@ -13,7 +13,7 @@ func (p *publisher) positionAt(slot int, moment float64) (geom.Vec, bool) {
 	if math.Floor(moment) < float64(e.bornAt) || e.life != p.world.Seats[slot].Player.Life {
 		return geom.Vec{}, false
 	}
-	figure, existed := proto.Figures.At(p.Net.World(), e.figure, moment)
+	figure, existed := entities.Figures.At(p.Net.World(), e.figure, moment)
 	return figure.Pos, existed
 }
 

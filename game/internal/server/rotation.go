@@ -9,6 +9,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 const noVote = -1
@@ -71,7 +72,7 @@ func (r *rotation) openBallot() {
 				return
 			}
 			for _, err := range faults {
-				r.log(proto.News{Kind: proto.Info, Text: proto.Clean(fmt.Sprint("Left off the ballot: ", err), 400)})
+				r.log(proto.News{Kind: proto.Info, Text: wire.Clean(fmt.Sprint("Left off the ballot: ", err), 400)})
 			}
 			r.ballot = choices
 			r.tellAll(r.ballotMessage())
@@ -107,7 +108,7 @@ func nextArenas(library arena.Library, list []string, current choice, usual enti
 		if err != nil {
 			faults = append(faults, err)
 		} else if a.Supports(mode) == nil && !slices.ContainsFunc(choices, func(c choice) bool { return c.hash == a.Hash && c.mode == mode }) {
-			choices = append(choices, choice{proto.Clean(a.Name, proto.MaxServerName), a.Hash, mode, place, a})
+			choices = append(choices, choice{wire.Clean(a.Name, proto.MaxServerName), a.Hash, mode, place, a})
 		}
 	}
 	// An arena that was opened by its path is in no list, yet may be played again.
@@ -150,7 +151,7 @@ func (r *rotation) ballotMessage() *proto.Ballot {
 	for _, c := range r.ballot {
 		label := c.name
 		if c.mode != r.world.Rules.Mode {
-			label = proto.Clean(label, proto.MaxServerName-8) + " (" + c.mode.String() + ")"
+			label = wire.Clean(label, proto.MaxServerName-8) + " (" + c.mode.String() + ")"
 		}
 		b.Arenas = append(b.Arenas, label)
 	}

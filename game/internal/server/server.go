@@ -87,7 +87,7 @@ type Server struct {
 // New returns the game's side of net. Call it from the Game's Rules, and return its Rules.
 func New(net *match.Server, opts Options) *Server {
 	s := &Server{Net: net, options: opts, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate)}
-	s.settings.Name = proto.Clean(s.settings.Name, proto.MaxServerName)
+	s.settings.Name = wire.Clean(s.settings.Name, proto.MaxServerName)
 	s.settings.MaxPlayers, s.settings.TickRate = min(s.settings.MaxPlayers, sim.MaxSeats), s.rate
 	s.lobby.Server, s.teams.Server, s.bots.Server, s.rotation.Server = s, s, s, s
 	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
@@ -238,7 +238,7 @@ func (s *Server) tellAll(msg wire.Message)         { _ = s.Net.Broadcast(msg) }
 
 // announce tells everybody, and the server's own log.
 func (s *Server) announce(text string) {
-	text = proto.Clean(text, proto.MaxChat)
+	text = wire.Clean(text, proto.MaxChat)
 	s.tellAll(&proto.Notice{Text: text})
 	s.log(proto.News{Kind: proto.Info, Text: text})
 }

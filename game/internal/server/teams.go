@@ -182,7 +182,7 @@ func (t *teams) balance() {
 		}
 	}
 	// In a round, a move would cost a living player their only life.
-	inRound := t.world.Rules.Spec().Rounds && t.world.Phase == entities.Playing && t.world.Round.Stage == sim.RoundFight
+	inRound := t.world.Rules.Spec().Rounds && t.world.Phase == entities.Playing && t.world.Round.Stage == entities.RoundFight
 	if lead < 2 || inRound {
 		return
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -34,7 +34,7 @@ type transient struct {
 
 	// projectile is as last published, and origin is where it was fired. A taken pickup has neither.
 	isProjectile bool
-	projectile   proto.Projectile
+	projectile   entities.Projectile
 	origin       geom.Vec
 	// seenAt is the snapshot for which the projectile was last found in the world.
 	seenAt int64
@@ -42,7 +42,7 @@ type transient struct {
 
 // nearShooter reports whether sending t would tell more exactly where its shooter stands than the gunfire does.
 func (t *transient) nearShooter() bool {
-	return t.isProjectile && t.pos.Dist(t.origin) < proto.NoiseGrid
+	return t.isProjectile && t.pos.Dist(t.origin) < entities.NoiseGrid
 }
 
 // resetTransients makes the entities for what a world that was taken over holds.
@@ -65,17 +65,17 @@ func (p *publisher) addTransient(n sim.News) {
 	switch n.Kind {
 	case sim.Took:
 		t.weight, t.pos, t.until = pickupWeight, p.world.Arena.Pickups[n.Other].Pos, p.world.Regrows[n.Other]
-		t.id, t.end = proto.TakenPickups.Add(entityWorld, proto.TakenPickup{Pickup: n.Other, Returns: uint32(t.until)}), t.pos
+		t.id, t.end = entities.TakenPickups.Add(entityWorld, entities.TakenPickup{Pickup: n.Other, Returns: uint32(t.until)}), t.pos
 	case sim.Launched:
 		t.weight, t.pos, t.end, t.origin, t.isProjectile = projectileWeight, n.Pos, n.Pos, n.Pos, true
-		t.projectile = proto.Projectile{Pos: n.Pos, Owner: n.Slot, Weapon: n.Weapon, Fired: uint16(p.world.Seats[n.Slot].Player.Age)}
-		t.id, flying[n.Projectile] = proto.Projectiles.Add(entityWorld, t.projectile), t
+		t.projectile = entities.Projectile{Pos: n.Pos, Owner: n.Slot, Weapon: n.Weapon, Fired: uint16(p.world.Seats[n.Slot].Player.Age)}
+		t.id, flying[n.Projectile] = entities.Projectiles.Add(entityWorld, t.projectile), t
 	case sim.Burst:
 		if t = flying[n.Projectile]; t != nil {
 			delete(flying, n.Projectile)
 			t.pos, t.end, t.until = n.Pos, n.Pos, p.world.Tick+p.rate.Ticks(burstLingers)
 			t.projectile.Pos, t.projectile.Vel, t.projectile.Burst = n.Pos, geom.Vec{}, true
-			proto.Projectiles.Set(entityWorld, t.id, t.projectile)
+			entities.Projectiles.Set(entityWorld, t.id, t.projectile)
 		}
 		return
 	}
@@ -97,7 +97,7 @@ func (p *publisher) publishTransients() {
 		}
 		t.pos, t.seenAt = flying.Pos, entityWorld.Tick()
 		t.projectile.Pos, t.projectile.Vel, t.projectile.Fired = flying.Pos, flying.Vel, uint16(flying.Fired)
-		proto.Projectiles.Set(entityWorld, t.id, t.projectile)
+		entities.Projectiles.Set(entityWorld, t.id, t.projectile)
 	}
 	for id, t := range p.transients.flying {
 		// A projectile vanishes without a burst when its owner leaves or the phase changes.

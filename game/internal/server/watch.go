@@ -2,7 +2,6 @@ package server
 
 import (
 	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -19,7 +18,7 @@ type watcher struct {
 	shownOn *replica.Feed
 
 	loadout   replica.ID
-	published proto.Loadout
+	published entities.Loadout
 }
 
 // isOut reports whether a player is dead until the next round.
@@ -72,13 +71,13 @@ func (p *publisher) chooseFollowed(m *member) int {
 func (p *publisher) publishWatcher(m *member) (moved bool) {
 	w, seat := &m.watcher, &p.world.Seats[m.ID]
 	player := &seat.Player
-	loadout := proto.Loadout{
+	loadout := entities.Loadout{
 		Slot: m.ID, Health: player.Health, Armour: player.Armour, Owned: player.Owned, Ammo: player.Ammo,
 		PowerLeft: uint8(p.wholeSeconds(int64(player.PowerUntil - player.Age))), Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat,
 	}
 	if loadout != w.published {
 		w.published = loadout
-		proto.Loadouts.Set(p.Net.World(), w.loadout, loadout)
+		entities.Loadouts.Set(p.Net.World(), w.loadout, loadout)
 	}
 	feed := m.Feed()
 	if feed == nil {

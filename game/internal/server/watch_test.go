@@ -50,13 +50,13 @@ func (p *party) view(player *lab.Player, d time.Duration, controls client.Contro
 // sent lists the slots of the living figures, and of the loadouts, in a player's newest snapshot.
 func sent(player *lab.Player) (figures, loadouts []int) {
 	view := player.Net.Entities()
-	for e := range proto.Figures.Newest(view) {
-		if f := proto.Figures.Latest(e); !f.Dead {
+	for e := range entities.Figures.Newest(view) {
+		if f := entities.Figures.Latest(e); !f.Dead {
 			figures = append(figures, f.Slot)
 		}
 	}
-	for e := range proto.Loadouts.Newest(view) {
-		loadouts = append(loadouts, proto.Loadouts.Latest(e).Slot)
+	for e := range entities.Loadouts.Newest(view) {
+		loadouts = append(loadouts, entities.Loadouts.Latest(e).Slot)
 	}
 	slices.Sort(figures)
 	return figures, loadouts
@@ -94,7 +94,7 @@ func TestTheDeadInEliminationAreSentOnlyWhatTheirTeamSees(t *testing.T) {
 	people := p.join("Ada", "Killer", "Mate", "Lurker")
 	ada, killer := people[0], people[1]
 	require.Equal(t, []string{"Ada", "Mate"}, p.on(entities.Orange))
-	p.until("the round", 10*time.Second, func() bool { return frame(ada).Round.Stage == sim.RoundFight })
+	p.until("the round", 10*time.Second, func() bool { return frame(ada).Round.Stage == entities.RoundFight })
 	p.put(west, west, east, west)
 	p.until("a kill", 10*time.Second, func() bool {
 		controls := lab.LookAt(frame(killer).Scene.Camera, west)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // The limits on what a host may set.
@@ -83,7 +83,7 @@ func splitArenaAndMode(text string, usual entities.Mode) (name string, mode enti
 
 // splitCommand returns a line's first word in lower case, and the rest.
 func splitCommand(line string) (verb, rest string) {
-	verb, rest, _ = strings.Cut(proto.Clean(line, MaxCommand), " ")
+	verb, rest, _ = strings.Cut(wire.Clean(line, MaxCommand), " ")
 	return strings.ToLower(verb), rest
 }
 

@@ -37,7 +37,7 @@ func lineUp(m *testmap.Map, mode entities.Mode, xs ...float64) *game {
 	g := newGame(m, Rules{Mode: mode}, len(xs))
 	for slot, x := range xs {
 		g.put(slot, x, 0)
-		for w := range entities.Item(entities.Weapons) {
+		for w := range entities.Item(entities.AmmoKinds) {
 			give(g.player(slot), entities.GunRapid+w)
 		}
 	}
@@ -123,7 +123,7 @@ func TestDamageByWeaponAndRange(t *testing.T) {
 }
 
 func TestShotsStopAtWallsAndBodies(t *testing.T) {
-	for w := range entities.Weapon(entities.Weapons) {
+	for w := range entities.AmmoKinds {
 		g := lineUp(hall().Solid(box(400, -200, 0, 408, 200, 200)), entities.Deathmatch, 0, 430, -200, -500)
 		g.fire(0, w, g.chest(1))
 		g.fire(0, w, g.chest(2))
@@ -225,7 +225,7 @@ func TestRocketJumpIsPredictable(t *testing.T) {
 }
 
 func TestTeamMatesAreNotHurtNorInTheWay(t *testing.T) {
-	for w := range entities.Weapon(entities.Weapons) {
+	for w := range entities.AmmoKinds {
 		g := lineUp(hall(), entities.TeamDeathmatch, 0, 300, 260)
 		require.True(t, g.Mates(0, 2))
 		g.fire(0, w, g.chest(1))

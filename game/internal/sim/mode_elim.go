@@ -19,20 +19,10 @@ const (
 type Round struct {
 	// Number starts at 1, and is 0 in the warm-up.
 	Number int
-	Stage  RoundStage
+	Stage  entities.RoundStage
 	// Ends is the tick at which the stage ends at the latest.
 	Ends int64
 }
-
-// RoundStage is the part of a round that is being played.
-type RoundStage uint8
-
-// The stages of a round. In the countdown players move but cannot fire.
-const (
-	RoundCountdown RoundStage = iota
-	RoundFight
-	RoundOver
-)
 
 // elimination gives each player one life a round. The team with the last
 // survivor scores.
@@ -48,15 +38,15 @@ func (m elimination) entered(w *World) {
 		w.Round = Round{}
 	case entities.Playing:
 		w.Round.Number = 1
-		m.begin(w, RoundCountdown, roundCountdown)
+		m.begin(w, entities.RoundCountdown, roundCountdown)
 	}
 }
 
-func (elimination) begin(w *World, stage RoundStage, length time.Duration) {
+func (elimination) begin(w *World, stage entities.RoundStage, length time.Duration) {
 	w.Round.Stage, w.Round.Ends = stage, w.Tick+w.env.Rate.Ticks(length)
 }
 
-func (elimination) maySpawn(w *World) bool { return w.Round.Stage == RoundCountdown }
+func (elimination) maySpawn(w *World) bool { return w.Round.Stage == entities.RoundCountdown }
 
 func (elimination) spawned(w *World, slot int) {
 	p := &w.Seats[slot].Player
@@ -77,17 +67,17 @@ func (m elimination) endTick(w *World) {
 	}
 	timeUp := w.Tick >= w.Round.Ends
 	switch w.Round.Stage {
-	case RoundCountdown:
+	case entities.RoundCountdown:
 		if timeUp {
-			m.begin(w, RoundFight, roundLimit)
+			m.begin(w, entities.RoundFight, roundLimit)
 			w.News = append(w.News, News{Kind: RoundBegan, Slot: Nobody})
 		}
-	case RoundFight:
+	case entities.RoundFight:
 		m.judgeRound(w, timeUp)
-	case RoundOver:
+	case entities.RoundOver:
 		if timeUp && m.canStart(w) {
 			w.Round.Number++
-			m.begin(w, RoundCountdown, roundCountdown)
+			m.begin(w, entities.RoundCountdown, roundCountdown)
 			w.stopAll()
 			w.spawnAll()
 		}
@@ -114,6 +104,6 @@ func (m elimination) judgeRound(w *World, timeUp bool) {
 		}
 		w.TeamPoints[Side(winner)]++
 	}
-	m.begin(w, RoundOver, roundPause)
+	m.begin(w, entities.RoundOver, roundPause)
 	w.News = append(w.News, News{Kind: RoundEnded, Slot: Nobody, Team: winner})
 }

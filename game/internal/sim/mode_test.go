@@ -98,7 +98,7 @@ func TestEliminationRounds(t *testing.T) {
 	assert.Zero(t, g.Seats[3].Shots, "no shot in the countdown")
 	g.held[3].Fire = false
 	g.wait(1)
-	require.Equal(t, RoundFight, g.Round.Stage)
+	require.Equal(t, entities.RoundFight, g.Round.Stage)
 
 	g.held[1].Jump = true
 	g.slay(1, 0)

@@ -56,7 +56,7 @@ func (w *savedWorld) Wire(c *wire.Codec) {
 	c.Bool(&w.Held)
 	wireNear(c, &w.PhaseEnds, w.Tick)
 	wire.Uint(c, &w.Round.Number)
-	wireBelow(c, &w.Round.Stage, RoundOver+1)
+	wireBelow(c, &w.Round.Stage, entities.RoundOver+1)
 	wireNear(c, &w.Round.Ends, w.Tick)
 	for side := range w.Flags {
 		f := &w.Flags[side]

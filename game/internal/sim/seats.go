@@ -7,11 +7,10 @@ import (
 )
 
 // MaxSeats is how many players, bots and spectators a World holds.
-const MaxSeats = 1024
+const MaxSeats = entities.MaxSlots
 
-// Nobody stands for a slot where there is none: the killer of someone who fell
-// into lava, the carrier of a flag at home.
-const Nobody = -1
+// Nobody stands for a slot where there is none.
+const Nobody = entities.Nobody
 
 // longAgo is the tick of something that has not happened.
 const longAgo = math.MinInt32

@@ -7,6 +7,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // chatPage is a line being typed, over the match.
@@ -42,7 +43,7 @@ func (p *chatPage) show(a *app) {
 }
 
 func (p *chatPage) send(a *app) {
-	text := proto.Clean(p.text, proto.MaxChat)
+	text := wire.Clean(p.text, proto.MaxChat)
 	switch verb, rest, _ := strings.Cut(text, " "); strings.ToLower(verb) {
 	case "":
 		return
@@ -51,7 +52,7 @@ func (p *chatPage) send(a *app) {
 		openLogin(a)
 		return
 	case "/name":
-		if name := proto.Clean(rest, proto.MaxName); name != "" {
+		if name := wire.Clean(rest, proto.MaxName); name != "" {
 			a.prefs.Name, a.opts.Play.Player, a.match.party.name = name, "", name
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // party is the player's part in running a match: readiness, votes and the console.
@@ -97,7 +98,7 @@ func (m *match) partyButtons(a *app) (buttons []partyButton) {
 	me, _ := m.Row(m.Me.Slot)
 	lobby, admin, shared := m.Party.Lobby, m.console() != nil, !m.Solo
 	polling, voter := lobby.Poll.Subject != "", hud.MayVote(&m.Frame.Frame)
-	question := hud.Capitalised(proto.Clean(lobby.Poll.Subject, 40)) + "?"
+	question := hud.Capitalised(wire.Clean(lobby.Poll.Subject, 40)) + "?"
 	paused := lobby.Paused && lobby.ResumeIn == 0
 
 	add(lobby.ReadyUp && voter && !me.Ready, "Ready", "The match starts when everybody is.", say("/ready"))

@@ -143,7 +143,7 @@ func TestAnEmptyWeaponGivesWayToTheBestGunButNeverToTheSaw(t *testing.T) {
 	l, p, _ := firingRange(t, entities.Rapid, func(*lab.Lab) client.Options { return client.Options{Name: "Shooter"} })
 	p.Control(p.Now, client.Controls{Select: int(entities.Precise) + 1, Tilt: 1})
 	l.Server.Inspect(func(w *sim.World) {
-		w.Seats[0].Player.Ammo = [entities.Weapons]uint8{entities.Precise: 1, entities.Spread: 1}
+		w.Seats[0].Player.Ammo = [entities.AmmoKinds]uint8{entities.Precise: 1, entities.Spread: 1}
 		w.Seats[0].Player.Owned &^= 1 << entities.Beam
 	})
 	var drawn []entities.Weapon

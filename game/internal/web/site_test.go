@@ -127,7 +127,13 @@ func TestThePageShowsTheMatchTheEveningAndTheDownload(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	s, _ := newSite(t, func(_ *Options, m *fakeMatch) {
 		m.status.Name, m.status.Arena, m.status.Players[0].Name, m.status.Players[1].Name = markup, markup, markup, markup
-		m.results[0].ChangeText(func(string) string { return markup })
+		result := m.results[0]
+		result.Server, result.Arena, result.Mode, result.Winner, result.Replay = markup, markup, markup, markup, markup
+		for i := range result.Players {
+			result.Players[i].Name, result.Players[i].Team = markup, markup
+		}
+		result.Teams = []results.Team{{Name: markup}, {Name: markup}}
+		result.Awards = []results.Award{{Title: markup, Name: markup, Detail: markup}}
 	})
 	for _, path := range []string{"/", "/board", "/play", "/results"} {
 		answer := get(s, path)

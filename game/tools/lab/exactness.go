@@ -7,7 +7,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 )
@@ -74,7 +73,7 @@ func (l *Lab) MeasureExactness(d time.Duration) Exactness {
 	l.Frames(d, framesPerSecond, func() {
 		for _, p := range l.Players[:min(viewers, len(l.Players))] {
 			self, view, moment := p.Self(), p.Net.Entities(), p.Net.Timing().Drawn
-			for e, figure := range proto.Figures.Drawn(view) {
+			for e, figure := range entities.Figures.Drawn(view) {
 				pos, known := past.at(figure.Slot, moment)
 				if !known || !inSight(p.Arena(), sim.Eye(&self), pos) {
 					continue

@@ -10,7 +10,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
@@ -58,12 +57,12 @@ func TestAProjectileDoesNotGiveAHiddenShooterAway(t *testing.T) {
 		sent := 0
 		l.Run(4*time.Second, func() {
 			view := watcher.Net.Entities()
-			for range proto.Figures.Newest(view) {
+			for range entities.Figures.Newest(view) {
 				require.Fail(t, "the shooter is sent")
 			}
-			for e := range proto.Projectiles.Newest(view) {
+			for e := range entities.Projectiles.Newest(view) {
 				sent++
-				require.GreaterOrEqual(t, proto.Projectiles.Latest(e).Pos.Dist(hideout.Up(48)), proto.NoiseGrid-2.0, "the %v", w)
+				require.GreaterOrEqual(t, entities.Projectiles.Latest(e).Pos.Dist(hideout.Up(48)), entities.NoiseGrid-2.0, "the %v", w)
 			}
 		})
 		assert.Positive(t, sent, "the watcher is near enough to hear the %v", w)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // An Entry is a file in a folder of replays. It has its Info unless Err says why not.
@@ -28,7 +29,7 @@ func List(folder match.ReplayFolder) ([]Entry, error) {
 
 // Title is a file's name as it is shown.
 func Title(name string) string {
-	return proto.Clean(strings.TrimSuffix(name, filepath.Ext(name)), proto.MaxChat)
+	return wire.Clean(strings.TrimSuffix(name, filepath.Ext(name)), proto.MaxChat)
 }
 
 // Is reports whether a file is meant to be a replay, by its name or its first bytes.

@@ -100,7 +100,7 @@ func newInfo(stored match.ReplayInfo) (Info, error) {
 	if wire.Unmarshal(stored.Setup, &info.Setup) != nil || int(info.Setup.Rules.Rate()) != stored.TickRate {
 		return info, fmt.Errorf("%w (it does not say what was played)", match.ErrDamagedReplay)
 	}
-	info.Setup.Server, info.Setup.Arena = proto.Clean(info.Setup.Server, proto.MaxServerName), proto.Clean(info.Setup.Arena, proto.MaxServerName)
+	info.Setup.Server, info.Setup.Arena = wire.Clean(info.Setup.Server, proto.MaxServerName), wire.Clean(info.Setup.Arena, proto.MaxServerName)
 	return info, nil
 }
 
@@ -180,7 +180,7 @@ func (r *Replay) readMarks() error {
 				r.Marks = append(r.Marks, Mark{at, msg.Slot, msg.News(who.of)})
 			}
 		case *results.Match:
-			msg.ChangeText(func(text string) string { return proto.Clean(text, proto.MaxChat) })
+			msg.CleanText()
 			r.Result = msg
 		}
 	})
@@ -224,7 +224,7 @@ func (r *Replay) Check(report func(at time.Duration, news proto.News)) error {
 			}
 		case *proto.Notice:
 			if msg.Result {
-				report(at, proto.News{Kind: proto.Ended, Text: proto.Clean(msg.Text, proto.MaxChat), Result: r.Result, Replay: r.Source.Name})
+				report(at, proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: r.Result, Replay: r.Source.Name})
 			}
 		}
 	}))

@@ -27,7 +27,7 @@ func drawHold(u *kit.UI, f *client.Frame, at paint.Point, key func(input.Action)
 	case lobby.Paused:
 		headline(36, paint.Aqua, "Paused")
 		below("The host has paused the match")
-	case f.Phase == entities.Playing && f.Round.Number > 0 && f.Round.Stage == sim.RoundCountdown:
+	case f.Phase == entities.Playing && f.Round.Number > 0 && f.Round.Stage == entities.RoundCountdown:
 		headline(36, paint.White, "Round "+itoa(f.Round.Number))
 		below("Weapons free in " + itoa(max(wholeSeconds(f.Round.Left), 1)))
 	case f.Phase != entities.WarmUp:

@@ -109,7 +109,7 @@ func drawStanding(u *kit.UI, s *client.Standings) {
 		style, text = style.Sized(13.5).In(paint.Red), "Overtime"
 	case s.Waiting:
 		style, text = style.Sized(15), "Warm-up"
-	case s.Phase == entities.Playing && s.Round.Stage == sim.RoundFight:
+	case s.Phase == entities.Playing && s.Round.Stage == entities.RoundFight:
 		// A round ends long before the match, whose clock is on the scoreboard.
 		text = Clock(s.Round.Left)
 	case !s.Timed:

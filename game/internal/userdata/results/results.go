@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // Version is the format that this build writes. Fields may be added within a
@@ -117,8 +119,8 @@ func (m *Match) Player(id ID) (Player, bool) {
 	return Player{}, false
 }
 
-// ChangeText replaces every text in the match by what clean makes of it.
-func (m *Match) ChangeText(clean func(string) string) {
+// CleanText makes every text in the match safe to print.
+func (m *Match) CleanText() {
 	texts := []*string{&m.Server, &m.Arena, &m.Mode, &m.Winner, &m.Replay}
 	for i := range m.Teams {
 		texts = append(texts, &m.Teams[i].Name)
@@ -130,7 +132,7 @@ func (m *Match) ChangeText(clean func(string) string) {
 		texts = append(texts, &m.Awards[i].Title, &m.Awards[i].Name, &m.Awards[i].Detail)
 	}
 	for _, text := range texts {
-		*text = clean(*text)
+		*text = wire.Clean(*text, maxText)
 	}
 }
 

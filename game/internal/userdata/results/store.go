@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // maxFileSize is several times the result of a match with MaxPlayers.
@@ -63,7 +63,7 @@ func (s Store) Load(limit int) ([]*Match, error) {
 		}
 		m, err := readFile(filepath.Join(s.Dir, name))
 		if err != nil {
-			faults = append(faults, fmt.Errorf("%s is left out: %w", printable(filepath.Join(s.Dir, name)), err))
+			faults = append(faults, fmt.Errorf("%s is left out: %w", filepath.Join(s.Dir, wire.Clean(name, len(name))), err))
 		} else if !seen[m.ID] {
 			matches, seen[m.ID] = append(matches, m), true
 		}
@@ -94,22 +94,12 @@ func Parse(data []byte) (*Match, error) {
 	case len(m.Players) > MaxPlayers || len(m.Teams) > 2 || len(m.Awards) > MaxPlayers:
 		return nil, fmt.Errorf("it has more than %d players or 2 teams", MaxPlayers)
 	}
-	m.ChangeText(printable)
+	m.CleanText()
 	for i := range m.Players {
 		p := &m.Players[i]
 		p.Colour, p.Accuracy = max(p.Colour, 0), min(max(p.Accuracy, 0), 1)
 	}
 	return m, nil
-}
-
-// printable removes what could give a terminal orders.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return -1
-		}
-		return r
-	}, text)
 }
 
 // A Saver saves matches in the background. It keeps those that could not be

@@ -1,9 +1,26 @@
-package proto
+package entities
 
-import (
-	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/net/replica"
-)
+import "github.com/lanfall-game/lanfall/net/replica"
+
+// MaxMovers is how many movers an arena can have.
+const MaxMovers = 512
+
+// MoverState is all that changes about a mover. With the tick it gives the
+// mover's place, so it stays the same while the mover travels, waits and
+// returns. The zero MoverState is a mover that was never set off.
+//
+// Ticks are the low 32 bits of the server's, and may wrap.
+type MoverState struct {
+	// The mover left the start of its path at Began, and turns back or halts at
+	// Ends unless it is Held. A door that changes direction gets the ticks that
+	// it would have had, had it come the whole way.
+	Began, Ends int32
+	// Next is when a delayed trigger will set it off, if Pending.
+	Next int32
+	// Uses counts how often it was set off. It is 0 only if that is never.
+	Uses                   uint8
+	Held, Pending, Removed bool
+}
 
 // Mover is the state of one of the arena's doors, lifts, trains or triggers. A
 // mover that was never set off has no entity. Its place follows from the state
@@ -11,7 +28,7 @@ import (
 type Mover struct {
 	// Index is its place among the arena's movers.
 	Index int
-	arena.MoverState
+	MoverState
 }
 
 // Movers are sent to everybody, and before almost anything else, because
@@ -21,7 +38,7 @@ var Movers = replica.Define(&schema, func(l *replica.Layout, m *Mover) {
 	replica.Bits(l, &m.Began, 32).Typical(9)
 	replica.Bits(l, &m.Ends, 32).Typical(9)
 	l.Rarely(func() {
-		replica.Int(l, &m.Index, 0, arena.MaxMovers-1)
+		replica.Int(l, &m.Index, 0, MaxMovers-1)
 		replica.Bits(l, &m.Next, 32).Typical(9)
 		replica.Bits(l, &m.Uses, 8)
 		l.Bool(&m.Held)
@@ -31,7 +48,7 @@ var Movers = replica.Define(&schema, func(l *replica.Layout, m *Mover) {
 })
 
 // MoverSum is a checksum of the movers' states, for [Self]. It is 0 for none.
-func MoverSum(states []arena.MoverState) (sum uint32) {
+func MoverSum(states []MoverState) (sum uint32) {
 	const multiplier = 0x9e3779b1
 	for _, st := range states {
 		flags := int32(st.Uses)

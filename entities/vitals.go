@@ -1,0 +1,16 @@
+package entities
+
+import "github.com/lanfall-game/lanfall/net/replica"
+
+// Vitals is a player's health.
+type Vitals struct {
+	Slot   int
+	Health uint8
+}
+
+// TeamVitals are sent to team-mates.
+var TeamVitals = replica.Define(&schema, func(l *replica.Layout, v *Vitals) {
+	l.Filtered()
+	slot(l, &v.Slot)
+	replica.Bits(l, &v.Health, 8).Typical(4)
+})
