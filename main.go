@@ -2,7 +2,7 @@
 package main
 
 import (
-	_ "embed"
+	"embed"
 	"os"
 
 	"github.com/lanfall-game/lanfall/game/cli"
@@ -11,4 +11,10 @@ import (
 //go:embed config.txt
 var builtInConfig []byte
 
-func main() { os.Exit(cli.Main(builtInConfig, os.Args[1:])) }
+// source is what a host compiles the game for browsers from. The clone may have
+// been edited since this executable was built, and browsers must get its rules.
+//
+//go:embed go.mod go.sum assets entities game/internal net
+var source embed.FS
+
+func main() { os.Exit(cli.Main(builtInConfig, source, os.Args[1:])) }

@@ -2,10 +2,13 @@
 // folder also has the files that set up the TrenchBroom editor for Lanfall.
 package assets
 
-import "io/fs"
+import "embed"
 
 //go:generate go run ../game/tools/plans
 //go:generate go run ../game/tools/swatches
+
+//go:embed arenas/*.map
+var files embed.FS
 
 // Arena is a Quake .map file.
 type Arena struct {
@@ -15,13 +18,9 @@ type Arena struct {
 
 // Arenas returns copies of the built-in arenas, the default first.
 func Arenas() []Arena {
-	folder, err := files()
-	if err != nil {
-		panic(err) // the files are embedded
-	}
 	var all []Arena
 	for _, name := range []string{"citadel", "foundry", "canyon", "cistern", "aerie"} {
-		src, err := fs.ReadFile(folder, name+".map")
+		src, err := files.ReadFile("arenas/" + name + ".map")
 		if err != nil {
 			panic(err) // the list above names a file that is not embedded
 		}

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -67,6 +68,7 @@ func commands() []command {
 type invocation struct {
 	ctx     context.Context
 	builtIn []byte
+	source  fs.FS
 	flags   flags
 	// argument is what followed the flags, if anything.
 	argument string
@@ -84,8 +86,9 @@ type invocation struct {
 }
 
 // Main runs the program with the arguments that follow its name, and returns
-// its exit status. builtInConfig is the config.txt that holds the defaults.
-func Main(builtInConfig []byte, args []string) int {
+// its exit status. builtInConfig is the config.txt that holds the defaults, and
+// source holds the packages that the game for browsers is compiled from.
+func Main(builtInConfig []byte, source fs.FS, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends a program that is stuck in stopping.
@@ -94,7 +97,7 @@ func Main(builtInConfig []byte, args []string) int {
 		_ = workdir.Restore() // if the folder is gone, a relative path fails by its own name
 	}
 	ownConsole := !opensWindow(args) && openConsole()
-	in := &invocation{ctx: ctx, builtIn: builtInConfig, dirs: settings.UserDirs(), stdin: os.Stdin, stderr: os.Stderr}
+	in := &invocation{ctx: ctx, builtIn: builtInConfig, source: source, dirs: settings.UserDirs(), stdin: os.Stdin, stderr: os.Stderr}
 	err := in.dispatch(args, os.Stdout)
 	if err == nil {
 		// The console closes with the program. Only a server is ended on purpose.

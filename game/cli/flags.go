@@ -214,7 +214,8 @@ func (in *invocation) options() (play.Options, error) {
 		err = fmt.Errorf("the password has %d bytes; choose one of at most %d", longest, conf.MaxPassword)
 	}
 	opts := play.Options{Config: cfg, Library: in.library(), Player: f.player, Spectate: f.spectate, Link: f.link, Reread: in.reread}
-	opts.Release, opts.BuildForBrowsers = release, true
+	opts.Release = release
+	opts.BrowserSource = in.source
 	opts.Results.Dir, opts.Replays = in.dirs.Results, in.dirs.Replays
 	if in.dirs.Config != "" {
 		opts.Bans.Path = filepath.Join(in.dirs.Config, "bans.json")

@@ -18,7 +18,7 @@ const module = "github.com/lanfall-game/lanfall"
 var layers = [][]string{
 	{"net"},
 	{"entities", "game/examples"},
-	{"assets", "game/internal/arena/timeslice", "game/internal/ui/lettering", "game/internal/deadcode", "game/internal/userdata"},
+	{"assets", "game/internal/arena/timeslice", "game/internal/ui/lettering", "game/internal/userdata"},
 	{"game/internal/arena", "game/internal/render/scene"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
 	{"game/internal/bot", "game/internal/proto"},

@@ -63,8 +63,8 @@ func (h *Hosted) siteOptions(opts Options, sock *ws.Socket) web.Options {
 			}
 		},
 	}
-	if opts.BuildForBrowsers {
-		site.Game = bundle.NewSource(opts.Library.Cache)
+	if opts.BrowserSource != nil {
+		site.Game = bundle.NewBuilder(opts.BrowserSource, opts.Library.Cache)
 	}
 	return site
 }

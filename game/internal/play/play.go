@@ -6,6 +6,7 @@ package play
 import (
 	"crypto/hkdf"
 	"crypto/sha256"
+	"io/fs"
 	"net/netip"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
@@ -34,10 +35,10 @@ type Options struct {
 	Replays string
 	// Reread, if set, reads the options again for a dedicated server's reload.
 	Reread func() (Options, error)
-	// Release is the version that a server's page shows. BuildForBrowsers has the
-	// page offer the game, which may mean building it in the background.
-	Release          string
-	BuildForBrowsers bool
+	// Release is the version that a server's page shows.
+	Release string
+	// BrowserSource is what the game for browsers is compiled from. Without it the page offers none.
+	BrowserSource fs.FS
 	// SocketURL is where a game in a browser reaches the match at PageMatch.
 	SocketURL string
 	PageMatch netip.AddrPort

@@ -29,7 +29,6 @@ import (
 //go:embed static templates
 var files embed.FS
 
-// The templates must call no methods, which a release leaves out: see package deadcode.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{"capitals": capitals, "qr": qrCode, "megabytes": megabytes}).ParseFS(files, "templates/*.html"))
 })

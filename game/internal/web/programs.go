@@ -101,11 +101,6 @@ func describe(file *os.File, p program) (program, error) {
 	return p, err
 }
 
-func (p *programs) checksum() ([sha256.Size]byte, error) {
-	self, err := p.self()
-	return self.Checksum, err
-}
-
 // offered returns the executable, or why it is not offered.
 func (p *programs) offered() (program, error) {
 	if p.secretBuiltIn {

@@ -32,9 +32,9 @@ type Match interface {
 	Results() []*results.Match
 }
 
-// A GameSource is a bundle.Source.
+// A GameSource is a bundle.Builder.
 type GameSource interface {
-	Prepare(ctx context.Context, executable func() ([32]byte, error)) error
+	Prepare(ctx context.Context) error
 	Game() (*bundle.Game, error)
 }
 
@@ -100,7 +100,7 @@ func New(opts Options) *Site {
 
 	if opts.Game != nil {
 		s.running.Go(func() {
-			if err := opts.Game.Prepare(ctx, s.programs.checksum); err != nil && ctx.Err() == nil {
+			if err := opts.Game.Prepare(ctx); err != nil && ctx.Err() == nil {
 				opts.Warn(err)
 			}
 		})

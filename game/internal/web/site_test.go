@@ -47,7 +47,7 @@ func (m *fakeMatch) Results() []*results.Match { return m.results }
 
 type fakeGame struct{ err error }
 
-func (fakeGame) Prepare(context.Context, func() ([32]byte, error)) error { return nil }
+func (fakeGame) Prepare(context.Context) error { return nil }
 
 func (g fakeGame) Game() (*bundle.Game, error) {
 	return &bundle.Game{Hash: "abc", Loader: []byte("loader"), Module: []byte("module"), Size: 9}, g.err

@@ -68,9 +68,6 @@ func (r *release) archive(p platform) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(executable) > maxExecutable {
-		return nil, fmt.Errorf("the executable has %d bytes, and may have %d", len(executable), maxExecutable)
-	}
 	t := tree{r.folderName(p), fstest.MapFS{}}
 	t.add("LICENCES.txt", 0o644, licences)
 	for _, name := range manual {

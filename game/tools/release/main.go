@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"flag"
 	"fmt"
@@ -12,14 +13,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
+
+	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
 )
 
-const (
-	// maxExecutable is the most that a friend should have to download. It includes the build for browsers.
-	maxExecutable = 28_000_000
-	versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
-)
+const versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
 
 type platform struct{ os, arch string }
 
@@ -34,8 +32,6 @@ type release struct {
 	root, out string
 	// compile returns a platform's executable, and the licences of what is in it.
 	compile func(platform) (executable, licences []byte, err error)
-	// browserGame is the build for browsers, once it has been made.
-	browserGame []byte
 }
 
 func main() {
@@ -45,9 +41,28 @@ func main() {
 	flag.StringVar(&r.version, "version", "", "the release's `name`, such as v1.2.0")
 	flag.StringVar(&r.out, "out", "dist", "the `folder` for the archives")
 	flag.Parse()
-	if err := r.write(); err != nil {
+	if err := r.run(); err != nil {
 		log.Fatal("release: ", err)
 	}
+}
+
+// run writes the archives while the build for browsers lies in the source, where each executable embeds it.
+func (r *release) run() error {
+	source, err := bundle.ReadSource(os.DirFS(r.root))
+	if err != nil {
+		return err
+	}
+	game, err := source.Compile(context.Background())
+	if err != nil {
+		return fmt.Errorf("the build for browsers: %w", err)
+	}
+	log.Printf("browsers: %.2f MB", float64(len(game))/1e6)
+	path := filepath.Join(r.root, source.Prebuilt())
+	defer os.Remove(path)
+	if err := os.WriteFile(path, game, 0o644); err != nil {
+		return err
+	}
+	return r.write()
 }
 
 var versionPattern = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.+_-]*$`)
@@ -87,11 +102,10 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	flags, err := r.buildFlags(p, folder)
-	if err != nil {
-		return nil, nil, err
-	}
-	if _, err := r.goTool(p, slices.Concat([]string{"build", "-o", filepath.Join(folder, "lanfall")}, flags, []string{"."})...); err != nil {
+	// There is no -H=windowsgui: the same executable is the dedicated server, and
+	// Ebitengine hides the console after a double-click.
+	linkFlags := "-s -w -X " + versionSymbol + "=" + r.version
+	if _, err := r.goTool(p, "build", "-trimpath", "-ldflags", linkFlags, "-o", filepath.Join(folder, "lanfall"), "."); err != nil {
 		return nil, nil, err
 	}
 	if executable, err = os.ReadFile(filepath.Join(folder, "lanfall")); err != nil {

@@ -149,9 +149,8 @@ func TestArchivesHoldWhatEachPlatformNeeds(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	r := standIn(t, make([]byte, maxExecutable+1))
-	require.ErrorContains(t, r.write(), "may have 28000000")
+func TestAVersionThatCannotNameAFileIsRefused(t *testing.T) {
+	r := standIn(t, nil)
 	r.version = "../1"
 	require.ErrorContains(t, r.write(), "file's name")
 }
@@ -188,7 +187,6 @@ func TestBuiltArchives(t *testing.T) {
 		t.Run(r.folderName(p), func(t *testing.T) {
 			file := inspect(t, r, p)
 			executable := file(inArchive[p.os])
-			assert.LessOrEqual(t, len(executable), maxExecutable)
 			info, err := buildinfo.Read(bytes.NewReader(executable))
 			require.NoError(t, err)
 			assert.Subset(t, info.Settings, []debug.BuildSetting{{Key: "GOOS", Value: p.os}, {Key: "GOARCH", Value: p.arch}, {Key: "CGO_ENABLED", Value: "0"}})

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -11,62 +12,67 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func executable() ([32]byte, error) { return [32]byte{1}, nil }
+const mainFile = "game/internal/web/browser/main.go"
 
-// tinySource builds a module whose game is text.
-func tinySource(t *testing.T, cache, text string) *Source {
-	s := NewSource(cache)
-	s.root = t.TempDir()
-	require.NoError(t, os.CopyFS(s.root, fstest.MapFS{
-		"go.mod":                            {Data: []byte("module tiny\n")},
-		"game/internal/web/browser/main.go": {Data: []byte(text)},
-	}))
-	return s
+// tinyModule is a module whose game is a program's text.
+func tinyModule(program string) fstest.MapFS {
+	return fstest.MapFS{
+		"go.mod": {Data: []byte("module tiny\n")}, "go.sum": {}, "assets/a": {}, "entities/a": {}, "net/a": {},
+		mainFile: {Data: []byte(program)},
+	}
 }
 
-func TestTheSourceIsThisModule(t *testing.T) {
-	assert.DirExists(t, filepath.Join(NewSource("").root, Package))
-}
-
-func TestTheGameIsBuiltOnceAndAgainIfTheCacheIsDamaged(t *testing.T) {
+func TestTheGameIsBuiltOnceForEachSource(t *testing.T) {
 	const works = "package main\nfunc main() {}\n"
 	cache := t.TempDir()
-	first := tinySource(t, cache, works)
+	first := NewBuilder(tinyModule(works), cache)
 	_, err := first.Game()
 	require.ErrorIs(t, err, ErrBuilding)
-	require.NoError(t, first.Prepare(t.Context(), executable))
+	require.NoError(t, first.Prepare(t.Context()))
 	game, err := first.Game()
 	require.NoError(t, err)
 	assert.Contains(t, string(game.Loader), "globalThis.Go")
 	assert.Greater(t, game.Size, len(game.Module))
 
-	second := tinySource(t, cache, "this does not compile")
-	require.NoError(t, second.Prepare(t.Context(), executable))
+	edited := NewBuilder(tinyModule("this does not compile"), cache)
+	assert.ErrorContains(t, edited.Prepare(t.Context()), "main.go", "the host is told the cause")
+	_, err = edited.Game()
+	assert.Equal(t, ErrFailed, err, "visitors are not, and never get the build of another source")
+
+	t.Setenv("PATH", t.TempDir())
+	withATest := tinyModule(works)
+	withATest["net/a_test.go"] = new(fstest.MapFile)
+	second := NewBuilder(withATest, cache)
+	require.NoError(t, second.Prepare(t.Context()))
 	cached, _ := second.Game()
 	assert.Equal(t, game, cached)
 
 	files, _ := filepath.Glob(filepath.Join(cache, "*.web"))
 	require.NoError(t, os.Truncate(files[0], 1000))
-	third := tinySource(t, cache, "this does not compile")
-	assert.ErrorContains(t, third.Prepare(t.Context(), executable), "main.go", "the host is told the cause")
-	_, err = third.Game()
-	assert.Equal(t, ErrFailed, err, "visitors are not")
+	assert.ErrorIs(t, NewBuilder(withATest, cache).Prepare(t.Context()), ErrNoGo, "a damaged build is made again")
 }
 
-func TestWhatKeepsTheGameFromBeingBuiltIsNamed(t *testing.T) {
-	moved := NewSource("")
-	moved.root = t.TempDir()
-	assert.ErrorIs(t, moved.Prepare(t.Context(), executable), ErrNoSource)
-
+func TestAReleasesBuildServesOnlyItsOwnSource(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	assert.ErrorIs(t, NewSource("").Prepare(t.Context(), executable), ErrNoGo)
-
-	release := NewSource("")
-	release.embedded = fstest.MapFS{"built/game": {Data: pack([]byte("loader"), []byte("module"))}}
-	require.NoError(t, release.Prepare(t.Context(), executable))
+	module := tinyModule("released")
+	source, err := ReadSource(module)
+	require.NoError(t, err)
+	module[source.Prebuilt()] = &fstest.MapFile{Data: pack([]byte("loader"), []byte("module"))}
+	release := NewBuilder(module, "")
+	require.NoError(t, release.Prepare(t.Context()))
 	game, err := release.Game()
 	require.NoError(t, err)
-	assert.Equal(t, []any{"loader", 6}, []any{string(game.Loader), game.Size})
+	assert.Equal(t, "loader", string(game.Loader))
+	assert.Equal(t, len("module"), game.Size)
+
+	module[mainFile].Data = []byte("edited")
+	assert.ErrorIs(t, NewBuilder(module, "").Prepare(t.Context()), ErrNoGo)
+}
+
+func TestPackageMainEmbedsTheRoots(t *testing.T) {
+	text, err := os.ReadFile("../../../../main.go")
+	require.NoError(t, err)
+	assert.Contains(t, string(text), "//go:embed "+strings.Join(roots, " "))
 }
 
 func FuzzUnpack(f *testing.F) {

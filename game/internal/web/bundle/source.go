@@ -1,118 +1,126 @@
 package bundle
 
 import (
+	"bytes"
 	"context"
-	"embed"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
-	"sync"
-
-	"github.com/lanfall-game/lanfall/game/internal/arena/store"
+	"strings"
 )
 
-//go:embed built
-var built embed.FS
+// mainPackage is the browser's, from the top of the module.
+const mainPackage = "./game/internal/web/browser"
 
-// cacheBytes holds a few builds, for whoever goes back and forth between executables.
-const cacheBytes = 24 << 20
+// extension ends the name of a file that holds a build.
+const extension = ".web"
 
-// Why there is no Game. The texts are for whoever opens the page.
-var (
-	ErrBuilding = errors.New("the host is building the game for browsers, which takes a minute or two the first time")
-	ErrNoSource = errors.New("the host's executable has no build for browsers in it, and its source is not on the host's machine: host from a release's archive, or from a clone")
-	ErrNoGo     = errors.New("the host's executable has no build for browsers in it, and the go command is not on its PATH: host from a release's archive, or install Go")
-	ErrFailed   = errors.New("the host could not build the game for browsers: its log says why")
-)
+// roots are the parts of the module that package main embeds.
+var roots = []string{"go.mod", "go.sum", "assets", "entities", "game/internal", "net"}
 
-// A Source gets the Game of this executable. It is safe for concurrent use.
+// A Source is the files that the game for browsers is compiled from.
 type Source struct {
-	embedded fs.FS
-	// root is the module that this executable was built from.
-	root  string
-	cache store.Store
-
-	mu sync.Mutex
-	// load reads the bundle, which stays out of memory until a browser asks for it.
-	load func() ([]byte, error)
-	game *Game
+	// Hash differs between any two sources that could compile to different games.
+	Hash  [sha256.Size]byte
+	files fs.FS
+	names []string
 }
 
-// NewSource returns a Source that caches in a folder. It has no Game until Prepare has run.
-func NewSource(cacheDir string) *Source {
-	// With -trimpath the file's name is no path, and the source will not be found.
-	_, file, _, _ := runtime.Caller(0)
-	s := &Source{embedded: built, root: filepath.Join(file, "..", "..", "..", "..", ".."), cache: store.Store{Dir: cacheDir, Ext: ".web", Limit: cacheBytes}}
-	_ = s.fail(ErrBuilding) // it returns what it is given
-	return s
-}
-
-func (s *Source) provide(load func() ([]byte, error)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.load = load
-}
-
-func (s *Source) fail(why error) error {
-	s.provide(func() ([]byte, error) { return nil, why })
-	return why
-}
-
-// Prepare finds the Game, or builds it. Executable gives the checksum that names it in the cache.
-func (s *Source) Prepare(ctx context.Context, executable func() ([32]byte, error)) error {
-	const name = "built/game"
-	if _, err := fs.Stat(s.embedded, name); err == nil {
-		s.provide(func() ([]byte, error) { return fs.ReadFile(s.embedded, name) })
-		return nil
+// ReadSource lists and hashes the source in a module, which is embedded or on disk.
+func ReadSource(module fs.FS) (*Source, error) {
+	s := &Source{files: module}
+	sum := sha256.New()
+	add := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && unused(entry.Name()):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || unused(entry.Name()):
+			return nil
+		}
+		data, err := fs.ReadFile(module, name)
+		fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(data))
+		s.names = append(s.names, name)
+		return err
 	}
-	key, err := executable()
+	for _, root := range roots {
+		if err := fs.WalkDir(module, root, add); err != nil {
+			return nil, err
+		}
+	}
+	s.Hash = [sha256.Size]byte(sum.Sum(nil))
+	return s, nil
+}
+
+// unused reports whether a file or folder has no part in a build, by its name.
+func unused(name string) bool {
+	hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+	return hidden || name == "testdata" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, extension)
+}
+
+// Prebuilt is the file of the module in which a release has the build of this
+// source. The hash in its name keeps any other source from using it.
+func (s *Source) Prebuilt() string {
+	return fmt.Sprintf("game/internal/web/bundle/%x%s", s.Hash, extension)
+}
+
+// Compile builds the game for browsers at the lowest priority, so that a match
+// beside it does not stutter. Env is added to the go command's environment.
+func (s *Source) Compile(ctx context.Context, env ...string) (packed []byte, err error) {
+	folder, err := os.MkdirTemp("", "lanfall-browser")
 	if err != nil {
-		return errors.Join(s.fail(ErrFailed), err)
+		return nil, err
 	}
-	defer debug.FreeOSMemory() // or a small server looks twice its size for minutes
-	packed, _ := s.cache.Get(key)
-	if _, err := Unpack(packed); err != nil {
-		if packed, err = s.build(ctx); err != nil {
+	defer os.RemoveAll(folder)
+	module := filepath.Join(folder, "source")
+	if err := s.writeTo(module); err != nil {
+		return nil, err
+	}
+	env = append([]string{"GOOS=js", "GOARCH=wasm", "GOWASM=", "CGO_ENABLED=0", "GOWORK=off", "GOTMPDIR=" + folder}, env...)
+	goRoot, err := goCommand(ctx, module, env, "env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	loader, err := os.ReadFile(filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
+		return nil, err
+	}
+	// With -trimpath, Go's build cache serves although the folder is a new one each time.
+	path := filepath.Join(folder, "game.wasm")
+	if _, err := goCommand(ctx, module, env, "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", path, mainPackage); err != nil {
+		return nil, err
+	}
+	wasm, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return pack(loader, wasm), nil
+}
+
+func (s *Source) writeTo(folder string) error {
+	for _, name := range s.names {
+		path := filepath.Join(folder, name)
+		data, err := fs.ReadFile(s.files, name)
+		if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)); err != nil {
 			return err
 		}
-		_ = s.cache.Put(key, packed) // without the cache, the next start builds again
 	}
-	s.provide(func() ([]byte, error) { return packed, nil })
 	return nil
 }
 
-func (s *Source) build(ctx context.Context) ([]byte, error) {
-	if _, err := os.Stat(filepath.Join(s.root, Package)); err != nil || !filepath.IsAbs(s.root) {
-		return nil, s.fail(ErrNoSource)
+func goCommand(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	var out, complaints bytes.Buffer
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stdout, cmd.Stderr = &out, &complaints
+	if err := runInBackground(cmd); err != nil {
+		return "", fmt.Errorf("go %s: %w\n%.2000s", args[0], err, complaints.String())
 	}
-	if _, err := exec.LookPath("go"); err != nil {
-		return nil, s.fail(ErrNoGo)
-	}
-	// Building this executable fetched every module that is needed, and hosting must not reach for the internet.
-	// The low priority keeps the match beside it from stuttering.
-	packed, err := compile(ctx, s.root, startInBackground, "GOPROXY=off")
-	if err != nil {
-		_ = s.fail(ErrFailed) // the page does not show paths of this machine
-		return nil, fmt.Errorf("the game cannot be built for browsers: %w", err)
-	}
-	return packed, nil
-}
-
-// Game returns the build, or one of this package's errors.
-func (s *Source) Game() (*Game, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.game != nil {
-		return s.game, nil
-	}
-	packed, err := s.load()
-	if err == nil {
-		s.game, err = Unpack(packed)
-	}
-	return s.game, err
+	return strings.TrimSpace(out.String()), nil
 }
