@@ -54,7 +54,7 @@ func (l *lastFrag) advance(a *app, m *match) bool {
 	}
 	if f.Stage == client.Playing {
 		l.frame = f
-		a.perceive(&l.hud, f)
+		a.showAndHear(&l.hud, f)
 	}
 	return l.frame != nil
 }

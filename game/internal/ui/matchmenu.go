@@ -33,7 +33,7 @@ func (matchMenu) show(a *app) {
 	if !m.Solo {
 		a.Text(column.CutTop(20).Inset(16, 0), kit.Strong.Elided(), m.ServerName)
 	}
-	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), hud.Billing(&m.Frame.Frame))
+	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), hud.MatchTitle(&m.Frame.Frame))
 	column.CutTop(14)
 	entry := func(label, about string) bool { return a.Entry(column.CutTop(40).Inset(0, 2), label, about) }
 

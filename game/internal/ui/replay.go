@@ -131,15 +131,15 @@ func (p *replayPage) advance(a *app) {
 		p.fail(a, p.source.Explain(err))
 	case f.Stage == client.Playing:
 		p.frame = f
-		a.perceive(&p.hud, f)
+		a.showAndHear(&p.hud, f)
 	}
 }
 
 // instant is the frame's time as a time.Time.
 func (a *app) instant() time.Time { return time.Unix(0, int64(a.Now*float64(time.Second))) }
 
-// perceive passes a replay's frame through the player's settings to a HUD and to the speakers.
-func (a *app) perceive(h *hud.HUD, f *client.Frame) {
+// showAndHear passes a replay's frame through the player's settings to a HUD and to the speakers.
+func (a *app) showAndHear(h *hud.HUD, f *client.Frame) {
 	h.Look = a.prefs.Look
 	applyLook(f, a.prefs.Look)
 	h.Note(f, a.Now)

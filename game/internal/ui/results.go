@@ -90,7 +90,7 @@ func (p *resultsPage) showMatches(a *app, box, button paint.Rect, matches []*res
 	box.CutLeft(16)
 	m := newest(p.list.Selected)
 	a.Text(box.CutTop(26), kit.Strong.Sized(19).In(paint.Ember).Elided(), m.Outcome())
-	a.Text(box.CutTop(20), kit.Note.Elided(), billingOf(m))
+	a.Text(box.CutTop(20), kit.Note.Elided(), describeResult(m))
 	box.CutTop(4)
 	a.resultsView().Awards(&a.UI, box.CutBottom(26*float64(min(len(m.Awards), 3))), m)
 	box.CutBottom(6)
@@ -100,7 +100,7 @@ func (p *resultsPage) showMatches(a *app, box, button paint.Rect, matches []*res
 	}
 }
 
-func billingOf(m *results.Match) string {
+func describeResult(m *results.Match) string {
 	title := m.Mode
 	if mode, err := server.ParseMode(m.Mode); err == nil {
 		title = mode.Title()

@@ -126,7 +126,7 @@ func (s *Site) servePlay(w http.ResponseWriter, r *http.Request) {
 	// A locked match does not give away its arena's hash, which is the key to what is baked for it.
 	if a := s.opts.Match.Arena(); a != nil && s.lock.open(r) && !r.URL.Query().Has("replay") {
 		for _, part := range []string{baked.Textures, baked.Light, baked.Level} {
-			s.bakery.job(a.Hash, part) // baked while the browser downloads the game
+			s.baker.job(a.Hash, part) // baked while the browser downloads the game
 			page.Settings.Prefetch = append(page.Settings.Prefetch, launch.BakedPath(a.Hash, part))
 		}
 	}

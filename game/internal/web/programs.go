@@ -57,7 +57,7 @@ type programs struct {
 	self          func() (program, error)
 	secretBuiltIn bool
 	folder        string
-	archives      *fresh[[]program]
+	archives      *cached[[]program]
 }
 
 func newPrograms(executable string, secretBuiltIn bool) *programs {
@@ -76,7 +76,7 @@ func newPrograms(executable string, secretBuiltIn bool) *programs {
 		}
 		return describe(file, program{Name: name, Path: "/download", System: systemName(runtime.GOOS, runtime.GOARCH)})
 	})
-	p.archives = &fresh[[]program]{life: 2 * time.Second, make: p.findArchives}
+	p.archives = &cached[[]program]{life: 2 * time.Second, make: p.findArchives}
 	return p
 }
 

@@ -64,11 +64,11 @@ type Site struct {
 	lock      *lock
 	downloads *downloads
 	programs  *programs
-	bakery    *bakery
+	baker     *baker
 
-	status                 *fresh[server.Status]
-	openBoard, lockedBoard *fresh[template.HTML]
-	resultsJSON            *fresh[[]byte]
+	status                 *cached[server.Status]
+	openBoard, lockedBoard *cached[template.HTML]
+	resultsJSON            *cached[[]byte]
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -78,12 +78,12 @@ type Site struct {
 func New(opts Options) *Site {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Site{opts: opts, stop: stop, lock: newLock(opts.Password), programs: newPrograms(opts.Executable, opts.SecretBuiltIn)}
-	s.status = &fresh[server.Status]{life: 100 * time.Millisecond, make: func() server.Status { return opts.Match.Status() }}
-	s.openBoard = &fresh[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(false) }}
-	s.lockedBoard = &fresh[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(true) }}
-	s.resultsJSON = &fresh[[]byte]{life: boardLife, make: s.encodeResults}
+	s.status = &cached[server.Status]{life: 100 * time.Millisecond, make: func() server.Status { return opts.Match.Status() }}
+	s.openBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(false) }}
+	s.lockedBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(true) }}
+	s.resultsJSON = &cached[[]byte]{life: boardLife, make: s.encodeResults}
 	s.downloads = newDownloads(opts.DownloadRate, s.status.get)
-	s.bakery = &bakery{ctx: ctx, cache: opts.Cache, current: func() *arena.Arena { return opts.Match.Arena() }}
+	s.baker = &baker{ctx: ctx, cache: opts.Cache, current: func() *arena.Arena { return opts.Match.Arena() }}
 
 	s.mux.HandleFunc("GET /{$}", s.servePage)
 	s.mux.HandleFunc("GET /board", s.serveBoard)
@@ -129,7 +129,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Site) Close() {
 	s.stop()
 	s.running.Wait()
-	s.bakery.wait()
+	s.baker.wait()
 	s.programs.close()
 }
 
@@ -147,8 +147,8 @@ func visitor(r *http.Request) netip.Addr {
 	return from.Addr().Unmap()
 }
 
-// A fresh is a value that is made anew at most once in its life, so that visitors cannot keep the match's mutex busy.
-type fresh[T any] struct {
+// A cached is a value that is made anew at most once in its life, so that visitors cannot keep the match's mutex busy.
+type cached[T any] struct {
 	life time.Duration
 	make func() T
 
@@ -157,11 +157,11 @@ type fresh[T any] struct {
 	at    time.Time
 }
 
-func (f *fresh[T]) get() T {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if time.Since(f.at) >= f.life {
-		f.value, f.at = f.make(), time.Now()
+func (c *cached[T]) get() T {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.at) >= c.life {
+		c.value, c.at = c.make(), time.Now()
 	}
-	return f.value
+	return c.value
 }

@@ -236,7 +236,7 @@ func TestTheGameAndWhatIsBakedCanBeCached(t *testing.T) {
 	assert.Contains(t, game.Header().Get("Cache-Control"), "immutable")
 
 	require.Len(t, settings.Prefetch, 3)
-	assert.Len(t, s.bakery.jobs, 3, "they are baked before the browser asks for them")
+	assert.Len(t, s.baker.jobs, 3, "they are baked before the browser asks for them")
 	textures := get(s, settings.Prefetch[0])
 	_, err := jpeg.DecodeConfig(bytes.NewReader(textures.Body.Bytes()))
 	require.NoError(t, err)

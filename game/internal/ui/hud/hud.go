@@ -158,8 +158,8 @@ func Capitalised(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-// Billing names a match's mode and arena.
-func Billing(f *client.Frame) string {
+// MatchTitle names a match's mode and arena.
+func MatchTitle(f *client.Frame) string {
 	if f.Instagib {
 		return f.Mode.Title() + " with instagib on " + Capitalised(f.ArenaName)
 	}

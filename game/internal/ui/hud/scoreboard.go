@@ -32,15 +32,15 @@ type Board struct {
 func (b Board) Draw(u *kit.UI) {
 	width, height := b.Size()
 	box := u.Panel("Scores", width, min(height+82, 524))
-	b.Caption(u, box)
+	b.drawHeading(u, box)
 	b.Table(u, box)
 }
 
-// Caption names the match, beside the title of the panel that box is the inside of.
-func (b Board) Caption(u *kit.UI, box paint.Rect) {
+// drawHeading names the match, beside the title of the panel that box is the inside of.
+func (b Board) drawHeading(u *kit.UI, box paint.Rect) {
 	box = paint.Box(box.X+box.W/2-40, box.Y-46, box.W/2+40, 36)
 	u.Text(box.CutTop(18), kit.Strong.At(paint.End).Elided(), b.ServerName)
-	about := Billing(b.Frame)
+	about := MatchTitle(b.Frame)
 	if b.Timed && b.Phase == entities.Playing {
 		about += ", " + Clock(b.Left) + " left"
 	}

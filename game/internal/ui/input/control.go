@@ -18,7 +18,7 @@ func Key(k ebiten.Key) Control { return Control(k) }
 // The mouse, then the gamepad in the order of its standard layout.
 const (
 	MouseLeft Control = Control(ebiten.KeyMax) + 1 + iota
-	MouseMiddle
+	mouseMiddle
 	MouseRight
 	mouseBack
 	mouseForward
@@ -32,7 +32,7 @@ const (
 	PadRB
 	PadLT
 	PadRT
-	PadBack
+	padBack
 	PadStart
 	padLeftStick
 	padRightStick
@@ -68,7 +68,7 @@ var (
 	Shift = []Control{Key(ebiten.KeyShiftLeft), Key(ebiten.KeyShiftRight)}
 	Alt   = []Control{Key(ebiten.KeyAltLeft), Key(ebiten.KeyAltRight)}
 	Ctrl  = []Control{Key(ebiten.KeyControlLeft), Key(ebiten.KeyControlRight)}
-	Meta  = []Control{Key(ebiten.KeyMetaLeft), Key(ebiten.KeyMetaRight)}
+	meta  = []Control{Key(ebiten.KeyMetaLeft), Key(ebiten.KeyMetaRight)}
 )
 
 var buttonNames = [...]string{

@@ -131,7 +131,7 @@ func (s *State) shortcut(layout Layout) Shortcut {
 		return Paste
 	}
 	// Windows reports AltGr, which types letters, as Ctrl with Alt.
-	if !s.Holds(Ctrl...) && !s.Holds(Meta...) || s.Holds(Alt...) {
+	if !s.Holds(Ctrl...) && !s.Holds(meta...) || s.Holds(Alt...) {
 		return 0
 	}
 	for _, c := range s.Pressed {

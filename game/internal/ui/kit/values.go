@@ -7,8 +7,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
-// Stepper shows a value between two arrows, and reports a step of -1, 0 or 1.
-func (u *UI) Stepper(area paint.Rect, label, value string) int {
+// stepper shows a value between two arrows, and reports a step of -1, 0 or 1.
+func (u *UI) stepper(area paint.Rect, label, value string) int {
 	t := u.add(label, area, false)
 	room := u.labelled(area, label, t.lit())
 	left, right := room.CutLeft(22), room.CutRight(22)
@@ -34,7 +34,7 @@ func (u *UI) Stepper(area paint.Rect, label, value string) int {
 // Choose steps *value through options, and reports whether it changed. A value
 // that is not among them is shown until the player steps away from it.
 func Choose[T comparable](u *UI, area paint.Rect, label string, value *T, options []T, name func(T) string) bool {
-	step := u.Stepper(area, label, name(*value))
+	step := u.stepper(area, label, name(*value))
 	if step == 0 || len(options) == 0 {
 		return false
 	}

@@ -72,7 +72,7 @@ func (l letter) advance() float64 {
 
 // bounds leaves a margin on both sides for the slant.
 func (l letter) bounds() image.Rectangle {
-	margin := int(Lean*float64(l.height)) + 1
+	margin := int(lean*float64(l.height)) + 1
 	return image.Rect(-margin, -l.height, int(l.advance())+margin+1, 0)
 }
 
@@ -85,7 +85,7 @@ func (l letter) rasterise(shift float64) *image.Alpha {
 	shape := vector.NewRasterizer(mask.Rect.Dx(), l.height)
 	for _, path := range l.paths() {
 		for i, p := range outlineOf(path) {
-			x := float32(float64(margin) + shift + (p.X+pen+tracking/2+(3-p.Y)*Lean)*step)
+			x := float32(float64(margin) + shift + (p.X+pen+tracking/2+(3-p.Y)*lean)*step)
 			y := float32((p.Y + pen) * step)
 			if i == 0 {
 				shape.MoveTo(x, y)

@@ -2,8 +2,8 @@ package paint
 
 import "math"
 
-// Lean is how far the game's slanted shapes and letters go right for each unit up.
-const Lean = 0.22
+// lean is how far the game's slanted shapes and letters go right for each unit up.
+const lean = 0.22
 
 // Fill paints a rectangle, at least one pixel wide and high if it has any area.
 func (c *Canvas) Fill(r Rect, tint Colour) { c.shade(r, tint, tint, tint, tint) }
@@ -86,7 +86,7 @@ func (c *Canvas) Slab(r Rect, tint Colour) {
 	if r = c.crisp(r); r.W <= 0 {
 		return
 	}
-	d := r.H * Lean / 2
+	d := r.H * lean / 2
 	c.Polygon(tint, Point{r.X + d, r.Y}, Point{r.Right() + d, r.Y}, Point{r.Right() - d, r.Bottom()}, Point{r.X - d, r.Bottom()})
 }
 

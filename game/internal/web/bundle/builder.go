@@ -19,7 +19,7 @@ const cacheBytes = 32 << 20
 var (
 	ErrBuilding = errors.New("the host is building the game for browsers, which takes a minute or two the first time")
 	ErrNoGo     = errors.New("the host's executable has no build for browsers in it, and the go command is not on its PATH: host from a release's archive, or install Go")
-	ErrFailed   = errors.New("the host could not build the game for browsers: its log says why")
+	errFailed   = errors.New("the host could not build the game for browsers: its log says why")
 )
 
 // A Builder gets the Game of this executable. It is safe for concurrent use.
@@ -56,7 +56,7 @@ func (b *Builder) Prepare(ctx context.Context) error {
 	defer debug.FreeOSMemory() // or a small server looks twice its size for minutes
 	source, err := ReadSource(b.module)
 	if err != nil {
-		b.fail(ErrFailed)
+		b.fail(errFailed)
 		return err
 	}
 	if _, err := fs.Stat(b.module, source.Prebuilt()); err == nil {
@@ -82,7 +82,7 @@ func (b *Builder) build(ctx context.Context, source *Source) ([]byte, error) {
 	// Building this executable fetched every module that is needed, and hosting must not reach for the internet.
 	packed, err := source.Compile(ctx, "GOPROXY=off")
 	if err != nil {
-		b.fail(ErrFailed)
+		b.fail(errFailed)
 		return nil, fmt.Errorf("the game cannot be built for browsers: %w", err)
 	}
 	return packed, nil

@@ -37,7 +37,7 @@ func TestTheGameIsBuiltOnceForEachSource(t *testing.T) {
 	edited := NewBuilder(tinyModule("this does not compile"), cache)
 	assert.ErrorContains(t, edited.Prepare(t.Context()), "main.go", "the host is told the cause")
 	_, err = edited.Game()
-	assert.Equal(t, ErrFailed, err, "visitors are not, and never get the build of another source")
+	assert.Equal(t, errFailed, err, "visitors are not, and never get the build of another source")
 
 	t.Setenv("PATH", t.TempDir())
 	withATest := tinyModule(works)

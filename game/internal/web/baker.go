@@ -21,9 +21,9 @@ const (
 	bakeTimeout = 2 * time.Minute
 )
 
-// A bakery makes the level, textures and light that a browser would take seconds over,
+// A baker makes the level, textures and light that a browser would take seconds over,
 // when they are first asked for. It uses one core for each kind of part at most.
-type bakery struct {
+type baker struct {
 	ctx     context.Context
 	cache   string
 	current func() *arena.Arena
@@ -46,7 +46,7 @@ type bakeJob struct {
 }
 
 // job returns the job for a part of the present arena or of a built-in one, or else nil.
-func (b *bakery) job(hash [32]byte, part string) *bakeJob {
+func (b *baker) job(hash [32]byte, part string) *bakeJob {
 	kind := slices.Index(baked.Parts[:], part)
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -76,7 +76,7 @@ func (b *bakery) job(hash [32]byte, part string) *bakeJob {
 	return job
 }
 
-func (b *bakery) find(hash [32]byte, part string) *bakeJob {
+func (b *baker) find(hash [32]byte, part string) *bakeJob {
 	if i := slices.IndexFunc(b.jobs, func(job *bakeJob) bool { return job.arena == hash && job.part == part }); i >= 0 {
 		return b.jobs[i]
 	}
@@ -93,7 +93,7 @@ func (j *bakeJob) isDone() bool {
 }
 
 // wait returns when the jobs have ended. The context must have ended first.
-func (b *bakery) wait() {
+func (b *baker) wait() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.running.Wait()
@@ -105,7 +105,7 @@ func (s *Site) serveBaked(w http.ResponseWriter, r *http.Request) {
 	extend(w, bakeTimeout+chunkTimeout)
 	var job *bakeJob
 	if hash, err := hex.DecodeString(r.PathValue("hash")); err == nil && len(hash) == len(job.arena) {
-		job = s.bakery.job([32]byte(hash), r.PathValue("part"))
+		job = s.baker.job([32]byte(hash), r.PathValue("part"))
 	}
 	if job == nil {
 		http.NotFound(w, r)
