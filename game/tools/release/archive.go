@@ -7,7 +7,6 @@ import (
 	"compress/gzip"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
