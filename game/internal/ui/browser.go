@@ -84,7 +84,7 @@ func (p *browserPage) show(a *app) {
 	p.listed = len(servers) > 0
 	a.Page("browser", "list")
 	box := a.Panel("Join a match", 920, 500)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	if len(servers) == 0 {
 		p.showEmpty(a, box)
 	} else {
@@ -164,7 +164,7 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 	})
 	s := servers[p.list.Selected]
 	p.follow(a, s)
-	button := kit.Footer(&side)
+	button := a.Footer(&side)
 	p.showDetails(a, side, s)
 	if !s.Compatible || !a.Primary(button, "Join") && !join {
 		return
@@ -255,7 +255,7 @@ func (a *app) askPassword(address, why string) {
 func (p *passwordPage) show(a *app) {
 	a.Page("password", "Password")
 	box := a.Panel("Locked match", 540, 226)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	field := box.CutBottom(kit.RowHeight)
 	a.Paragraph(&box, kit.Text.Elided(), p.why)
 	entered := a.Edit(field, kit.Field{Label: "Password", Empty: "Ask the host", Limit: conf.MaxPassword}, &p.password)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/server"
-	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
@@ -37,7 +36,7 @@ func (p *changePage) show(a *app) {
 		return
 	}
 	box := a.Panel("Change match", 880, 396)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	help := box.CutBottom(24)
 	left, right := box.Column(0, 2, 24), box.Column(1, 2, 24)
 	a.Section(&left, "The next match")

@@ -34,7 +34,7 @@ func (p *loginPage) show(a *app) {
 		return
 	}
 	box := a.Panel("Admin login", 580, 236)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	field, busy := box.CutBottom(kit.RowHeight), p.trying != nil && !p.trying.finished()
 	switch {
 	case busy:

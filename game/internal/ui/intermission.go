@@ -36,7 +36,7 @@ func (m *match) showLoading(a *app) {
 		doing = fmt.Sprintf("%.0f%% of %s", 100*progress, arenaLabel(m.ArenaName))
 	}
 	box := a.Panel(title, 520, 196)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Text(box.CutTop(26), kit.Strong.Elided(), doing)
 	bar := box.CutTop(28).Inset(2, 10)
 	a.Meter(bar, progress, paint.Ember)

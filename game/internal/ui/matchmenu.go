@@ -102,7 +102,7 @@ type leavePage struct{}
 func (leavePage) show(a *app) {
 	a.Page("leave", "Stay")
 	box := a.Panel("You are the host", 560, 190)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	text, canHandOver := "If you leave, the match ends for everyone.", a.match.CanHandOver
 	if canHandOver {
 		text = "Hand the match over, and another player's game carries it on with the same scores. Or end it for everyone."

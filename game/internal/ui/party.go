@@ -151,7 +151,7 @@ type fullPage struct{ address, password string }
 func (p fullPage) show(a *app) {
 	a.Page("full", "Watch")
 	box := a.Panel("The match is full", 520, 190)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Paragraph(&box, kit.Text, "Every player's place is taken. You can watch, and join in from the menu when somebody leaves.")
 	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
 		a.pop()

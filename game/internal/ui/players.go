@@ -25,7 +25,7 @@ func (p *playersPage) show(a *app) {
 	rows := slices.SortedFunc(slices.Values(m.Rows), func(x, y client.Row) int { return cmp.Compare(x.Slot, y.Slot) })
 	p.list.Selected = slices.IndexFunc(rows, func(r client.Row) bool { return r.Slot == p.slot })
 	box := a.Panel("Players", 800, 500)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	cells := func(row paint.Rect, style, nameStyle paint.Style, name string, figures ...string) {
 		if !m.board().Traffic {
 			figures = figures[:3]

@@ -261,7 +261,7 @@ func (p *replayPage) showOpening(a *app) {
 // showProgress is a panel with a bar and a button. It reports whether the player has cancelled.
 func (a *app) showProgress(title, doing string, progress float64) (cancelled bool) {
 	box := a.Panel(title, 520, 196)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Text(box.CutTop(26), kit.Strong.Elided(), doing)
 	a.Meter(box.CutTop(28).Inset(2, 10), progress, paint.Ember)
 	return a.Button(footer.CutRight(130), "Cancel") || a.Back()

@@ -41,7 +41,7 @@ func (p *replaysPage) show(a *app) {
 	}
 	a.Page("replays", "list")
 	box := a.Panel("Replays", 920, 500)
-	footer, entries := kit.Footer(&box), p.listing.value
+	footer, entries := a.Footer(&box), p.listing.value
 	a.Text(paint.Box(box.X+200, box.Y-44, box.W-200, 36), kit.Note.At(paint.End).Elided(), a.opts.Play.ReplayFolder().Dir)
 	if len(entries) == 0 {
 		p.showEmpty(a, box)
@@ -202,7 +202,7 @@ func (p deleteReplayPage) show(a *app) {
 	listing := p.from.listing
 	e := &listing.value[p.entry]
 	box := a.Panel("Delete this replay?", 560, 190)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Text(box.CutTop(24), kit.Strong.Elided(), entryTitle(e))
 	a.Text(box.CutTop(20), kit.Note.Elided(), replays.Title(e.Name))
 	cancelled := a.Button(footer.CutLeft(130), "Cancel") || a.Back()

@@ -48,7 +48,7 @@ func (a *app) resultsView() hud.Results {
 func (p *resultsPage) show(a *app) {
 	a.Page("results", "tabs")
 	box := a.Panel("Results", 920, 524)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	var matches []*results.Match
 	switch {
 	case a.match != nil:
@@ -61,7 +61,7 @@ func (p *resultsPage) show(a *app) {
 		}
 	}
 	if len(matches) > 0 {
-		a.Tabs(kit.Row(&box), []string{"Standings", "Matches"}, &p.tab)
+		a.Tabs(a.Row(&box), []string{"Standings", "Matches"}, &p.tab)
 	}
 	switch {
 	case len(matches) == 0 && (a.match != nil || p.loading.finished()):

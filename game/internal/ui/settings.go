@@ -30,8 +30,8 @@ func (p *settingsPage) show(a *app) {
 	}
 	a.Page("settings", "tabs")
 	box := a.Panel("Settings", 760, 524)
-	footer := kit.Footer(&box)
-	a.Tabs(kit.Row(&box), []string{"Player", "Picture and sound", "Controls", "Crosshair and HUD"}, &p.tab)
+	footer := a.Footer(&box)
+	a.Tabs(a.Row(&box), []string{"Player", "Picture and sound", "Controls", "Crosshair and HUD"}, &p.tab)
 	box.CutTop(kit.Gap)
 	switch p.tab {
 	case 0:

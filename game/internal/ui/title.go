@@ -39,7 +39,7 @@ func showTitle(a *app) {
 		a.saver.quitFromMenu()
 	}
 	column.CutTop(14)
-	a.identity(kit.Row(&column), kit.Row(&column))
+	a.identity(a.Row(&column), a.Row(&column))
 
 	corner := a.Screen.Inset(16, 10)
 	a.Text(corner.CutBottom(18), kit.Note.At(paint.End).Shadowed(), a.opts.Release)
@@ -76,7 +76,7 @@ func (p noticePage) show(a *app) {
 	a.Page("notice", "OK")
 	const width = 620
 	box := a.Panel(p.title, width, min(150+a.Height(kit.Text, p.text, width-48), 500))
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Paragraph(&box, kit.Text.Elided(), p.text)
 	if a.Primary(footer.CutRight(130), "OK") || a.Back() {
 		a.quit = p.fatal

@@ -52,12 +52,12 @@ func (p *votePage) show(a *app) {
 	a.Page("vote", "Vote to")
 	m := a.match
 	box := a.Panel("Call a vote", 560, 300)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	motions := m.motions()
 	if !slices.Contains(motions, p.motion) {
 		p.motion = motions[0]
 	}
-	kit.Choose(&a.UI, kit.Row(&box), "Vote to", &p.motion, motions, func(m motion) string { return m.title })
+	kit.Choose(&a.UI, a.Row(&box), "Vote to", &p.motion, motions, func(m motion) string { return m.title })
 	request := p.motion.verb
 	switch request {
 	case "map":
@@ -80,8 +80,8 @@ func (p *votePage) chooseMatch(a *app, box *paint.Rect) (request string) {
 	if !slices.Contains(arenas, playing) {
 		arenas = append([]string{playing}, arenas...)
 	}
-	kit.Choose(&a.UI, kit.Row(box), "Arena", &p.arena, arenas, arenaLabel)
-	kit.Choose(&a.UI, kit.Row(box), "Mode", &p.mode, server.Modes, entities.Mode.Title)
+	kit.Choose(&a.UI, a.Row(box), "Arena", &p.arena, arenas, arenaLabel)
+	kit.Choose(&a.UI, a.Row(box), "Mode", &p.mode, server.Modes, entities.Mode.Title)
 	if p.arena == playing {
 		return "mode " + p.mode.String()
 	}
@@ -100,7 +100,7 @@ func (p *votePage) chooseTarget(a *app, box *paint.Rect) (request string) {
 	if !slices.Contains(slots, p.target) {
 		p.target = slots[0]
 	}
-	kit.Choose(&a.UI, kit.Row(box), "Player", &p.target, slots, func(slot int) string {
+	kit.Choose(&a.UI, a.Row(box), "Player", &p.target, slots, func(slot int) string {
 		return m.Rows[slices.IndexFunc(m.Rows, func(r client.Row) bool { return r.Slot == slot })].Name
 	})
 	return "kick #" + strconv.Itoa(p.target)

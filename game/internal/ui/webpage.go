@@ -150,7 +150,7 @@ func showPageTitle(a *app) {
 		a.saver.quitFromMenu()
 	}
 	column.CutTop(20)
-	a.identity(kit.Row(&column), kit.Row(&column))
+	a.identity(a.Row(&column), a.Row(&column))
 }
 
 // takePointers turns the fingers into a match's controls, or into the mouse in a menu.

@@ -11,10 +11,10 @@ type welcomePage struct{}
 func (welcomePage) show(a *app) {
 	a.Page("welcome", "Name")
 	box := a.Panel("Welcome to Lanfall", 520, 246)
-	footer := kit.Footer(&box)
+	footer := a.Footer(&box)
 	a.Text(box.CutTop(22), kit.Text, "What should the other players call you?")
 	box.CutTop(2 * kit.Gap)
-	entered := a.identity(kit.Row(&box), kit.Row(&box))
+	entered := a.identity(a.Row(&box), a.Row(&box))
 	if a.Primary(footer.CutRight(160), "Continue") || entered || a.Back() {
 		a.prefs.Name, a.prefs.AskName = proto.CleanName(a.prefs.Name), false
 		a.pop()

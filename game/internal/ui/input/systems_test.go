@@ -51,7 +51,7 @@ func TestShortcutsFollowTheLayout(t *testing.T) {
 	}
 	c, q := Key(ebiten.KeyC), Key(ebiten.KeyQ)
 	assert.Equal(t, Copy, press("c", Ctrl[0], c))
-	assert.Equal(t, Copy, press("c", Meta[1], c), "Command, on a Mac")
+	assert.Equal(t, Copy, press("c", meta[1], c), "Command, on a Mac")
 	assert.Equal(t, SelectAll, press("a", Ctrl[0], q), "AZERTY")
 	assert.Equal(t, Copy, press("\u0441", Ctrl[0], c), "Russian")
 	assert.Zero(t, press("j", Ctrl[0], c), "Dvorak")

@@ -39,12 +39,12 @@ func (f *form) frame(in input.State) {
 			f.pressed = append(f.pressed, id)
 		}
 	}
-	note("Name", f.Edit(Row(&box), Field{Label: "Name", Limit: 6}, &f.name))
-	Slide(&f.UI, Row(&box), "Volume", "", &f.volume, Range{0, 100, 5})
-	Choose(&f.UI, Row(&box), "Size", &f.size, []int{1, 2, 3}, strconv.Itoa)
-	f.Toggle(Row(&box), "On", &f.on)
+	note("Name", f.Edit(f.Row(&box), Field{Label: "Name", Limit: 6}, &f.name))
+	Slide(&f.UI, f.Row(&box), "Volume", "", &f.volume, Range{0, 100, 5})
+	Choose(&f.UI, f.Row(&box), "Size", &f.size, []int{1, 2, 3}, strconv.Itoa)
+	f.Toggle(f.Row(&box), "On", &f.on)
 	note("List", f.Rows("List", box.CutTop(3*listRow), &f.list, 10, func(i int, row paint.Rect) { f.Text(row, Text, strconv.Itoa(i)) }))
-	row := Row(&box)
+	row := f.Row(&box)
 	note("Back", f.Button(row.Column(0, 2, Gap), "Back"))
 	note("Go", f.Primary(row.Column(1, 2, Gap), "Go"))
 	f.End()

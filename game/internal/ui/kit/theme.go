@@ -19,14 +19,14 @@ const (
 )
 
 // Row cuts the place of one widget, and the gap after it, off the top of box.
-func Row(box *paint.Rect) paint.Rect {
+func (u *UI) Row(box *paint.Rect) paint.Rect {
 	row := box.CutTop(RowHeight)
 	box.CutTop(Gap)
 	return row
 }
 
 // Footer cuts a row for buttons off the bottom of box.
-func Footer(box *paint.Rect) paint.Rect {
+func (u *UI) Footer(box *paint.Rect) paint.Rect {
 	row := box.CutBottom(RowHeight + 6)
 	box.CutBottom(2 * Gap)
 	return row
