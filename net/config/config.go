@@ -10,6 +10,7 @@
 // The file is taken as people save and type it: UTF-8, or UTF-16 with a byte
 // order mark, with any line ends, in any letter case, with a word processor's
 // quotes and spaces, and with habits from C++ such as "const int X = 0x10;".
+// A line that begins with # or ; is a comment too.
 // What could mean two things is an error, with its line and column.
 package config
 
@@ -20,8 +21,8 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -52,6 +53,8 @@ type token struct {
 	parse func(statement) (value any, err error)
 	store func(value any)
 	show  func() any
+	// keywords make an unknown name that holds one of them suggest this token.
+	keywords []string
 }
 
 // declare adds a token whose value parse reads.
@@ -89,25 +92,6 @@ func (s *Set) All() iter.Seq2[string, any] {
 	}
 }
 
-// Find returns the path of the file called name in the working directory or
-// else beside the executable, and false if neither has one.
-func Find(name string) (path string, found bool) {
-	dirs := []string{"."}
-	if exe, err := os.Executable(); err == nil {
-		dirs = append(dirs, filepath.Dir(exe))
-	}
-	for _, dir := range dirs {
-		path, err := filepath.Abs(filepath.Join(dir, name))
-		if err != nil {
-			continue
-		}
-		if _, err := os.Lstat(path); err == nil {
-			return path, true
-		}
-	}
-	return "", false
-}
-
 // Load is [Set.Parse] for the file at path.
 func (s *Set) Load(path string) (warnings []Problem, err error) {
 	var data []byte
@@ -143,7 +127,8 @@ func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
 			warnings = append(warnings, Problem{file, at.line, at.column, cause})
 		}
 	}
-	for sc := newScanner(text); sc.skipToStatement(); {
+	isToken := func(name string) bool { return s.find(name) != nil }
+	for sc := newScanner(text, isToken); sc.skipToStatement(); {
 		st, fault := sc.statement()
 		if fault != nil {
 			return warnings, Problem{file, fault.line, fault.column, fault.cause}
@@ -154,6 +139,9 @@ func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
 				warn(st.nameAt, fmt.Sprintf("unknown token %.60s is ignored%s", st.name, s.suggest(st.name)))
 			}
 			continue
+		}
+		if st.mayBeComment {
+			warn(st.nameAt, t.name+" takes effect, because ; begins a comment only at the start of a line: write // to leave it out")
 		}
 		if st.damaged() {
 			return warnings, Problem{file, st.valueAt.line, st.valueAt.column, t.name + ": the value " + notUTF8}
@@ -173,10 +161,25 @@ func (s *Set) Parse(file string, data []byte) (warnings []Problem, err error) {
 	return warnings, nil
 }
 
-// suggest names the token nearest to name, if one is near: it differs by about
-// one letter in four, or only by whole words at either end.
+// Suggest makes the warning for an unknown token propose a declared one, if the
+// unknown name holds one of the keywords. It is for the names that other programs use.
+func (s *Set) Suggest(name string, keywords ...string) {
+	t := s.find(name)
+	if t == nil {
+		panic("config: " + name + " is not declared")
+	}
+	t.keywords = append(t.keywords, keywords...)
+}
+
+// suggest names the token that has a keyword in name, or else the nearest if one is
+// near: it differs by about one letter in four, or only by whole words at either end.
 func (s *Set) suggest(name string) string {
 	name = "_" + strings.ToUpper(name[:min(len(name), 60)]) + "_"
+	for _, t := range s.tokens {
+		if slices.ContainsFunc(t.keywords, func(word string) bool { return strings.Contains(name, strings.ToUpper(word)) }) {
+			return ": did you mean " + t.name + "?"
+		}
+	}
 	suggestion, best := "", len(name)
 	for _, t := range s.tokens {
 		known := "_" + strings.ToUpper(t.name) + "_"

@@ -21,6 +21,8 @@ type statement struct {
 	name            string
 	nameAt, valueAt place
 	items           []item
+	// mayBeComment is set if the name follows " ;", which begins a comment in an .ini file.
+	mayBeComment bool
 }
 
 type item struct {
@@ -50,9 +52,13 @@ type scanner struct {
 	pos  int
 	place
 	open *fault // a comment that never ends
+	// isToken tells "MODE:ctf", a statement, from "canyon:ctf", an item of a list.
+	isToken func(name string) bool
 }
 
-func newScanner(text string) *scanner { return &scanner{text: []rune(text), place: place{1, 1}} }
+func newScanner(text string, isToken func(string) bool) *scanner {
+	return &scanner{text: []rune(text), place: place{1, 1}, isToken: isToken}
+}
 
 // peek returns the character n ahead, with full-width forms turned into ASCII.
 func (s *scanner) peek(n int) rune {
@@ -99,6 +105,30 @@ func (s *scanner) atLineEnd() bool { return s.peek(0) == '\n' || s.peek(0) == en
 
 func (s *scanner) atDefine() bool { return s.at("#define ") || s.at("#define\t") }
 
+// behind finds the last character before here that is not a blank, if the line has one.
+func (s *scanner) behind() (last int, ok bool) {
+	last = s.pos - 1
+	for last >= 0 && s.text[last] != '\n' && unicode.IsSpace(s.text[last]) {
+		last--
+	}
+	return last, last >= 0 && s.text[last] != '\n'
+}
+
+// atINIComment reports whether a semicolon begins the line.
+func (s *scanner) atINIComment() bool {
+	if !s.at(";") {
+		return false
+	}
+	_, midLine := s.behind()
+	return !midLine
+}
+
+// afterSpacedSemicolon reports whether " ;" comes last on the line so far.
+func (s *scanner) afterSpacedSemicolon() bool {
+	last, midLine := s.behind()
+	return midLine && last > 0 && s.text[last] == ';' && unicode.IsSpace(s.text[last-1])
+}
+
 func (s *scanner) fail(at place, format string, args ...any) *fault {
 	if s.open != nil {
 		return s.open
@@ -113,7 +143,7 @@ func (s *scanner) fail(at place, format string, args ...any) *fault {
 func (s *scanner) skipBlanks(lines bool) {
 	for start := s.place; ; start = s.place {
 		switch {
-		case s.at("//") || s.at("#") && !s.atDefine():
+		case s.at("//") || s.at("#") && !s.atDefine() || s.atINIComment():
 			for !s.atLineEnd() {
 				s.advance(1)
 			}
@@ -142,6 +172,7 @@ func (s *scanner) skipToStatement() bool {
 }
 
 func (s *scanner) statement() (st statement, f *fault) {
+	st.mayBeComment = s.afterSpacedSemicolon()
 	define := s.atDefine() && s.take("#define")
 	if f := s.name(&st); f != nil {
 		return st, f
@@ -189,7 +220,7 @@ func (s *scanner) name(st *statement) *fault {
 }
 
 // value reads items with commas between them. In brackets, or after a comma
-// that a quoted item follows, they may run over several lines.
+// that no statement follows, they may run over several lines.
 func (s *scanner) value(st *statement) *fault {
 	closer := ""
 	if s.take("{") {
@@ -214,7 +245,7 @@ func (s *scanner) value(st *statement) *fault {
 			break
 		}
 		ahead := *s
-		if ahead.skipBlanks(true); ahead.among(doubleQuotes + singleQuotes) {
+		if ahead.skipBlanks(true); !ahead.atStatement() {
 			*s = ahead
 		}
 	}
@@ -223,6 +254,19 @@ func (s *scanner) value(st *statement) *fault {
 	}
 	s.skipBlanks(false)
 	return nil
+}
+
+// atStatement reports whether a token's name and its sign come next.
+func (s *scanner) atStatement() bool {
+	if s.atDefine() {
+		return true
+	}
+	ahead := *s
+	var st statement
+	if ahead.name(&st) != nil {
+		return false
+	}
+	return ahead.at("=") || ahead.at(":=") || ahead.at(": ") || s.isToken(st.name)
 }
 
 func (s *scanner) item(closer string) (item, *fault) {
@@ -244,11 +288,15 @@ func (s *scanner) item(closer string) (item, *fault) {
 }
 
 // quoted reads text in quotes. A backslash escapes a quote or a backslash, and
-// is otherwise itself, as in a Windows path.
+// is otherwise itself, as in a Windows path. A network path keeps the two that it begins with.
 func (s *scanner) quoted(quotes string) (item, *fault) {
 	start, opener := s.place, s.peek(0)
 	var text []rune
-	for s.advance(1); !s.atLineEnd(); s.advance(1) {
+	if s.advance(1); s.atNetworkPath() {
+		text = []rune(`\\`)
+		s.advance(2)
+	}
+	for ; !s.atLineEnd(); s.advance(1) {
 		if s.at("\\") && strings.ContainsRune(quotes+"\\", s.peek(1)) {
 			s.advance(1)
 		} else if s.among(quotes) && s.closes(opener) {
@@ -261,6 +309,18 @@ func (s *scanner) quoted(quotes string) (item, *fault) {
 		text = append(text, s.text[s.pos])
 	}
 	return item{}, s.fail(start, "this quote is never closed: add one at the end of the value, and write a final backslash as \\\\")
+}
+
+// atNetworkPath reports whether two backslashes, a computer's name and a separator come next.
+func (s *scanner) atNetworkPath() bool {
+	if !s.at(`\\`) {
+		return false
+	}
+	n := 2
+	for unicode.IsLetter(s.peek(n)) || unicode.IsDigit(s.peek(n)) || strings.ContainsRune("-_.?$", s.peek(n)) {
+		n++
+	}
+	return n > 2 && (s.peek(n) == '\\' || s.peek(n) == '/')
 }
 
 // closes reports whether the quote at hand ends the text. Word processors mix

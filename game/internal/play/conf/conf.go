@@ -6,7 +6,9 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -79,7 +81,8 @@ func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, e
 			return defaults, warnings, nil
 		}
 	}
-	if warnings, err = set.Load(path); err != nil {
+	inFile, err := set.Load(path)
+	if warnings = append(warnings, inFile...); err != nil {
 		return defaults, warnings, err
 	}
 	cfg = t.resolved()
@@ -168,6 +171,13 @@ func (t *tokens) declare() *config.Set {
 	s.Bool(&t.LagCompensation, "TIME_WARP")
 	s.Bool(&t.InputDelay, "TIME_DELAY")
 	s.Bool(&t.InterestManagement, "FILTERING")
+
+	// These are the words of Quake's and Half-Life's servers.
+	s.Suggest("ADMIN_PASSWORD", "RCON", "ADMIN", "CONSOLE", "REMOTE", "OPERATOR")
+	s.Suggest("SERVER_NAME", "HOSTNAME", "HOST_NAME")
+	s.Suggest("MAX_PLAYERS", "MAXCLIENTS", "MAX_CLIENTS")
+	s.Suggest("ARENA_ROTATION", "CYCLE", "ROTATION", "MAPLIST", "MAP_LIST", "_MAPS_")
+	s.Suggest("MODE", "GAMETYPE", "GAME_TYPE")
 	return s
 }
 
@@ -176,5 +186,25 @@ func (t *tokens) resolved() Config {
 	c := t.Config
 	c.Mode, _ = server.ParseMode(t.mode)
 	c.Skill, _ = server.ParseSkill(t.skill)
+	c.Rotation = splitEntries(c.Rotation)
 	return c
+}
+
+// splitEntries reads "foundry, canyon" in one pair of quotes as two arenas,
+// unless it is the path of a file.
+func splitEntries(list []string) []string {
+	entries := []string{}
+	for _, entry := range list {
+		name, _ := server.SplitEntry(entry, 0)
+		if _, err := os.Stat(name); err == nil {
+			entries = append(entries, entry)
+			continue
+		}
+		for part := range strings.FieldsFuncSeq(entry, func(r rune) bool { return strings.ContainsRune(",;，、", r) }) {
+			if part = strings.TrimSpace(part); part != "" {
+				entries = append(entries, part)
+			}
+		}
+	}
+	return entries
 }

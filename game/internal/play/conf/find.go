@@ -11,13 +11,14 @@ import (
 // find returns the path of the config file, or "" if there is none.
 func find() (path string, warnings []config.Problem) {
 	if path, found := config.Find(FileName); found {
-		return path, nil
+		return path, config.PassedOver(FileName)
 	}
 	executable, _ := os.Executable() // without it, the file is only looked for in the working directory
 	if target, err := filepath.EvalSymlinks(executable); err == nil {
 		executable = target
 	}
-	return findNearBundle(executable)
+	path, warnings = findNearBundle(executable)
+	return path, append(warnings, config.PassedOver(FileName)...)
 }
 
 // findNearBundle looks beside a macOS app bundle, where the archive puts the
@@ -28,8 +29,7 @@ func findNearBundle(executable string) (path string, warnings []config.Problem) 
 		return "", nil
 	}
 	for _, dir := range []string{filepath.Dir(bundle), filepath.Join(bundle, "Contents", "Resources")} {
-		path := filepath.Join(dir, FileName)
-		if _, err := os.Lstat(path); err == nil {
+		if path, found := config.FindIn(dir, FileName); found {
 			return path, nil
 		}
 	}
