@@ -141,7 +141,7 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 		return row
 	}
 	header := box.CutTop(22).Inset(12, 0)
-	header.CutRight(kit.ScrollRoom(box, len(servers)))
+	header.CutRight(a.ScrollRoom(box, len(servers)))
 	a.Text(cells(header, kit.Note, paint.Mist, "Arena", "Mode", "Players", "Ping"), kit.Note, "Match")
 
 	if i := slices.IndexFunc(servers, func(s discover.Server) bool { return s.Addr == p.selected }); i >= 0 {

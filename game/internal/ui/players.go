@@ -36,7 +36,7 @@ func (p *playersPage) show(a *app) {
 		a.Text(row, nameStyle.Elided(), name)
 	}
 	header := box.CutTop(22).Inset(12, 0)
-	header.CutRight(kit.ScrollRoom(box, len(rows)))
+	header.CutRight(a.ScrollRoom(box, len(rows)))
 	teams := ""
 	if m.Mode.HasTeams() {
 		teams = "Team"

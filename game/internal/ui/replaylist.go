@@ -87,7 +87,7 @@ func (p *replaysPage) showEntries(a *app, box paint.Rect, footer *paint.Rect) {
 		a.Text(row, style.Elided(), what)
 	}
 	header := box.CutTop(22).Inset(12, 0)
-	header.CutRight(kit.ScrollRoom(box, len(entries)))
+	header.CutRight(a.ScrollRoom(box, len(entries)))
 	cells(header, kit.Note, "Played", "Match", "Length", "Size")
 	watch := a.Rows("list", box, &p.list, len(entries), func(i int, row paint.Rect) {
 		e, style := &entries[i], kit.Text.Sized(14)

@@ -52,7 +52,7 @@ func (w *window) run() error {
 	w.devices = input.NewDevices()
 	w.app.Copy = w.devices.Copy
 	w.app.Fonts.UseSystem(w.app.viewport.Cache)
-	w.app.layout, w.began = ebiten.KeyName, time.Now()
+	w.app.layout, w.began = w.devices.KeyName, time.Now()
 	if inBrowser {
 		w.loadBehindCover()
 	}

@@ -57,7 +57,7 @@ var actions = [Actions]struct {
 	weapon5:        {"weapon_5", "Welder", []Control{Key(ebiten.KeyDigit5)}},
 	weapon6:        {"weapon_6", "Mortar", []Control{Key(ebiten.KeyDigit6)}},
 	weapon7:        {"weapon_7", "Saw", []Control{Key(ebiten.KeyDigit7), Key(ebiten.KeyF), PadY}},
-	Zoom:           {"zoom", "Zoom the Lance", []Control{Key(ebiten.KeyShiftLeft), mouseMiddle, PadX}},
+	Zoom:           {"zoom", "Zoom the Lance", []Control{Key(ebiten.KeyC), mouseMiddle, PadX}},
 	Scores:         {"scores", "Scores", []Control{Tab, padBack}},
 	Chat:           {"chat", "Chat", []Control{Key(ebiten.KeyT), Enter}},
 	TeamChat:       {"team_chat", "Team chat", []Control{Key(ebiten.KeyY)}},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -104,6 +105,24 @@ func parseControl(name string) (Control, bool) {
 
 // Layout tells what is printed on a key, or "". Ebitengine's KeyName is one.
 type Layout func(ebiten.Key) string
+
+// A learntLayout is what keys have been seen to type. A page on plain HTTP cannot ask for the layout.
+type learntLayout map[ebiten.Key]string
+
+func (l learntLayout) learn(key ebiten.Key, typed string) {
+	if utf8.RuneCountInString(typed) != 1 {
+		return
+	}
+	typed = strings.ToLower(typed)
+	l[key] = typed
+	// AZERTY and QWERTZ swap letters in pairs. So whoever is told W and presses it is told Z at once.
+	var usual ebiten.Key
+	if isLetter(key) && usual.UnmarshalText([]byte(typed)) == nil && isLetter(usual) && l[usual] == "" {
+		l[usual] = strings.ToLower(key.String())
+	}
+}
+
+func isLetter(key ebiten.Key) bool { return key >= ebiten.KeyA && key <= ebiten.KeyZ }
 
 // Label is what the player sees on c.
 func (l Layout) Label(c Control) string {

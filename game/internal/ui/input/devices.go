@@ -24,6 +24,9 @@ type Devices struct {
 	pads     []ebiten.GamepadID
 	ime      ime
 	touch    touchScreen
+	learnt   learntLayout
+	// mouseX and mouseY are where the mouse was last, in pixels.
+	mouseX, mouseY float64
 	// clipboard brings back the results of copying and pasting, which run in the
 	// background because they wait for other programs.
 	clipboard chan clipboardResult
@@ -44,7 +47,9 @@ type clipboardResult struct {
 
 // NewDevices returns the devices of this system.
 func NewDevices() *Devices {
-	return &Devices{wheel: newWheel(runtime.GOOS), clipboard: make(chan clipboardResult)}
+	d := &Devices{wheel: newWheel(runtime.GOOS), learnt: learntLayout{}, clipboard: make(chan clipboardResult)}
+	d.listen()
+	return d
 }
 
 // ExpectTouch starts with the touch controls, for a device whose main pointer is a finger.
@@ -64,7 +69,9 @@ func mouseDensity(goos string, displayScale float64) float64 {
 // or paste that failed, and the state is still good.
 func (d *Devices) Poll(now, displayScale float64, field *TextField) (*State, error) {
 	s := &d.state
-	d.now, s.Held, s.Pressed = now, s.Held[:0], s.Pressed[:0]
+	d.now = now
+	s.Density = displayScale
+	s.Held, s.Pressed = s.Held[:0], s.Pressed[:0]
 	for key := range ebiten.KeyMax + 1 {
 		if !isEitherSide(key) {
 			s.note(Key(key), ebiten.IsKeyPressed(key), inpututil.IsKeyJustPressed(key))
@@ -100,7 +107,7 @@ func (d *Devices) pollText(field *TextField) error {
 	d.ime.poll(s, field)
 	s.Shortcut = 0
 	if field != nil {
-		s.Shortcut = s.shortcut(ebiten.KeyName)
+		s.Shortcut = s.shortcut(d.KeyName)
 	}
 	if s.Shortcut == Paste {
 		go func() {
@@ -136,8 +143,11 @@ func (d *Devices) moveCursor(x, y float64, window windowState) {
 	if window != d.window {
 		d.window, d.settling = window, settleFrames
 	}
-	s.MovedX, s.MovedY = (x-s.CursorX)/window.density, (y-s.CursorY)/window.density
-	s.CursorX, s.CursorY = x, y
+	s.MovedX, s.MovedY = (x-d.mouseX)/window.density, (y-d.mouseY)/window.density
+	d.mouseX, d.mouseY = x, y
+	if !s.Touching || s.MovedX != 0 || s.MovedY != 0 {
+		s.CursorX, s.CursorY = x, y
+	}
 	if d.settling > 0 {
 		d.settling--
 		s.MovedX, s.MovedY = 0, 0

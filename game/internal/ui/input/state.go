@@ -35,6 +35,8 @@ type State struct {
 	// Touches are the fingers on the screen. Touching is set while that is what the player last used.
 	Touches  []Touch
 	Touching bool
+	// Density is the display's pixels in one of the system's points, or in a CSS pixel.
+	Density float64
 }
 
 // Consume forgets what happened in this frame, and keeps what is still held.

@@ -1,17 +1,13 @@
 package input
 
-import (
-	"slices"
-
-	"github.com/hajimehoshi/ebiten/v2"
-)
+import "slices"
 
 // A Touch is one finger on the screen.
 type Touch struct {
 	ID int
 	// X and Y are in pixels.
 	X, Y float64
-	// New is set in the frame in which the finger came down.
+	// New is set in the first frame that has the finger.
 	New bool
 }
 
@@ -19,22 +15,53 @@ type Touch struct {
 // as used, because browsers make up mouse events for taps.
 const mouseAfterTouch = 1
 
-// A touchScreen reads the fingers.
+// A touchScreen turns the system's touch events into each frame's fingers.
+// Ebitengine's own list loses a tap between two frames, and keeps a touch that the system has cancelled.
 type touchScreen struct {
-	ids       []ebiten.TouchID
+	fingers   []finger
 	touchedAt float64
 }
 
+type finger struct {
+	// The Touch is in CSS pixels.
+	Touch
+	lifted bool
+}
+
+func (t *touchScreen) press(id int, x, y float64) {
+	t.lift(id)
+	t.fingers = append(t.fingers, finger{Touch: Touch{ID: id, X: x, Y: y, New: true}})
+}
+
+func (t *touchScreen) move(id int, x, y float64) {
+	if f := t.find(id); f != nil {
+		f.X, f.Y = x, y
+	}
+}
+
+func (t *touchScreen) lift(id int) {
+	if f := t.find(id); f != nil {
+		f.lifted = true
+	}
+}
+
+func (t *touchScreen) find(id int) *finger {
+	if i := slices.IndexFunc(t.fingers, func(f finger) bool { return f.ID == id && !f.lifted }); i >= 0 {
+		return &t.fingers[i]
+	}
+	return nil
+}
+
 func (t *touchScreen) poll(s *State, now float64) {
-	before := slices.Clone(s.Touches)
-	s.Touches, t.ids = s.Touches[:0], ebiten.AppendTouchIDs(t.ids[:0])
-	for _, id := range t.ids {
-		x, y := ebiten.TouchPositionF(id)
-		known := slices.ContainsFunc(before, func(old Touch) bool { return old.ID == int(id) })
-		s.Touches = append(s.Touches, Touch{ID: int(id), X: x, Y: y, New: !known})
+	t.fingers = slices.DeleteFunc(t.fingers, func(f finger) bool { return f.lifted && !f.New })
+	s.Touches = s.Touches[:0]
+	for i, f := range t.fingers {
+		s.Touches = append(s.Touches, Touch{ID: f.ID, X: f.X * s.Density, Y: f.Y * s.Density, New: f.New})
+		t.fingers[i].New = false
 	}
 	if len(s.Touches) > 0 {
-		s.Touching, t.touchedAt = true, now
+		s.Touching = true
+		t.touchedAt = now
 	} else if s.Presses(MouseLeft) && now-t.touchedAt > mouseAfterTouch {
 		s.Touching = false
 	}
@@ -46,7 +73,11 @@ func (s *State) PointWithFinger() {
 		return
 	}
 	finger := s.Touches[len(s.Touches)-1]
-	s.CursorX, s.CursorY, s.MovedX, s.MovedY = finger.X, finger.Y, 0, 0
+	s.MovedX, s.MovedY = 0, 0
+	if !finger.New {
+		s.MovedX, s.MovedY = (finger.X-s.CursorX)/s.Density, (finger.Y-s.CursorY)/s.Density
+	}
+	s.CursorX, s.CursorY = finger.X, finger.Y
 	s.note(MouseLeft, true, finger.New)
 }
 

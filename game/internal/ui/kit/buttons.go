@@ -83,6 +83,7 @@ func (u *UI) Tabs(area paint.Rect, labels []string, current *int) {
 		u.Text(tab, Heading.Sized(15).In(ink).At(paint.Middle), label)
 	}
 	if *current != was {
+		u.ScrollToTop()
 		u.Play(sound.MenuMove)
 	}
 }
@@ -91,7 +92,8 @@ func wrap(i, n int) int { return (i%n + n) % n }
 
 // Value is a button that shows a setting, or warns that it is empty.
 func (u *UI) Value(area paint.Rect, label, value, empty string) bool {
-	lit, pressed := u.Area(label, area)
+	// The prefix keeps the name apart from a button's with the same label.
+	lit, pressed := u.Area("value "+label, area)
 	style := Strong.At(paint.End).Elided()
 	if value == "" {
 		value, style = empty, style.In(paint.Red)

@@ -17,6 +17,8 @@ type List struct {
 	Selected  int
 	top       int
 	clickedAt float64
+	// travel is how far the list has been scrolled since it last moved by a whole row.
+	travel float64
 }
 
 // Rows shows the part of a list that fits, calling draw for each row. It reports
@@ -27,7 +29,8 @@ func (u *UI) Rows(id string, area paint.Rect, l *List, count int, draw func(i in
 		return false
 	}
 	t := u.add(id, area, false)
-	fit := int(area.H / listRow)
+	height := u.AtLeastAFinger(listRow)
+	fit := int(area.H / height)
 	l.Selected = min(max(l.Selected, 0), count-1)
 	was := l.Selected
 	// At either end of the list the key is left unused, so that it moves the focus.
@@ -38,17 +41,20 @@ func (u *UI) Rows(id string, area paint.Rect, l *List, count int, draw func(i in
 	}
 	if l.Selected != was {
 		l.top = min(max(l.top, l.Selected-fit+1), l.Selected)
-	} else if area.Holds(u.cursor) {
-		l.top -= 3 * u.In.Wheel
+	} else {
+		l.travel += u.ScrollTravel(area, 3*height)
+		rows := int(l.travel / height)
+		l.top += rows
+		l.travel -= float64(rows) * height
 	}
-	if room := ScrollRoom(area, count); room > 0 {
+	if room := u.ScrollRoom(area, count); room > 0 {
 		u.scrollBar(id, area.CutRight(room), l, count, fit)
 	}
 	l.top = max(min(l.top, count-fit), 0)
 
 	activated := t.accepted
 	for i := l.top; i < min(count, l.top+fit); i++ {
-		row := area.CutTop(listRow)
+		row := area.CutTop(height)
 		if t.clicked && row.Holds(u.cursor) {
 			activated = i == l.Selected && l.clickedAt > 0 && u.Now-l.clickedAt < doubleClick
 			l.Selected, l.clickedAt = i, u.Now
@@ -84,8 +90,8 @@ func (u *UI) scrollBar(id string, bar paint.Rect, l *List, count, fit int) {
 }
 
 // ScrollRoom is the width that a list's scroll bar takes, for lining up a header.
-func ScrollRoom(area paint.Rect, count int) float64 {
-	if count > int(area.H/listRow) {
+func (u *UI) ScrollRoom(area paint.Rect, count int) float64 {
+	if count > int(area.H/u.AtLeastAFinger(listRow)) {
 		return 10
 	}
 	return 0

@@ -18,22 +18,37 @@ const (
 	padding   = 24
 )
 
+// AtLeastAFinger is a widget's height, raised on a touch screen to what a finger needs.
+func (u *UI) AtLeastAFinger(height float64) float64 {
+	if u.Touch {
+		return max(height, FingerSize)
+	}
+	return height
+}
+
 // Row cuts the place of one widget, and the gap after it, off the top of box.
 func (u *UI) Row(box *paint.Rect) paint.Rect {
-	row := box.CutTop(RowHeight)
+	row := box.CutTop(u.AtLeastAFinger(RowHeight))
 	box.CutTop(Gap)
 	return row
 }
 
 // Footer cuts a row for buttons off the bottom of box.
 func (u *UI) Footer(box *paint.Rect) paint.Rect {
+	if u.Touch {
+		return box.CutBottom(FingerSize + 2*Gap).Inset(0, Gap).Moved(0, 2)
+	}
 	row := box.CutBottom(RowHeight + 6)
 	box.CutBottom(2 * Gap)
 	return row
 }
 
-// Panel draws a titled plate in the middle of the screen, and returns the room inside.
+// Panel draws a titled plate in the middle of the screen, and returns the room
+// inside. On a touch screen the plate is at the top, and no larger than the screen.
 func (u *UI) Panel(title string, w, h float64) paint.Rect {
+	if u.Touch {
+		return u.sheet(title, w, h)
+	}
 	plate := u.Screen.Centre().Around(w, h)
 	u.Plate(plate, 18, paint.Ink.Fade(0.92))
 	u.Slab(paint.Box(plate.X+padding+8, plate.Y, 90, 4), paint.Ember)

@@ -1,10 +1,11 @@
-// Package kit has the menus' widgets, which answer to mouse, keyboard and
-// gamepad alike. A screen calls them anew in every frame; each draws itself and
+// Package kit has the menus' widgets, which answer to mouse, keyboard, gamepad
+// and fingers alike. A screen calls them anew in every frame; each draws itself and
 // reports what the player did with it.
 package kit
 
 import (
 	"image"
+	"iter"
 	"math"
 	"slices"
 
@@ -27,6 +28,11 @@ type UI struct {
 	// Editing is the text field that has the focus in this frame, or nil.
 	Editing *input.TextField
 
+	// Touch is set on a touch screen. Rows are then of a finger's size, and the
+	// Screen may be as small as 360 by 600 units, either way up.
+	Touch bool
+
+	finger      gesture
 	cursor      paint.Point
 	cursorTaken bool
 	// stroke is this frame's navigation or editing key, with key repeat. The first widget to use it clears it.
@@ -36,6 +42,7 @@ type UI struct {
 	page string
 	// focus is the focused widget of each page, so that going back finds it again.
 	focus   map[string]string
+	scrolls map[string]scroll
 	widgets []widget
 	// typing is set while the focus is in a text field.
 	typing bool
@@ -52,9 +59,20 @@ type widget struct {
 
 // Begin starts a frame.
 func (u *UI) Begin(size image.Point, in *input.State, now float64) {
-	u.Canvas.Begin(size)
+	if u.Touch = in.Touching; u.Touch {
+		u.BeginScaled(size, touchScale(size, in.Density))
+	} else {
+		u.Canvas.Begin(size)
+	}
 	u.In, u.Now, u.Editing = in, now, nil
 	u.cursor = paint.Pt(in.CursorX/u.Scale, in.CursorY/u.Scale)
+	u.finger.follow(in, u.cursor, u.page)
+	if u.finger.kind == tapped {
+		u.cursor = u.finger.at
+	} else if u.Touch && !in.Holds(input.MouseLeft) {
+		// A lifted finger hovers over nothing.
+		u.cursor = paint.Pt(-1e3, -1e3)
+	}
 	u.stroke = u.repeat.next(in, now)
 	u.widgets, u.hint, u.cursorTaken = u.widgets[:0], "", false
 	if !in.Holds(input.MouseLeft) {
@@ -66,7 +84,7 @@ func (u *UI) Begin(size image.Point, in *input.State, now float64) {
 // that has the focus when the screen is first shown.
 func (u *UI) Page(name, firstFocus string) {
 	if u.focus == nil {
-		u.focus = map[string]string{}
+		u.focus, u.scrolls = map[string]string{}, map[string]scroll{}
 	}
 	if u.page != name {
 		u.page, u.typing, u.editor = name, false, editor{}
@@ -76,8 +94,22 @@ func (u *UI) Page(name, firstFocus string) {
 	}
 }
 
-// Forget makes a page start from its first focus when it is next shown.
-func (u *UI) Forget(page string) { delete(u.focus, page) }
+// Forget makes a page start from its top and its first focus when it is next shown.
+func (u *UI) Forget(page string) {
+	delete(u.focus, page)
+	delete(u.scrolls, page)
+}
+
+// Targets are the areas of the widgets drawn so far in this frame, by their names.
+func (u *UI) Targets() iter.Seq2[string, paint.Rect] {
+	return func(yield func(string, paint.Rect) bool) {
+		for _, w := range u.widgets {
+			if !yield(w.id, w.area) {
+				return
+			}
+		}
+	}
+}
 
 // End moves the focus by the key that no widget took.
 func (u *UI) End() {
@@ -161,10 +193,15 @@ func (t interaction) lit() bool { return t.focused || t.hovered }
 func (u *UI) add(id string, area paint.Rect, isField bool) interaction {
 	u.widgets = append(u.widgets, widget{id, area})
 	// The gaps between rows belong to the rows, so that no click falls through one.
-	over := !u.cursorTaken && area.Inset(0, -Gap/2).Holds(u.cursor)
+	over := !u.cursorTaken && area.Inset(0, -Gap/2).Holds(u.cursor) && u.Shows(u.cursor)
 	u.cursorTaken = u.cursorTaken || over
 	t := interaction{clicked: over && u.In.Presses(input.MouseLeft), hovered: over && (isField || u.typing)}
-	moved := u.In.MovedX != 0 || u.In.MovedY != 0
+	// A finger may be about to scroll, so it clicks when it is lifted. A field
+	// must have the focus before that, or a phone shows no keyboard.
+	if u.Touch && !isField {
+		t.clicked = over && u.finger.kind == tapped
+	}
+	moved := !u.Touch && (u.In.MovedX != 0 || u.In.MovedY != 0)
 	if t.clicked {
 		u.Focus(id)
 	} else if over && moved && !t.hovered && u.dragging == "" && u.focus[u.page] != id {

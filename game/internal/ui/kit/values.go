@@ -13,7 +13,7 @@ func (u *UI) stepper(area paint.Rect, label, value string) int {
 	room := u.labelled(area, label, t.lit())
 	left, right := room.CutLeft(22), room.CutRight(22)
 	step := u.horizontalStep(t)
-	if t.clicked && left.Inset(-14, -Gap).Holds(u.cursor) {
+	if t.clicked && left.Inset(-u.AtLeastAFinger(28)/2, -Gap).Holds(u.cursor) {
 		step = -1
 	} else if t.clicked || t.accepted {
 		step = 1
@@ -89,7 +89,9 @@ func Slide[T ~int | ~int64 | ~float64](u *UI, area paint.Rect, label, text strin
 	track := u.labelled(area, label, t.lit())
 	u.Text(track.CutRight(58), Strong.At(paint.End), text)
 	track = track.Inset(4, (track.H-6)/2)
-	if t.clicked && u.cursor.X > track.X-12 && u.cursor.X < track.Right()+12 {
+	grabbed := t.clicked || u.finger.kind == sliding && area.Holds(u.finger.origin) && u.Shows(u.finger.origin)
+	if grabbed && u.cursor.X > track.X-12 && u.cursor.X < track.Right()+12 {
+		u.Focus(label)
 		u.dragging = label
 	}
 	was, step := *value, u.horizontalStep(t)
@@ -113,7 +115,13 @@ func Slide[T ~int | ~int64 | ~float64](u *UI, area paint.Rect, label, text strin
 // Swatches chooses one of some colours.
 func (u *UI) Swatches(area paint.Rect, label string, colours []paint.Colour, chosen *int) {
 	t := u.add(label, area, false)
-	room := u.labelled(area, label, t.lit())
+	room := area
+	if u.Narrow() {
+		// The colours need the whole row to be of a finger's size.
+		u.background(area, t.lit())
+	} else {
+		room = u.labelled(area, label, t.lit())
+	}
 	*chosen = wrap(*chosen+u.horizontalStep(t), len(colours))
 	for i, colour := range colours {
 		cell := room.Column(i, len(colours), 0)

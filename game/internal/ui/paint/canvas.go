@@ -10,7 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// A canvas is at least this large, in its own units, whatever the window's size.
+// After Begin a canvas is at least this large, in its own units, whatever the window's size.
 const (
 	MinWidth  = 960
 	MinHeight = 540
@@ -32,6 +32,10 @@ type Canvas struct {
 	indices []uint32
 	batches []batch
 
+	// clipTop and clipBottom are in pixels.
+	clipped             bool
+	clipTop, clipBottom float64
+
 	sheet  sheet
 	shader *ebiten.Shader
 }
@@ -45,9 +49,13 @@ type batch struct {
 
 // Begin starts a frame of a size in pixels.
 func (c *Canvas) Begin(size image.Point) {
-	w, h := float64(max(size.X, 1)), float64(max(size.Y, 1))
-	c.Scale = min(w/MinWidth, h/MinHeight)
-	c.Screen = Rect{W: w / c.Scale, H: h / c.Scale}
+	c.BeginScaled(size, min(float64(max(size.X, 1))/MinWidth, float64(max(size.Y, 1))/MinHeight))
+}
+
+// BeginScaled is Begin with a given number of pixels in a unit, which may leave less than the usual room.
+func (c *Canvas) BeginScaled(size image.Point, scale float64) {
+	c.Scale = scale
+	c.Screen = Rect{W: float64(max(size.X, 1)) / scale, H: float64(max(size.Y, 1)) / scale}
 	c.vertices, c.indices, c.Labels = c.vertices[:0], c.indices[:0], c.Labels[:0]
 	c.batches = append(c.batches[:0], batch{})
 	c.Fonts.beginFrame()
@@ -66,6 +74,18 @@ func (c *Canvas) Zoom(factor float64) (restore func()) {
 	}
 	set(screen.times(1/factor), scale*factor)
 	return func() { set(screen, scale) }
+}
+
+// Clip cuts off all that is drawn above or below an area, until restore is called.
+func (c *Canvas) Clip(area Rect) (restore func()) {
+	c.clipped = true
+	c.clipTop, c.clipBottom = c.snap(area.Y), c.snap(area.Bottom())
+	return func() { c.clipped = false }
+}
+
+// Shows reports whether Clip leaves a point to be seen.
+func (c *Canvas) Shows(p Point) bool {
+	return !c.clipped || p.Y*c.Scale >= c.clipTop && p.Y*c.Scale <= c.clipBottom
 }
 
 // Ebitengine's own shader would snap vertices to pixels, and spoil the smooth edges.
@@ -124,6 +144,9 @@ func (c *Canvas) triangles(i int) ([]ebiten.Vertex, []uint32) {
 
 // vertex adds a corner of a shape, in pixels, and returns its index.
 func (c *Canvas) vertex(at Point, tint Colour) uint32 {
+	if c.clipped {
+		at.Y = min(max(at.Y, c.clipTop), c.clipBottom)
+	}
 	return c.texturedVertex(nil, at, Point{whiteSide / 2, whiteSide / 2}, tint)
 }
 

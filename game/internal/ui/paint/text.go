@@ -101,7 +101,7 @@ func (c *Canvas) Text(box Rect, s Style, text string) float64 {
 	}
 	width, height := l.width/c.Scale, s.Size*capHeight
 	area := Rect{box.X + (box.W-width)*float64(s.Align), box.Y + (box.H-height)/2, width, height}
-	c.Labels = append(c.Labels, Label{text, area, cut && !s.Elide, s.Colour, s.Shadow, len(c.indices)})
+	c.note(text, s, area, cut && !s.Elide)
 	c.drawLine(l, s, Point{c.snap(area.X), c.snap(area.Bottom())}, c.Screen)
 	return width
 }
@@ -113,8 +113,15 @@ func (c *Canvas) Scrolled(box Rect, s Style, text string, scroll float64) {
 	}
 	l, height := c.layOut(s, text), s.Size*capHeight
 	area := Rect{box.X, box.Y + (box.H-height)/2, min(l.width/c.Scale-scroll, box.W), height}
-	c.Labels = append(c.Labels, Label{text, area, false, s.Colour, s.Shadow, len(c.indices)})
+	c.note(text, s, area, false)
 	c.drawLine(l, s, Point{c.snap(box.X - scroll), c.snap(area.Bottom())}, box.Inset(-1, 0))
+}
+
+// note adds a line to the Labels, unless Clip hides part of it.
+func (c *Canvas) note(text string, s Style, area Rect, cut bool) {
+	if c.Shows(Pt(area.X, area.Y)) && c.Shows(Pt(area.X, area.Bottom())) {
+		c.Labels = append(c.Labels, Label{text, area, cut, s.Colour, s.Shadow, len(c.indices)})
+	}
 }
 
 // outlineTint is the colour of the outline round text of a colour. It fades
@@ -147,7 +154,11 @@ func (c *Canvas) drawGlyph(g *glyph, origin Point, tint Colour, clip Rect) {
 	if at.X < clip.X || at.X+right > clip.Right() {
 		left, right = max(clip.X-at.X, 0), min(clip.Right()-at.X, right)
 	}
-	if left >= right {
+	top, bottom := 0.0, height
+	if c.clipped {
+		top, bottom = max(c.clipTop-at.Y, 0), min(c.clipBottom-at.Y, height)
+	}
+	if left >= right || top >= bottom {
 		return
 	}
 	var from Point
@@ -155,7 +166,7 @@ func (c *Canvas) drawGlyph(g *glyph, origin Point, tint Colour, clip Rect) {
 		g, from = nil, Point{float64(place.X), float64(place.Y)}
 	}
 	corner := func(x, y float64) uint32 { return c.texturedVertex(g, at.Plus(x, y), from.Plus(x, y), tint) }
-	c.quad(corner(left, 0), corner(right, 0), corner(right, height), corner(left, height))
+	c.quad(corner(left, top), corner(right, top), corner(right, bottom), corner(left, bottom))
 }
 
 // Wrap breaks text into lines no wider than room: at spaces where it can, and
