@@ -14,7 +14,7 @@ var builtInConfig []byte
 // source is what a host compiles the game for browsers from. The clone may have
 // been edited since this executable was built, and browsers must get its rules.
 //
-//go:embed go.mod go.sum assets entities game/internal net
+//go:embed LICENSE go.mod go.sum assets entities game/internal net
 var source embed.FS
 
 func main() { os.Exit(cli.Main(builtInConfig, source, os.Args[1:])) }

@@ -93,6 +93,8 @@ func Main(builtInConfig []byte, source fs.FS, args []string) int {
 	defer stop()
 	// A second signal ends a program that is stuck in stopping.
 	context.AfterFunc(ctx, stop)
+	ctx, stopListening := untilHangUp(ctx)
+	defer stopListening()
 	if runtime.GOOS == "darwin" {
 		_ = workdir.Restore() // if the folder is gone, a relative path fails by its own name
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/lanfall-game/lanfall/game/internal/ui"
@@ -27,6 +28,7 @@ func (in *invocation) openWindow(window ui.Options) error {
 	in.out.startLog(in.stderr)
 	window.Play.OnNews = in.out.news
 	window.Size, window.CrashLog, window.Warnings, window.Release = in.flags.size, in.crashLog, in.warnings, release
+	window.SkillChosen = slices.Contains(in.flags.given, "skill")
 	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })
 	err := ui.Run(in.ctx, window)
 	if window.Problem != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // This file uses the browser's WebSocket directly. Package coder/websocket imports
-// net/http there too, whose TLS would add over a megabyte to every page's download.
+// net/http there too, which adds 0.28 MB to a download of 5.9 MB, and 1.4 MB for the browser to compile.
 
 // listener is empty: a page takes no connections.
 type listener struct{}

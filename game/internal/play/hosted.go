@@ -25,13 +25,15 @@ const portsTried = 64
 
 // Hosted is a server that this program runs.
 type Hosted struct {
-	*Server
+	*server.Server
 	// Port is the match's, and StatusPort that of /status. A solo match has neither.
 	Port, StatusPort uint16
 
 	library arena.Library
 	status  *discover.StatusServer
 	site    site
+	// letSleep is nil for a solo match.
+	letSleep func()
 	// saver is set on a dedicated server. A host's own player saves the results.
 	saver *results.Saver
 	// started is closed once Server is set.
@@ -46,10 +48,11 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 	defer close(h.started)
 	if h.Port != 0 {
 		h.err = h.serveStatus(opts)
+		h.letSleep = h.stayAwake()
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
 	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
-	h.Server = newServer(net, start)
+	h.Server = server.New(net, start)
 	h.serveSite(opts)
 	return h
 }

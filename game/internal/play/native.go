@@ -3,26 +3,26 @@
 package play
 
 import (
+	"context"
 	"net/http"
 	"net/netip"
 	"os"
+	"slices"
+	"sync"
 
+	"github.com/lanfall-game/lanfall/game/internal/play/awake"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/web"
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
+	"github.com/lanfall-game/lanfall/game/internal/web/notices"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/wire"
 	"github.com/lanfall-game/lanfall/net/ws"
 )
 
-// CanHost is false in a browser. It is a constant so that the linker leaves the server out there.
+// CanHost is false in a browser. It is a constant so that the linker leaves most of the server out there.
 const CanHost = true
-
-// Server is what a Hosted runs.
-type Server = server.Server
-
-var newServer = server.New
 
 // site is a hosted match's page. It is nil if there is none.
 type site = *web.Site
@@ -65,6 +65,7 @@ func (h *Hosted) siteOptions(opts Options, sock *ws.Socket) web.Options {
 	}
 	if opts.BrowserSource != nil {
 		site.Game = bundle.NewBuilder(opts.BrowserSource, opts.Library.Cache)
+		site.Licences = sync.OnceValues(func() ([]byte, error) { return notices.OfThisExecutable(opts.BrowserSource) })
 	}
 	return site
 }
@@ -73,6 +74,16 @@ func (h *Hosted) closeSite() {
 	if h.site != nil {
 		h.site.Close()
 	}
+}
+
+// stayAwake keeps the computer from sleeping while anybody is connected over the network, until stop is called.
+func (h *Hosted) stayAwake() (stop func()) {
+	ctx, stop := context.WithCancel(context.Background())
+	go awake.While(ctx, func() bool {
+		<-h.started
+		return slices.ContainsFunc(h.Status().Players, func(p server.PlayerStatus) bool { return !p.Bot && !p.Local })
+	})
+	return stop
 }
 
 // Pages lists the addresses of the server's page, the likeliest first. Like Addresses, it asks the system each time.

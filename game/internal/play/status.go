@@ -40,6 +40,9 @@ func (h *Hosted) closeStatus() {
 		_ = h.status.Close() // nothing more can be done about a port that will not close
 	}
 	h.closeSite()
+	if h.letSleep != nil {
+		h.letSleep()
+	}
 }
 
 func document(s server.Status, locked bool) discover.Status {

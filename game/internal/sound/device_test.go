@@ -1,3 +1,5 @@
+//go:build !js
+
 package sound
 
 import (
@@ -5,18 +7,19 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
-func TestBuffersSuitEachSystem(t *testing.T) {
-	for _, goos := range []string{"linux", "windows"} {
-		device, player := bufferSizes(goos)
-		assert.Equal(t, 30*time.Millisecond, device, goos)
-		assert.Equal(t, 30*time.Millisecond, time.Duration(player/frameBytes)*time.Second/rate, goos)
-	}
-	// These are what oto's drivers read at a time when left to their defaults.
-	for goos, read := range map[string]int{"darwin": 12288, "js": 2048 * frameBytes} {
-		device, player := bufferSizes(goos)
-		assert.Zero(t, device, goos)
-		assert.GreaterOrEqual(t, player, read, "%s would get gaps of silence", goos)
+func TestASoundWaitsBehindLessThan75msOnEverySystem(t *testing.T) {
+	for goos, takenAtOnce := range map[string]func(device int) int{
+		"linux": func(device int) int { return device }, "windows": func(device int) int { return device },
+		"darwin": func(device int) int { return 2 * device / 4 },
+	} {
+		device, queue := bufferFrames(goos)
+		assert.GreaterOrEqual(t, queue, takenAtOnce(device), "%s would get gaps of silence", goos)
+		// oto offers a read of its whole queue's size, and keeps all that it gets.
+		read, err := shortReads{new(Mixer)}.Read(make([]byte, queue*frameBytes))
+		require.NoError(t, err)
+		assert.Less(t, time.Duration(device+queue+read/frameBytes)*time.Second/rate, 75*time.Millisecond, goos)
 	}
 }

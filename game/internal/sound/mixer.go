@@ -1,5 +1,5 @@
-// Package sound synthesises the game's sounds, places them around the listener
-// and plays them. With no audio device it stays silent and costs nothing.
+// Package sound synthesises the game's sounds and music, places the sounds around
+// the listener, and plays them. With no audio device it stays silent and costs nothing.
 package sound
 
 import (
@@ -32,9 +32,15 @@ type Mixer struct {
 	voices   []voice
 	listener scene.Camera
 	volume   float32
+	tracks   [tunes]track
+	// started counts the voices, and so names them.
+	started int
+	// changed, if set, is called with the mutex held when there may be something new to play.
+	changed func()
 }
 
 type voice struct {
+	id        int
 	samples   []float32
 	at, speed float64
 	pos       geom.Vec
@@ -60,8 +66,16 @@ func (m *Mixer) Load() {
 func (m *Mixer) SetVolume(percent int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// The square makes equal steps of the slider sound about equal.
-	m.volume = float32(percent*percent) / (100 * 100)
+	m.volume = gainOf(percent)
+}
+
+// gainOf squares a percentage, which makes equal steps of a slider sound about equal.
+func gainOf(percent int) float32 { return float32(percent*percent) / (100 * 100) }
+
+func (m *Mixer) notify() {
+	if m.changed != nil {
+		m.changed()
+	}
 }
 
 // Play starts a sound that has no place.
@@ -70,6 +84,7 @@ func (m *Mixer) Play(cue Cue) {
 	defer m.mu.Unlock()
 	if m.bank != nil {
 		m.start(voice{samples: m.bank[cue], speed: 1})
+		m.notify()
 	}
 }
 
@@ -105,6 +120,7 @@ func (m *Mixer) Hear(s *scene.Scene) {
 			started[cue]++
 		}
 	}
+	m.notify()
 }
 
 // start adds a voice, and reports whether it can be heard.
@@ -113,6 +129,8 @@ func (m *Mixer) start(v voice) bool {
 	if v.loudness() == 0 {
 		return false
 	}
+	m.started++
+	v.id = m.started
 	if len(m.voices) < maxVoices {
 		m.voices = append(m.voices, v)
 		return true
@@ -162,14 +180,21 @@ func (m *Mixer) Read(p []byte) (int, error) {
 		for i := range m.voices {
 			m.voices[i].addTo(mix, m.listener)
 		}
+		for i := range m.tracks {
+			m.tracks[i].addTo(mix)
+		}
 		for i, e := range mix {
 			out := p[(done+i)*frameBytes:]
 			binary.LittleEndian.PutUint32(out, math.Float32bits(m.volume*limit(e.left)))
 			binary.LittleEndian.PutUint32(out[4:], math.Float32bits(m.volume*limit(e.right)))
 		}
 	}
-	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return int(v.at)+1 >= len(v.samples) })
+	m.dropFinished()
 	return frames * frameBytes, nil
+}
+
+func (m *Mixer) dropFinished() {
+	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return int(v.at)+1 >= len(v.samples) })
 }
 
 // addTo plays on into mix, gliding to the listener's new bearing so that a turn does not click.

@@ -12,6 +12,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render"
@@ -57,20 +58,26 @@ type app struct {
 	saver   saver
 	drops   dropTarget
 	web     pageState
+	lan     lanWatch
+	// account tells apart the players of one machine: a name from the command line is one of its own, whatever it is changed to.
+	account string
 }
 
 func newApp(opts Options, dirs settings.Dirs) *app {
 	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, viewport: viewport.Viewport{Cache: dirs.Cache}}
+	a.account, a.lan.browse = opts.Play.Player, opts.browse
 	a.saver.app, a.drops.app = a, a
 	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
 	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)
-	a.fullscreen = prefs.Fullscreen && opts.Size == (image.Point{}) && opts.Problem == nil
+	// A browser gives fullscreen only just after a click.
+	a.fullscreen = prefs.Fullscreen && !inBrowser && opts.Size == (image.Point{}) && opts.Problem == nil
 	if opts.Problem != nil {
 		a.push(noticePage{title: "Lanfall cannot start", text: opts.Problem.Error(), fatal: true})
 		return a
 	}
-	if prefs.AskName && opts.Start == Menu && opts.Play.Player == "" {
+	askName := prefs.AskName && opts.Play.Player == "" && (opts.Start == Menu || opts.Start == Join)
+	if askName {
 		a.push(welcomePage{})
 	}
 	notices := slices.Clone(opts.Warnings)
@@ -89,13 +96,22 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 		a.watch(opts.Replay).commanded = true
 		return a
 	}
-	if inBrowser {
+	if inBrowser || opts.Start == Menu || askName {
 		return a
 	}
-	switch opts.Start {
-	case Menu:
-		return a
+	a.startAsCommanded()
+	// The notices wait behind the match, so show the gist now.
+	if err := errors.Join(opts.diskFull, damage); err != nil {
+		a.saver.warn(err)
+	}
+	return a
+}
+
+// startAsCommanded begins the match that the command line asks for.
+func (a *app) startAsCommanded() {
+	switch opts := &a.opts; opts.Start {
 	case Solo:
+		a.easeFirstMatch()
 		a.begin(play.Solo(a.playOptions()), "")
 	case Host:
 		a.begin(play.Host(a.playOptions()), "")
@@ -103,12 +119,17 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 		a.begin(play.Join(a.playOptions(), opts.Address), cmp.Or(opts.Address, anyServer))
 	}
 	a.match.commanded = true
-	// The notices wait behind the match, so show the gist now.
-	if err := errors.Join(opts.diskFull, damage); err != nil {
-		a.saver.warn(err)
-	}
-	return a
 }
+
+// easeFirstMatch gives a newcomer easy bots in place of the usual ones.
+func (a *app) easeFirstMatch() {
+	if a.prefs.FirstMatch && !a.opts.SkillChosen && a.opts.Play.Skill == bot.Normal {
+		a.opts.Play.Skill = bot.Easy
+	}
+}
+
+// canFillScreen is false in a browser that has no fullscreen, as on an iPhone.
+func (a *app) canFillScreen() bool { return !inBrowser || a.opts.Page.Fullscreen }
 
 // close leaves the match, handing it over if it can, and saves the settings.
 func (a *app) close() {
@@ -121,6 +142,7 @@ func (a *app) close() {
 	if err := a.saver.saveBeforeExit(); err != nil {
 		a.report(err)
 	}
+	a.lan.stop()
 	a.viewport.Close()
 	a.leaving.Wait()
 }
@@ -129,8 +151,7 @@ func (a *app) name() string { return cmp.Or(a.opts.Play.Player, a.prefs.Name) }
 
 func (a *app) playOptions() play.Options {
 	opts := a.opts.Play
-	// A name from the command line is a player of its own, so that one machine can run several.
-	opts.Account = opts.Player
+	opts.Account = a.account
 	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
 	if carried := a.opts.Page.Carried; carried != nil {
 		opts.Secret, opts.Account = carried.Secret, carried.Account
@@ -160,11 +181,12 @@ func (a *app) advance(in *input.State, now float64) {
 	a.seconds = now - a.Now
 	a.meanSeconds += (a.seconds - a.meanSeconds) * min(3*a.seconds, 1)
 	a.In, a.Now = in, now
-	if in.Presses(input.F11) || in.Presses(input.Enter) && in.Holds(input.Alt...) {
+	if a.canFillScreen() && (in.Presses(input.F11) || in.Presses(input.Enter) && in.Holds(input.Alt...)) {
 		a.fullscreen = !a.fullscreen
 		a.prefs.Fullscreen, in.Pressed = a.fullscreen, in.Pressed[:0]
 	}
 	a.mixer.SetVolume(a.prefs.Volume)
+	a.mixer.SetMusic(a.tune(), a.prefs.MusicVolume)
 	a.saver.autosave()
 	if !inBrowser {
 		a.drops.follow()
@@ -187,6 +209,19 @@ func (a *app) advance(in *input.State, now float64) {
 	}
 }
 
+// tune is the music for now. A match has none until it is over, because players listen for each other.
+func (a *app) tune() sound.Tune {
+	switch m := a.match; {
+	case a.watching() != nil:
+		return sound.NoTune
+	case m == nil:
+		return sound.MenuTune
+	case m.over() && m.lastFrag.frame == nil:
+		return sound.FinaleTune
+	}
+	return sound.NoTune
+}
+
 func (a *app) openArena(name string) *job[*arena.Arena] {
 	library := a.opts.Play.Library
 	return startJob(func() (*arena.Arena, error) { return library.Open(name) })
@@ -207,7 +242,7 @@ func (a *app) scene() *scene.Scene {
 }
 
 func (a *app) view() viewport.View {
-	return viewport.View{FieldOfView: a.prefs.FieldOfView, Percent: a.prefs.RenderScale, Seconds: a.seconds}
+	return viewport.View{FieldOfView: a.prefs.FieldOfView, Percent: a.prefs.RenderScale, Brightness: a.prefs.Brightness, Seconds: a.seconds}
 }
 
 // compose draws the menus and the HUD on a screen of a size, and acts on what the player does with them.
@@ -217,6 +252,8 @@ func (a *app) compose(size image.Point) {
 		a.FadeDown(a.Screen, paint.Ink, paint.Slate)
 	}
 	switch top := a.top(); {
+	case a.match != nil && !a.match.inPlay() && needsPlay(top):
+		a.match.show(a)
 	case top != nil:
 		top.show(a)
 	case a.match != nil:
@@ -228,7 +265,11 @@ func (a *app) compose(size image.Point) {
 	}
 	a.End()
 	if a.prefs.ShowFPS && a.aiming() {
-		a.Text(paint.Box(20, 12, 100, 18), kit.Note.In(paint.White).Shadowed(), fmt.Sprintf("%.0f fps", 1/max(a.meanSeconds, 1e-4)))
+		corner := paint.Box(20, 12, 100, 18)
+		if a.Touch {
+			corner = paint.Box(60, 0, 100, 18)
+		}
+		a.Text(corner, kit.Note.In(paint.White).Shadowed(), fmt.Sprintf("%.0f fps", 1/max(a.meanSeconds, 1e-4)))
 	}
 	a.saver.warning.draw(&a.UI)
 	if a.opts.Observe != nil {
@@ -236,6 +277,15 @@ func (a *app) compose(size image.Point) {
 	}
 	// Ebitengine may draw again before there is new input.
 	a.In.Consume()
+}
+
+// needsPlay reports whether a page is drawn over a match in play, and so gives way to the news that it is not.
+func needsPlay(p page) bool {
+	switch p.(type) {
+	case *chatPage, networkPage, scoresPage:
+		return true
+	}
+	return false
 }
 
 // presented is called after a frame has reached the screen.
@@ -246,6 +296,7 @@ func (a *app) presented() {
 	}
 	if m := a.match; m != nil && m.seen != nil && !m.announced {
 		m.announced = true
+		a.prefs.FirstMatch = false
 		if a.opts.Ready != nil {
 			a.opts.Ready()
 		}

@@ -35,11 +35,6 @@ type serverList interface {
 
 // browserPage lists the matches on the LAN.
 type browserPage struct {
-	// source is nil while the page is hidden, or if discovery failed with trouble.
-	source  serverList
-	trouble error
-	retryAt float64
-
 	list kit.List
 	// listed is set while there are servers. The first to appear takes the focus.
 	listed bool
@@ -55,29 +50,8 @@ func (a *app) openBrowser() {
 	a.push(new(browserPage))
 }
 
-func (p *browserPage) close() {
-	if p.source != nil {
-		_ = p.source.Close() // it only listens
-	}
-	p.source, p.retryAt = nil, 0
-}
-
-func (p *browserPage) servers(a *app) []discover.Server {
-	if p.source == nil && a.Now >= p.retryAt {
-		browser, err := a.opts.Play.Browse()
-		p.trouble, p.retryAt = err, a.Now+refreshEvery
-		if err == nil {
-			p.source = browser
-		}
-	}
-	if p.source == nil {
-		return nil
-	}
-	return p.source.Servers()
-}
-
 func (p *browserPage) show(a *app) {
-	servers := p.servers(a)
+	servers := a.lan.servers(a.Now)
 	if len(servers) > 0 && !p.listed && !a.Typing() {
 		a.Forget("browser")
 	}
@@ -98,7 +72,6 @@ func (p *browserPage) show(a *app) {
 	entered := a.Edit(dial.Inset(0, 2), kit.Field{Label: "Or by address", Empty: "such as 192.168.1.20", Limit: addressLimit}, &a.prefs.LastAddress)
 	if a.Button(button, "Connect") || entered {
 		if address := strings.TrimSpace(a.prefs.LastAddress); address != "" {
-			p.close()
 			a.join(address, "")
 		} else {
 			a.Focus("Or by address")
@@ -122,10 +95,10 @@ func (p *browserPage) showEmpty(a *app, box paint.Rect) {
 	box.CutTop(40)
 	a.Text(box.CutTop(40), kit.Title.Sized(20).At(paint.Middle), "Looking for matches")
 	var hint string
-	if p.source != nil {
-		hint = p.source.Hint()
-	} else if p.trouble != nil {
-		hint = sentence(p.trouble) + " You can still join by the address on the host's screen."
+	if a.lan.source != nil {
+		hint = a.lan.source.Hint()
+	} else if a.lan.trouble != nil {
+		hint = sentence(a.lan.trouble) + " You can still join by the address on the host's screen."
 	}
 	a.Paragraph(&box, kit.Text.In(paint.Mist).At(paint.Middle).Elided(), hint)
 }
@@ -166,14 +139,8 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 	p.follow(a, s)
 	button := a.Footer(&side)
 	p.showDetails(a, side, s)
-	if !s.Compatible || !a.Primary(button, "Join") && !join {
-		return
-	}
-	p.close()
-	if s.Locked {
-		a.askPassword(s.Addr.String(), s.Name+" needs a password.")
-	} else {
-		a.join(s.Addr.String(), "")
+	if s.Compatible && (a.Primary(button, "Join") || join) {
+		a.joinListed(s)
 	}
 }
 
@@ -237,9 +204,6 @@ func (a *app) join(address, password string) {
 	a.saver.save()
 	opts := a.playOptions()
 	opts.Password = password
-	if inBrowser {
-		a.opts.Page.OnJoin(password)
-	}
 	a.begin(play.Join(opts, address), address)
 	a.match.password = password
 }
@@ -256,9 +220,10 @@ func (p *passwordPage) show(a *app) {
 	a.Page("password", "Password")
 	box := a.Panel("Locked match", 540, 226)
 	footer := a.Footer(&box)
-	field := box.CutBottom(kit.RowHeight)
+	box.H = min(box.H, 100)
+	field := box.CutBottom(a.AtLeastAFinger(kit.RowHeight))
 	a.Paragraph(&box, kit.Text.Elided(), p.why)
-	entered := a.Edit(field, kit.Field{Label: "Password", Empty: "Ask the host", Limit: conf.MaxPassword}, &p.password)
+	entered := a.Secret(field, kit.Field{Label: "Password", Empty: "Ask the host", Limit: conf.MaxPassword}, &p.password)
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()
 	if a.Primary(footer.CutRight(160), "Join") || entered {
 		a.pop()

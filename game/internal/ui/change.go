@@ -40,16 +40,16 @@ func (p *changePage) show(a *app) {
 	help := box.CutBottom(24)
 	left, right := box.Column(0, 2, 24), box.Column(1, 2, 24)
 	a.Section(&left, "The next match")
-	p.rows(a, settingsRow(&left), settingsRow(&left))
-	ruleRows(a, func() paint.Rect { return settingsRow(&left) }, &p.settings, p.mode)
+	p.rows(a, a.settingsRow(&left), a.settingsRow(&left))
+	ruleRows(a, func() paint.Rect { return a.settingsRow(&left) }, &p.settings, p.mode)
 	people := 0
 	if !a.match.Solo {
 		people = a.match.people()
-		readyUpRow(a, settingsRow(&left), &p.settings.ReadyUp)
+		readyUpRow(a, a.settingsRow(&left), &p.settings.ReadyUp)
 	}
 	a.Section(&right, "Bots, at once")
 	was := p.settings
-	botRows(a, func() paint.Rect { return settingsRow(&right) }, &p.settings, people)
+	botRows(a, func() paint.Rect { return a.settingsRow(&right) }, &p.settings, people)
 	if now := p.settings; now.Bots != was.Bots || now.Fill != was.Fill || now.Skill != was.Skill {
 		hosted.Configure(func(s *server.Settings) { s.Bots, s.Fill, s.Skill = now.Bots, now.Fill, now.Skill })
 	}

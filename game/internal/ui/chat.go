@@ -18,6 +18,10 @@ type chatPage struct {
 
 func (p *chatPage) show(a *app) {
 	a.Page("chat", "")
+	if a.Touch {
+		p.showForTouch(a)
+		return
+	}
 	m := a.match
 	line := hud.ChatLine(&a.UI)
 	if m.over() {
@@ -35,6 +39,38 @@ func (p *chatPage) show(a *app) {
 	a.Text(tab, kit.Heading.In(paint.Ink).At(paint.Middle), to)
 	sent := a.Prompt(line.Inset(8, 0), kit.Field{Label: "chat", Empty: "Enter sends; /help lists commands", Limit: proto.MaxChat}, &p.text)
 	if sent || a.Back() {
+		a.pop()
+	}
+	if sent {
+		p.send(a)
+	}
+}
+
+// showForTouch has the line at the top, because the keyboard covers the rest.
+func (p *chatPage) showForTouch(a *app) {
+	m, box := a.match, a.Screen
+	a.Fill(box, paint.Ink.Fade(0.8))
+	box = box.Inset(8, 6)
+	line := a.Row(&box)
+	var buttons paint.Rect
+	if a.Narrow() {
+		buttons = a.Row(&box)
+	} else {
+		buttons = line.CutRight(290)
+	}
+	a.Fill(line, paint.Slate)
+	sent := a.Prompt(line.Inset(8, 0), kit.Field{Label: "chat", Empty: "Tap here to type", Limit: proto.MaxChat}, &p.text)
+	to := "To all"
+	if p.team {
+		to = "To team"
+	}
+	if m.Mode.HasTeams() && a.Button(buttons.Column(0, 3, 0), to) {
+		p.team = !p.team
+	}
+	cancelled := a.Button(buttons.Column(1, 3, 0), "Cancel") || a.Back()
+	sent = a.Primary(buttons.Column(2, 3, 0), "Send") || sent
+	hud.Messages(&a.UI, box.CutTop(min(box.H, 120)), m.Messages, true)
+	if sent || cancelled {
 		a.pop()
 	}
 	if sent {

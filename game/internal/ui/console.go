@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -35,7 +36,8 @@ func (p *loginPage) show(a *app) {
 	}
 	box := a.Panel("Admin login", 580, 236)
 	footer := a.Footer(&box)
-	field, busy := box.CutBottom(kit.RowHeight), p.trying != nil && !p.trying.finished()
+	box.H = min(box.H, 120)
+	field, busy := box.CutBottom(a.AtLeastAFinger(kit.RowHeight)), p.trying != nil && !p.trying.finished()
 	switch {
 	case busy:
 		a.Paragraph(&box, kit.Text, "Asking the server…")
@@ -105,9 +107,16 @@ func (p *consolePage) show(a *app) {
 		p.running = nil
 	}
 	box := a.Panel("Console", 920, 524)
-	a.Text(paint.Box(box.X+box.W/2, box.Y-44, box.W/2, 36), kit.Note.At(paint.End), "Wheel scrolls, Up repeats, Esc closes")
-	prompt := box.CutBottom(kit.RowHeight)
-	box.CutBottom(kit.Gap)
+	var prompt paint.Rect
+	closed := false
+	if a.Touch {
+		prompt = a.Row(&box)
+		closed = a.Button(prompt.CutRight(90), "Close")
+	} else {
+		a.Text(paint.Box(box.X+box.W/2, box.Y-44, box.W/2, 36), kit.Note.At(paint.End), "Wheel scrolls, Up repeats, Esc closes")
+		prompt = box.CutBottom(kit.RowHeight)
+		box.CutBottom(kit.Gap)
+	}
 	p.drawLines(a, box)
 	a.Fill(prompt, paint.Slate.Fade(0.6))
 	if a.In.Presses(input.Up) {
@@ -119,7 +128,7 @@ func (p *consolePage) show(a *app) {
 		p.text, p.previous = "", line
 		p.running = startJob(func() (server.Reply, error) { return run(strings.TrimPrefix(line, "/")) })
 	}
-	if a.Back() {
+	if closed || a.Back() {
 		a.pop()
 	}
 }
@@ -132,7 +141,7 @@ func (p *consolePage) drawLines(a *app, box paint.Rect) {
 	const lineHeight, characterWidth = 13.9, 8
 	style := kit.Text.Sized(12)
 	fit := int(box.H / lineHeight)
-	p.back = max(min(p.back+3*a.In.Wheel, len(p.lines)-fit), 0)
+	p.back = max(min(p.back-int(math.Round(a.ScrollTravel(a.Screen, 3*lineHeight)/lineHeight)), len(p.lines)-fit), 0)
 	var shown []consoleLine
 	for _, line := range p.lines[max(len(p.lines)-p.back-fit, 0) : len(p.lines)-p.back] {
 		if strings.Contains(line.text, "  ") {

@@ -45,7 +45,9 @@ func (m *match) showLoading(a *app) {
 		a.Slab(bar.Part(0.15).Moved(0.85*bar.W*(0.5-0.5*math.Cos(3*a.Now)), 0), paint.Aqua)
 	}
 	if m.seen != nil {
-		a.Text(footer, kit.Note, "Esc opens the menu.")
+		if a.Button(footer.CutRight(130), "Menu") {
+			a.openMatchMenu()
+		}
 		return
 	}
 	cancel := a.Button(footer.CutRight(130), "Cancel")

@@ -49,5 +49,17 @@ func (v *invite) draw(u *kit.UI, box paint.Rect, side float64, align paint.Align
 	}
 	box.CutTop(4)
 	u.Text(box.CutTop(18), kit.Note.In(paint.White).Shadowed().At(align), "Or in any browser:")
-	u.Text(box.CutTop(20), kit.Strong.In(paint.Aqua).Shadowed().At(align), strings.TrimSuffix(v.url, "/"))
+	u.Text(box.CutTop(20), kit.Strong.In(paint.Aqua).Shadowed().At(align).Elided(), strings.TrimSuffix(v.url, "/"))
+}
+
+// drawCard shows a line and the code in the top left corner of a match, on a ground of their own.
+func (v *invite) drawCard(u *kit.UI, line string) {
+	card := paint.Box(20, 32, 264, 36)
+	if v.url != "" {
+		card.H = 206
+	}
+	u.Plate(card, 10, paint.Ink.Fade(0.85))
+	card = card.Inset(10, 6)
+	u.Text(card.CutTop(24), kit.Strong.Sized(13.5).Elided(), line)
+	v.draw(u, card, 116, paint.Start)
 }

@@ -73,7 +73,13 @@ func (l *lastFrag) show(a *app, m *match) {
 
 	bottom.CutLeft(a.Text(bottom, kit.Title.Sized(20).In(paint.Aqua), "The last frag") + 18)
 	hint := bottom.CutRight(104)
-	a.Keycap(&hint, "Space", 1)
-	a.Text(hint.Moved(4, 0), kit.Note, "skips")
-	a.Text(bottom, kit.Strong.Elided(), l.playing.String())
+	if a.Touch {
+		a.Text(hint, kit.Note.At(paint.End), "Tap to skip")
+	} else {
+		a.Keycap(&hint, "Space", 1)
+		a.Text(hint.Moved(4, 0), kit.Note, "skips")
+	}
+	if !a.Narrow() {
+		a.Text(bottom, kit.Strong.Elided(), l.playing.String())
+	}
 }

@@ -75,7 +75,8 @@ func TestMenusHoldTheLongestText(t *testing.T) {
 
 func TestBrowser(t *testing.T) {
 	d := drive(t, nil)
-	p := &browserPage{source: fakeList{hint: "The network may be dropping broadcasts."}}
+	p := new(browserPage)
+	d.lan.source = fakeList{hint: "The network may be dropping broadcasts."}
 	d.push(p)
 	d.tour("an empty browser")
 	assert.True(t, d.shows("dropping broadcasts") && d.shows("Or by address"))
@@ -89,7 +90,7 @@ func TestBrowser(t *testing.T) {
 		})
 		status.Players = append(status.Players, discover.Player{Name: widest(i, proto.MaxName), Score: 100, PingMillis: 999})
 	}
-	p.source = fakeList{servers: servers}
+	d.lan.source = fakeList{servers: servers}
 	d.look("a full browser")
 	p.details = startJob(func() (discover.Status, error) { return status, nil })
 	d.await("more")
@@ -99,7 +100,7 @@ func TestBrowser(t *testing.T) {
 	d.press(input.Down, input.Enter)
 	assert.True(t, d.shows("version 7"), "an incompatible server explains itself, and is not joined")
 	d.press(input.Down)
-	p.source = fakeList{servers: servers[1:]}
+	d.lan.source = fakeList{servers: servers[1:]}
 	d.press(input.Enter)
 	assert.Equal(t, servers[2].Addr.String(), d.top().(*passwordPage).address, "the selection follows its server")
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
-	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
-	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -55,6 +53,7 @@ func (a *app) begin(link *play.Match, address string) {
 	a.match = &match{Frame: new(play.Frame), link: link, address: address, menu: a.pages, hud: hud.HUD{Teach: !a.taught}}
 	a.match.party.name = proto.CleanName(a.name())
 	a.pages, a.backdrop = nil, nil
+	a.lan.stop()
 	a.Forget("loading")
 }
 
@@ -93,6 +92,7 @@ func (a *app) fail(why error) {
 	case reason.Code != session.WrongPassword:
 		a.complain("Cannot join", why)
 	case m.password != "":
+		a.forgetPassword()
 		a.askPassword(m.address, "Wrong password. Try again.")
 	default:
 		a.askPassword(m.address, "This match needs a password.")
@@ -141,6 +141,9 @@ func (m *match) advance(a *app) {
 			m.link.Prepared(m.Arena)
 		}
 		if prepared && m.Stage == client.Playing {
+			if m.seen == nil {
+				a.rememberPassword(m.password)
+			}
 			m.seen = m.Arena
 		}
 	}
@@ -155,6 +158,9 @@ func (m *match) advance(a *app) {
 		m.hud.Tell(a.Now, client.HostLeft+"you")
 	}
 	m.hud.Note(&m.Frame.Frame, a.Now)
+	if m.inPlay() && a.aiming() {
+		a.prefs.KnownItems = m.hud.Introduce(&m.Frame.Frame, a.Now, a.prefs.KnownItems)
+	}
 	if !m.lastFrag.advance(a, m) {
 		a.mixer.Hear(&m.Scene)
 	}
@@ -189,6 +195,9 @@ func (m *match) controls(a *app) (c client.Controls) {
 	scale := m.zoom.aimScale(a.prefs.ZoomSensitivity)
 	feel := input.Feel{Mouse: scale * a.prefs.Sensitivity, Stick: scale * a.prefs.StickSensitivity, Invert: a.prefs.Invert}
 	c.Turn, c.Tilt = feel.Turn(in, min(a.seconds, 0.1))
+	if a.prefs.AimAssist && (in.Touching || in.Pad && in.MovedX == 0) && m.inPlay() {
+		assistAim(&c, &m.Frame.Frame, min(a.seconds, 0.1))
+	}
 	fire, jump := in.Holds(keys[input.Fire]...), in.Holds(keys[input.Jump]...)
 	m.holdFire = m.holdFire && (fire || jump)
 	c.Fire, c.Jump = fire && !m.holdFire, jump && !m.holdFire
@@ -213,9 +222,11 @@ func (m *match) show(a *app) {
 		m.showLoading(a)
 	case m.lastFrag.frame != nil:
 		m.lastFrag.show(a, m)
+	case m.over() && a.Touch:
+		m.showTouchEnd(a)
 	case m.over():
 		m.showEnd(a, false)
-	case a.In.Holds(a.keys[input.Scores]...):
+	case a.In.Holds(a.keys[input.Scores]...) && !a.Touch:
 		a.Page("play", "")
 		m.board().Draw(&a.UI)
 	default:
@@ -239,6 +250,9 @@ func (m *match) openPages(a *app) {
 		a.push(&chatPage{})
 	case presses(input.TeamChat):
 		a.push(&chatPage{team: m.Mode.HasTeams() || m.Me.Team == entities.Spectator})
+	case presses(input.Scores) && a.Touch:
+		a.Forget("scores")
+		a.push(scoresPage{})
 	case presses(input.NetPanel):
 		a.push(networkPage{})
 	}
@@ -251,14 +265,18 @@ func (m *match) board() hud.Board {
 func (m *match) drawHUD(a *app, typing bool) {
 	clean := m.party.clean && m.Watching.Active
 	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.viewport.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: clean, SaveFault: m.SaveFault})
-	if m.graphs && !typing {
+	if m.graphs && !typing && !a.Touch {
 		m.drawPinned(a)
 	}
-	// A host is shown the address for as long as nobody has found the match.
-	if m.Hosted != nil && !m.Solo && m.people() == 1 && !clean {
-		a.Text(paint.Box(20, 32, 300, 18), kit.Note.In(paint.White).Shadowed().Elided(), m.invitation(1))
-		m.invite.draw(&a.UI, paint.Box(20, 56, 300, 140), 66, paint.Start)
+	// A vote and the graphs' cards need the same corner.
+	if m.invites() && !typing && !m.graphs && m.Party.Poll.Subject == "" {
+		m.invite.drawCard(&a.UI, m.invitation(1))
 	}
+}
+
+// invites reports whether a host is shown its address: during the warm-up, and for as long as nobody has found the match.
+func (m *match) invites() bool {
+	return m.Hosted != nil && !m.Solo && (m.Phase == entities.WarmUp || m.people() == 1)
 }
 
 func (m *match) people() (n int) {

@@ -21,6 +21,10 @@ func (a *app) openMatchMenu() {
 func (matchMenu) show(a *app) {
 	a.Page("match", "Resume")
 	m := a.match
+	if a.Touch {
+		m.showTouchMenu(a)
+		return
+	}
 	column := a.sideMenu()
 	column.CutTop(max(column.H-490, 0) / 2)
 	title, about := "Paused", ""
@@ -34,49 +38,65 @@ func (matchMenu) show(a *app) {
 		a.Text(column.CutTop(20).Inset(16, 0), kit.Strong.Elided(), m.ServerName)
 	}
 	a.Text(column.CutTop(20).Inset(16, 0), kit.Note.Elided(), hud.MatchTitle(&m.Frame.Frame))
-	column.CutTop(14)
-	entry := func(label, about string) bool { return a.Entry(column.CutTop(40).Inset(0, 2), label, about) }
+	column.CutTop(10)
 
-	resume := entry("Resume", "")
-	me, _ := m.Row(m.Me.Slot)
-	for _, team := range m.teamsBeside(me) {
-		if entry(teamEntries[team], "") {
-			m.link.JoinTeam(team)
-			resume = true
+	entries := append([]partyButton{{label: "Resume", press: a.pop}}, m.menuEntries(a)...)
+	entries = append(entries, partyButton{label: "Leave", press: func() { m.askToLeave(a) }})
+	press := func() {}
+	for _, entry := range entries {
+		if a.Entry(column.CutTop(37).Inset(0, 1.5), entry.label, entry.help) {
+			press = entry.press
 		}
 	}
-	if !inBrowser && m.Hosted != nil && entry("Change match", "Arena, mode, rules, bots") {
-		a.openChange()
-	}
-	if !m.Solo && entry("Players", "") {
-		a.push(&playersPage{slot: m.Me.Slot})
-	}
-	if entry("Network", "Graphs and experiments") {
-		a.pop()
-		a.push(networkPage{})
-	}
-	if entry("Settings", "") {
-		a.push(new(settingsPage))
-	}
-	leave := entry("Leave", "")
 	if m.Hosted != nil && !m.Solo {
 		column = column.Inset(16, 0)
-		column.CutTop(10)
+		column.CutTop(6)
 		a.Paragraph(&column, kit.Text.In(paint.Aqua).Elided(), m.invitation(3))
 		a.Paragraph(&column, kit.Note.In(paint.Ember).Elided(), m.hint)
 		m.invite.draw(&a.UI, paint.Box(a.Screen.W-330, 24, 300, 220), 165, paint.End)
 	}
 	m.showPartyButtons(a)
-	switch {
-	case a.top() != page(matchMenu{}):
-	case leave && m.Hosted != nil && m.people() > 1:
-		a.Forget("leave")
-		a.push(leavePage{})
-	case leave:
-		a.leave(false)
-	case resume || a.Back() || a.In.Presses(input.PadStart):
-		a.pop()
+	if a.Back() || a.In.Presses(input.PadStart) {
+		press = a.pop
 	}
+	if a.top() == page(matchMenu{}) {
+		press()
+	}
+}
+
+// menuEntries are those between Resume and Leave.
+func (m *match) menuEntries(a *app) (entries []partyButton) {
+	add := func(label, about string, press func()) { entries = append(entries, partyButton{label, about, press}) }
+	me, _ := m.Row(m.Me.Slot)
+	for _, team := range m.teamsBeside(me) {
+		add(teamEntries[team], "", func() {
+			m.link.JoinTeam(team)
+			a.pop()
+		})
+	}
+	if !inBrowser && m.Hosted != nil {
+		add("Change match", "Arena, mode, rules, bots", func() { a.openChange() })
+	}
+	if !m.Solo {
+		add("Players", "", func() { a.push(&playersPage{slot: m.Me.Slot}) })
+	}
+	add("Network", "Graphs and experiments", func() {
+		a.pop()
+		a.push(networkPage{})
+	})
+	add("How to play", "", a.openHowToPlay)
+	add("Settings", "", a.openSettings)
+	return entries
+}
+
+// askToLeave leaves at once, unless others depend on this host.
+func (m *match) askToLeave(a *app) {
+	if m.Hosted == nil || m.people() <= 1 {
+		a.leave(false)
+		return
+	}
+	a.Forget("leave")
+	a.push(leavePage{})
 }
 
 var teamEntries = [...]string{

@@ -52,6 +52,10 @@ var networkTabs = []struct {
 func (networkPage) show(a *app) {
 	a.Page("network", "tabs")
 	m := a.match
+	if a.Touch {
+		m.showTouchNetwork(a)
+		return
+	}
 	m.hud.DrawCrosshair(&a.UI, &m.Frame.Frame)
 	m.drawCards(a, paint.Box(10, 10, cardWidth, paint.MinHeight-20), true)
 
@@ -137,7 +141,7 @@ func (m *match) explainExperiment(e *experiment) string {
 }
 
 func (m *match) showLink(a *app, box paint.Rect) {
-	row := func() paint.Rect { return box.CutTop(31).Inset(0, 1) }
+	row := func() paint.Rect { return box.CutTop(a.AtLeastAFinger(29)+2).Inset(0, 1) }
 	link, room := m.Link, m.Network.Lesson.Room
 	if room.Shared && m.Hosted == nil {
 		link = room.Link
@@ -171,7 +175,7 @@ func (m *match) showLink(a *app, box paint.Rect) {
 }
 
 func (m *match) showSwitches(a *app, box paint.Rect) {
-	row := func() paint.Rect { return box.CutTop(33).Inset(0, 1) }
+	row := func() paint.Rect { return box.CutTop(a.AtLeastAFinger(31)+2).Inset(0, 1) }
 	s := m.switches()
 	a.Section(&box, "Your game")
 	for t := range technique(len(techniques)) {

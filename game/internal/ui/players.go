@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
@@ -26,12 +27,21 @@ func (p *playersPage) show(a *app) {
 	p.list.Selected = slices.IndexFunc(rows, func(r client.Row) bool { return r.Slot == p.slot })
 	box := a.Panel("Players", 800, 500)
 	footer := a.Footer(&box)
+	actions := footer.Moved(136, 0)
+	actions.W -= 136
+	if a.Touch && m.console() != nil {
+		actions = a.Footer(&box)
+	}
 	cells := func(row paint.Rect, style, nameStyle paint.Style, name string, figures ...string) {
 		if !m.board().Traffic {
 			figures = figures[:3]
 		}
+		width := 88.0
+		if a.Narrow() {
+			width = 58
+		}
 		for _, text := range slices.Backward(figures) {
-			a.Text(row.CutRight(88), style.At(paint.End), text)
+			a.Text(row.CutRight(width), style.At(paint.End), text)
 		}
 		a.Text(row, nameStyle.Elided(), name)
 	}
@@ -57,7 +67,7 @@ func (p *playersPage) show(a *app) {
 	if len(rows) > 0 {
 		chosen := rows[p.list.Selected]
 		p.slot = chosen.Slot
-		p.hostButtons(a, footer, chosen)
+		p.hostButtons(a, actions, chosen)
 	}
 	if back {
 		a.pop()
@@ -69,18 +79,18 @@ func (p *playersPage) hostButtons(a *app, footer paint.Rect, chosen client.Row) 
 	if m.console() == nil {
 		return
 	}
-	footer.CutLeft(6)
+	width := min(150, footer.W/4)
 	for _, team := range m.teamsBeside(chosen) {
-		if (team != entities.Spectator || !chosen.Bot) && a.Button(footer.CutLeft(150), moveButtons[team].label) {
+		if (team != entities.Spectator || !chosen.Bot) && a.Button(footer.CutLeft(width), moveButtons[team].labelAt(width)) {
 			m.order("move" + who + " " + moveButtons[team].word)
 		}
 	}
 	if chosen.Me {
-		a.Text(footer, kit.Note.At(paint.End), "Select a player to move, kick or ban.")
+		a.Text(footer, kit.Note.At(paint.End).Elided(), "Select a player to move, kick or ban.")
 		return
 	}
-	kick := a.Danger(footer.CutRight(130), "Kick")
-	ban := !chosen.Bot && a.Danger(footer.CutRight(136).Inset(3, 0), "Ban")
+	kick := a.Danger(footer.CutRight(min(width, 130)), "Kick")
+	ban := !chosen.Bot && a.Danger(footer.CutRight(min(width, 136)), "Ban")
 	if !kick && !ban {
 		return
 	}
@@ -93,7 +103,17 @@ func (p *playersPage) hostButtons(a *app, footer paint.Rect, chosen client.Row) 
 	}
 }
 
-// moveButtons give each team's button, and its word in the console.
-var moveButtons = [...]struct{ label, word string }{
+// A moveButton is a team's button, and its word in the console.
+type moveButton struct{ label, word string }
+
+// labelAt is the label for a button of a width.
+func (b moveButton) labelAt(width float64) string {
+	if width < 150 {
+		return strings.Replace(b.word, "spectate", "watch", 1)
+	}
+	return b.label
+}
+
+var moveButtons = [...]moveButton{
 	entities.Free: {"To the match", "play"}, entities.Orange: {"To Orange", "orange"}, entities.Blue: {"To Blue", "blue"}, entities.Spectator: {"To spectators", "spectate"},
 }

@@ -70,7 +70,9 @@ func (p *resultsPage) show(a *app) {
 	case p.tab == 0:
 		evening := results.Evening(matches)
 		title := evening[0].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening))
-		a.resultsView().Standings(&a.UI, box, title, p.totals.of(evening))
+		a.Scroll(box, func(box *paint.Rect) { a.resultsView().ListStandings(&a.UI, box, title, p.totals.of(evening)) })
+	case a.Touch:
+		p.showOneMatch(a, box, footer.CutRight(150), matches)
 	default:
 		p.showMatches(a, box, footer.CutRight(150), matches)
 	}
@@ -95,6 +97,24 @@ func (p *resultsPage) showMatches(a *app, box, button paint.Rect, matches []*res
 	a.resultsView().Awards(&a.UI, box.CutBottom(26*float64(min(len(m.Awards), 3))), m)
 	box.CutBottom(6)
 	a.resultsView().Table(&a.UI, box, m)
+	if m.Replay != "" && a.Primary(button, "Replay") {
+		a.watchMatch(uint64(m.ID))
+	}
+}
+
+// showOneMatch is showMatches for a screen with no room for their list.
+func (p *resultsPage) showOneMatch(a *app, area, button paint.Rect, matches []*results.Match) {
+	newestFirst := slices.Clone(matches)
+	slices.Reverse(newestFirst)
+	m := newestFirst[min(p.list.Selected, len(matches)-1)]
+	a.Scroll(area, func(box *paint.Rect) {
+		kit.Choose(&a.UI, a.Row(box), "Match", &m, newestFirst, func(m *results.Match) string {
+			return m.Ended.Local().Format("15:04 ") + arenaLabel(m.Arena)
+		})
+		a.Text(box.CutTop(26), kit.Strong.Sized(17).In(paint.Ember).Elided(), m.Outcome())
+		a.resultsView().ListMatch(&a.UI, box, m)
+	})
+	p.list.Selected = slices.Index(newestFirst, m)
 	if m.Replay != "" && a.Primary(button, "Replay") {
 		a.watchMatch(uint64(m.ID))
 	}

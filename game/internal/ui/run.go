@@ -48,6 +48,8 @@ type Options struct {
 	// is used instead of the saved one, and is not saved. The Colour and the
 	// Secret always come from the settings.
 	Play play.Options
+	// SkillChosen keeps a first match from being given easy bots.
+	SkillChosen bool
 	// Size is the window's. If set, it overrides a saved choice of fullscreen.
 	Size image.Point
 	// Release is the version to show.
@@ -68,6 +70,8 @@ type Options struct {
 
 	// diskFull is a warning that Run finds for itself.
 	diskFull error
+	// browse starts a search for matches on the LAN. Only Run sets it, so that no test broadcasts.
+	browse func() (serverList, error)
 }
 
 // Run shows the window until the player quits or ctx ends. Call it once, from
@@ -81,6 +85,9 @@ func Run(ctx context.Context, opts Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	opts.diskFull = guardShaderCache()
+	if !inBrowser {
+		opts.browse = func() (serverList, error) { return opts.Play.Browse() }
+	}
 	a := newApp(opts, settings.UserDirs())
 	defer a.close()
 	w := &window{ctx: ctx, app: a}

@@ -26,6 +26,9 @@ func (a *app) openSetup(hosting bool) *setupPage {
 	if a.opts.Play.Bots == conf.UsualBots {
 		a.opts.Play.Bots = play.UsualBots
 	}
+	if !hosting {
+		a.easeFirstMatch()
+	}
 	a.Forget("setup")
 	a.push(p)
 	return p

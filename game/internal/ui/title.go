@@ -7,15 +7,25 @@ import (
 
 // showTitle shows the main menu.
 func showTitle(a *app) {
-	a.Page("title", "Play")
+	match, found := busiest(a.lan.servers(a.Now))
+	// Each has a focus of its own, so that a match that appears is lit.
+	if found {
+		a.Page("title with a match", "Join now")
+	} else {
+		a.Page("title", "Play")
+	}
 	column := a.sideMenu()
 	column.CutTop(max(column.H-500, 0) / 2)
 	a.wordmark(column.CutTop(102))
-	column.CutTop(18)
+	column.CutTop(4)
 
 	entry := func(label, about string) bool {
 		defer column.CutTop(2)
-		return a.Entry(column.CutTop(40), label, about)
+		return a.Entry(column.CutTop(33), label, about)
+	}
+	// The row is kept free, so that a match that appears moves nothing under the pointer.
+	if row := column.CutTop(35); found && a.Entry(row.CutTop(33), "Join now", match.Name) {
+		a.joinListed(match)
 	}
 	if entry("Play", "Alone, against bots") {
 		a.openSetup(false)
@@ -32,13 +42,16 @@ func showTitle(a *app) {
 	if entry("Replays", "Watch a match again") {
 		a.openReplays()
 	}
+	if entry("How to play", "Keys, weapons and items") {
+		a.openHowToPlay()
+	}
 	if entry("Settings", "") {
-		a.push(new(settingsPage))
+		a.openSettings()
 	}
 	if entry("Quit", "") {
 		a.saver.quitFromMenu()
 	}
-	column.CutTop(14)
+	column.CutTop(6)
 	a.identity(a.Row(&column), a.Row(&column))
 
 	corner := a.Screen.Inset(16, 10)
@@ -75,7 +88,7 @@ type noticePage struct {
 func (p noticePage) show(a *app) {
 	a.Page("notice", "OK")
 	const width = 620
-	box := a.Panel(p.title, width, min(150+a.Height(kit.Text, p.text, width-48), 500))
+	box := a.Panel(p.title, width, min(150+a.Height(kit.Text, p.text, min(width, a.Screen.W)-48), 500))
 	footer := a.Footer(&box)
 	a.Paragraph(&box, kit.Text.Elided(), p.text)
 	if a.Primary(footer.CutRight(130), "OK") || a.Back() {

@@ -65,7 +65,7 @@ func (p *votePage) show(a *app) {
 	case "kick":
 		request = p.chooseTarget(a, &box)
 	}
-	a.Text(box.CutBottom(20), kit.Note.At(paint.Middle), "It passes if more than half of the players say yes within 30 seconds.")
+	a.Paragraph(&box, kit.Note.At(paint.Middle), "It passes if more than half of the players say yes within 30 seconds.")
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()
 	if a.Primary(footer.CutRight(190), "Call the vote") {
 		m.link.Say("/vote "+request, false)

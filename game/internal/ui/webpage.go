@@ -23,6 +23,8 @@ type WebPage struct {
 	Locked     bool
 	// Touch says that the main pointer is a finger.
 	Touch bool
+	// Fullscreen and PointerLock say that the browser has them.
+	Fullscreen, PointerLock bool
 	// Carried, if set, is who the player was on an earlier host's page.
 	Carried *Identity
 	Host    WebHost
@@ -31,8 +33,8 @@ type WebPage struct {
 	// how far it has come, from 0 to 1, and Shown is called after each frame.
 	Loading func(doing string, progress float64)
 	Shown   func()
-	// OnJoin is told the password of each attempt to join, so that a reload need not ask for it again.
-	OnJoin func(password string)
+	// OnPassword is told a password that has proved right, or "" for one that has proved wrong.
+	OnPassword func(password string)
 	// OnClosing is given a function to call when the page is closed or reloaded.
 	OnClosing func(leave func())
 }
@@ -68,7 +70,7 @@ type pageState struct {
 // early if there is something to ask or tell the player.
 func (w *window) loadBehindCover() {
 	a, page := w.app, &w.app.opts.Page
-	a.viewport.Host, a.fullscreen = page.Host.Baked, false // fullscreen needs a click
+	a.viewport.Host = page.Host.Baked
 	// Opening the sound device stops the page for a moment, which nobody sees now.
 	go a.mixer.Run(w.ctx)
 	if page.Touch {
@@ -135,23 +137,58 @@ func showPageTitle(a *app) {
 		return
 	}
 	a.Page("title", "Play")
+	entries := []partyButton{
+		{"Play", a.opts.Page.ServerName, func() {
+			a.opts.Play.Spectate = false
+			a.joinFromPage()
+		}},
+		{"Watch", "Join as a spectator", func() {
+			a.opts.Play.Spectate = true
+			a.joinFromPage()
+		}},
+		{"How to play", "", a.openHowToPlay},
+		{"Settings", "", a.openSettings},
+		{"Quit", "To the server's page", a.saver.quitFromMenu},
+	}
+	if a.Touch {
+		showTouchTitle(a, entries)
+		return
+	}
 	column := a.sideMenu()
-	column.CutTop(max(column.H-400, 0) / 2)
+	column.CutTop(max(column.H-470, 0) / 2)
 	a.wordmark(column.CutTop(102))
 	column.CutTop(30)
-	entry := func(label, about string) bool { return a.Entry(column.CutTop(48).Inset(0, 2), label, about) }
-	if entry("Play", a.opts.Page.ServerName) {
-		a.joinFromPage()
-	}
-	if entry("Settings", "") {
-		a.push(new(settingsPage))
-	}
-	if entry("Quit", "To the server's page") {
-		a.saver.quitFromMenu()
+	for _, entry := range entries {
+		if a.Entry(column.CutTop(48).Inset(0, 2), entry.label, entry.help) {
+			entry.press()
+		}
 	}
 	column.CutTop(20)
 	a.identity(a.Row(&column), a.Row(&column))
 }
+
+// showTouchTitle makes the first entry the main button.
+func showTouchTitle(a *app, entries []partyButton) {
+	box := a.Panel("Lanfall", 560, 260)
+	footer := a.Footer(&box)
+	a.identity(a.Row(&box), a.Row(&box))
+	press := a.buttonGrid(&box, entries[1:])
+	if a.Primary(footer.CutRight(190), entries[0].label) {
+		press = entries[0].press
+	}
+	a.Text(footer, kit.Note.Elided(), entries[0].help)
+	press()
+}
+
+// rememberPassword keeps a password that has let the player in, for the next time in this browser.
+func (a *app) rememberPassword(password string) {
+	if inBrowser {
+		a.opts.Play.Password = password
+		a.opts.Page.OnPassword(password)
+	}
+}
+
+func (a *app) forgetPassword() { a.rememberPassword("") }
 
 // takePointers turns the fingers into a match's controls, or into the mouse in a menu.
 func (a *app) takePointers(in *input.State) {
@@ -161,6 +198,7 @@ func (a *app) takePointers(in *input.State) {
 		in.MovedX, in.MovedY = 0, 0
 	}
 	if a.aiming() && a.match.inPlay() {
+		a.web.touch.Situation = a.match.situation()
 		a.web.touch.Apply(in, a.keys, a.Screen, a.Scale)
 	} else {
 		a.web.touch.Release()
@@ -174,10 +212,14 @@ func (a *app) showPointerHelp() {
 	case !a.aiming() || !a.match.inPlay():
 	case a.In.Touching:
 		a.web.touch.Draw(&a.UI)
-	case a.web.pointerFree && !a.In.Pad:
+	case a.web.pointerFree && !a.In.Pad && !a.In.Holds(input.MouseLeft):
 		box := a.Screen.Centre().Plus(0, 84).Around(190, 34)
 		a.Slab(box, paint.Ink.Fade(0.8))
-		a.Text(box, kit.Title.Sized(17).In(paint.Ember).At(paint.Middle), "Click to aim")
+		text := "Click to aim"
+		if !a.opts.Page.PointerLock {
+			text = "Drag to aim"
+		}
+		a.Text(box, kit.Title.Sized(17).In(paint.Ember).At(paint.Middle), text)
 	}
 }
 
@@ -192,7 +234,7 @@ func (w *window) mayChangeCursor(mode ebiten.CursorModeType) bool {
 		a.openMatchMenu()
 	}
 	a.web.pointerFree = wanted && !held
-	return ask || !wanted
+	return ask && a.opts.Page.PointerLock || !wanted
 }
 
 // A pointerLock decides when to ask a browser for the mouse. The browser gives it

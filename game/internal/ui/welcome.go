@@ -12,12 +12,16 @@ func (welcomePage) show(a *app) {
 	a.Page("welcome", "Name")
 	box := a.Panel("Welcome to Lanfall", 520, 246)
 	footer := a.Footer(&box)
-	a.Text(box.CutTop(22), kit.Text, "What should the other players call you?")
+	a.Paragraph(&box, kit.Text, "What should the other players call you?")
 	box.CutTop(2 * kit.Gap)
 	entered := a.identity(a.Row(&box), a.Row(&box))
 	if a.Primary(footer.CutRight(160), "Continue") || entered || a.Back() {
 		a.prefs.Name, a.prefs.AskName = proto.CleanName(a.prefs.Name), false
 		a.pop()
+		if a.opts.Start == Join {
+			a.saver.save()
+			a.startAsCommanded()
+		}
 	}
 	a.Text(footer, kit.Note, "You can change both later.")
 }

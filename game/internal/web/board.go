@@ -2,10 +2,7 @@ package web
 
 import (
 	"html/template"
-	"io/fs"
 	"net/http"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -14,8 +11,14 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
-// The page shows this many rows of each table. /status and /results have the rest.
-const maxRows, maxMatches = 32, 12
+const (
+	// maxRows is the length of a table. /status and /results have the rest.
+	maxRows = 32
+	// latestMatches is how many results the board has. /matches has them all.
+	latestMatches = 3
+	// maxAwaited is how many of those who are not ready are named.
+	maxAwaited = 6
+)
 
 // A board is the live part of the page.
 type board struct {
@@ -24,15 +27,19 @@ type board struct {
 	// NoGame says why nobody can play in a browser.
 	NoGame string
 
-	Arena, Mode, Phase, Clock string
-	People, MaxPlayers        int
-	Teams                     []results.Team
-	Rows                      []row
-	More                      int
-	Watching                  []string
+	Arena, Mode, Phase, Clock       string
+	Paused, Waiting                 bool
+	Awaited                         []string
+	People, MaxPlayers, MoreAwaited int
+	Teams                           []results.Team
+	Rows                            []row
+	More                            int
+	Watching                        []string
 
 	Standings []results.Standing
 	Matches   []pastMatch
+	// Older counts the results that Matches leaves out.
+	Older int
 }
 
 type row struct {
@@ -40,10 +47,6 @@ type row struct {
 	Name, Team           string
 	Bot                  bool
 	Ping                 int64
-}
-
-type pastMatch struct {
-	Ended, Arena, Mode, Winner, Replay string
 }
 
 // board returns the board that a visitor may see.
@@ -56,7 +59,8 @@ func (s *Site) board(r *http.Request) template.HTML {
 
 func (s *Site) renderBoard(locked bool) template.HTML {
 	status := s.status.get()
-	b := board{Locked: locked, Arena: arenaTitle(status.Arena), Mode: status.Mode.Title(), MaxPlayers: status.MaxPlayers}
+	b := board{Locked: locked, Arena: arenaTitle(status.Arena), Mode: modeTitle(status.Mode.Title(), status.Instagib), MaxPlayers: status.MaxPlayers}
+	b.Paused, b.Waiting = status.Paused, status.Waiting
 	if _, err := s.game(); err != nil {
 		b.NoGame = proto.Sentence(err.Error())
 	}
@@ -68,7 +72,7 @@ func (s *Site) renderBoard(locked bool) template.HTML {
 		b.Teams = []results.Team{{Name: entities.Orange.String(), Score: status.TeamPoints[0]}, {Name: entities.Blue.String(), Score: status.TeamPoints[1]}}
 	}
 	for _, p := range status.Players {
-		if !p.Bot {
+		if !p.Bot && p.Team != entities.Spectator {
 			b.People++
 		}
 	}
@@ -81,6 +85,11 @@ func (s *Site) renderBoard(locked bool) template.HTML {
 
 func (b *board) addPlayers(players []server.PlayerStatus) {
 	for _, p := range players {
+		if p.Awaited && len(b.Awaited) < maxAwaited {
+			b.Awaited = append(b.Awaited, p.Name)
+		} else if p.Awaited {
+			b.MoreAwaited++
+		}
 		switch {
 		case p.Team == entities.Spectator:
 			b.Watching = append(b.Watching[:min(len(b.Watching), maxRows-1)], p.Name)
@@ -97,29 +106,16 @@ func (b *board) addPlayers(players []server.PlayerStatus) {
 }
 
 func (s *Site) addResults(b *board) {
-	matches := s.opts.Match.Results()
+	matches := s.results.get()
 	b.Standings = results.Standings(matches)
 	b.Standings = b.Standings[:min(len(b.Standings), maxRows)]
-	for _, m := range slices.Backward(matches[max(len(matches)-maxMatches, 0):]) {
-		past := pastMatch{Ended: m.Ended.Local().Format("15:04"), Arena: arenaTitle(m.Arena), Mode: m.Mode, Winner: m.Winner}
-		if mode, err := server.ParseMode(m.Mode); err == nil {
-			past.Mode = mode.Title()
-		}
-		// An earlier host made the recording, or it has been deleted for room.
-		if file, err := s.openReplay(m.Replay); err == nil {
-			past.Replay = m.Replay
-			file.Close()
-		}
-		b.Matches = append(b.Matches, past)
-	}
+	b.Older = max(len(matches)-latestMatches, 0)
+	b.Matches = s.pastMatches(matches[b.Older:])
 }
 
-// openReplay opens the recording of one of the results. The folder also holds the
-// host's other replays, of solo matches or of another evening's locked ones, and those stay private.
-func (s *Site) openReplay(name string) (*os.File, error) {
-	listed := slices.ContainsFunc(s.opts.Match.Results(), func(m *results.Match) bool { return m.Replay == name })
-	if s.opts.OpenReplay == nil || name == "" || !listed {
-		return nil, fs.ErrNotExist
+func modeTitle(title string, instagib bool) string {
+	if instagib {
+		return title + " with instagib"
 	}
-	return s.opts.OpenReplay(name)
+	return title
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -65,45 +66,90 @@ func (l *lock) open(r *http.Request) bool {
 // guard lets only those who have given the password through to h.
 func (l *lock) guard(h http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if l.open(r) || l.check(w, r, time.Now()) {
+		if l.open(r) {
 			h.ServeHTTP(w, r)
+			return
+		}
+		fromBrowser := strings.Contains(r.Header.Get("Accept"), "text/html")
+		switch verdict := l.judge(w, r, l.password); {
+		case verdict == right:
+			h.ServeHTTP(w, r)
+		case verdict == tooMany:
+		case fromBrowser && r.URL.Path != "/unlock":
+			http.Redirect(w, r, "/", http.StatusSeeOther) // to the form
+		case fromBrowser:
+			l.challenge(w, r, everyBrowsersHash)
+		default:
+			l.challenge(w, r, "SHA-256", everyBrowsersHash)
 		}
 	})
 }
 
-// check reports whether the request proves the password. If not, it answers.
-func (l *lock) check(w http.ResponseWriter, r *http.Request, now time.Time) bool {
-	given, err := digest.ParseCredentials(r.Header.Get("Authorization"))
-	if err == nil && (same(given.Nonce, l.nonce(r, now)) || same(given.Nonce, l.nonce(r, now.Add(-nonceEpoch)))) {
-		right, allowed := l.guess(visitor(r), now, func() bool { return l.proves(given, r) })
-		if !allowed {
-			w.Header().Set("Retry-After", strconv.Itoa(int(guessInterval.Seconds())))
-			http.Error(w, "Too many wrong passwords: wait a few seconds.", http.StatusTooManyRequests)
-			return false
-		}
-		if right {
-			http.SetCookie(w, &http.Cookie{Name: l.cookieName, Value: l.token("cookie", r), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
-			return true
-		}
+// everyBrowsersHash is the only one that Safari has.
+const everyBrowsersHash = "MD5"
+
+// serveForm answers the form of unlock.js, which gives the password in hexadecimal.
+// A wrong one gets no second challenge, because the browser would answer that with a box of its own.
+func (l *lock) serveForm(w http.ResponseWriter, r *http.Request) {
+	if l.password == "" {
+		w.WriteHeader(http.StatusNoContent)
+		return
 	}
-	// Safari knows only MD5.
-	for _, algorithm := range [...]string{"SHA-256", "MD5"} {
-		challenge := digest.Challenge{Realm: realm, Nonce: l.nonce(r, now), Algorithm: algorithm, QOP: []string{"auth"}, Charset: "UTF-8"}
-		w.Header().Add("WWW-Authenticate", challenge.String())
+	switch l.judge(w, r, hex.EncodeToString([]byte(l.password))) {
+	case right:
+		w.WriteHeader(http.StatusNoContent)
+	case wrong:
+		http.Error(w, "That is not the password.", http.StatusForbidden)
+	case notGiven:
+		l.challenge(w, r, everyBrowsersHash)
 	}
-	http.Error(w, "This match is locked. Give its password, with any user name: curl --digest -u me:PASSWORD", http.StatusUnauthorized)
-	return false
 }
 
-func (l *lock) proves(given *digest.Credentials, r *http.Request) bool {
+// A verdict is what a request proves.
+type verdict uint8
+
+const (
+	notGiven verdict = iota
+	right
+	wrong
+	tooMany
+)
+
+// judge checks a request's proof of a password. It gives the cookie for a right one, and answers tooMany itself.
+func (l *lock) judge(w http.ResponseWriter, r *http.Request, password string) verdict {
+	now := time.Now()
+	given, err := digest.ParseCredentials(r.Header.Get("Authorization"))
+	if err != nil || !same(given.Nonce, l.nonce(r, now)) && !same(given.Nonce, l.nonce(r, now.Add(-nonceEpoch))) {
+		return notGiven
+	}
+	verdict := l.guess(visitor(r), now, func() bool { return proves(given, r, password) })
+	switch verdict {
+	case tooMany:
+		w.Header().Set("Retry-After", strconv.Itoa(int(guessInterval.Seconds())))
+		http.Error(w, "Too many wrong passwords: wait a few seconds.", http.StatusTooManyRequests)
+	case right:
+		http.SetCookie(w, &http.Cookie{Name: l.cookieName, Value: l.token("cookie", r), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	}
+	return verdict
+}
+
+func (l *lock) challenge(w http.ResponseWriter, r *http.Request, algorithms ...string) {
+	for _, algorithm := range algorithms {
+		challenge := digest.Challenge{Realm: realm, Nonce: l.nonce(r, time.Now()), Algorithm: algorithm, QOP: []string{"auth"}, Charset: "UTF-8"}
+		w.Header().Add("WWW-Authenticate", challenge.String())
+	}
+	http.Error(w, "This match is locked. Give its password on the server's page, or with any user name: curl --digest -u me:PASSWORD", http.StatusUnauthorized)
+}
+
+func proves(given *digest.Credentials, r *http.Request, password string) bool {
 	wanted, err := digest.Digest(
 		&digest.Challenge{Realm: realm, Nonce: given.Nonce, Algorithm: given.Algorithm, QOP: []string{"auth"}},
-		digest.Options{Method: r.Method, URI: r.RequestURI, Username: given.Username, Password: l.password, Count: given.Nc, Cnonce: given.Cnonce})
+		digest.Options{Method: r.Method, URI: r.RequestURI, Username: given.Username, Password: password, Count: given.Nc, Cnonce: given.Cnonce})
 	return err == nil && same(given.Response, wanted.Response)
 }
 
 // guess calls isRight unless the address has guessed wrongly too often.
-func (l *lock) guess(from netip.Addr, now time.Time, isRight func() bool) (right, allowed bool) {
+func (l *lock) guess(from netip.Addr, now time.Time, isRight func() bool) verdict {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	maps.DeleteFunc(l.forgivenAt, func(_ netip.Addr, at time.Time) bool { return !at.After(now) })
@@ -112,11 +158,11 @@ func (l *lock) guess(from netip.Addr, now time.Time, isRight func() bool) (right
 		at = now
 	}
 	if at.Sub(now) > (guessBurst-1)*guessInterval || !known && len(l.forgivenAt) >= maxGuessers {
-		return false, false
+		return tooMany
 	}
 	if isRight() {
-		return true, true
+		return right
 	}
 	l.forgivenAt[from] = at.Add(guessInterval)
-	return false, true
+	return wrong
 }

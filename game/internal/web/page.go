@@ -29,8 +29,10 @@ import (
 //go:embed static templates
 var files embed.FS
 
+var functions = template.FuncMap{"capitals": capitals, "qr": qrCode, "megabytes": megabytes, "percent": results.Percent, "lower": strings.ToLower}
+
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"capitals": capitals, "qr": qrCode, "megabytes": megabytes}).ParseFS(files, "templates/*.html"))
+	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
 })
 
 // staticTypes are fixed here because on Windows package mime asks the registry, which may call a script plain text.
@@ -66,14 +68,13 @@ func (s *Site) servePage(w http.ResponseWriter, r *http.Request) {
 	page := struct {
 		Name, Release, Address string
 		Board                  template.HTML
-		Executable             program
+		Programs               []program
 		NoExecutable           string
-		Archives               []program
-	}{Name: s.status.get().Name, Release: s.opts.Release, Address: addressForOthers(r), Board: s.board(r), Archives: s.programs.archives.get()}
-	var err error
-	page.Executable, err = s.programs.offered()
-	if err != nil {
+	}{Name: s.status.get().Name, Release: s.opts.Release, Address: addressForOthers(r), Board: s.board(r), Programs: s.programs.archives.get()}
+	if executable, err := s.programs.offered(); err != nil {
 		page.NoExecutable = proto.Sentence(err.Error())
+	} else {
+		page.Programs = append([]program{executable}, page.Programs...)
 	}
 	writeHTML(w, http.StatusOK, render("page.html", page))
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -175,6 +176,21 @@ func (s *Site) serveProgram(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, wanted.Checksum))
 	attach(w, wanted.Name)
 	s.downloads.serve(w, r, io.NewSectionReader(file, 0, wanted.Size))
+}
+
+func (s *Site) serveLicences(w http.ResponseWriter, r *http.Request) {
+	extend(w, chunkTimeout) // the first request may wait for the go command
+	if s.opts.Licences == nil {
+		http.NotFound(w, r)
+		return
+	}
+	text, err := s.opts.Licences()
+	if err != nil {
+		http.Error(w, "The host cannot find the licences. A release's archive has them in LICENCES.txt.", http.StatusNotFound)
+		return
+	}
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	s.downloads.serve(w, r, bytes.NewReader(text))
 }
 
 // attach has the browser save the answer as a file.

@@ -49,6 +49,8 @@ type Options struct {
 	Game GameSource
 	// Release is the version to show, and Executable the path of the file to offer.
 	Release, Executable string
+	// Licences returns the notices that go with the downloads. It may be nil.
+	Licences func() ([]byte, error)
 	// Cache is the folder for baked light.
 	Cache string
 	// OpenReplay opens the replay of a finished match by its bare name. It may be nil.
@@ -68,6 +70,7 @@ type Site struct {
 
 	status                 *cached[server.Status]
 	openBoard, lockedBoard *cached[template.HTML]
+	results                *cached[[]*results.Match]
 	resultsJSON            *cached[[]byte]
 
 	stop    context.CancelFunc
@@ -81,6 +84,7 @@ func New(opts Options) *Site {
 	s.status = &cached[server.Status]{life: 100 * time.Millisecond, make: func() server.Status { return opts.Match.Status() }}
 	s.openBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(false) }}
 	s.lockedBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(true) }}
+	s.results = &cached[[]*results.Match]{life: boardLife, make: func() []*results.Match { return opts.Match.Results() }}
 	s.resultsJSON = &cached[[]byte]{life: boardLife, make: s.encodeResults}
 	s.downloads = newDownloads(opts.DownloadRate, s.status.get)
 	s.baker = &baker{ctx: ctx, cache: opts.Cache, current: func() *arena.Arena { return opts.Match.Arena() }}
@@ -95,6 +99,9 @@ func New(opts Options) *Site {
 	s.mux.HandleFunc("GET /download", s.serveProgram)
 	s.mux.HandleFunc("GET /download/{file}", s.serveProgram)
 	s.mux.Handle("GET /unlock", s.lock.guard(http.RedirectHandler("/", http.StatusSeeOther)))
+	s.mux.HandleFunc("GET /unlock/{attempt}/{$}", s.lock.serveForm)
+	s.mux.HandleFunc("GET /matches", s.serveMatches)
+	s.mux.HandleFunc("GET /licences", s.serveLicences)
 	s.mux.Handle("GET /results", s.lock.guard(http.HandlerFunc(s.serveResults)))
 	s.mux.Handle("GET /replays/{file}", s.lock.guard(http.HandlerFunc(s.serveReplay)))
 
@@ -111,8 +118,8 @@ func New(opts Options) *Site {
 const (
 	// pagePolicy lets a page run only this site's scripts.
 	pagePolicy = basePolicy + "script-src 'self'; connect-src 'self'"
-	// gamePolicy allows more: Ebitengine calls eval, its sound uses a blob, and the game follows the match to a new host.
-	gamePolicy = basePolicy + "script-src 'self' 'unsafe-eval' blob:; connect-src 'self' http: ws:"
+	// gamePolicy allows more: Ebitengine calls eval, and the game follows the match to a new host.
+	gamePolicy = basePolicy + "script-src 'self' 'unsafe-eval'; connect-src 'self' http: ws:"
 	basePolicy = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
 )
 

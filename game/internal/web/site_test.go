@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -72,6 +73,7 @@ func newSite(t *testing.T, change func(*Options, *fakeMatch)) (s *Site, folder s
 		OpenReplay: func(name string) (*os.File, error) { return os.Open(filepath.Join(folder, name)) },
 	}
 	opts.DownloadRate = 10
+	opts.Licences = func() ([]byte, error) { return []byte("terms"), nil }
 	if change != nil {
 		change(&opts, m)
 	}
@@ -104,7 +106,7 @@ func TestThePageShowsTheMatchTheEveningAndTheDownload(t *testing.T) {
 	s, _ := newSite(t, nil)
 	page := get(s, "/").Body.String()
 	for _, want := range []string{
-		"Party", `href="/play"`, "<bdi>Ada</bdi></td><td><strong>7<", "1:23", "Watching: <bdi>Bea", "<bdi>Cy</bdi> won",
+		"Party", `href="/play"`, "<bdi>Ada</bdi></td><td><strong>7<", "1:23", "Watching: <bdi>Bea", "<bdi>Cy wins</bdi>",
 		`href="/play?replay=first.replay"`, `href="/download"`, fmt.Sprintf("%x", sha256.Sum256([]byte("this is lanfall"))),
 	} {
 		assert.Contains(t, page, want)
@@ -135,7 +137,7 @@ func TestNamesStayText(t *testing.T) {
 		result.Teams = []results.Team{{Name: markup}, {Name: markup}}
 		result.Awards = []results.Award{{Title: markup, Name: markup, Detail: markup}}
 	})
-	for _, path := range []string{"/", "/board", "/play", "/results"} {
+	for _, path := range []string{"/", "/board", "/play", "/results", "/matches"} {
 		answer := get(s, path)
 		assert.NotContains(t, answer.Body.String(), "<img", path)
 		assert.Contains(t, answer.Body.String(), "img src=x", path)
@@ -147,7 +149,11 @@ func TestNamesStayText(t *testing.T) {
 // giving answers the site's challenge with a password.
 func giving(t *testing.T, s *Site, password string, challenge int) func(*http.Request) {
 	return func(r *http.Request) {
-		refusal := get(s, "/unlock", func(first *http.Request) { first.RemoteAddr = r.RemoteAddr })
+		asking := "/unlock"
+		if strings.HasPrefix(r.URL.Path, "/unlock/") {
+			asking = r.URL.Path
+		}
+		refusal := get(s, asking, func(first *http.Request) { first.RemoteAddr = r.RemoteAddr })
 		asked, err := digest.ParseChallenge(refusal.Header().Values("WWW-Authenticate")[challenge])
 		require.NoError(t, err)
 		proof, err := digest.Digest(asked, digest.Options{Method: r.Method, URI: r.RequestURI, Username: "me", Password: password})
@@ -172,12 +178,64 @@ func TestALockedMatchShowsNothingWithoutThePassword(t *testing.T) {
 		"an overheard cookie":   {cookie, from("192.0.2.9")},
 		"an overheard response": {giving(t, s, password, 0), from("192.0.2.9")},
 	} {
-		for _, path := range []string{"/", "/board", "/play"} {
-			assert.NotRegexp(t, `Ada|Bea|Cy<|first\.replay|baked|sésame`, get(s, path, visit...).Body.String(), "%s with %s", path, name)
+		for _, path := range []string{"/", "/board", "/play", "/matches"} {
+			assert.NotRegexp(t, `Ada|Bea|Cy[< ]|first\.replay|baked|sésame`, get(s, path, visit...).Body.String(), "%s with %s", path, name)
 		}
 		for _, path := range []string{"/results", "/replays/first.replay", "/replays/none"} {
 			assert.Equal(t, http.StatusUnauthorized, get(s, path, visit...).Code, "%s with %s", path, name)
 		}
+	}
+}
+
+func TestTheFormNeverMakesABrowserOpenItsOwnBox(t *testing.T) {
+	s, _ := newSite(t, func(opts *Options, _ *fakeMatch) { opts.Password = "sésame" })
+	const path = "/unlock/first/"
+	assert.Regexp(t, `^\[Digest [^]]*algorithm=MD5[^]]*]$`, fmt.Sprint(get(s, path).Header().Values("WWW-Authenticate")), "Safari has no SHA-256")
+
+	wrong := get(s, path, giving(t, s, fmt.Sprintf("%x", "sesame"), 0))
+	assert.Equal(t, http.StatusForbidden, wrong.Code)
+	assert.Empty(t, wrong.Result().Cookies())
+	right := get(s, path, giving(t, s, fmt.Sprintf("%x", "sésame"), 0))
+	require.Equal(t, http.StatusNoContent, right.Code)
+	assert.Contains(t, get(s, "/", func(r *http.Request) { r.AddCookie(right.Result().Cookies()[0]) }).Body.String(), "Ada")
+
+	saving := get(s, "/replays/first.replay", func(r *http.Request) { r.Header.Set("Accept", "text/html,*/*") })
+	assert.Equal(t, "/", saving.Header().Get("Location"), "a browser is sent to the form")
+}
+
+func TestThePageSaysWhatIsGoingOn(t *testing.T) {
+	s, _ := newSite(t, func(_ *Options, m *fakeMatch) {
+		m.status.Instagib, m.status.Waiting, m.status.MaxPlayers = true, true, 2
+		m.status.Players[0].Awaited = true
+	})
+	assert.Regexp(t, `(?s)Deathmatch with instagib.*>1 of 2 people.*Waiting for <bdi>Ada<`, get(s, "/board").Body.String())
+	s, _ = newSite(t, func(_ *Options, m *fakeMatch) { m.status.Paused = true })
+	assert.Contains(t, get(s, "/board").Body.String(), "paused")
+}
+
+func TestEveryResultCanBeReachedWithItsScoreAndAwards(t *testing.T) {
+	const played = 50
+	s, _ := newSite(t, func(_ *Options, m *fakeMatch) {
+		m.results = nil
+		for i := range played {
+			m.results = append(m.results, &results.Match{
+				ID: results.ID(i), Winner: "Cy", Players: []results.Player{{Name: "Cy", Score: 100 + i}, {Score: 7}, {}},
+				Awards: []results.Award{{Title: "Sharpshooter"}},
+			})
+		}
+	})
+	var pages string
+	for link := []string{"", "/"}; link != nil; {
+		page := get(s, link[1]).Body.String()
+		pages += page
+		link = regexp.MustCompile(`href="(/matches\?[^"]*)"`).FindStringSubmatch(page)
+	}
+	for i := range played {
+		assert.Equal(t, 1, strings.Count(pages, fmt.Sprintf("Cy wins with %d, ahead of 7", 100+i)), "match %d", i)
+	}
+	assert.Equal(t, played, strings.Count(pages, "Sharpshooter"))
+	for _, before := range []string{"-1", "999", "x"} {
+		assert.Equal(t, http.StatusOK, get(s, "/matches?before="+before).Code)
 	}
 }
 
@@ -224,7 +282,7 @@ func TestWithoutABuildThePageSaysWhyAndOffersTheRest(t *testing.T) {
 		play := get(s, "/play")
 		assert.Equal(t, http.StatusServiceUnavailable, play.Code)
 		assert.Contains(t, play.Body.String(), want)
-		assert.Regexp(t, `(?s)No playing in a browser.*Ada.*href="/download"`, get(s, "/").Body.String())
+		assert.Regexp(t, `(?s)href="/download".*No playing in a browser.*Ada`, get(s, "/").Body.String())
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 var files embed.FS
 
 // manual is what every archive takes from the module.
-var manual = []string{"README.md", "config.txt", "docs", "assets/trenchbroom"}
+var manual = []string{"README.md", "LICENSE", "config.txt", "docs", "assets/trenchbroom"}
 
 // stamp is every file's time, so that the same source gives the same archives.
 var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)

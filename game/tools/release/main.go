@@ -15,6 +15,7 @@ import (
 	"regexp"
 
 	"github.com/lanfall-game/lanfall/game/internal/web/bundle"
+	"github.com/lanfall-game/lanfall/game/internal/web/notices"
 )
 
 const versionSymbol = "github.com/lanfall-game/lanfall/game/cli.release"
@@ -94,6 +95,15 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 		return nil, nil, err
 	}
 	defer os.RemoveAll(folder)
+	if licences, err = r.licences(p); err != nil {
+		return nil, nil, err
+	}
+	// The executable embeds them, for its page.
+	embedded := filepath.Join(r.root, notices.Prebuilt)
+	defer os.Remove(embedded)
+	if err := os.WriteFile(embedded, licences, 0o644); err != nil {
+		return nil, nil, err
+	}
 	if p.os == "windows" {
 		// The linker takes resources only from the main package's own folder.
 		object := filepath.Join(r.root, "resources_windows_"+p.arch+".syso")
@@ -121,8 +131,7 @@ func (r *release) goBuild(p platform) (executable, licences []byte, err error) {
 		}
 	}
 	log.Printf("%s/%s: %.1f MB", p.os, p.arch, float64(len(executable))/1e6)
-	licences, err = r.licences(p, ".")
-	return executable, licences, err
+	return executable, licences, nil
 }
 
 func (r *release) goTool(p platform, args ...string) (string, error) {

@@ -41,7 +41,7 @@ func standIn(t *testing.T, executable []byte) *release {
 	t.Helper()
 	root := t.TempDir()
 	require.NoError(t, os.CopyFS(root, fstest.MapFS{
-		"README.md": {}, "config.txt": {}, "docs/playing.md": {}, "assets/trenchbroom/GameConfig.cfg": {},
+		"README.md": {}, "LICENSE": {}, "config.txt": {}, "docs/playing.md": {}, "assets/trenchbroom/GameConfig.cfg": {},
 	}))
 	return &release{version: "v1.2.3-rc1", root: root, out: t.TempDir(), compile: func(platform) ([]byte, []byte, error) {
 		return executable, []byte("terms"), nil
@@ -93,7 +93,7 @@ func inspect(t *testing.T, r *release, p platform) (file func(name string) []byt
 		require.NotNil(t, content[name], "%s lacks %s", r.archiveName(p), name)
 		return content[name].Data
 	}
-	for _, name := range []string{inArchive[p.os], "README.md", "config.txt", "LICENCES.txt", "docs/playing.md"} {
+	for _, name := range []string{inArchive[p.os], "README.md", "LICENSE", "config.txt", "LICENCES.txt", "docs/playing.md"} {
 		file(name)
 	}
 	assert.Equal(t, fs.FileMode(0o755), content[inArchive[p.os]].Mode)
@@ -101,6 +101,7 @@ func inspect(t *testing.T, r *release, p platform) (file func(name string) []byt
 	case "linux":
 		assert.Contains(t, string(file("lanfall.desktop")), "\nExec=lanfall\nIcon=lanfall\n")
 		assert.Contains(t, string(file("lanfall.service")), "lanfall serve")
+		assert.Regexp(t, `(?s)install -Dm600 config.txt.*-config %d/config.txt.*LoadCredential=`, string(file("lanfall.service")), "only root reads the admin password")
 		_, err := png.Decode(bytes.NewReader(file("lanfall.png")))
 		require.NoError(t, err)
 	case "darwin":
@@ -171,9 +172,9 @@ func TestWindowsResourcesAreAnObjectForEachProcessor(t *testing.T) {
 
 func TestLicencesCoverModulesAndFonts(t *testing.T) {
 	r := release{root: "../../.."}
-	text, err := r.licences(platform{runtime.GOOS, runtime.GOARCH}, "./game/internal/ui/paint")
+	text, err := r.licences(platform{runtime.GOOS, runtime.GOARCH})
 	require.NoError(t, err)
-	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "go-text/typesetting: LICENSE"} {
+	for _, want := range []string{"= Go: LICENSE", "ebiten/v2: NOTICE.md", "Apache License", "Bigelow & Holmes", "go-text/typesetting: LICENSE", "harfbuzz/LICENSE", "The Lanfall authors"} {
 		assert.True(t, bytes.Contains(text, []byte(want)), want)
 	}
 }

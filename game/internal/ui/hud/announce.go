@@ -20,6 +20,8 @@ const (
 	worryAfter = time.Second
 )
 
+const carryingText = "You have the flag: bring it to your own"
+
 // A toast is a line that shows for a moment.
 type toast struct {
 	text string
@@ -128,7 +130,7 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame, key func(input.Actio
 		}
 		for _, flag := range f.Scene.Flags {
 			if flag.Mine && !f.Watching.Active {
-				below(TeamTint(flag.Team), "You have the flag: bring it to your own")
+				below(TeamTint(flag.Team), carryingText)
 			}
 		}
 	}
@@ -137,24 +139,33 @@ func (h *HUD) drawAnnouncements(u *kit.UI, f *client.Frame, key func(input.Actio
 
 // ribbon is a short line on a backing of its own.
 func ribbon(u *kit.UI, at paint.Point, tint paint.Colour, text string) {
+	wideRibbon(u, at, 340, tint, text)
+}
+
+// wideRibbon is a ribbon of at most a width.
+func wideRibbon(u *kit.UI, at paint.Point, width float64, tint paint.Colour, text string) {
 	style := kit.Strong.In(tint).At(paint.Middle).Elided()
-	slab := at.Around(min(u.Width(style, text)+24, 340), 22)
+	slab := at.Around(min(u.Width(style, text)+24, width), 22)
 	u.Slab(slab, backing.Fade(float64(tint.A)))
 	u.Text(slab.Inset(10, 0), style, text)
 }
 
 // Tell shows a sentence under the clock for a few seconds.
 func (h *HUD) Tell(now float64, text string) {
-	h.notice.text = text
+	h.notice.text, h.notice.tint = text, paint.Aqua
 	h.notice.start(now, noticeTime)
 }
 
 // caption is two lines at the foot of the screen, in the place of the weapons.
 func caption(u *kit.UI, title string, tint paint.Colour, hint string) {
 	slab := paint.Pt(u.Screen.W/2, u.Screen.H-margin-30).Around(560, 60)
+	size := 20.0
+	if u.Touch {
+		slab, size = paint.Pt(u.Screen.W/2, u.Screen.H-29).Around(344, 52), 16
+	}
 	u.Slab(slab, backing)
-	slab = slab.Inset(16, 6)
-	u.Text(slab.CutTop(28), kit.Strong.Sized(20).In(tint).At(paint.Middle).Elided(), title)
+	slab = slab.Inset(12, 6)
+	u.Text(slab.CutTop(size+8), kit.Strong.Sized(size).In(tint).At(paint.Middle).Elided(), title)
 	u.Text(slab, kit.Note.At(paint.Middle), hint)
 }
 
@@ -205,30 +216,17 @@ func (h *HUD) teach(u *kit.UI, f *client.Frame, key func(input.Action) string) {
 		h.lesson.start(u.Now, lessonTime)
 	}
 	opacity := min(h.lesson.left(u.Now)*lessonTime, 1)
-	if opacity == 0 || f.Watching.Active || u.In.Touching {
+	if opacity == 0 || f.Watching.Active {
 		return
 	}
-	move, aim, menu := []string{key(input.Forward), key(input.StrafeLeft), key(input.Back), key(input.StrafeRight)}, "Mouse", "Esc"
-	if u.In.Pad {
-		move, aim, menu = []string{"Left stick"}, "Right stick", "Start"
-	}
-	type line struct {
-		what string
-		keys []string
-	}
-	lines := []line{
-		{"Move", move}, {"Aim", []string{aim}}, {"Fire", []string{key(input.Fire)}}, {"Jump", []string{key(input.Jump)}},
-		{"Weapons", []string{key(input.PreviousWeapon), key(input.NextWeapon)}}, {"Zoom", []string{key(input.Zoom)}},
-		{"Scores", []string{key(input.Scores)}},
-		{"Chat", []string{key(input.Chat)}}, {"Menu", []string{menu}},
-	}
+	lines := Controls(u.In, key)
 	card := paint.Box(u.Screen.W-margin-204, u.Screen.H/2-84, 204, float64(len(lines))*24+16)
 	u.Plate(card, 10, backing.Fade(opacity))
 	card = card.Inset(12, 8)
 	for _, l := range lines {
 		row := card.CutTop(24)
-		u.Text(row.CutLeft(72), kit.Text.Sized(14).In(paint.White.Fade(opacity)), l.what)
-		for _, label := range l.keys {
+		u.Text(row.CutLeft(72), kit.Text.Sized(14).In(paint.White.Fade(opacity)), l.Does)
+		for _, label := range l.Keys {
 			u.Keycap(&row, label, opacity)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	killsShown  = 5
+	killRow     = feedRow + 3
 	killLife    = 6 * time.Second
 	messageLife = 10 * time.Second
 	feedRow     = 20
@@ -25,14 +25,18 @@ var feedStyle = kit.Strong.Sized(13.5).Elided()
 // fading is a line's opacity: full until its last half second.
 func fading(line client.Line, life time.Duration) float64 { return min(2*(life-line.Age).Seconds(), 1) }
 
+// killsArea is the top right corner.
+func killsArea(u *kit.UI) paint.Rect { return paint.Box(u.Screen.W-margin-290, 12, 290, 5*killRow) }
+
 // drawKills lists the latest kills. In a crowd, the viewer's own are the last to give way.
-func drawKills(u *kit.UI, kills []client.Line) {
+func drawKills(u *kit.UI, area paint.Rect, kills []client.Line) {
 	kills = slices.DeleteFunc(slices.Clone(kills), func(k client.Line) bool { return k.Age >= killLife })
-	for len(kills) > killsShown {
+	for len(kills) > int(area.H/killRow) {
 		oldest := max(slices.IndexFunc(kills, func(k client.Line) bool { return !k.Mine }), 0)
 		kills = slices.Delete(kills, oldest, oldest+1)
 	}
-	const nameRoom, iconRoom = 112, 46
+	const iconRoom = 46
+	nameRoom := (area.W - iconRoom - 20) / 2
 	for i, k := range kills {
 		opacity := fading(k, killLife)
 		killer := k.Player
@@ -41,7 +45,7 @@ func drawKills(u *kit.UI, kills []client.Line) {
 		}
 		killerRoom, victimRoom := min(u.Width(feedStyle, killer), nameRoom), min(u.Width(feedStyle, k.Victim), nameRoom)
 		width := killerRoom + iconRoom + victimRoom + 20
-		row := paint.Box(u.Screen.W-margin-width, 12+float64(i)*(feedRow+3), width, feedRow)
+		row := paint.Box(area.Right()-width, area.Y+float64(i)*killRow, width, feedRow)
 		u.Slab(row, backing.Fade(opacity))
 		if k.Mine {
 			u.Slab(paint.Box(row.Right()+2, row.Y, 4, row.H), paint.Ember.Fade(opacity))
@@ -66,6 +70,17 @@ func drawMessages(u *kit.UI, messages []client.Line, typing bool) {
 		rows = 11
 	}
 	Messages(u, paint.Box(margin, ChatLine(u).Y-4-rows*feedRow, feedWidth-20, rows*feedRow), messages, typing)
+}
+
+// MessagesHeight is the room that the recent messages need at a width, up to some lines.
+func MessagesHeight(u *kit.UI, width float64, messages []client.Line, most int) float64 {
+	lines := 0
+	for _, m := range messages {
+		if m.Age < messageLife {
+			lines += len(u.Wrap(feedStyle, m.String(), width-12))
+		}
+	}
+	return float64(min(lines, most)) * feedRow
 }
 
 // Messages fills box from the bottom with chat and notices: the recent ones, or all that fit.

@@ -32,6 +32,11 @@ type HUD struct {
 	aim                                aim
 	banner, lead, frag, pickup, notice toast
 	medals                             medals
+	guide                              guide
+	// objective runs while the goal of the mode is shown, which it has been if briefed is set.
+	objective timer
+	briefed   bool
+	mode      entities.Mode
 	// Teach shows the controls at the first spawn, while lesson runs.
 	Teach  bool
 	lesson timer
@@ -55,6 +60,10 @@ type View struct {
 
 // Note takes in a frame's effects. Call it for every frame, drawn or not.
 func (h *HUD) Note(f *client.Frame, now float64) {
+	if f.Stage == client.Playing && (!h.briefed || f.Mode != h.mode) {
+		h.briefed, h.mode = true, f.Mode
+		h.objective.start(now, objectiveTime)
+	}
 	for _, e := range f.Scene.Effects {
 		h.aim.note(e, now)
 		h.announce(f, e, now)
@@ -70,6 +79,10 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 		h.aim.drawCrosshair(u, player.Weapon, h.Look.Crosshair)
 	}
 	h.aim.drawMarks(u, f.Scene.Camera)
+	if u.Touch {
+		h.drawForTouch(u, f)
+		return
+	}
 	if v.Typing {
 		// The messages stay the size of the line being typed under them.
 		defer drawMessages(u, f.Messages, true)
@@ -80,9 +93,11 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 		h.drawWatching(u, f, v)
 	case f.Me.Status == entities.Alive:
 		drawEdges(u, h.edgeTint(f, u.Now))
-		drawVitals(u, &f.Me, h.goodTint(), h.Look.Calm)
+		h.drawVitals(u, &f.Me, f.Instagib)
 		drawArsenal(u, &f.Me, f.Instagib, v.Key)
-		h.pickup.draw(u, paint.Pt(u.Screen.W/2, u.Screen.H-88), kit.Heading.Sized(15))
+		if !v.Typing {
+			h.drawAdvice(u, f, paint.Pt(u.Screen.W/2, u.Screen.H-96))
+		}
 	case f.Me.Status == entities.Dead:
 		drawEdges(u, paint.Red.Fade(0.4))
 		drawDeath(u, f, v.Key(input.Fire))
@@ -90,7 +105,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawStanding(u, &f.Standings)
 	h.drawAnnouncements(u, f, v.Key)
 	if v.Clean && !v.Typing {
-		drawKills(u, f.Kills)
+		drawKills(u, killsArea(u), f.Kills)
 		return
 	}
 	drawPoll(u, f, v.Key)
@@ -102,7 +117,7 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	if v.Graphs {
 		return
 	}
-	drawKills(u, f.Kills)
+	drawKills(u, killsArea(u), f.Kills)
 	h.teach(u, f, v.Key)
 }
 

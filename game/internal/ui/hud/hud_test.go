@@ -76,7 +76,7 @@ func TestTheViewersKillOutlastsACrowds(t *testing.T) {
 		kills = append(kills, client.Line{News: proto.News{Victim: itoa(i)}})
 	}
 	u := screen(0)
-	drawKills(u, kills)
+	drawKills(u, killsArea(u), kills)
 	assert.Equal(t, []string{"mine", "16", "17", "18", "19"}, texts(u))
 }
 

@@ -13,34 +13,47 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
-// drawHold says why nobody is fighting for points yet: a pause, the warm-up or
-// a round's countdown. It reports whether there is such a reason.
-func drawHold(u *kit.UI, f *client.Frame, at paint.Point, key func(input.Action) string) bool {
-	headline := func(size float64, tint paint.Colour, text string) {
-		u.Text(at.Around(360, 40), kit.Title.Sized(size).In(tint).At(paint.Middle).Shadowed(), text)
-	}
-	count := func(seconds int) { headline(60, paint.Ember, itoa(max(seconds, 1))) }
-	below := func(text string) { ribbon(u, at.Plus(0, 30), paint.White, text) }
+// A hold is why nobody is fighting for points yet: a pause, the warm-up or a round's countdown.
+type hold struct {
+	// title is set if the players cannot move or shoot, and so have time for large letters.
+	title, reason string
+	// count is the seconds of a final countdown, or 0.
+	count int
+}
+
+// holdOf returns the zero hold while the match is on.
+func holdOf(f *client.Frame) hold {
 	switch lobby := f.Party.Lobby; {
 	case lobby.ResumeIn > 0:
-		count(lobby.ResumeIn)
+		return hold{count: lobby.ResumeIn}
 	case lobby.Paused:
-		headline(36, paint.Aqua, "Paused")
-		below("The host has paused the match")
+		return hold{title: "Paused", reason: "The host has paused the match"}
 	case f.Phase == entities.Playing && f.Round.Number > 0 && f.Round.Stage == entities.RoundCountdown:
-		headline(36, paint.White, "Round "+itoa(f.Round.Number))
-		below("Weapons free in " + itoa(max(wholeSeconds(f.Round.Left), 1)))
+		return hold{title: "Round " + itoa(f.Round.Number), reason: "Weapons free in " + itoa(max(wholeSeconds(f.Round.Left), 1))}
 	case f.Phase != entities.WarmUp:
-		return false
+		return hold{}
 	case f.Waiting || !enoughPlayers(&f.Standings):
-		headline(24, paint.White, "Warm-up")
-		below("Waiting for " + awaited(&f.Standings))
-		drawReadyPrompt(u, f, at.Plus(0, 56), key(input.Yes))
+		return hold{reason: "Waiting for " + awaited(&f.Standings)}
 	case wholeSeconds(f.Left) <= 3:
-		count(wholeSeconds(f.Left))
+		return hold{count: max(wholeSeconds(f.Left), 1)}
+	}
+	return hold{reason: "Warm-up: " + f.Mode.Title() + " starts in " + itoa(wholeSeconds(f.Left))}
+}
+
+// drawHold reports whether there is a hold. The warm-up's stays far above the crosshair, because people practise in it.
+func drawHold(u *kit.UI, f *client.Frame, at paint.Point, key func(input.Action) string) bool {
+	large := kit.Title.At(paint.Middle).Shadowed()
+	switch h := holdOf(f); {
+	case h == hold{}:
+		return false
+	case h.count > 0:
+		u.Text(at.Around(360, 40), large.Sized(60).In(paint.Ember), itoa(h.count))
+	case h.title != "":
+		u.Text(at.Around(360, 40), large.Sized(36), h.title)
+		ribbon(u, at.Plus(0, 30), paint.White, h.reason)
 	default:
-		headline(24, paint.White, "Warm-up")
-		below(f.Mode.Title() + " starts in " + itoa(wholeSeconds(f.Left)))
+		ribbon(u, at.Plus(0, -38), paint.White, h.reason)
+		drawReadyPrompt(u, f, at.Plus(0, -12), key(input.Yes))
 	}
 	return true
 }
@@ -93,8 +106,6 @@ func drawReadyPrompt(u *kit.UI, f *client.Frame, at paint.Point, key string) {
 	}
 	if me.Ready {
 		ribbon(u, at, paint.Green, "You are ready")
-	} else if u.In.Touching {
-		drawHints(u, at, paint.Ember, hint{"Menu", "then Ready, when you are"})
 	} else if u.In.Pad {
 		drawHints(u, at, paint.Ember, hint{"Start", "then Ready, when you are"})
 	} else {

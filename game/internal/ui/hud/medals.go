@@ -44,3 +44,12 @@ func (m *medals) draw(u *kit.UI) {
 		ribbon(u, at.Plus(0, 36), paint.White.Fade(opacity), shown.String())
 	}
 }
+
+// latest returns the newest medal, if it still shows.
+func (m *medals) latest(now float64) (sim.Medal, bool) {
+	if len(*m) == 0 {
+		return 0, false
+	}
+	last := (*m)[len(*m)-1]
+	return last.Medal, last.left(now) > 0
+}

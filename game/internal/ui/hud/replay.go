@@ -20,14 +20,18 @@ func (h *HUD) DrawReplay(u *kit.UI, f *client.Frame, v View, bar float64) {
 	drawTags(u, f, v.Project)
 	u.Overlay()
 	h.DrawCrosshair(u, f)
+	if u.Touch {
+		drawStanding(u, &f.Standings)
+		return
+	}
 	zoom := float64(h.Look.HUDScale) / 100
 	defer u.Zoom(zoom)()
 	u.Screen.H -= bar / zoom
 	if followed := &f.Watching.Followed; followed.Status == entities.Alive {
-		drawVitals(u, followed, h.goodTint(), h.Look.Calm)
+		h.drawVitals(u, followed, f.Instagib)
 		drawArsenal(u, followed, f.Instagib, func(input.Action) string { return "" })
 	}
 	drawStanding(u, &f.Standings)
 	drawMessages(u, f.Messages, false)
-	drawKills(u, f.Kills)
+	drawKills(u, killsArea(u), f.Kills)
 }

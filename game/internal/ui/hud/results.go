@@ -11,6 +11,12 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
+const (
+	awardRow = 26
+	// narrowTable is the width under which names get the room of the lesser figures.
+	narrowTable = 380
+)
+
 // Results draws finished matches and standings.
 type Results struct {
 	// Me is the viewer, whose rows stand out and are never left out.
@@ -52,8 +58,8 @@ func (r Results) Podium(u *kit.UI, box paint.Rect, m *results.Match) {
 
 // Awards lists who was best at what.
 func (r Results) Awards(u *kit.UI, box paint.Rect, m *results.Match) {
-	const height = 26
-	awards := m.Awards[:min(len(m.Awards), int(box.H/height))]
+	const height = awardRow
+	awards := m.Awards[:min(len(m.Awards), int(box.H/height+0.01))]
 	box.CutTop(box.H - height*float64(len(awards)))
 	for _, award := range awards {
 		row := box.CutTop(height).Inset(0, 1)
@@ -62,7 +68,9 @@ func (r Results) Awards(u *kit.UI, box paint.Rect, m *results.Match) {
 		u.Icon(paint.Star, row.CutLeft(14).Centre(), 13, paint.Ember)
 		row.CutLeft(8)
 		u.Text(row.CutLeft(124), kit.Heading.Elided(), award.Title)
-		u.Text(row.CutRight(110), kit.Note.At(paint.End).Elided(), award.Detail)
+		if box.W >= narrowTable {
+			u.Text(row.CutRight(110), kit.Note.At(paint.End).Elided(), award.Detail)
+		}
 		p, _ := m.Player(award.Player)
 		u.Text(row, kit.Strong.In(r.tint(p.Team, p.Colour)).Elided(), award.Name)
 	}
@@ -83,6 +91,9 @@ func (r Results) Table(u *kit.UI, box paint.Rect, m *results.Match) {
 	captures := m.Mode == entities.CaptureTheFlag.String()
 	if captures {
 		columns = append(columns, "Captures")
+	}
+	if box.W < narrowTable {
+		columns = columns[:3]
 	}
 	var rows []tableRow
 	for _, p := range m.Players {

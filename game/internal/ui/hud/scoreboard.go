@@ -116,15 +116,20 @@ func (b Board) Table(u *kit.UI, box paint.Rect) {
 	for i, rows := range groups {
 		area := box.Column(i, len(groups), 16)
 		if len(groups) > 1 {
-			slab := area.CutTop(teamHeight).Inset(3, 2)
-			u.Slab(slab, TeamTint(sides[i]))
-			style := kit.Title.Sized(20).In(paint.Ink)
-			u.Text(slab.Inset(12, 0), style, sides[i].String())
-			u.Text(slab.Inset(12, 0), style.At(paint.End), itoa(b.TeamPoints[i]))
+			b.drawTeam(u, area.CutTop(teamHeight), i)
 		}
 		b.drawGroup(u, area, rows, longest(groups), maxColumns/len(groups))
 	}
 }
+
+func (b Board) drawTeam(u *kit.UI, row paint.Rect, side int) {
+	slab, style := row.Inset(3, 2), kit.Title.Sized(20).In(paint.Ink)
+	u.Slab(slab, TeamTint(sides[side]))
+	u.Text(slab.Inset(12, 0), style, sides[side].String())
+	u.Text(slab.Inset(12, 0), style.At(paint.End), itoa(b.TeamPoints[side]))
+}
+
+var headerCells = cells{name: "Player", score: "Score", deaths: "Deaths", ping: "Ping", traffic: "kB/s in, out"}
 
 // drawGroup lays rows out as if there were count of them, so that two teams match.
 func (b Board) drawGroup(u *kit.UI, area paint.Rect, rows []client.Row, count, most int) {
@@ -137,7 +142,7 @@ func (b Board) drawGroup(u *kit.UI, area paint.Rect, rows []client.Row, count, m
 	shown := visibleRows(rows, columns*each)
 	for c := range columns {
 		column := area.Column(c, columns, 10)
-		b.drawCells(u, column.CutTop(headerHeight), kit.Note.Sized(12), cells{name: "Player", score: "Score", deaths: "Deaths", ping: "Ping", traffic: "kB/s in, out"})
+		b.drawCells(u, column.CutTop(headerHeight), kit.Note.Sized(12), headerCells)
 		for i := c * each; i < (c+1)*each && i <= len(shown); i++ {
 			line := column.CutTop(height)
 			if i < len(shown) {

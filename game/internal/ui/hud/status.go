@@ -29,32 +29,42 @@ func gauge(u *kit.UI, slab paint.Rect, icon paint.Icon, value int, fraction floa
 	u.Text(inside.Moved(0, 2), kit.Title.Sized(inside.H*0.9).In(tint.Mix(paint.White, 0.75)).At(paint.End), itoa(value))
 }
 
-func drawVitals(u *kit.UI, me *client.Me, healthy paint.Colour, calm bool) {
-	tint := healthy
+func healthTint(now float64, me *client.Me, healthy paint.Colour, calm bool) paint.Colour {
 	switch {
 	case me.Health <= lowHealth && calm:
-		tint = paint.Red
+		return paint.Red
 	case me.Health <= lowHealth:
-		tint = paint.Red.Mix(paint.White, 0.15+0.15*math.Sin(10*u.Now))
+		return paint.Red.Mix(paint.White, 0.15+0.15*math.Sin(10*now))
 	case me.Health > sim.FullHealth:
-		tint = paint.Aqua
+		return paint.Aqua
+	}
+	return healthy
+}
+
+func armourTint(me *client.Me) paint.Colour {
+	if me.Armour == 0 {
+		return paint.Mist
+	}
+	return paint.From(scene.ItemColour(entities.Armour))
+}
+
+// drawVitals draws nothing in instagib, where one hit frags and nothing can be picked up.
+func (h *HUD) drawVitals(u *kit.UI, me *client.Me, instagib bool) {
+	if instagib {
+		return
 	}
 	floor := u.Screen.H - margin
+	tint := healthTint(u.Now, me, h.goodTint(), h.Look.Calm)
 	gauge(u, paint.Box(margin+6, floor-54, 140, 54), paint.Cross, int(me.Health), float64(me.Health)/sim.FullHealth, tint)
-	tint = paint.Ember
-	if me.Armour == 0 {
-		tint = paint.Mist
-	}
-	gauge(u, paint.Box(margin+151, floor-40, 108, 40), paint.Shield, int(me.Armour), float64(me.Armour)/sim.MaxArmour, tint)
+	gauge(u, paint.Box(margin+151, floor-40, 108, 40), paint.Shield, int(me.Armour), float64(me.Armour)/sim.MaxArmour, armourTint(me))
 	if me.Powered() {
 		gauge(u, paint.Box(u.Screen.W-margin-259, floor-40, 108, 40), paint.Bolt, wholeSeconds(me.PowerLeft), 1, powerTint)
 	}
 }
 
-// drawArsenal draws the weapons, and the ammunition of the one in hand unless that is endless.
-func drawArsenal(u *kit.UI, me *client.Me, endless bool, key func(input.Action) string) {
-	floor := u.Screen.H - margin
-	slots := paint.Pt(u.Screen.W/2, floor-18).Around(384, 36)
+// drawSlots draws a slot for each weapon.
+func drawSlots(u *kit.UI, me *client.Me, key func(input.Action) string) {
+	slots := paint.Pt(u.Screen.W/2, u.Screen.H-margin-18).Around(384, 36)
 	for w := range entities.AllWeapons {
 		slot := slots.Column(int(w), int(entities.AllWeapons), 3)
 		tint, fill, ink := paint.From(scene.WeaponColour(w)), backing, paint.White
@@ -75,6 +85,14 @@ func drawArsenal(u *kit.UI, me *client.Me, endless bool, key func(input.Action) 
 			u.Slab(paint.Box(slot.X+3, slot.Bottom()-5, slot.W-12, 3).Part(ammoLeft(me, w)), tint)
 		}
 	}
+}
+
+// drawArsenal draws the weapons and the ammunition of the one in hand. Instagib has one weapon, which never runs out.
+func drawArsenal(u *kit.UI, me *client.Me, instagib bool, key func(input.Action) string) {
+	if !instagib {
+		drawSlots(u, me, key)
+	}
+	floor := u.Screen.H - margin
 	tint := paint.From(scene.WeaponColour(me.Weapon))
 	slab := paint.Box(u.Screen.W-margin-146, floor-54, 140, 54)
 	tab := paint.Box(slab.X+8, slab.Y-19, slab.W, 18)
@@ -83,7 +101,7 @@ func drawArsenal(u *kit.UI, me *client.Me, endless bool, key func(input.Action) 
 	if !me.CanFire(me.Weapon) {
 		tint = paint.Red
 	}
-	if kind, needed := me.Weapon.Ammo(); needed && !endless {
+	if kind, needed := me.Weapon.Ammo(); needed && !instagib {
 		gauge(u, slab, paint.Rounds, int(me.Ammo[kind]), ammoLeft(me, me.Weapon), tint)
 		return
 	}

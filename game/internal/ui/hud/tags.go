@@ -47,7 +47,7 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 		if len(named) == maxNames || !aimedAt && p.Pos.Dist(eye) > nameRange {
 			continue
 		}
-		if !p.Mate && hidden(f, p.Pos.Up(sim.EyeHeight)) {
+		if !p.Mate && Hidden(f, p.Pos.Up(sim.EyeHeight)) {
 			continue
 		}
 		row, _ := f.Row(p.ID)
@@ -61,8 +61,8 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 	}
 }
 
-// hidden reports whether a wall or a door lies between the camera and a point.
-func hidden(f *client.Frame, point geom.Vec) bool {
+// Hidden reports whether a wall or a door lies between the camera and a point.
+func Hidden(f *client.Frame, point geom.Vec) bool {
 	eye := f.Scene.Camera.Pos
 	return f.Arena.Blocked(eye, point, nil) || slices.ContainsFunc(f.Scene.Movers, func(m scene.Mover) bool {
 		return m.Index < len(f.Arena.Movers) && f.Arena.Movers[m.Index].Hides(m.Offset, eye, point)

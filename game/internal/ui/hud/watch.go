@@ -13,7 +13,7 @@ import (
 func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 	w := &f.Watching
 	if w.Followed.Status == entities.Alive {
-		drawVitals(u, &w.Followed, h.goodTint(), h.Look.Calm)
+		h.drawVitals(u, &w.Followed, f.Instagib)
 		drawArsenal(u, &w.Followed, f.Instagib, func(input.Action) string { return "" })
 	}
 	at := paint.Pt(u.Screen.W/2, u.Screen.H-margin-56)
@@ -34,12 +34,12 @@ func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 		return
 	}
 	hints := []hint{{v.Key(input.NextWeapon), "Next"}, {v.Key(input.Jump), w.View.String()}}
-	if !u.In.Pad && !u.In.Touching {
+	if !u.In.Pad {
 		hints = append(hints, hint{v.Key(input.CleanView), "Hide"})
 	}
 	drawHints(u, at.Plus(0, -30), paint.White, hints...)
 	if text := watchersPlace(f); text != "" {
-		ribbon(u, paint.Pt(at.X, 112), paint.Aqua, text)
+		ribbon(u, at.Plus(0, -58), paint.Aqua, text)
 	}
 }
 

@@ -50,7 +50,7 @@ func (u *UI) Entry(area paint.Rect, label, about string) bool {
 	}
 	area = area.Inset(16, 0)
 	area.CutLeft(u.Text(area, title, label) + 12)
-	u.Text(area, note.At(paint.End), about)
+	u.Text(area, note.At(paint.End).Elided(), about)
 	return pressed
 }
 

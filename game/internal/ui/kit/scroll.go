@@ -46,3 +46,19 @@ func (u *UI) Scroll(area paint.Rect, content func(box *paint.Rect)) {
 
 // ScrollToTop starts the page's content from its top again.
 func (u *UI) ScrollToTop() { delete(u.scrolls, u.page) }
+
+// Columns lays out some parts side by side, as many as fit at a least width, and
+// the rest below them. It cuts the room of all off the top of box.
+func (u *UI) Columns(box *paint.Rect, leastWidth float64, parts int, part func(i int, column *paint.Rect)) {
+	const gap = 16
+	across := min(max(int((box.W+gap)/(leastWidth+gap)), 1), parts)
+	for first := 0; first < parts; first += across {
+		tallest := 0.0
+		for i := first; i < min(first+across, parts); i++ {
+			column := box.Column(i-first, across, gap)
+			part(i, &column)
+			tallest = max(tallest, box.H-column.H)
+		}
+		box.CutTop(tallest)
+	}
+}

@@ -36,7 +36,7 @@ func (u *UI) Row(box *paint.Rect) paint.Rect {
 // Footer cuts a row for buttons off the bottom of box.
 func (u *UI) Footer(box *paint.Rect) paint.Rect {
 	if u.Touch {
-		return box.CutBottom(FingerSize + 2*Gap).Inset(0, Gap).Moved(0, 2)
+		return box.CutBottom(FingerSize+2*Gap).Inset(0, Gap).Moved(0, 2)
 	}
 	row := box.CutBottom(RowHeight + 6)
 	box.CutBottom(2 * Gap)

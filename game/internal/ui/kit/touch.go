@@ -82,6 +82,9 @@ func (g *gesture) moveTo(at paint.Point) {
 	g.at = at
 }
 
+// IgnoreFinger makes a finger that is on the screen now do nothing in the menus.
+func (u *UI) IgnoreFinger() { u.finger = gesture{} }
+
 // ScrollTravel is how far the wheel or a finger moves the content of an area up in this frame.
 func (u *UI) ScrollTravel(area paint.Rect, perNotch float64) float64 {
 	switch {

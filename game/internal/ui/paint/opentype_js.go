@@ -14,7 +14,8 @@ import (
 )
 
 // openTypeFont is one of the embedded fonts. Their scripts need no shaping and
-// the browser draws all others, so the page is spared the download of text/v2.
+// the browser draws all others, so the page is spared text/v2, which adds
+// 1.1 MB to a download of 5.9 MB, and 5.1 MB for the browser to compile.
 type openTypeFont struct {
 	*simpleFont
 	file *opentype.Font

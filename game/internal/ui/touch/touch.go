@@ -13,49 +13,14 @@ import (
 
 const (
 	// stickReach is how far the thumb moves for full speed, and stickSlack how far it may rest from the centre.
-	stickReach, stickSlack = 60, 8
+	stickReach, stickSlack = 44, 6
 	// stickShare is the part of the screen's width in which a thumb is the stick.
 	stickShare = 0.4
 	// lookGain is the mouse counts that a thumb is worth for each unit of the canvas.
-	lookGain = 4
+	lookGain = 6
 	// fingerSlack is how far outside a button a finger still hits it.
-	fingerSlack = 10
+	fingerSlack = 4
 )
-
-// menu stands for the way to the menu, which is not an action.
-const menu = input.Actions
-
-type button struct {
-	action input.Action
-	label  string
-	// x and y are from the left and top, or if negative from the right and bottom.
-	x, y, radius float64
-	// aims lets the finger on the button turn the view as well.
-	aims bool
-}
-
-var buttons = [...]button{
-	{input.Fire, "Fire", -190, -190, 54, true},
-	{input.Jump, "Jump", -72, -160, 42, true},
-	{input.NextWeapon, "Gun", -84, -276, 34, false},
-	{menu, "Menu", 48, 48, 30, false},
-	{input.Scores, "Score", 122, 48, 30, false},
-	{input.Chat, "Chat", 196, 48, 30, false},
-}
-
-// Label is the text on an action's button, if it has one.
-func Label(action input.Action) (label string, found bool) {
-	for _, b := range buttons {
-		if b.action == action {
-			return b.label, true
-		}
-	}
-	return "", false
-}
-
-func (b *button) centre(screen paint.Rect) paint.Point {
-	return paint.Pt(math.Mod(b.x+screen.W, screen.W), math.Mod(b.y+screen.H, screen.H))
-}
 
 // A finger keeps the job that it got by where it came down.
 type finger struct {
@@ -67,7 +32,13 @@ type finger struct {
 }
 
 // Controls follows the fingers from frame to frame. The zero value is ready.
-type Controls struct{ fingers []finger }
+type Controls struct {
+	// Situation decides which buttons there are. Set it before Apply.
+	Situation
+	fingers []finger
+	// zoomed is switched by taps, because no thumb is free to hold a button.
+	zoomed bool
+}
 
 // Release forgets the fingers, so that one that is still down after a menu does nothing.
 func (c *Controls) Release() { c.fingers = c.fingers[:0] }
@@ -76,8 +47,13 @@ func (c *Controls) Release() { c.fingers = c.fingers[:0] }
 // mouse and the controls that keys gives each action. Scale is the pixels in a unit of screen.
 func (c *Controls) Apply(in *input.State, keys *input.Bindings, screen paint.Rect, scale float64) {
 	c.fingers = slices.DeleteFunc(c.fingers, func(f finger) bool {
-		return !slices.ContainsFunc(in.Touches, func(t input.Touch) bool { return t.ID == f.id })
+		return !slices.ContainsFunc(in.Touches, func(t input.Touch) bool { return t.ID == f.id && !t.New })
 	})
+	hold := func(action input.Action, justPressed bool) {
+		if len(keys[action]) > 0 {
+			in.Hold(keys[action][0], justPressed)
+		}
+	}
 	for _, t := range in.Touches {
 		at := paint.Pt(t.X/scale, t.Y/scale)
 		if t.New {
@@ -89,7 +65,8 @@ func (c *Controls) Apply(in *input.State, keys *input.Bindings, screen paint.Rec
 		}
 		f := &c.fingers[i]
 		if !f.stick && (f.button == nil || f.button.aims) {
-			in.MovedX, in.MovedY = in.MovedX+lookGain*(at.X-f.now.X), in.MovedY+lookGain*(at.Y-f.now.Y)
+			in.MovedX += lookGain * (at.X - f.now.X)
+			in.MovedY += lookGain * (at.Y - f.now.Y)
 		}
 		f.now = at
 		switch {
@@ -98,18 +75,23 @@ func (c *Controls) Apply(in *input.State, keys *input.Bindings, screen paint.Rec
 		case f.button == nil:
 		case f.button.action == menu:
 			in.Hold(input.Escape, t.New)
-		case len(keys[f.button.action]) > 0:
-			in.Hold(keys[f.button.action][0], t.New)
+		case f.button.action == input.Zoom:
+			c.zoomed = c.zoomed != t.New
+		default:
+			hold(f.button.action, t.New)
 		}
+	}
+	if c.zoomed = c.zoomed && c.CanZoom; c.zoomed {
+		hold(input.Zoom, false)
 	}
 }
 
 func (c *Controls) assign(id int, at paint.Point, screen paint.Rect) finger {
 	f := finger{id: id, origin: at, now: at}
-	for i := range buttons {
-		centre := buttons[i].centre(screen)
-		if math.Hypot(at.X-centre.X, at.Y-centre.Y) <= buttons[i].radius+fingerSlack {
-			f.button = &buttons[i]
+	for b := range c.buttons {
+		centre := b.centre(screen)
+		if math.Hypot(at.X-centre.X, at.Y-centre.Y) <= b.radius+fingerSlack {
+			f.button = b
 			return f
 		}
 	}
@@ -135,20 +117,21 @@ func (f *finger) tilt() input.Stick {
 
 // Draw shows the stick and the buttons.
 func (c *Controls) Draw(u *kit.UI) {
-	base, tilt := paint.Pt(150, u.Screen.H-190), input.Stick{}
+	base, tilt := paint.Pt(84, thumbFloor(u.Screen)-104), input.Stick{}
 	if f := c.stick(); f != nil {
 		base, tilt = f.origin, f.tilt()
 	}
 	disc(u, base, stickReach, paint.Ink.Fade(0.25))
-	disc(u, base.Plus(tilt.X*stickReach, tilt.Y*stickReach), 26, paint.White.Fade(0.35))
-	for i := range buttons {
-		b, fill := &buttons[i], paint.Ink.Fade(0.4)
-		if slices.ContainsFunc(c.fingers, func(f finger) bool { return f.button == b }) {
+	disc(u, base.Plus(tilt.X*stickReach, tilt.Y*stickReach), 20, paint.White.Fade(0.35))
+	for b := range c.buttons {
+		fill := paint.Ink.Fade(0.5)
+		held := slices.ContainsFunc(c.fingers, func(f finger) bool { return f.button == b })
+		if held || b.action == input.Yes || b.action == input.Zoom && c.zoomed {
 			fill = paint.Ember.Fade(0.6)
 		}
 		centre := b.centre(u.Screen)
 		disc(u, centre, b.radius, fill)
-		u.Text(centre.Around(2*b.radius, 24), kit.Title.Sized(b.radius/4+6).At(paint.Middle), b.label)
+		u.Text(centre.Around(2*b.radius, 24), kit.Strong.Sized(b.radius/4+7).At(paint.Middle).Shadowed(), b.label)
 	}
 }
 
@@ -159,5 +142,5 @@ func disc(u *kit.UI, centre paint.Point, radius float64, fill paint.Colour) {
 		corners[i] = centre.Plus(radius*cos, radius*sin)
 	}
 	u.Polygon(fill, corners[:]...)
-	u.Ring(centre, radius, 2, paint.White.Fade(0.5))
+	u.Ring(centre, radius, 1.5, paint.White.Fade(0.5))
 }

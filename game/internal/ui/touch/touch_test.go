@@ -24,7 +24,7 @@ func frame(c *Controls, keys *input.Bindings, fingers ...input.Touch) *input.Sta
 func TestTwoThumbsWalkAimAndFireAtOnce(t *testing.T) {
 	var c Controls
 	keys := input.LoadBindings(map[string][]string{"fire": {"F"}})
-	fire := buttons[0].centre(screen)
+	fire := allButtons[0].centre(screen)
 	in := frame(&c, keys, input.Touch{ID: 1, X: 200, Y: 400, New: true}, input.Touch{ID: 2, X: fire.X, Y: fire.Y, New: true})
 	assert.True(t, in.Presses(keys[input.Fire]...))
 	assert.Zero(t, in.Move)
@@ -45,7 +45,7 @@ func TestTwoThumbsWalkAimAndFireAtOnce(t *testing.T) {
 func TestAFingerFromAMenuDoesNothingInTheMatch(t *testing.T) {
 	var c Controls
 	keys := input.LoadBindings(nil)
-	assert.True(t, frame(&c, keys, input.Touch{ID: 1, X: 48, Y: 48, New: true}).Presses(input.Escape))
+	assert.True(t, frame(&c, keys, input.Touch{ID: 1, X: 28, Y: 28, New: true}).Presses(input.Escape))
 	c.Release()
-	assert.Empty(t, frame(&c, keys, input.Touch{ID: 1, X: 48, Y: 48}).Held)
+	assert.Empty(t, frame(&c, keys, input.Touch{ID: 1, X: 28, Y: 28}).Held)
 }

@@ -31,8 +31,9 @@ type Viewport struct {
 	// picture is the part of the frame that the last Draw filled.
 	picture image.Rectangle
 	// direct is set if that was left for Present to paint on the screen, whose bounds were last screen.
-	direct bool
-	screen image.Rectangle
+	direct     bool
+	screen     image.Rectangle
+	brightness brightness
 }
 
 // A set is an arena's picture, built or being built.
@@ -146,6 +147,8 @@ type View struct {
 	FieldOfView int
 	// Percent is the render scale, or 0 to leave it to the frame rate.
 	Percent int
+	// Brightness is in percent. 0 means 100.
+	Brightness int
 	// Seconds is how long the last frame took.
 	Seconds float64
 }
@@ -154,6 +157,7 @@ type View struct {
 // painting to Present, and only touches the frame so that Ebitengine shows it.
 func (s *Viewport) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 	size := frame.Bounds().Size()
+	s.brightness.percent = v.Brightness
 	if s.shown == nil {
 		s.picture = image.Rectangle{}
 		// Ebitengine shows nothing new unless the frame was drawn on.
@@ -184,6 +188,7 @@ func (s *Viewport) Present(screen ebiten.FinalScreen, frame *ebiten.Image) {
 	if s.picture.Empty() {
 		return
 	}
+	defer s.brightness.apply(screen)
 	if s.direct {
 		s.shown.renderer.PaintScreen(screen)
 		return

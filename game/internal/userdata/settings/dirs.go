@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Dirs are one user's folders. None needs to exist yet. A folder is "" when
@@ -81,5 +83,6 @@ func replaceFile(path string, data []byte) error {
 	if err := tmp.Close(); err != nil {
 		return err
 	}
-	return os.Rename(tmp.Name(), path)
+	// On Windows this tries again for a moment, while a virus scanner holds the file.
+	return robustio.Rename(tmp.Name(), path)
 }

@@ -25,6 +25,7 @@ const (
 	MinRenderScale, MaxRenderScale     = 25, 100
 	MinFrameCap, MaxFrameCap           = 50, 1000
 	MinHUDScale, MaxHUDScale           = 50, 100
+	MinBrightness, MaxBrightness       = 70, 160
 	MinCrosshairSize, MaxCrosshairSize = 50, 300
 )
 
@@ -34,6 +35,10 @@ type Settings struct {
 	Name    string `json:"name"`
 	// AskName is set from the first start until the player has been asked for a name.
 	AskName bool `json:"ask_name"`
+	// FirstMatch is set from the first start until the player has been in a match.
+	FirstMatch bool `json:"first_match"`
+	// KnownItems are the items that have been named to the player.
+	KnownItems []string `json:"known_items"`
 	// Colour is an index into the players' paints.
 	Colour int `json:"colour"`
 	// Secret lets a server recognise this player on their return.
@@ -44,6 +49,8 @@ type Settings struct {
 	// ZoomSensitivity multiplies both while zoomed.
 	ZoomSensitivity float64 `json:"zoom_sensitivity"`
 	Invert          bool    `json:"invert"`
+	// AimAssist helps on a touch screen and a gamepad.
+	AimAssist bool `json:"aim_assist"`
 	// Keys holds the controls of each action that the player has bound anew.
 	Keys map[string][]string `json:"keys"`
 
@@ -56,9 +63,12 @@ type Settings struct {
 	VSync       bool `json:"vsync"`
 	// MaxFPS is the most frames a second, or 0 for no limit.
 	MaxFPS int `json:"max_fps"`
+	// Brightness is the arena's, in percent.
+	Brightness int `json:"brightness"`
 	Look
-	// Volume is in percent.
-	Volume int `json:"volume"`
+	// Volume is in percent, and MusicVolume in percent of that.
+	Volume      int `json:"volume"`
+	MusicVolume int `json:"music_volume"`
 
 	// LastAddress is what was last joined by address.
 	LastAddress string `json:"last_address"`
@@ -94,6 +104,7 @@ func Defaults() Settings {
 	s := Settings{
 		Keys: map[string][]string{}, Version: version, Name: loginName(), Secret: newSecret(),
 		Sensitivity: 2.5, StickSensitivity: 2.5, ZoomSensitivity: 1, FieldOfView: 100, Volume: 70, VSync: true, Look: DefaultLook,
+		AimAssist: true, Brightness: 100, MusicVolume: 60,
 	}
 	// Friends who never open the settings should still look different.
 	s.Colour = int(s.Secret[0] % 8)
@@ -124,6 +135,8 @@ func (s *Settings) clamp() {
 	s.ZoomSensitivity = min(max(s.ZoomSensitivity, MinSensitivity), MaxZoomSensitivity)
 	s.FieldOfView = min(max(s.FieldOfView, MinFieldOfView), MaxFieldOfView)
 	s.Volume = min(max(s.Volume, 0), 100)
+	s.MusicVolume = min(max(s.MusicVolume, 0), 100)
+	s.Brightness = min(max(s.Brightness, MinBrightness), MaxBrightness)
 	s.HUDScale = min(max(s.HUDScale, MinHUDScale), MaxHUDScale)
 	s.Size = min(max(s.Size, MinCrosshairSize), MaxCrosshairSize)
 	if s.MaxFPS != 0 {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 func readLimited(path string) ([]byte, error) {
@@ -26,7 +28,7 @@ func setAside(path string) (string, error) {
 		return "", err
 	}
 	aside.Close()
-	if err := os.Rename(path, aside.Name()); err != nil {
+	if err := robustio.Rename(path, aside.Name()); err != nil {
 		os.Remove(aside.Name())
 		return "", err
 	}

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"syscall/js"
 )
@@ -12,8 +11,8 @@ import (
 // storage calls a method of localStorage, which throws where a policy forbids it or it is full.
 func storage(method string, args ...any) (result js.Value, err error) {
 	defer func() {
-		if thrown := recover(); thrown != nil {
-			err = fmt.Errorf("this browser lets the page store nothing (%v)", thrown)
+		if recover() != nil {
+			err = errNoStorage
 		}
 	}()
 	// Reflect.get turns the exception of a forbidden property into a panic, which a plain Get does not.

@@ -13,6 +13,9 @@ import (
 // maxFileSize is far above the kilobyte that the game writes.
 const maxFileSize = 1 << 20
 
+// errNoStorage makes every start a first one.
+var errNoStorage = errors.New("this browser lets the page store nothing")
+
 // Store is the settings together with their file. Change the fields, then Save.
 type Store struct {
 	Settings
@@ -37,10 +40,11 @@ func Open(dir string) (*Store, error) {
 	s.path = filepath.Join(dir, "settings.json")
 	data, err := readLimited(s.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		s.AskName = true
+		s.AskName, s.FirstMatch = true, true
 		return s, s.Save()
 	}
 	if err != nil {
+		s.AskName = errors.Is(err, errNoStorage)
 		return s, s.giveUp(err)
 	}
 	madeSecret, damage := s.decode(data)

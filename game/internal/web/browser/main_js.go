@@ -51,10 +51,11 @@ func run() error {
 		},
 		Page: ui.WebPage{
 			ServerName: settings.ServerName, Locked: settings.Locked, Touch: page.Get("touch").Bool(), Carried: carriedIdentity(),
-			Host:    &host{first: settings.Address},
-			OnJoin:  func(password string) { page.Call("rememberPassword", password) },
-			Loading: func(doing string, progress float64) { page.Call("loading", doing, progress) },
-			Shown:   sync.OnceFunc(func() { page.Call("shown") }),
+			Fullscreen: page.Get("fullscreen").Bool(), PointerLock: page.Get("pointerLock").Bool(),
+			Host:       &host{first: settings.Address},
+			OnPassword: func(password string) { page.Call("rememberPassword", password) },
+			Loading:    func(doing string, progress float64) { page.Call("loading", doing, progress) },
+			Shown:      sync.OnceFunc(func() { page.Call("shown") }),
 			OnClosing: func(leave func()) {
 				js.Global().Call("addEventListener", "pagehide", js.FuncOf(func(js.Value, []js.Value) any {
 					go leave()

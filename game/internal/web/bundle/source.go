@@ -60,7 +60,7 @@ func ReadSource(module fs.FS) (*Source, error) {
 // unused reports whether a file or folder has no part in a build, by its name.
 func unused(name string) bool {
 	hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
-	return hidden || name == "testdata" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, extension)
+	return hidden || name == "testdata" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, extension) || strings.HasSuffix(name, ".notices")
 }
 
 // Prebuilt is the file of the module in which a release has the build of this

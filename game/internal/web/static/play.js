@@ -45,27 +45,18 @@ async function showProgress(response) {
   }
 }
 
-// A browser may forbid storage, and then a tab remembers nothing.
-function remembered(key, value) {
-  try {
-    if (value !== undefined) sessionStorage.setItem(key, value);
-    return sessionStorage.getItem(key) ?? "";
-  } catch {
-    return value ?? "";
-  }
-}
-
 // After a change of host this page's server may be gone, so a reload goes to the new host's page.
-// The fragment, which is never sent, carries the player's identity there.
+// The fragment, which is never sent, carries the player's identity and the password there.
 let movedTo = "";
 
 function reload() {
-  location.assign(movedTo);
+  if (!movedTo) return location.reload();
+  location.replace(`${movedTo}&${new URLSearchParams({ password: lanfall.password })}`);
 }
 
 const query = new URLSearchParams(location.search);
-const carried = new URLSearchParams(location.hash.slice(1)).get("secret");
-if (carried) history.replaceState(null, "", location.pathname + location.search);
+const carried = new URLSearchParams(location.hash.slice(1));
+if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 
 const prefetched = new Map();
 
@@ -75,10 +66,15 @@ window.lanfall = {
   name: query.get("name") ?? "",
   spectate: query.has("spectate"),
   replay: query.get("replay") ?? "",
-  secret: remembered("secret", carried ?? undefined),
-  password: settings.locked ? remembered("password") : "",
+  secret: stored("sessionStorage", "secret", carried.get("secret") ?? undefined),
+  password: "",
   touch: matchMedia("(pointer: coarse)").matches,
-  rememberPassword: (password) => remembered("password", password),
+  // An iPhone has neither, and an iPad no pointer lock. Ebitengine would call them regardless.
+  fullscreen: Boolean(document.fullscreenEnabled),
+  pointerLock: Boolean(requestPointerLock),
+  rememberPassword(password) {
+    if (settings.locked || password) lanfall.password = storedPassword(password);
+  },
   // fetch calls done with the bytes, or with the reason as a string.
   fetch(url, done) {
     const pending = prefetched.get(url) ?? bytes(url);
@@ -114,15 +110,13 @@ addEventListener("keydown", (event) => {
 }, true);
 
 // The game has left the match by the time that the page is put away, so one that is brought back starts afresh.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => event.persisted && reload());
 
-// Ebitengine leaves multisampling and a depth buffer on, though the game uses neither.
-// Without a graphics card they would take most of each frame.
-const getContext = HTMLCanvasElement.prototype.getContext;
-HTMLCanvasElement.prototype.getContext = function (kind, options) {
-  const plain = { antialias: false, depth: false, stencil: false, alpha: false, powerPreference: "high-performance" };
-  return getContext.call(this, kind, kind === "webgl2" ? { ...options, ...plain } : options);
-};
+// Ebitengine would reload this page's own address.
+addEventListener("webglcontextlost", (event) => {
+  event.stopPropagation();
+  reload();
+}, true);
 
 // warmUp has the browser start its shader compiler and its sound during the download.
 // The game would otherwise wait for each in turn.
@@ -152,6 +146,8 @@ async function start() {
   if (!probe) return fail(noWebGL);
   warmUp(probe);
 
+  loading.catch(() => {}); // it is reported below, after the password
+  if (settings.locked) lanfall.password = await unlock(carried.get("password"));
   const { instance } = await loading;
   // These come while the game starts, so that until now it has had the network to itself.
   for (const url of settings.prefetch ?? []) {

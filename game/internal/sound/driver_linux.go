@@ -1,9 +1,13 @@
 package sound
 
-import "github.com/ebitengine/purego"
+import (
+	"context"
 
-// quietDriver stops ALSA from filling the terminal when it finds no device.
-func quietDriver() {
+	"github.com/ebitengine/purego"
+)
+
+// prepareDriver stops ALSA from filling the terminal when it finds no device.
+func prepareDriver(context.Context) {
 	alsa, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY|purego.RTLD_GLOBAL)
 	if err != nil {
 		return

@@ -1,0 +1,7 @@
+//go:build !linux && !windows && !js
+
+package sound
+
+import "context"
+
+func prepareDriver(context.Context) {}

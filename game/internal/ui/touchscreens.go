@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
+	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
+	"github.com/lanfall-game/lanfall/game/internal/ui/touch"
+)
+
+// This file has the screens of a match that are laid out anew for a touch screen. The others only scroll.
+
+// situation decides which buttons lie over the match.
+func (m *match) situation() touch.Situation {
+	me, _ := m.Row(m.Me.Slot)
+	voter := hud.MayVote(&m.Frame.Frame)
+	return touch.Situation{
+		Watching:    m.Watching.Active,
+		CanZoom:     m.Me.Status == entities.Alive && sim.Specs[m.Me.Weapon].Zoom > 0,
+		CanGetReady: m.Party.ReadyUp && voter && !me.Ready,
+		CanVote:     m.Party.Poll.Subject != "" && voter,
+	}
+}
+
+// scoresPage is the scoreboard for a player who has no key to hold.
+type scoresPage struct{}
+
+func (scoresPage) show(a *app) {
+	a.Page("scores", "Back")
+	area := a.Panel("Scores", 660, 524)
+	footer := a.Footer(&area)
+	a.Scroll(area, func(box *paint.Rect) { a.match.board().List(&a.UI, box) })
+	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
+		a.pop()
+	}
+	footer = footer.Inset(8, 2)
+	a.Paragraph(&footer, kit.Note.At(paint.End).Elided(), hud.MatchTitle(&a.match.Frame.Frame))
+}
+
+// buttonGrid cuts rows of buttons off the top of box. It returns what the pressed one does, or else a function that does nothing.
+func (a *app) buttonGrid(box *paint.Rect, buttons []partyButton) (press func()) {
+	press = func() {}
+	columns := max(int(box.W/165), 1)
+	for some := range slices.Chunk(buttons, columns) {
+		row := a.Row(box)
+		for i, button := range some {
+			if a.Button(row.Column(i, columns, 2), button.label) {
+				press = button.press
+			}
+		}
+	}
+	return press
+}
+
+func (m *match) showTouchMenu(a *app) {
+	area := a.Panel("Menu", 660, 400)
+	footer := a.Footer(&area)
+	var press func()
+	a.Scroll(area, func(box *paint.Rect) {
+		a.Text(box.CutTop(22), kit.Note.Elided(), hud.MatchTitle(&m.Frame.Frame)+". It goes on.")
+		press = a.buttonGrid(box, append(m.menuEntries(a), m.partyButtons(a)...))
+	})
+	if a.Button(footer.CutLeft(130), "Leave") {
+		press = func() { m.askToLeave(a) }
+	}
+	if a.Primary(footer.CutRight(190), "Resume") || a.Back() || a.In.Presses(input.PadStart) {
+		press = a.pop
+	}
+	press()
+}
+
+func (m *match) showTouchEnd(a *app) {
+	a.Page("end", "")
+	word, outcome := hud.Verdict(&m.Standings)
+	area := a.Panel(word, 660, 524)
+	footer := a.Footer(&area)
+	next := "Next match in " + hud.Clock(m.Left)
+	if m.Party.Paused {
+		next = "Paused by the host"
+	} else if m.Party.ReadyUp && m.Left == 0 {
+		next = "Waiting for the others"
+	}
+	a.Text(paint.Box(area.X, area.Y-32, area.W, 30), kit.Note.At(paint.End), next)
+	// A thumb that is still firing must not vote.
+	if a.Now-m.overAt < voteGuard {
+		a.IgnoreFinger()
+	}
+	a.Scroll(area, func(box *paint.Rect) {
+		a.Text(box.CutTop(24), kit.Strong.Sized(17).In(paint.Ember).Elided(), outcome)
+		hud.Messages(&a.UI, box.CutTop(hud.MessagesHeight(&a.UI, box.W, m.Messages, 2)), m.Messages, false)
+		m.showTouchBallot(a, box)
+		m.showTouchResult(a, box)
+	})
+
+	buttons := []partyButton{{label: "Menu", press: a.openMatchMenu}, {label: "Chat", press: func() { a.push(new(chatPage)) }}}
+	if situation := m.situation(); situation.CanGetReady {
+		buttons = append(buttons, partyButton{label: "Ready", press: func() { m.link.Say("/ready", false) }})
+	} else if result := m.Party.Result; result != nil && result.Replay != "" {
+		buttons = append(buttons, partyButton{label: "Replay", press: func() { a.watchMatch(uint64(result.ID)) }})
+	}
+	for i, button := range buttons {
+		if a.Button(footer.Column(i, 3, 2), button.label) {
+			button.press()
+		}
+	}
+}
+
+func (m *match) showTouchBallot(a *app, box *paint.Rect) {
+	if len(m.Ballot) == 0 {
+		return
+	}
+	a.Section(box, "Vote for the next arena")
+	columns := min(len(m.Ballot), int(box.W/140))
+	var row paint.Rect
+	for i, choice := range m.Ballot {
+		if i%columns == 0 {
+			row = a.Row(box)
+		}
+		m.ballotButton(a, row.Column(i%columns, columns, 4), i, choice)
+	}
+}
+
+func (m *match) showTouchResult(a *app, box *paint.Rect) {
+	view, result := a.resultsView(), m.Party.Result
+	if result == nil {
+		m.board().List(&a.UI, box)
+		return
+	}
+	view.ListMatch(&a.UI, box, result)
+	view.ListStandings(&a.UI, box, "The evening", m.party.totals.of(m.Party.Evening))
+}
+
+// showTouchNetwork leaves out the lessons and the cards, which need a keyboard and a larger screen.
+func (m *match) showTouchNetwork(a *app) {
+	area := a.Panel("Network", 560, 524)
+	footer := a.Footer(&area)
+	a.Scroll(area, func(box *paint.Rect) {
+		m.showLink(a, box.CutTop(380))
+		m.showSwitches(a, box.CutTop(400))
+	})
+	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
+		a.pop()
+	}
+}
