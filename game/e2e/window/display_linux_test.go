@@ -31,6 +31,12 @@ func newDisplay(t testing.TB, size image.Point) *display {
 	return &display{t: t, size: size, folder: folder, env: append(rig.Home(folder), rig.Display(t, size, folder))}
 }
 
+// offline runs the game in a network namespace, because its main menu broadcasts to find matches.
+func offline(t testing.TB, game string, args ...string) *exec.Cmd {
+	t.Helper()
+	return rig.LAN(t, 1)[0].Command(game, args...)
+}
+
 // start runs a program on the display, in the home folder.
 func (d *display) start(cmd *exec.Cmd) {
 	d.t.Helper()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"image"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -55,7 +54,7 @@ func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "config.txt"), []byte("BOTS = 0\n"), 0o600))
 
 	var stdout, stderr bytes.Buffer
-	game := exec.Command(executable, "-size", "640x360")
+	game := offline(t, executable, "-size", "640x360")
 	game.Stdout, game.Stderr = &stdout, &stderr
 	d.start(game)
 	d.until("the question for a name", func() bool { return !d.picture().span(image.Rectangle{Max: d.size}, ember).Empty() })

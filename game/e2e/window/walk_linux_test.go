@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -35,10 +34,7 @@ func (d *display) open(p plan) *walker {
 	require.NoError(d.t, err)
 	self, err := os.Executable()
 	require.NoError(d.t, err)
-	game := exec.Command(self)
-	if p.Party {
-		game = rig.LAN(d.t, 1)[0].Command(self)
-	}
+	game := offline(d.t, self)
 	game.Env, game.Stderr = []string{windowEnv + "=" + string(text)}, os.Stderr
 	out, err := game.StdoutPipe()
 	require.NoError(d.t, err)
