@@ -41,6 +41,8 @@ type driver struct {
 	t    *testing.T
 	dirs settings.Dirs
 	size image.Point
+	// touching makes the player use a touch screen.
+	touching bool
 }
 
 // drive is a player who has started the game before.
@@ -80,6 +82,7 @@ func playing(t *testing.T) *driver {
 
 func (d *driver) frame(in input.State) {
 	d.t.Helper()
+	in.Touching, in.Density = d.touching, 1
 	d.advance(&in, d.Now+0.02)
 	d.look("a frame")
 	d.presented()

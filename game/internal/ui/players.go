@@ -41,7 +41,7 @@ func (p *playersPage) show(a *app) {
 			width = 58
 		}
 		for _, text := range slices.Backward(figures) {
-			a.Text(row.CutRight(width), style.At(paint.End), text)
+			a.Text(row.CutRight(width), style.At(paint.End).Elided(), text)
 		}
 		a.Text(row, nameStyle.Elided(), name)
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/client/replays"
 	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -37,6 +39,8 @@ type replayPage struct {
 	clean, looking bool
 	// scores turns the scoreboard on, or at the end of the match off.
 	scores bool
+	// viewer is the name to follow as soon as that player is in the replay. It is empty once the camera has been set.
+	viewer string
 }
 
 // watch opens a replay, in place of the one being watched if there is one.
@@ -44,7 +48,12 @@ func (a *app) watch(source replays.Source) *replayPage {
 	for a.watching() != nil {
 		a.pop()
 	}
-	p := &replayPage{source: source, opening: startJob(source.Open)}
+	p := &replayPage{source: source, opening: startJob(source.Open), viewer: proto.CleanName(a.name())}
+	if m := a.match; m != nil {
+		// The server may have changed the name, to tell two players apart.
+		me, _ := m.Row(m.Me.Slot)
+		p.viewer = cmp.Or(me.Name, p.viewer)
+	}
 	a.backdrop = nil
 	a.push(p)
 	return p
@@ -131,7 +140,23 @@ func (p *replayPage) advance(a *app) {
 		p.fail(a, p.source.Explain(err))
 	case f.Stage == client.Playing:
 		p.frame = f
+		p.findViewer()
 		a.showAndHear(&p.hud, f)
+	}
+}
+
+// findViewer follows the viewer's own player, unless the viewer has chosen a camera first.
+func (p *replayPage) findViewer() {
+	camera := &p.player.Camera
+	if camera.View != spectate.Automatic {
+		p.viewer = ""
+	}
+	for _, row := range p.frame.Rows {
+		inScene := slices.ContainsFunc(p.frame.Scene.Players, func(robot scene.Player) bool { return robot.ID == row.Slot })
+		if p.viewer != "" && row.Name == p.viewer && !row.Bot && inScene {
+			camera.View, camera.Followed = spectate.Eyes, row.Slot
+			p.player.FollowedOnly = true
+		}
 	}
 }
 
@@ -167,6 +192,8 @@ var (
 	actStepOn         = &replayAction{"One tick on", ".", keys(ebiten.KeyPeriod, input.PadRT), func(p *replayPage) { p.player.Control.Step(1) }}
 	actPreviousMark   = &replayAction{"Previous frag", "Page Up", keys(ebiten.KeyBracketLeft, input.PageUp, input.PadX), func(p *replayPage) { p.player.PreviousMark() }}
 	actNextMark       = &replayAction{"Next frag", "Page Down", keys(ebiten.KeyBracketRight, input.PageDown, input.PadY), func(p *replayPage) { p.player.NextMark() }}
+	actWhoseMarks     = &replayAction{"Step through all frags, or only this player's", "F", keys(ebiten.KeyF), func(p *replayPage) { p.player.FollowedOnly = !p.player.FollowedOnly }}
+	actNextView       = &replayAction{"Next camera", "C", keys(ebiten.KeyC, input.PadStart), func(p *replayPage) { p.player.Camera.View = (p.player.Camera.View + 1) % spectate.Views }}
 	actSlower         = &replayAction{"Slower", "Down", keys(ebiten.KeyArrowDown, input.PadDown), func(p *replayPage) { p.player.ChangeSpeed(-1) }}
 	actFaster         = &replayAction{"Faster", "Up", keys(ebiten.KeyArrowUp, input.PadUp), func(p *replayPage) { p.player.ChangeSpeed(1) }}
 	actPreviousPlayer = &replayAction{"Previous player", "Q", keys(ebiten.KeyQ, input.WheelUp, input.PadLB), func(p *replayPage) { p.player.Camera.Step(-1) }}
@@ -182,12 +209,12 @@ var (
 
 	replayActions = append([]*replayAction{
 		actPause, actStepBack, actStepOn, actPreviousMark, actNextMark, actSlower, actFaster, actPreviousPlayer, actNextPlayer,
+		actWhoseMarks, actNextView,
 		{controls: keys(ebiten.KeyArrowLeft, input.PadLeft), do: func(p *replayPage) { p.jump(-skip) }},
 		{controls: keys(ebiten.KeyArrowRight, input.PadRight), do: func(p *replayPage) { p.jump(skip) }},
 		{controls: keys(ebiten.KeyHome), do: func(p *replayPage) { p.player.Control.Seek(p.player.Replay.Start) }},
 		{controls: keys(ebiten.KeyEnd), do: func(p *replayPage) { p.player.Control.Seek(p.player.Replay.Length) }},
 		{controls: keys(ebiten.KeyH), do: func(p *replayPage) { p.clean = !p.clean }},
-		{controls: keys(ebiten.KeyC, input.PadStart), do: func(p *replayPage) { p.player.Camera.View = (p.player.Camera.View + 1) % spectate.Views }},
 	}, actViews[:]...)
 )
 
@@ -232,12 +259,16 @@ func (p *replayPage) show(a *app) {
 	scores := a.In.Holds(a.keys[input.Scores]...) || p.scores != over && !p.clean
 	screen := a.Screen
 	switch {
+	case scores && a.Touch:
+		a.Screen.H -= replayBarHeight(a)
+		a.Scroll(a.Panel("Scores", 660, 524), func(box *paint.Rect) { hud.Board{Frame: f}.List(&a.UI, box) })
+		a.Screen = screen
 	case scores:
-		a.Screen.H -= replayBarHeight
+		a.Screen.H -= replayBarHeight(a)
 		hud.Board{Frame: f}.Draw(&a.UI)
 		a.Screen = screen
 	case !p.clean:
-		p.hud.DrawReplay(&a.UI, f, hud.View{Project: a.viewport.Projector(a.Screen)}, replayBarHeight)
+		p.hud.DrawReplay(&a.UI, f, hud.View{Project: a.viewport.Projector(a.Screen)}, replayBarHeight(a))
 	}
 	left := !p.clean && p.bar.show(a, p, scores)
 	if back := a.Back(); back && p.clean {

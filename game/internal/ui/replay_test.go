@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
 func keptReplay(t *testing.T) []byte {
@@ -66,6 +68,43 @@ func TestADroppedReplayIsSteeredByKeysAndPointer(t *testing.T) {
 
 	d.drops.take(fstest.MapFS{"x.replay": {Data: keptReplay(t)[:100]}})
 	d.await("x.replay is damaged")
+}
+
+func TestAReplayOpensOnTheViewerAndStepsThroughTheirFrags(t *testing.T) {
+	source := replays.Bytes("kept.replay", keptReplay(t))
+	replay, err := source.Open()
+	require.NoError(t, err)
+	people := slices.DeleteFunc(slices.Clone(replay.Result.Players), func(p results.Player) bool { return p.Bot })
+	viewer := people[0].Name
+	d := drive(t, func(o *Options) { o.Play.Player = viewer })
+	p := d.watch(source)
+	d.await("Own frags")
+	d.press(input.Space)
+	followed, _ := p.frame.Row(p.frame.Watching.Followed.Slot)
+	assert.Equal(t, viewer, followed.Name)
+	d.touching = true
+	for _, d.size = range phones {
+		d.frame(input.State{})
+	}
+	d.touching = false
+
+	// The player with the first frag may be a bot, and is sure to have one.
+	slot := replay.Marks[0].Slot
+	count := func() (marks int) {
+		p.player.Camera.Followed = slot
+		for p.player.Control.Seek(replay.Length); p.player.PreviousMark() && marks <= len(replay.Marks); marks++ {
+			d.frame(input.State{})
+			assert.True(t, !p.player.FollowedOnly || p.player.Camera.Followed == slot)
+			if p.player.Position() == 0 {
+				return marks + 1
+			}
+		}
+		return marks
+	}
+	own := count()
+	d.click("Own frags")
+	assert.Positive(t, own)
+	assert.Less(t, own, count())
 }
 
 func TestReplaysAreListedKeptAndDeleted(t *testing.T) {

@@ -17,7 +17,15 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
 
-const replayBarHeight = 62
+func replayBarHeight(a *app) float64 {
+	switch {
+	case a.Narrow():
+		return 3*kit.FingerSize + 4
+	case a.Touch:
+		return 2*kit.FingerSize + 4
+	}
+	return 62
+}
 
 // A replayBar is the seek bar and the buttons under a replay. It is for the
 // pointer alone: the keys and the gamepad act directly, and need no focus.
@@ -36,68 +44,129 @@ var viewLabels = [spectate.Views]string{spectate.Automatic: "Auto", spectate.Eye
 // show draws the bar and acts on the pointer. It reports whether the player asked to leave.
 func (b *replayBar) show(a *app, p *replayPage, scoresShown bool) (left bool) {
 	screen, player := a.Screen, p.player
-	b.area, b.tip = screen.CutBottom(replayBarHeight), ""
+	b.area, b.tip = screen.CutBottom(replayBarHeight(a)), ""
 	a.Fill(b.area, paint.Ink.Fade(0.88))
-	box := b.area.Inset(16, 4)
-	b.showTimeline(a, player, box.CutTop(26))
-
-	row := box.Inset(0, 1)
-	button := func(area paint.Rect, action *replayAction, on bool) paint.Colour {
-		ink, pressed := b.button(a, area, action.name, action.key, on)
-		if pressed {
-			action.do(p)
-		}
-		return ink
+	buttons := replayButtons{b, a, p}
+	if a.Touch {
+		box := b.area.Inset(8, 2)
+		b.showTimeline(a, player, box.CutTop(kit.FingerSize))
+		left = buttons.showForTouch(box, scoresShown)
+	} else {
+		box := b.area.Inset(16, 4)
+		b.showTimeline(a, player, box.CutTop(26))
+		left = buttons.show(box.Inset(0, 1), scoresShown)
 	}
-	icon := func(area paint.Rect, action *replayAction, picture paint.Icon) {
-		a.Icon(picture, area.Centre(), 12, button(area, action, false))
-	}
-	word := func(area paint.Rect, action *replayAction, label string, on bool) {
-		a.Text(area, kit.Strong.Sized(13).In(button(area, action, on)).At(paint.Middle), label)
-	}
-	playOrPause := paint.Pause
-	if player.Control.Paused || player.AtEnd() {
-		playOrPause = paint.Play
-	}
-	icon(row.CutLeft(34), actPreviousMark, paint.SkipBack)
-	icon(row.CutLeft(34), actStepBack, paint.StepBack)
-	icon(row.CutLeft(46), actPause, playOrPause)
-	icon(row.CutLeft(34), actStepOn, paint.StepOn)
-	icon(row.CutLeft(34), actNextMark, paint.SkipOn)
-	row.CutLeft(10)
-	icon(row.CutLeft(26), actSlower, paint.Minus)
-	a.Text(row.CutLeft(50), kit.Strong.Sized(14).At(paint.Middle), strconv.FormatFloat(player.Control.Speed, 'f', -1, 64)+"×")
-	icon(row.CutLeft(26), actFaster, paint.Plus)
-
-	leave := row.CutRight(62)
-	ink, left := b.button(a, leave, "Leave the replay", "Esc", false)
-	a.Text(leave, kit.Strong.Sized(13).In(ink).At(paint.Middle), "Leave")
-	word(row.CutRight(66), actScores, "Scores", scoresShown)
-	row.CutRight(10)
-	views := row.CutRight(4 * 54)
-	for view, label := range viewLabels {
-		word(views.CutLeft(54), actViews[view], label, player.Camera.View == spectate.View(view))
-	}
-	who := row.Centre().Around(min(row.W-20, 250), row.H)
-	icon(who.CutLeft(26), actPreviousPlayer, paint.Left)
-	icon(who.CutRight(26), actNextPlayer, paint.Right)
-	name, tint := "Nobody followed", paint.Mist
-	if followed, ok := p.frame.Row(p.frame.Watching.Followed.Slot); ok {
-		name, tint = followed.Name, paint.From(followed.Colour).Mix(paint.White, 0.3)
-	}
-	a.Text(who.Inset(4, 0), kit.Strong.Sized(14).In(tint).At(paint.Middle).Elided(), name)
 	b.showTip(a, p)
 	return left
 }
 
+// replayButtons draws the bar's buttons for one frame.
+type replayButtons struct {
+	bar  *replayBar
+	app  *app
+	page *replayPage
+}
+
+func (b replayButtons) show(row paint.Rect, scoresShown bool) (left bool) {
+	player := b.page.player
+	b.icon(row.CutLeft(34), actStepBack, paint.StepBack)
+	b.playOrPause(row.CutLeft(46))
+	b.icon(row.CutLeft(34), actStepOn, paint.StepOn)
+	row.CutLeft(8)
+	b.marks(row.CutLeft(146), 32)
+	row.CutLeft(8)
+	b.icon(row.CutLeft(26), actSlower, paint.Minus)
+	b.app.Text(row.CutLeft(46), kit.Strong.Sized(14).At(paint.Middle), strconv.FormatFloat(player.Control.Speed, 'f', -1, 64)+"×")
+	b.icon(row.CutLeft(26), actFaster, paint.Plus)
+
+	left = b.leave(row.CutRight(58))
+	b.word(row.CutRight(62), actScores, "Scores", scoresShown)
+	row.CutRight(8)
+	views := row.CutRight(4 * 52)
+	for view, label := range viewLabels {
+		b.word(views.CutLeft(52), actViews[view], label, player.Camera.View == spectate.View(view))
+	}
+	b.followed(row.Centre().Around(min(row.W-16, 250), row.H), 26)
+	return left
+}
+
+// showForTouch leaves out single ticks and the speed, to have room for fingers.
+func (b replayButtons) showForTouch(box paint.Rect, scoresShown bool) (left bool) {
+	const finger = kit.FingerSize
+	row := box.CutTop(finger).Inset(0, 1)
+	b.playOrPause(row.CutLeft(finger))
+	b.marks(row.CutLeft(2*finger+78), finger)
+	left = b.leave(row.CutRight(58))
+	b.word(row.CutRight(60), actScores, "Scores", scoresShown)
+	if b.app.Narrow() {
+		row = box.Inset(0, 1)
+	}
+	b.word(row.CutRight(58), actNextView, viewLabels[b.page.player.Camera.View], false)
+	b.followed(row, finger)
+	return left
+}
+
+func (b replayButtons) action(area paint.Rect, action *replayAction, on bool) (ink paint.Colour) {
+	ink, pressed := b.bar.button(b.app, area, action.name, action.key, on)
+	if pressed {
+		action.do(b.page)
+	}
+	return ink
+}
+
+func (b replayButtons) icon(area paint.Rect, action *replayAction, picture paint.Icon) {
+	b.app.Icon(picture, area.Centre(), 12, b.action(area, action, false))
+}
+
+func (b replayButtons) word(area paint.Rect, action *replayAction, label string, on bool) {
+	b.app.Text(area, kit.Strong.Sized(13).In(b.action(area, action, on)).At(paint.Middle), label)
+}
+
+func (b replayButtons) playOrPause(area paint.Rect) {
+	if player := b.page.player; player.Control.Paused || player.AtEnd() {
+		b.icon(area, actPause, paint.Play)
+	} else {
+		b.icon(area, actPause, paint.Pause)
+	}
+}
+
+// marks steps through the frags, and says whose.
+func (b replayButtons) marks(area paint.Rect, arrowWidth float64) {
+	b.icon(area.CutLeft(arrowWidth), actPreviousMark, paint.SkipBack)
+	b.icon(area.CutRight(arrowWidth), actNextMark, paint.SkipOn)
+	if b.page.player.FollowedOnly {
+		b.word(area, actWhoseMarks, "Own frags", true)
+	} else {
+		b.word(area, actWhoseMarks, "All frags", false)
+	}
+}
+
+func (b replayButtons) followed(area paint.Rect, arrowWidth float64) {
+	b.icon(area.CutLeft(arrowWidth), actPreviousPlayer, paint.Left)
+	b.icon(area.CutRight(arrowWidth), actNextPlayer, paint.Right)
+	name, tint := "Nobody followed", paint.Mist
+	if followed, ok := b.page.frame.Row(b.page.frame.Watching.Followed.Slot); ok {
+		name, tint = followed.Name, paint.From(followed.Colour).Mix(paint.White, 0.3)
+	}
+	b.app.Text(area.Inset(4, 0), kit.Strong.Sized(14).In(tint).At(paint.Middle).Elided(), name)
+}
+
+func (b replayButtons) leave(area paint.Rect) bool {
+	ink, pressed := b.bar.button(b.app, area, "Leave the replay", "Esc", false)
+	b.app.Text(area, kit.Strong.Sized(13).In(ink).At(paint.Middle), "Leave")
+	return pressed
+}
+
 // button draws a button's ground, and returns the colour for what is on it and whether it was pressed.
 func (b *replayBar) button(a *app, area paint.Rect, tip, key string, on bool) (ink paint.Colour, pressed bool) {
-	over := area.Holds(a.pointer()) && !b.dragging
+	over := area.Holds(a.pointer()) && !b.dragging && (!a.Touch || a.In.Holds(input.MouseLeft))
 	fill, ink := paint.Slate, paint.White
 	switch {
 	case over:
 		fill, ink = paint.Ember, paint.Ink
-		b.tip, b.tipKey, b.tipX = tip, key, area.Centre().X
+		if !a.Touch {
+			b.tip, b.tipKey, b.tipX = tip, key, area.Centre().X
+		}
 	case on:
 		fill, ink = paint.Aqua, paint.Ink
 	}
@@ -120,7 +189,7 @@ func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect)
 	r := player.Replay
 	a.Text(row.CutLeft(56), kit.Strong.Sized(14).Elided(), playClock(r, player.Position()))
 	a.Text(row.CutRight(56), kit.Note.Sized(14).At(paint.End).Elided(), playClock(r, r.Length))
-	track := paint.Box(row.X, row.Y+14, row.W, 5)
+	track := paint.Box(row.X, row.Centre().Y+1, row.W, 5)
 	// A long wait for the players gets at most a tenth of the bar.
 	warmUp := min(float64(r.Start)/float64(max(r.Length, 1)), 0.1)
 	xOf := func(at time.Duration) float64 {
@@ -143,7 +212,7 @@ func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect)
 	a.Slab(paint.Pt(xOf(player.Position()), track.Centre().Y).Around(6, 13), paint.White)
 
 	pointer := a.pointer()
-	over, near := row.Inset(-6, 0).Holds(pointer), -1
+	over, near := row.Inset(-6, 0).Holds(pointer) && (!a.Touch || a.In.Holds(input.MouseLeft)), -1
 	if over && !b.dragging && pointer.Y < track.Y-1 {
 		near = nearestMark(r.Marks, pointer.X, xOf)
 	}
@@ -211,7 +280,7 @@ func (b *replayBar) showTip(a *app, p *replayPage) {
 	if b.tipKey != "" {
 		keyRoom = max(a.Width(style, b.tipKey)+12, 21) + 8
 	}
-	width := min(a.Width(style, b.tip)+keyRoom+20, 620)
+	width := min(a.Width(style, b.tip)+keyRoom+20, 620, a.Screen.W-12)
 	box := paint.Box(min(max(b.tipX-width/2, 6), a.Screen.W-width-6), b.area.Y-29, width, 26)
 	a.Overlay()
 	a.Plate(box, 6, paint.Ink)

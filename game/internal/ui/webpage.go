@@ -169,7 +169,7 @@ func showPageTitle(a *app) {
 
 // showTouchTitle makes the first entry the main button.
 func showTouchTitle(a *app, entries []partyButton) {
-	box := a.Panel("Lanfall", 560, 260)
+	box := a.Panel("Lanfall", 560, 300)
 	footer := a.Footer(&box)
 	a.identity(a.Row(&box), a.Row(&box))
 	press := a.buttonGrid(&box, entries[1:])

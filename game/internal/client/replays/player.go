@@ -22,6 +22,8 @@ const MarkLead = 2500 * time.Millisecond
 type Player struct {
 	*client.Playback
 	Replay *Replay
+	// FollowedOnly makes NextMark and PreviousMark pass over those of other players than the one followed.
+	FollowedOnly bool
 }
 
 // Play starts a replay at the end of its warm-up. Of the Options only those about arenas count.
@@ -31,7 +33,7 @@ func (r *Replay) Play(opts client.Options) (*Player, error) {
 		return nil, err
 	}
 	playback.Control.Seek(r.Start)
-	return &Player{playback, r}, nil
+	return &Player{Playback: playback, Replay: r}, nil
 }
 
 // Position is the time being shown.
@@ -54,7 +56,7 @@ func (p *Player) ChangeSpeed(steps int) {
 // NextMark goes to just before the next frag or capture, and reports whether there is one.
 func (p *Player) NextMark() bool {
 	// A mark that is about to be shown counts as reached.
-	return p.ShowMark(p.firstMarkAfter(p.Position() + MarkLead + time.Millisecond))
+	return p.showMarkFrom(p.firstMarkAfter(p.Position()+MarkLead+time.Millisecond), 1)
 }
 
 // PreviousMark goes to just before the last frag or capture that has been shown.
@@ -64,7 +66,15 @@ func (p *Player) PreviousMark() bool {
 	if p.Control.Paused {
 		grace = time.Millisecond
 	}
-	return p.ShowMark(p.firstMarkAfter(p.Position()+MarkLead-grace) - 1)
+	return p.showMarkFrom(p.firstMarkAfter(p.Position()+MarkLead-grace)-1, -1)
+}
+
+func (p *Player) showMarkFrom(i, step int) bool {
+	marks := p.Replay.Marks
+	for p.FollowedOnly && i >= 0 && i < len(marks) && marks[i].Slot != p.Camera.Followed {
+		i += step
+	}
+	return p.ShowMark(i)
 }
 
 func (p *Player) firstMarkAfter(at time.Duration) int {

@@ -2,6 +2,7 @@ package hud
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
@@ -34,19 +35,28 @@ func (h *HUD) drawForTouch(u *kit.UI, f *client.Frame) {
 	}
 	drawStanding(u, &f.Standings)
 	if text, tint := h.headline(u.Now, f); text != "" {
-		line := paint.Pt(u.Screen.W/2, 74)
-		wideRibbon(u, line, max(u.Screen.W-2*buttonRoom, 340), tint, text)
+		drawHeadline(u, text, tint)
 	}
 	h.frag.draw(u, u.Screen.Centre().Plus(0, 44), kit.Strong.Sized(16).Elided())
 
 	const top, width = 90, 206
 	if u.Screen.H > u.Screen.W {
-		Messages(u, paint.Box(buttonRoom, top+18, u.Screen.W-2*buttonRoom, 5*feedRow), f.Messages, false)
+		Messages(u, paint.Box(buttonRoom, top+28, u.Screen.W-2*buttonRoom, 5*feedRow), f.Messages, false)
 		ribbon(u, paint.Pt(u.Screen.W/2, 270), paint.Ember, "Turn your phone on its side")
 		return
 	}
 	Messages(u, paint.Box(buttonRoom, top, width, 3*feedRow), f.Messages, false)
 	drawKills(u, paint.Box(u.Screen.W-buttonRoom-width, top, width, 2*killRow), f.Kills)
+}
+
+// drawHeadline takes a second line on an upright screen.
+func drawHeadline(u *kit.UI, text string, tint paint.Colour) {
+	at, width := paint.Pt(u.Screen.W/2, 73), max(u.Screen.W-2*buttonRoom, 340)
+	if lines := u.Wrap(kit.Strong, text, width-24); u.Narrow() && len(lines) > 1 {
+		wideRibbon(u, at, width, tint, lines[0])
+		at, text = at.Plus(0, 22), strings.Join(lines[1:], " ")
+	}
+	wideRibbon(u, at, width, tint, text)
 }
 
 func (h *HUD) drawTouchGauges(u *kit.UI, f *client.Frame, at paint.Point) {
@@ -101,7 +111,10 @@ func (h *HUD) headline(now float64, f *client.Frame) (string, paint.Colour) {
 			return carryingText, TeamTint(flag.Team)
 		}
 	}
-	return watchersPlace(f), paint.Aqua
+	if f.Watching.Active {
+		return watchersPlace(f), paint.Aqua
+	}
+	return "", paint.White
 }
 
 // List draws all scores in one column, which it cuts off the top of a box that scrolls.

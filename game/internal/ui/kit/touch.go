@@ -97,10 +97,13 @@ func (u *UI) ScrollTravel(area paint.Rect, perNotch float64) float64 {
 }
 
 // sheet is Panel on a touch screen. It lies at the top, clear of the on-screen
-// keyboard, and is higher than asked because its rows are.
+// keyboard. A large one grows, since its rows do.
 func (u *UI) sheet(title string, w, h float64) paint.Rect {
+	if h >= 400 {
+		h *= 1.5
+	}
 	w = min(w, u.Screen.W)
-	plate := paint.Box((u.Screen.W-w)/2, 0, w, min(1.5*h, u.Screen.H))
+	plate := paint.Box((u.Screen.W-w)/2, 0, w, min(h+16, u.Screen.H))
 	u.Plate(plate, 10, paint.Ink.Fade(0.94))
 	u.Slab(paint.Box(plate.X+20, plate.Y, 90, 3), paint.Ember)
 	u.Slab(paint.Box(plate.X+114, plate.Y, 22, 3), paint.Aqua)
