@@ -13,6 +13,10 @@ type Score struct {
 	Queued int
 	// Ready is set in a warm-up for a player who is ready, and Eliminated for one who is dead until the next round.
 	Ready, Eliminated bool
+	// Idle is set for a player who watches until they press a key, and Away for one whose connection is lost.
+	Idle, Away bool
+	// Handicap is the percentage that is taken off the damage which the player deals.
+	Handicap uint8
 }
 
 // Scores are sent to everybody, when there is room.
@@ -29,5 +33,8 @@ var Scores = replica.Define(&schema, func(l *replica.Layout, s *Score) {
 		replica.Int(l, &s.Queued, 0, MaxSlots)
 		l.Bool(&s.Ready)
 		l.Bool(&s.Eliminated)
+		l.Bool(&s.Idle)
+		l.Bool(&s.Away)
+		replica.Int(l, &s.Handicap, 0, 100).Typical(0)
 	})
 })

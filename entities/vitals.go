@@ -8,7 +8,7 @@ type Vitals struct {
 	Health uint8
 }
 
-// TeamVitals are sent to team-mates.
+// TeamVitals are sent to team-mates, and a duel's to those who watch it.
 var TeamVitals = replica.Define(&schema, func(l *replica.Layout, v *Vitals) {
 	l.Filtered()
 	slot(l, &v.Slot)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/game/internal/play/swarm"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 func runBots(in *invocation) error {
@@ -17,6 +18,13 @@ func runBots(in *invocation) error {
 	addr, err := opts.Locate(in.ctx, in.argument)
 	if err != nil {
 		return err
+	}
+	if opts.Player != "" {
+		prefs, err := settings.Open(in.dirs.Config)
+		if err != nil {
+			fmt.Fprintln(in.stderr, "lanfall: warning:", err)
+		}
+		opts.Secret = prefs.Secret
 	}
 	in.out.startQueue()
 	opts.OnNews = in.out.news

@@ -8,31 +8,31 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 )
 
-// console takes a dedicated server's commands, one a line.
-type console struct {
+// terminal takes a dedicated server's commands, one a line.
+type terminal struct {
 	run  play.Console
 	out  *printer
 	quit func()
 }
 
 // read runs commands until the input ends, which does not stop the server.
-func (c *console) read(input io.Reader) {
-	lines := bufio.NewReaderSize(input, server.MaxCommand)
+func (c *terminal) read(input io.Reader) {
+	lines := bufio.NewReaderSize(input, console.MaxLine)
 	for {
 		line, tooLong, err := lines.ReadLine()
 		if err != nil {
 			return
 		}
-		var reply server.Reply
+		var reply console.Reply
 		if !tooLong {
 			reply, err = c.run(string(line))
 		}
 		for tooLong {
 			_, tooLong, _ = lines.ReadLine()
-			err = fmt.Errorf("the line was ignored; keep it under %d bytes", server.MaxCommand)
+			err = fmt.Errorf("the line was ignored; keep it under %d bytes", console.MaxLine)
 		}
 		switch {
 		case err != nil:
@@ -46,14 +46,14 @@ func (c *console) read(input io.Reader) {
 }
 
 // reply prints the answer to a command.
-func (p *printer) reply(reply server.Reply) {
+func (p *printer) reply(reply console.Reply) {
 	if reply.Report == nil {
 		p.print(event{Msg: proto.Info, Text: reply.Text}, reply.Text)
 		return
 	}
 	p.print(struct {
 		event
-		*server.Report
+		*console.Report
 	}{event{Msg: "status"}, reply.Report}, reply.Text)
 }
 

@@ -19,7 +19,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
@@ -68,7 +68,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	if groups&matchFlags != 0 {
 		set.StringVar(&f.name, "name", "", "the server's `NAME` in other players' lists")
 		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name or a .map file")
-		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, server.ParseMode))
+		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, words.ParseMode))
 		set.BoolVar(&f.instagib, "instagib", false, "only the Lance, which kills with one shot")
 		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up going until the people are ready")
 		set.Func("fill", "keep `N` players, with bots that give way to people", into(&f.fill, number(0, sim.MaxSeats)))
@@ -77,7 +77,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 		set.Func("tick-rate", "`N` ticks a second, from 30 to 128", into(&f.tickRate, number(int(sim.MinRate), int(sim.MaxRate))))
 	}
 	if groups&(matchFlags|swarmFlags) != 0 {
-		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, server.ParseSkill))
+		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, words.ParseSkill))
 	}
 	if groups&portFlag != 0 {
 		set.Func("port", "the match's UDP `PORT`", into(&f.port, number(1, math.MaxUint16)))

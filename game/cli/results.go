@@ -9,21 +9,22 @@ import (
 
 func runResults(in *invocation) error {
 	const everything = -1
-	matches, faults := results.Store{Dir: in.dirs.Results}.Load(everything)
+	folder, faults := results.Store{Dir: in.dirs.Results}.Open(everything)
 	if faults != nil {
 		for line := range strings.Lines(faults.Error()) {
 			fmt.Fprintln(in.stderr, "lanfall: warning:", strings.TrimSpace(line))
 		}
 	}
-	if len(matches) == 0 {
+	if len(folder.Matches) == 0 {
 		fmt.Fprintln(in.stderr, "No match has been saved yet. Finished matches go to", in.dirs.Results)
 		return nil
 	}
-	for _, m := range matches {
+	for _, m := range folder.Matches {
 		in.out.print(m, m.String()+"\n")
 	}
 	if !in.flags.json {
-		in.out.print(nil, results.StandingsText(results.Evening(matches)))
+		evening := folder.Latest()
+		in.out.print(nil, evening.String())
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func runServe(in *invocation) error {
 
 	ctx, quit := context.WithCancel(in.ctx)
 	defer quit()
-	go (&console{hosted.Console(), in.out, quit}).read(input)
+	go (&terminal{hosted.Console(), in.out, quit}).read(input)
 	select {
 	case <-ctx.Done():
 	case <-hosted.Net.Done():

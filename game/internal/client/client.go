@@ -8,6 +8,7 @@ package client
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -34,8 +35,9 @@ type Options struct {
 	// Spectator joins to watch, which takes no player's place.
 	Spectator bool
 	Arenas    Arenas
-	// OnResult, if set, is given each finished match of the evening. It must not block.
-	OnResult func(*results.Match)
+	// OnResult, if set, is given each finished match of the evening, and OnEvening each change to its header. They must not block.
+	OnResult  func(*results.Match)
+	OnEvening func(results.Header)
 	// Pilot, if set, gives the command of each tick in place of Control.
 	Pilot func(*Client) entities.Command
 	// AwaitPrepared keeps the player out of each match until Prepared is called.
@@ -104,7 +106,7 @@ type Client struct {
 	clock      float64
 	framedAt   time.Time
 	matchClock matchClock
-	ballot     []string
+	ballot     []proto.Offer
 	vote       int
 
 	// replaying is set in a Playback, which keeps the clock itself.
@@ -172,6 +174,7 @@ func (c *Client) Update(now time.Time) {
 	case Playing:
 		c.meter.sample(now, c.Net)
 		c.lesson.follow()
+		c.party.update(now)
 	case Ended:
 		if errors.As(c.Err(), &reason) {
 			c.notices.reportParting(reason)
@@ -249,10 +252,7 @@ func (c *Client) handle(ev match.Event) {
 func (c *Client) receive(message wire.Message) {
 	switch msg := message.(type) {
 	case *proto.Ballot:
-		c.ballot = c.ballot[:0]
-		for _, name := range msg.Arenas {
-			c.ballot = append(c.ballot, wire.Clean(name, proto.MaxServerName))
-		}
+		c.ballot = slices.Clone(msg.Offers)
 	case *proto.GameEvent:
 		c.notices.witness(msg)
 	case *proto.Classroom:

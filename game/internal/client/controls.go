@@ -41,6 +41,9 @@ type inputSampler struct {
 
 // Control takes the player's input for one frame.
 func (c *Client) Control(now time.Time, in Controls) {
+	if in != (Controls{}) {
+		c.NoteInput()
+	}
 	c.watcher.control(in)
 	if c.watcher.active {
 		in = Controls{}

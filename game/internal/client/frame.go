@@ -10,6 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -92,10 +93,15 @@ type Row struct {
 	Team           entities.Team
 	Bot, Me        bool
 	Points, Deaths int
-	// Queued, Ready and Eliminated are as in entities.Score.
-	Queued            int
-	Ready, Eliminated bool
-	Ping              time.Duration
+	// Key stays with the player, where a Slot may pass to another.
+	Key  uint64
+	Host bool
+	// These are as in entities.Score.
+	Queued, Handicap              int
+	Ready, Eliminated, Idle, Away bool
+	// Health is known of team-mates, and to a spectator of both duellists.
+	Health int
+	Ping   time.Duration
 	// In and Out are bytes a second as the server counts them. Only a host has them.
 	In, Out float64
 }
@@ -108,9 +114,9 @@ func (s *Standings) Row(slot int) (Row, bool) {
 	return Row{}, false
 }
 
-// Choice is an arena on the ballot.
+// Choice is a match on the ballot.
 type Choice struct {
-	Arena string
+	*proto.Offer
 	Votes int
 }
 
@@ -224,14 +230,15 @@ func (r *round) drawStandings(s *Standings) {
 			s.Rows = append(s.Rows, Row{
 				Slot: slot, Name: m.Name, Colour: c.roster.colour(slot), Team: m.score.Team, Bot: m.Bot, Me: slot == c.roster.me,
 				Points: m.score.Points, Deaths: m.score.Deaths, Ping: time.Duration(m.score.Ping) * time.Millisecond,
-				Queued: m.score.Queued, Ready: m.score.Ready, Eliminated: m.score.Eliminated,
+				Queued: m.score.Queued, Ready: m.score.Ready, Eliminated: m.score.Eliminated, Idle: m.score.Idle, Away: m.score.Away,
+				Key: m.Key, Host: m.Host, Handicap: int(m.score.Handicap), Health: int(r.health[slot]),
 			})
 		}
 	}
 	slices.SortFunc(s.Rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(a.Team/entities.Spectator, b.Team/entities.Spectator), b.Points-a.Points, a.Deaths-b.Deaths, a.Slot-b.Slot)
 	})
-	for i, name := range c.ballot {
-		s.Ballot = append(s.Ballot, Choice{name, state.Votes[i]})
+	for i := range c.ballot {
+		s.Ballot = append(s.Ballot, Choice{&c.ballot[i], state.Votes[i]})
 	}
 }

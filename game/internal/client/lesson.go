@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 )
 
@@ -50,8 +51,9 @@ type lesson struct {
 	// wish is what the server is to be asked, and asked what this connection has been.
 	wish, asked     proto.Study
 	shotAt, sightAt time.Time
-	// ownLink is the player's own choice, while the host's is in force.
-	ownLink netsim.Link
+	// These are the player's own choices, while the host's are in force.
+	ownLink       netsim.Link
+	ownTechniques match.Techniques
 	// fired holds the latest shots, which wait for their reports.
 	fired []firedShot
 }
@@ -98,18 +100,37 @@ func (l *lesson) setRoom(room proto.Classroom) {
 	c, was := l.client, l.shown.Room
 	l.shown.Room = room
 	if room.Shared && !was.Shared {
-		l.ownLink = c.Net.Link()
-		c.Note(fmt.Sprintf("The host has set one link for the room: %d ms of lag, %d ms of jitter and %.0f%% loss.", room.Link.Lag.Milliseconds(), room.Link.Jitter.Milliseconds(), 100*room.Link.Loss))
+		l.ownLink, l.ownTechniques = c.Net.Link(), c.Switches.Techniques
 	}
 	switch {
 	case room.Shared:
 		c.Net.SetLink(room.Link)
+		if c.Net.Server() == nil {
+			l.followHost(was)
+		}
 	case was.Shared:
 		c.Net.SetLink(l.ownLink)
-		c.Note("Your link is your own again.")
+		if c.Net.Server() == nil {
+			c.Switches.Techniques = l.ownTechniques
+			c.Note("Your link is your own again.")
+		}
 	}
-	if room.Practice && !was.Practice && c.Net.Server() == nil {
+	if room.Practice && !was.Practice && !room.Shared && c.Net.Server() == nil {
 		c.Note("The host has turned the bots into targets. Open the network panel to see how your shots are judged.")
+	}
+}
+
+// followHost gives a guest the host's switches. It names the link when that is first shared
+// and with each lesson, and not at each step of a slider.
+func (l *lesson) followHost(was proto.Classroom) {
+	c, room := l.client, l.shown.Room
+	c.Switches.Techniques = room.Techniques
+	var perfect netsim.Link
+	switch {
+	case room.Link == perfect && !was.Shared:
+		c.Note("The host now sets one link for the room.")
+	case room.Link != perfect && (!was.Shared || was.Experiment != room.Experiment):
+		c.Note(fmt.Sprintf("The host has set one link for the room: %d ms of lag, %d ms of jitter and %.0f%% loss.", room.Link.Lag.Milliseconds(), room.Link.Jitter.Milliseconds(), 100*room.Link.Loss))
 	}
 }
 

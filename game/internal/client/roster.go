@@ -15,6 +15,9 @@ type roster struct {
 	entries []rosterEntry
 	// outsider is set for the viewer of a replay, who is a spectator with no slot.
 	outsider bool
+	// While duellistsAlike, the player in the slot repainted is shown in another colour.
+	duellistsAlike bool
+	repainted      int
 }
 
 type rosterEntry struct {
@@ -61,7 +64,22 @@ func (r *roster) colour(slot int) color.RGBA {
 	if entry.score.Team != entities.Free {
 		return scene.TeamColour(entry.score.Team)
 	}
-	return scene.Paints[int(entry.Colour)%len(scene.Paints)].Colour
+	paint := int(entry.Colour)
+	if r.duellistsAlike && slot == r.repainted {
+		paint += len(scene.Paints) / 2
+	}
+	return scene.Paints[paint%len(scene.Paints)].Colour
+}
+
+// tellDuellistsApart gives one of a duel's two another colour if they have chosen the same.
+func (r *roster) tellDuellistsApart() {
+	var paints []int
+	for slot, entry := range r.entries {
+		if entry.present && entry.score.Team == entities.Free {
+			paints, r.repainted = append(paints, int(entry.Colour)%len(scene.Paints)), slot
+		}
+	}
+	r.duellistsAlike = len(paints) == 2 && paints[0] == paints[1]
 }
 
 func (r *roster) myTeam() entities.Team {

@@ -100,6 +100,10 @@ func (r *round) survey() {
 			roster.setScore(entities.Scores.Latest(e))
 		}
 	}
+	roster.duellistsAlike = false
+	if r.rules.Spec().Queue {
+		roster.tellDuellistsApart()
+	}
 }
 
 // Observe fills a bot's view from the newest snapshot, for a Pilot.

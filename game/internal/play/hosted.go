@@ -12,6 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
@@ -34,7 +35,7 @@ type Hosted struct {
 	site    site
 	// letSleep is nil for a solo match.
 	letSleep func()
-	// saver is set on a dedicated server. A host's own player saves the results.
+	// saver is set on a dedicated server. A host shares one with its own player.
 	saver *results.Saver
 	// started is closed once Server is set.
 	started chan struct{}
@@ -51,6 +52,7 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 		h.letSleep = h.stayAwake()
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
+	start.HasAdmin = opts.AdminPassword != ""
 	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
 	h.Server = server.New(net, start)
 	h.serveSite(opts)
@@ -80,29 +82,25 @@ func Serve(opts Options) (*Hosted, error) {
 	if err := opts.prepareToServe(); err != nil {
 		return nil, err
 	}
-	start, warnings, err := opts.startingPoint(false)
+	game, matchOptions := opts.NewGame(), opts.MatchOptions()
+	start, warnings, err := opts.startingPoint(false, matchOptions.Key)
 	if err != nil {
 		return nil, err
 	}
 	onNews := opts.OnNews
 	opts.onWarning = onNews
-	saver, save := opts.newSaver(func(text string) { opts.report(proto.News{Kind: proto.Info, Text: text}) })
+	start.Saver = opts.newSaver(func(text string) { opts.report(proto.News{Kind: proto.Info, Text: text}) })
 	opts.OnNews = func(news proto.News) {
-		if news.Result != nil {
-			save(news.Result)
-			news = withReplay(news, opts.Replays)
-		}
 		if onNews != nil {
-			onNews(news)
+			onNews(withReplay(news, opts.Replays))
 		}
 	}
 	start.Dedicated, start.Reload = true, opts.reloader()
 	var h *Hosted
-	game, matchOptions := opts.NewGame(), opts.MatchOptions()
 	game.Rules = func(net *match.Server) proto.Rules {
 		start.OnQuit = func() { go h.Stop() }
 		h = newHosted(net, opts, start)
-		h.saver = saver
+		h.saver = start.Saver
 		for _, warning := range warnings {
 			net.Defer(func() { opts.report(proto.News{Kind: proto.Info, Text: warning}) })
 		}
@@ -129,10 +127,10 @@ func (o *Options) report(news proto.News) {
 
 // openEntry opens an entry of the rotation.
 func (o *Options) openEntry(entry string) (*arena.Arena, entities.Mode, error) {
-	name, mode := server.SplitEntry(entry, o.Mode)
+	name, mode := words.SplitEntry(entry, o.Mode)
 	a, err := o.Library.Open(name)
 	if _, word, named := strings.Cut(name, ":"); err != nil && named && !strings.ContainsAny(word, `/\.`) {
-		_, err = server.ParseMode(strings.TrimSpace(word))
+		_, err = words.ParseMode(strings.TrimSpace(word))
 	}
 	return a, mode, err
 }

@@ -134,7 +134,12 @@ func (m *Match) run(ctx context.Context, c *client.Client, opts *Options) {
 			if hosting {
 				n = withReplay(n, opts.Replays)
 			}
-			opts.report(n)
+			if n.Result != nil {
+				// Whoever reads of a result may stop the program at once.
+				m.saver.After(func() { opts.report(n) })
+			} else {
+				opts.report(n)
+			}
 		}
 		// Waking Go is dear in a browser, so there it sleeps until the next tick.
 		if runtime.GOOS != "js" {
@@ -221,6 +226,12 @@ func (m *Match) JoinTeam(team entities.Team) {
 
 // Vote picks an entry of the Frame's Ballot.
 func (m *Match) Vote(choice int) { m.withClient(func(c *client.Client) { c.Vote(choice) }) }
+
+// NoteInput keeps the player from becoming idle, for input that is not among the Controls.
+func (m *Match) NoteInput() { m.withClient((*client.Client).NoteInput) }
+
+// AskCard has an arena described in the Frame's Party.
+func (m *Match) AskCard(name string) { m.withClient(func(c *client.Client) { c.AskCard(name) }) }
 
 // SetSwitches turns the client's latency techniques on and off.
 func (m *Match) SetSwitches(to client.Switches) {

@@ -9,46 +9,60 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
+// mostResultsRead is several evenings of the longest kind.
+const mostResultsRead = 4 * results.MaxEvening
+
 // startingPoint reads what a new server starts from: the first arena, the bans
 // and the evening so far. The warnings are for whoever runs the server.
-func (o *Options) startingPoint(solo bool) (start server.Options, warnings []string, err error) {
+func (o *Options) startingPoint(solo bool, key session.Key) (start server.Options, warnings []string, err error) {
 	start = server.Options{Solo: solo}
 	start.Arena, start.Entry, warnings, err = o.firstArena()
 	if err != nil {
 		return start, nil, err
 	}
-	warn := func(format string, fault error) {
-		if fault != nil {
-			warnings = append(warnings, wire.Clean(fmt.Sprintf(format, fault), 400))
-		}
+	folder, fault := o.Results.Open(mostResultsRead)
+	if fault != nil {
+		warnings = append(warnings, wire.Clean(fmt.Sprintf("Warning: %v.", fault), 400))
 	}
-	saved, fault := o.Results.Load(results.MaxEvening)
-	warn("Warning: %v.", fault)
-	start.Evening = results.Tonight(saved, time.Now(), solo)
+	start.Key = key
+	if last, goesOn := folder.Last(solo, key, time.Now()); goesOn {
+		start.Evening = last
+	} else {
+		start.Earlier = last
+	}
 	if solo {
 		return start, warnings, nil
 	}
-	start.Banned, fault = o.Bans.Load()
-	warn("Warning: no ban is in force, because %v.", fault)
+	// Starting without the bans would let in everybody whom they keep out.
+	if start.Banned, err = o.Bans.Load(); err != nil {
+		return start, nil, err
+	}
 	if o.AdminPassword != "" && o.AdminPassword == o.Password {
 		warnings = append(warnings, "Warning: ADMIN_PASSWORD is the same as PASSWORD, so every player can administer the server.")
 	}
 	return start, warnings, nil
 }
 
-// newSaver returns what saves results in the user's folder, and a function to give them to.
-func (o *Options) newSaver(warn func(text string)) (*results.Saver, func(*results.Match)) {
-	saver := &results.Saver{Store: o.Results, OnError: func(err error) { warn(wire.Clean("Warning: "+err.Error()+".", 400)) }}
-	if o.Results.Dir == "" {
-		return saver, func(*results.Match) {}
+// takingOver is startingPoint for a guest who takes a match over.
+func (o *Options) takingOver(c *client.Client, key session.Key) server.Options {
+	start := server.Options{Arena: c.Arena(), Evening: c.Evening(), Key: key}
+	var err error
+	if start.Banned, err = o.Bans.Load(); err != nil {
+		c.Note("Warning: your own bans are not in force, because " + err.Error() + ".")
 	}
-	return saver, saver.Save
+	return start
+}
+
+// newSaver returns what saves results in the user's folder.
+func (o *Options) newSaver(warn func(text string)) *results.Saver {
+	return &results.Saver{Store: o.Results, OnError: func(err error) { warn(wire.Clean("Warning: "+err.Error()+".", 400)) }}
 }
 
 // reloader returns the Reload of a dedicated server that started with these options.
@@ -76,11 +90,11 @@ func (o *Options) adminKey() session.Key {
 
 // Administer runs one console command on the server at "host[:port]", with the
 // options' AdminPassword, and returns its answer.
-func Administer(ctx context.Context, opts Options, address, command string) (server.Reply, error) {
+func Administer(ctx context.Context, opts Options, address, command string) (console.Reply, error) {
 	return opts.administer(ctx, opts.adminKey(), address, command)
 }
 
-func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (server.Reply, error) {
+func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (console.Reply, error) {
 	opts := match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Timeout: o.Timeout, Port: o.Game}
 	if !CanHost {
 		opts.Socket = o.browserSocket()
@@ -89,21 +103,21 @@ func (o *Options) administer(ctx context.Context, key session.Key, address, comm
 	var reason session.Reason
 	switch {
 	case err == nil:
-		return server.ReadAnswer(answer)
+		return console.ReadAnswer(answer)
 	case errors.As(err, &reason) && reason.Code == session.WrongPassword:
 		err = fmt.Errorf("%w; give the server's ADMIN_PASSWORD, which is not the one that players join with", err)
 	case errors.As(err, &reason) && reason.Code == session.NoAdmin:
 		err = fmt.Errorf("%w on that server; set ADMIN_PASSWORD in its config.txt", err)
 	}
-	return server.Reply{}, err
+	return console.Reply{}, err
 }
 
 // A Console runs a server's commands. It waits for the answer, so call it in the background.
-type Console func(line string) (server.Reply, error)
+type Console func(line string) (console.Reply, error)
 
 // Console returns that of the server which this program runs.
 func (h *Hosted) Console() Console {
-	return func(line string) (server.Reply, error) { return h.Execute(line, server.Locally) }
+	return func(line string) (console.Reply, error) { return h.Execute(line, console.Locally) }
 }
 
 // Login returns the Console of the match's server, if opts has its AdminPassword.
@@ -116,11 +130,11 @@ func (m *Match) Login(opts Options) (Console, error) {
 	var address string
 	m.withClient(func(c *client.Client) { address, opts.Player = c.Net.ServerAddr().String(), c.Name() })
 	// The address stays, so that the key is never offered to a player who takes the match over.
-	console := func(line string) (server.Reply, error) {
+	run := func(line string) (console.Reply, error) {
 		return opts.administer(context.Background(), key, address, line)
 	}
-	if _, err := console(""); err != nil {
+	if _, err := run(""); err != nil {
 		return nil, err
 	}
-	return console, nil
+	return run, nil
 }

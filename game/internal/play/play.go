@@ -12,7 +12,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/play/conf"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/bans"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
@@ -30,7 +30,7 @@ type Options struct {
 	Library arena.Library
 	// Results is where finished matches are saved, and Bans where a server's are. Either may be zero.
 	Results results.Store
-	Bans    server.BanFile
+	Bans    bans.File
 	// Replays is the folder of the recordings, or empty for none.
 	Replays string
 	// Reread, if set, reads the options again for a dedicated server's reload.
@@ -75,8 +75,8 @@ func (o *Options) MatchOptions() match.Options {
 	}
 }
 
-// identity is the player's key. It stays the same when the player takes another name.
-func (o *Options) identity() session.Identity {
+// Identity is the player's key. It stays the same when the player takes another name.
+func (o *Options) Identity() session.Identity {
 	if len(o.Secret) == 0 {
 		return session.NewIdentity()
 	}

@@ -52,7 +52,7 @@ func Join(opts Options, address string) *Match {
 		if err != nil {
 			return nil, err
 		}
-		return m.connect(opts, server.Options{}, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
+		return m.connect(opts, opts.MatchOptions(), server.Options{}, func(game proto.Game, matchOptions match.Options) (_ *proto.Client, err error) {
 			matchOptions.Socket, err = opts.guestSocket(to)
 			if err != nil {
 				return nil, err
@@ -66,11 +66,12 @@ func Join(opts Options, address string) *Match {
 type starter func(proto.Game, match.Options) (*proto.Client, error)
 
 func (m *Match) host(opts Options, start starter) (*client.Client, error) {
-	first, warnings, err := opts.startingPoint(m.solo)
+	shared := opts.MatchOptions()
+	first, warnings, err := opts.startingPoint(m.solo, shared.Key)
 	if err != nil {
 		return nil, err
 	}
-	c, err := m.connect(opts, first, start)
+	c, err := m.connect(opts, shared, first, start)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +85,12 @@ func (m *Match) host(opts Options, start starter) (*client.Client, error) {
 }
 
 // connect starts the player's client. A host gives what its server starts from.
-func (m *Match) connect(opts Options, first server.Options, start starter) (c *client.Client, err error) {
+func (m *Match) connect(opts Options, shared match.Options, first server.Options, start starter) (c *client.Client, err error) {
 	player := client.Options{Name: opts.Player, Colour: uint8(opts.Colour), Spectator: opts.Spectate, Arenas: opts.Library, AwaitPrepared: true}
-	m.saver, player.OnResult = opts.newSaver(func(text string) { m.withClient(func(c *client.Client) { c.Note(text) }) })
-	matchOptions := player.Complete(opts.MatchOptions())
-	matchOptions.Identity = opts.identity()
+	m.saver = opts.newSaver(func(text string) { m.withClient(func(c *client.Client) { c.Note(text) }) })
+	player.OnResult, player.OnEvening = m.saver.Save, m.saver.SaveHeader
+	matchOptions := player.Complete(shared)
+	matchOptions.Identity = opts.Identity()
 	opts.prepareToHost()
 	game := opts.NewGame()
 	matchOptions.NeverHost = !CanHost
@@ -98,8 +100,10 @@ func (m *Match) connect(opts Options, first server.Options, start starter) (c *c
 		}
 		// Once the client runs, a new server takes a match over. Only a player who has its arena does.
 		if c != nil {
-			first, opts.Mode, opts.StatusPortChosen = server.Options{Arena: c.Arena(), Evening: c.Results()}, entities.Deathmatch, false
+			first = opts.takingOver(c, shared.Key)
+			opts.Mode, opts.StatusPortChosen = entities.Deathmatch, false
 		}
+		first.Saver = m.saver
 		h := newHosted(net, opts, first)
 		m.hosted.Store(h)
 		return h.Rules()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -44,12 +45,23 @@ type Classroom struct {
 	// Shared is set while every player's link is made as bad as Link.
 	Shared bool
 	Link   netsim.Link
+	// Experiment is the number of the one that the host is showing, from 1, or 0.
+	// While the link is Shared, the guests see its card and use the host's Techniques.
+	Experiment uint8
+	Techniques match.Techniques
 }
+
+// InLesson reports whether the match stands still for a lesson.
+func (m *Classroom) InLesson() bool { return m.Practice || m.Experiment != 0 }
 
 // Wire carries the link in whole milliseconds and percent, and keeps it within the panel's limits.
 func (m *Classroom) Wire(c *wire.Codec) {
 	c.Bool(&m.Practice)
 	c.Bool(&m.Shared)
+	wire.Bits(c, &m.Experiment, 8)
+	c.Bool(&m.Techniques.Prediction)
+	c.Bool(&m.Techniques.Interpolation)
+	c.Bool(&m.Techniques.Extrapolation)
 	lag, jitter := uint16(min(m.Link.Lag, MaxLag).Milliseconds()), uint16(min(m.Link.Jitter, MaxJitter).Milliseconds())
 	loss := uint16(math.Round(100 * m.Link.Loss))
 	for _, v := range []*uint16{&lag, &jitter, &loss} {

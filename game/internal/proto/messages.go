@@ -33,6 +33,7 @@ func NewGame(name string, version uint32) Game {
 			session.Register[Vote](t)
 			session.Register[PhaseChange](t)
 			registerPartyMessages(t)
+			registerArenaMessages(t)
 			registerLessonMessages(t)
 		},
 	}
@@ -149,12 +150,32 @@ type JoinTeam struct{ Team entities.Team }
 // Wire lays the message out.
 func (m *JoinTeam) Wire(c *wire.Codec) { wire.Bits(c, &m.Team, 2) }
 
-// Ballot lists the arenas to vote on when a match is over.
-type Ballot struct{ Arenas []string }
+// Ballot lists the matches to vote on when one is over.
+type Ballot struct{ Offers []Offer }
+
+// An Offer is a match on the Ballot.
+type Offer struct {
+	Card
+	Mode entities.Mode
+	// Stay marks the match that has just been played.
+	Stay bool
+}
 
 // Wire lays the message out.
 func (m *Ballot) Wire(c *wire.Codec) {
-	wire.Slice(c, &m.Arenas, entities.MaxBallot, func(c *wire.Codec, name *string) { c.String(name, maxLineBytes) })
+	wire.Slice(c, &m.Offers, entities.MaxBallot, func(c *wire.Codec, o *Offer) {
+		o.Card.Wire(c)
+		WireMode(c, &o.Mode)
+		c.Bool(&o.Stay)
+	})
+}
+
+// WireMode carries a mode in a byte, and refuses one that does not exist.
+func WireMode(c *wire.Codec, mode *entities.Mode) {
+	wire.Bits(c, mode, 8)
+	if *mode >= entities.AllModes {
+		c.Fail(wire.ErrRange)
+	}
 }
 
 // Vote picks an entry of the Ballot.

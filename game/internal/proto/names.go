@@ -2,6 +2,7 @@ package proto
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -83,4 +84,14 @@ func keysOf(name string) nameKeys {
 // which the standard library has only in parts.
 func isDefaultIgnorable(r rune) bool {
 	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// Who names a player in a command by their Key. Unlike a name or a slot, a key
+// never passes to somebody else, so the menus use it.
+func Who(key uint64) string { return fmt.Sprintf("@%016x", key) }
+
+// ParseWho is the inverse of Who.
+func ParseWho(who string) (key uint64, ok bool) {
+	key, err := strconv.ParseUint(strings.TrimPrefix(who, "@"), 16, 64)
+	return key, err == nil && who == Who(key)
 }

@@ -20,6 +20,9 @@ const (
 	// Began and Ended are a match's.
 	Began NewsKind = "match"
 	Ended NewsKind = "over"
+	// Crowned is the end of a tournament, and Finale that of an evening. Player has won it.
+	Crowned NewsKind = "champion"
+	Finale  NewsKind = "finale"
 	// Admin is a remote administrator's command, or a wrong password for one.
 	Admin NewsKind = "admin"
 	// Info is anything else that the server or the client has to say.

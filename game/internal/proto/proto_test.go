@@ -42,7 +42,7 @@ var samples = []specimen{
 	sample(proto.Chat{Slot: sim.Nobody, Team: true, Text: "你好"}),
 	sample(proto.Notice{Text: "hello"}),
 	sample(proto.JoinTeam{Team: entities.Spectator}),
-	sample(proto.Ballot{Arenas: []string{"a", "b"}}),
+	sample(proto.Arenas{Names: []string{"a", "b"}}),
 	sample(proto.Vote{Choice: 3}),
 }
 

@@ -19,7 +19,7 @@ var replayFormat = match.ReplayFormat{
 	// The name is fixed, because users can change the protocol's.
 	Name: "Lanfall", Setup: new(Setup), Info: new(Profile),
 	// Figures and Loadouts show all that the entities left out would, and nobody votes in a replay.
-	Omit:    []string{"Self", "Command", "Noise", "Vitals", "Lobby", "Ballot"},
+	Omit:    []string{"Self", "Command", "Noise", "Vitals", "Lobby", "Ballot", "Header", "Bracket", "Champion"},
 	Renamed: map[string]string{},
 }
 

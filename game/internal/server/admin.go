@@ -1,107 +1,51 @@
 package server
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
+	"net/netip"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
+	"github.com/lanfall-game/lanfall/game/internal/server/rotation"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
+	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
+// Execute runs one line of the console.
+func (s *Server) Execute(line string, origin console.Origin) (console.Reply, error) {
+	return s.console.Execute(line, origin)
+}
+
 // Inspect calls f with the present match and the mutex held, for tests and
 // benchmarks that compare what players see with the truth.
-func (s *Server) Inspect(f func(*sim.World)) { s.Net.Do(func() { f(s.world) }) }
+func (s *Server) Inspect(f func(*sim.World)) { s.net.Do(func() { f(s.world) }) }
 
-// Kick sends a player away, and with ban keeps that player out for good. who is
-// a name, or a slot's number as in "#3" or "3". If only writing the ban to its
-// file fails, it returns both the name and an error.
-func (s *Server) Kick(who string, ban bool) (name string, err error) {
-	var banned []Ban
-	s.Net.Do(func() {
-		var m *member
-		m, err = s.lobby.find(who)
-		switch {
-		case err != nil:
-		case !ban || m.Host:
-			err = s.kick(m, "")
-		case m.Bot:
-			err = errors.New("a bot cannot be banned; kick it to have one bot fewer")
-		case !m.Connected():
-			err = errors.New(m.Name + " is reconnecting; try again in a moment")
-		default:
-			banned = append(banned, s.bans.add(m))
-		}
-		if err == nil {
-			name = m.Name
-		}
-	})
-	if banned != nil {
-		if err := s.options.Bans.update(banned, nil); err != nil {
-			return name, fmt.Errorf("%s is banned only until the server stops: %w", name, err)
-		}
-	}
-	return name, err
-}
+// Dedicated reports whether the server has no player of its own.
+func (s *Server) Dedicated() bool { return s.options.Dedicated }
 
-func (s *Server) kick(m *member, why string) error {
-	switch bots := s.lobby.count - s.lobby.people; {
-	case m.Host:
-		return errors.New("the host cannot be sent away; leave the match instead")
-	case m.Bot && s.settings.Fill > 0:
-		s.settings.Bots, s.settings.Fill = 0, s.lobby.playing()+bots-1
-	case m.Bot:
-		s.settings.Bots = bots - 1
-	}
-	s.Net.Kick(m.Player, why)
-	return nil
-}
-
-// find reads "#3" as a slot. It refuses a "3" that is one player's name and another's slot.
-func (l *lobby) find(who string) (*member, error) {
-	var numbered, named *member
-	who = unquote(who)
-	if who == "" {
-		return nil, errors.New("the player is missing; give a name, or a number from the list of players as in #0")
-	}
-	number, marked := strings.CutPrefix(who, "#")
-	if slot, err := strconv.Atoi(number); err == nil && slot >= 0 && slot < len(l.members) {
-		numbered = l.members[slot]
-	}
-	for m := range l.all {
-		if strings.EqualFold(m.Name, who) || named == nil && proto.SameName(m.Name, who) {
-			named = m
-		}
-	}
-	switch {
-	case numbered != nil && (marked || named == nil || named == numbered):
-		return numbered, nil
-	case numbered != nil:
-		return nil, fmt.Errorf("which do you mean? Write #%d for %s, or #%d for the player called %q", numbered.ID, numbered.Name, named.ID, named.Name)
-	case named != nil:
-		return named, nil
-	}
-	return nil, fmt.Errorf("nobody here is called %.40q; give a name, or a number from the list of players as in #0", who)
+// Evening returns the evening so far. Its matches must not be changed.
+func (s *Server) Evening() (evening results.Evening) {
+	s.net.Do(func() { evening = s.evening.Evening })
+	return evening
 }
 
 // Restart begins a new match. A nil arena means the present one. It refuses a
 // mode that the arena cannot carry.
 func (s *Server) Restart(a *arena.Arena, mode entities.Mode) (err error) {
-	s.Net.Do(func() {
-		a = cmp.Or(a, s.arena.Arena)
-		err = a.Supports(mode)
-		if err != nil {
-			return
+	s.net.Do(func() {
+		next := s.current()
+		if a != nil && a != next.Arena {
+			next = rotation.ChoiceOf(a, mode)
 		}
-		if mode != s.settings.Mode {
-			s.settings.Mode, s.rotation.usualMode = mode, mode
-		}
-		s.beginMatch(a)
+		next.Mode = mode
+		_, err = s.schedule.Begin(next)
 	})
 	return err
 }
@@ -109,33 +53,102 @@ func (s *Server) Restart(a *arena.Arena, mode entities.Mode) (err error) {
 // Say sends a line of chat from the server itself.
 func (s *Server) Say(text string) {
 	line := proto.Chat{Slot: sim.Nobody, Text: wire.Clean(text, proto.MaxChat)}
-	s.Net.Do(func() {
+	s.net.Do(func() {
 		s.tellAll(&line)
 		s.log(proto.News{Kind: proto.Talk, Player: proto.ServerVoice, Text: line.Text})
 	})
 }
 
 // SetBots sets how many bots there are, room permitting.
-func (s *Server) SetBots(n int) { s.Configure(func(to *Settings) { to.Bots, to.Fill = n, 0 }) }
+func (s *Server) SetBots(n int) { s.net.Do(func() { s.bots.SetCount(n, false) }) }
 
 // Configure changes the settings. The bots and the switches follow at once, and
 // the rules from the next match. Use Restart for another mode.
 func (s *Server) Configure(change func(*Settings)) {
-	s.Net.Do(func() {
+	s.net.Do(func() {
 		skill := s.settings.Skill
 		change(&s.settings)
 		s.settings.Name = wire.Clean(s.settings.Name, proto.MaxServerName)
 		s.applySwitches()
-		for m := range s.lobby.all {
-			if s.settings.Skill != skill {
-				m.brain = nil
+		if s.settings.Skill != skill {
+			s.bots.SetSkill(s.settings.Skill)
+		}
+	})
+}
+
+// SetPaused stops the match at once, or lets it go on with no countdown. It is for a solo match.
+func (s *Server) SetPaused(paused bool) { s.net.Do(func() { s.net.SetPaused(paused) }) }
+
+// SetSwitches turns the server's latency techniques on and off.
+func (s *Server) SetSwitches(to Switches) { s.Configure(func(all *Settings) { all.Switches = to }) }
+
+// Reloaded is config.txt as read again.
+type Reloaded struct {
+	Settings
+	AdminKey session.Key
+	// Source names the file, and NeedRestart the changed tokens that a running server cannot take.
+	Source      string
+	NeedRestart []string
+}
+
+// ReloadConfig reads config.txt and the bans again, and says what has changed.
+func (s *Server) ReloadConfig() (string, error) {
+	if s.options.Reload == nil {
+		return "", errors.New("only a dedicated server reads config.txt again; a host has Change match in the menu")
+	}
+	fresh, err := s.options.Reload()
+	if err == nil {
+		err = s.sanctions.reload()
+	}
+	if err != nil {
+		return "", fmt.Errorf("nothing was changed: %w", err)
+	}
+	s.Configure(func(settings *Settings) {
+		s.schedule.rotation.Mode = fresh.Mode
+		fresh.Mode = settings.Mode
+		fresh.TickRate = settings.TickRate
+		fresh.MaxPlayers = settings.MaxPlayers
+		*settings = fresh.Settings
+		s.schedule.SetRotation(fresh.Rotation)
+		s.net.SetAdminKey(fresh.AdminKey)
+		s.options.HasAdmin = fresh.AdminKey != session.Key{}
+	})
+	text := "Read " + fresh.Source + " again. The mode, the limits and the rotation count from the next match."
+	if len(fresh.NeedRestart) > 0 {
+		text += " Only a restart of the server changes " + strings.Join(fresh.NeedRestart, ", ") + "."
+	}
+	return text, nil
+}
+
+// runRemote runs the command of an administrator on another machine.
+func (s *Server) runRemote(request *match.AdminRequest) {
+	name, line := proto.CleanName(request.Name), wire.Clean(request.Command, proto.MaxChat)
+	if line == "" {
+		line = "(logged in)"
+	}
+	s.logAdmin(name, fmt.Sprintf("Admin %s at %v: %s", name, request.Addr.Addr().Unmap(), line))
+	s.net.Background(func() func() {
+		reply, err := s.Execute(request.Command, console.Remotely)
+		answer := console.WriteAnswer(reply, err)
+		return func() {
+			request.Answer(answer)
+			if reply.Quit && s.options.OnQuit != nil {
+				s.net.Defer(s.options.OnQuit)
 			}
 		}
 	})
 }
 
-// SetPaused stops the match, or lets it go on.
-func (s *Server) SetPaused(paused bool) { s.Net.Do(func() { s.Net.SetPaused(paused) }) }
+func (s *Server) refuseRemote(from netip.Addr) {
+	s.logAdmin("", fmt.Sprintf("A wrong admin password came from %v.", from.Unmap()))
+}
 
-// SetSwitches turns the server's latency techniques on and off.
-func (s *Server) SetSwitches(to Switches) { s.Configure(func(all *Settings) { all.Switches = to }) }
+// logAdmin logs what an administrator did. A player who hosts reads it on screen.
+func (s *Server) logAdmin(name, text string) {
+	s.log(proto.News{Kind: proto.Admin, Player: name, Text: text})
+	for m := range s.all {
+		if m.Host {
+			s.notify(m, text)
+		}
+	}
+}

@@ -16,6 +16,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/bans"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 	"github.com/lanfall-game/lanfall/game/tools/lab"
@@ -37,7 +39,7 @@ func TestABadCommandIsExplainedAndChangesNothing(t *testing.T) {
 		"shuffle": "no teams", "teams mix": "after teams", "kick": "player is missing", "ban #9": "nobody here", "unban Ada": "no ban", "say": "say what",
 		"reload": "only a dedicated", strings.Repeat("x", 5000): "4096 bytes",
 	} {
-		_, err := p.Server.Execute(line, server.Locally)
+		_, err := p.Server.Execute(line, console.Locally)
 		assert.ErrorContains(t, err, want, line)
 	}
 	assert.Equal(t, before, p.Server.SavedState())
@@ -46,7 +48,7 @@ func TestABadCommandIsExplainedAndChangesNothing(t *testing.T) {
 func TestKickAsksWhichIfANameIsAlsoANumber(t *testing.T) {
 	p := dedicated(t, nil)
 	people := p.join("Ada", "0")
-	_, err := p.Server.Execute("kick 0", server.Locally)
+	_, err := p.Server.Execute("kick 0", console.Locally)
 	require.ErrorContains(t, err, `Write #0 for Ada, or #1 for the player called "0"`)
 	assert.Contains(t, p.command("help"), "as in #0")
 	assert.Equal(t, "Kicked Ada.", p.command("kick #0"))
@@ -99,7 +101,7 @@ func TestARotationMayRepeatAnArenaAndNameModes(t *testing.T) {
 }
 
 func TestBansOutliveTheServer(t *testing.T) {
-	file := server.BanFile{Path: filepath.Join(t.TempDir(), "lanfall", "bans.json")}
+	file := bans.File{Path: filepath.Join(t.TempDir(), "lanfall", "bans.json")}
 	restart := func() *party {
 		banned, err := file.Load()
 		require.NoError(t, err)
@@ -118,7 +120,7 @@ func TestBansOutliveTheServer(t *testing.T) {
 }
 
 func TestAFileOfBansThatCannotBeReadIsLeftAlone(t *testing.T) {
-	file := server.BanFile{Path: filepath.Join(t.TempDir(), "bans.json")}
+	file := bans.File{Path: filepath.Join(t.TempDir(), "bans.json")}
 	format1 := `{"version": 1, "bans": [{"name": "Pest", "identity": "` + strings.Repeat("ab", 32) + `", "addr": "10.0.0.7", "since": "2026-03-07T20:00:00Z"}, {"addr": "10.0.0.8"}]}`
 	require.NoError(t, os.WriteFile(file.Path, []byte("\ufeff"+format1), 0o600))
 	bans, err := file.Load()
@@ -138,16 +140,16 @@ func TestAFileOfBansThatCannotBeReadIsLeftAlone(t *testing.T) {
 }
 
 // administer gives a command from another machine.
-func (p *party) administer(key session.Key, line string) (server.Reply, error) {
+func (p *party) administer(key session.Key, line string) (console.Reply, error) {
 	machine := p.Add(netsim.Link{Lag: 20 * time.Millisecond, Loss: 0.1})
 	defer p.Network.Remove(machine)
 	call, err := proto.NewGame("lab", 1).CallAdmin(context.Background(), p.Address(), line, machine.Options(match.Options{Player: "Root", AdminKey: key}))
 	require.NoError(p.t, err)
 	p.until("an answer", 20*time.Second, func() bool { return call.Update(machine.Now) })
 	if call.Err != nil {
-		return server.Reply{}, call.Err
+		return console.Reply{}, call.Err
 	}
-	return server.ReadAnswer(call.Answer)
+	return console.ReadAnswer(call.Answer)
 }
 
 func TestAnAdministratorRunsAFullLockedServer(t *testing.T) {
@@ -202,34 +204,11 @@ func FuzzCommands(f *testing.F) {
 		p := watch(t, lab.New(server.Options{Settings: settings, Arena: pit}))
 		ada := p.join("Ada", "Bo")[0]
 		for line := range strings.Lines(script[:min(len(script), 400)]) {
-			reply, _ := p.Server.Execute(line, server.Remotely)
+			reply, _ := p.Server.Execute(line, console.Remotely)
 			require.NotContains(t, reply.Text, "\x1b")
 			ada.Say("/"+line, false)
 			p.pass(time.Second / 4)
 			require.LessOrEqual(t, p.Server.Status().PlacesTaken, 4)
 		}
-	})
-}
-
-func FuzzBanFile(f *testing.F) {
-	f.Add(`{"version": 1, "bans": [{"name": "\u001b[2J", "addr": "::ffff:10.0.0.7"}]}`)
-	f.Fuzz(func(t *testing.T, content string) {
-		bans, _ := server.ParseBans([]byte(content))
-		for _, ban := range bans {
-			require.NotContains(t, ban.Name, "\x1b")
-			require.False(t, ban.Addr.Is4In6())
-		}
-	})
-}
-
-func FuzzReadAnswer(f *testing.F) {
-	f.Add([]byte(`{"text": "a  b\n\u001b[2J"}`))
-	f.Add([]byte(`{"error": "\u001b[2J"}`))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		reply, err := server.ReadAnswer(data)
-		if err != nil {
-			reply.Text = err.Error()
-		}
-		require.NotContains(t, reply.Text, "\x1b")
 	})
 }

@@ -13,9 +13,11 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/game/tools/lab"
+	"github.com/lanfall-game/lanfall/net/session"
 )
 
 // A scoreSheet is what somebody in the room would write down, from the kills and the winners alone.
@@ -28,9 +30,9 @@ func (s scoreSheet) of(name string) *results.Standing {
 	return s[name]
 }
 
-func (s scoreSheet) check(t *testing.T, where string, matches []*results.Match) {
+func (s scoreSheet) check(t *testing.T, where string, evening results.Evening) {
 	t.Helper()
-	standings := results.Standings(results.Evening(matches))
+	standings := evening.Standings()
 	require.Len(t, standings, len(s), where)
 	for _, got := range standings {
 		want := s.of(got.Name)
@@ -47,6 +49,7 @@ func TestAnEvening(t *testing.T) {
 	join := func(p *party, name string, opts client.Options) {
 		store := results.Store{Dir: t.TempDir()}
 		opts.OnResult = func(m *results.Match) { require.NoError(t, store.Save(m)) }
+		opts.OnEvening = func(h results.Header) { require.NoError(t, store.SaveHeader(h)) }
 		people[name], stores[name] = p.try(opts, identityOf(name)), store
 	}
 	for _, name := range names {
@@ -114,24 +117,26 @@ func TestAnEvening(t *testing.T) {
 		sheet.of(name).Wins++
 	}
 
-	sheet.check(t, "on the new host", p.Server.Results())
+	sheet.check(t, "on the new host", p.Server.Evening())
 	for _, name := range names[1:] {
-		sheet.check(t, "on the screen of "+name, people[name].Results())
-		saved, err := stores[name].Load(-1)
+		sheet.check(t, "on the screen of "+name, people[name].Evening())
+		saved, err := stores[name].Open(-1)
 		require.NoError(t, err)
-		sheet.check(t, "in the folder of "+name, saved)
+		sheet.check(t, "in the folder of "+name, saved.Latest())
 	}
 
 	// Everybody restarts. Cy hosts, and Ada, who missed the last match, comes back under another name.
-	saved, err := stores["Cy"].Load(-1)
+	saved, err := stores["Cy"].Open(-1)
 	require.NoError(t, err)
-	again := hosted(t, func(o *server.Options) { o.Evening = results.Tonight(saved, p.Now, false) })
+	last, goesOn := saved.Last(false, session.Key{}, time.Now())
+	require.True(t, goesOn)
+	again := hosted(t, func(o *server.Options) { o.Evening = last })
 	again.join("Cy")
 	join(again, "Ada", client.Options{Name: "Countess"})
-	saved, err = stores["Ada"].Load(-1)
+	saved, err = stores["Ada"].Open(-1)
 	require.NoError(t, err)
-	sheet.check(t, "after a restart", saved)
-	_, known := saved[0].Player(frame(people["Ada"]).Party.MyID)
+	sheet.check(t, "after a restart", saved.Latest())
+	_, known := saved.Latest().Matches[0].Player(frame(people["Ada"]).Party.MyID)
 	assert.True(t, known, "Countess is known as the Ada of the first duel")
 }
 
@@ -141,8 +146,8 @@ func TestLeavingADuelForfeitsIt(t *testing.T) {
 	require.Equal(t, entities.Playing, p.phase())
 	p.Remove(people[0], true)
 	p.pass(time.Second / 2)
-	require.Len(t, p.Server.Results(), 1)
-	assert.Equal(t, "Bo wins, as Ada left", p.Server.Results()[0].Outcome())
+	require.Len(t, p.Server.Evening().Matches, 1)
+	assert.Equal(t, "Bo wins, as Ada left", p.Server.Evening().Matches[0].Outcome())
 	p.pass(2 * time.Second)
 	assert.Equal(t, []string{"Bo", "Cy"}, p.on(entities.Free))
 }
@@ -156,7 +161,7 @@ func TestAMatchHasOneResultIfTheHostIsLostAsItEnds(t *testing.T) {
 		p.awaitPhase(entities.Over, time.Second)
 		p.pass(after)
 		p.loseHost()
-		for _, matches := range [][]*results.Match{p.Server.Results(), people[2].Results()} {
+		for _, matches := range [][]*results.Match{p.Server.Evening().Matches, people[2].Evening().Matches} {
 			require.Len(t, matches, 1)
 			assert.Equal(t, "Bo", matches[0].Winner)
 		}
@@ -165,15 +170,16 @@ func TestAMatchHasOneResultIfTheHostIsLostAsItEnds(t *testing.T) {
 }
 
 func TestBotsPlayEveryModeToItsEnd(t *testing.T) {
-	for _, mode := range server.Modes {
+	for _, mode := range words.Modes {
 		for _, instagib := range []bool{false, true} {
 			p := dedicated(t, func(o *server.Options) {
 				o.Arena, _ = o.Library.Open("flags")
 				o.Mode, o.Instagib, o.Bots, o.Skill, *o.ScoreLimit(mode) = mode, instagib, 3, bot.Hard, 1
 			})
 			p.Step = p.Rate.Period()
-			p.until(mode.String(), 5*time.Minute, func() bool { return len(p.Server.Results()) > 0 })
-			result := p.Server.Results()[0]
+			p.until(mode.String(), 5*time.Minute, func() bool { return len(p.results()) > 0 })
+			result := p.results()[0]
+			assert.Empty(t, p.Server.Evening().Matches, "a match with no person is announced, but not kept")
 			assert.Equal(t, []any{mode.String(), instagib, true}, []any{result.Mode, result.Instagib, result.Players[0].Won || mode.HasTeams()})
 			assert.NotEmpty(t, result.Winner, mode)
 		}

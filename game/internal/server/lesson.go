@@ -11,8 +11,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/replica"
 )
 
 const (
@@ -25,137 +23,113 @@ const (
 // judged and what is kept from them, and tells everybody what the host has set
 // up. None of it is carried over to another host.
 type lesson struct {
-	*Server
-	room     proto.Classroom
-	practice practice
-	// students are those who have asked for reports.
-	students map[*member]proto.Study
-	// told holds the feed that each person had when they were told the room. It is
-	// another after a reconnection. The map is nil until the host has set something up.
-	told map[*member]*replica.Feed
-	// candidates is filled by findCandidates for each shot, and kept so that its memory is reused.
-	candidates []candidate
+	*common
+	publisher *publisher
+	practice  *practice
+	room      proto.Classroom
+	// subscribers are those who have asked for reports.
+	subscribers map[*member]proto.Study
 }
 
-// A candidate is an enemy as it was just before a shot.
-type candidate struct {
-	slot           int
-	judged, actual geom.Vec
-	wounds         uint8
+func newLesson(c *common, publisher *publisher) *lesson {
+	return &lesson{common: c, publisher: publisher, practice: &practice{common: c}, subscribers: map[*member]proto.Study{}}
 }
 
-// SetRoomLink makes every player's link as bad as link, within the limits of
-// proto.Classroom. Unless shared, it gives each their own again.
-func (s *Server) SetRoomLink(shared bool, link netsim.Link) {
-	s.Net.Do(func() {
+// ChangeClassroom sets up a lesson for everybody, or ends it.
+func (s *Server) ChangeClassroom(change func(*proto.Classroom)) {
+	s.net.Do(func() {
 		room := s.lesson.room
-		room.Shared, room.Link = shared, link
-		s.lesson.setRoom(room)
-	})
-}
-
-// SetPractice turns the bots into one strafing target for each person, or back into players.
-func (s *Server) SetPractice(on bool) {
-	s.Net.Do(func() {
-		room := s.lesson.room
-		room.Practice, s.lesson.practice = on, practice{Server: s}
+		change(&room)
 		s.lesson.setRoom(room)
 	})
 }
 
 func (l *lesson) setRoom(room proto.Classroom) {
-	if room != l.room {
-		l.room, l.told = room, map[*member]*replica.Feed{}
+	was := l.room
+	if room == was {
+		return
+	}
+	l.room = room
+	if room.Practice != was.Practice || room.Experiment != was.Experiment {
+		*l.practice = practice{common: l.common, on: room.Practice}
+	}
+	for m := range l.all {
+		l.tell(m, &l.room)
+	}
+	l.world.Unscored = room.InLesson()
+	if was.Practice && !room.Practice {
+		l.practice.takeBackWeapons()
 	}
 }
 
-// study takes a member's request.
-func (l *lesson) study(m *member, wish proto.Study) {
-	if l.students == nil {
-		l.students = map[*member]proto.Study{}
+// showRoom is for somebody who has just connected.
+func (l *lesson) showRoom(m *member) {
+	if l.room != (proto.Classroom{}) {
+		l.tell(m, &l.room)
 	}
-	l.students[m] = wish
+}
+
+// subscribe takes a member's request.
+func (l *lesson) subscribe(m *member, wish proto.Study) {
+	l.subscribers[m] = wish
 	if !wish.On {
-		delete(l.students, m)
+		delete(l.subscribers, m)
 	}
 }
-
-func (l *lesson) gone(m *member) bool { return l.lobby.members[m.ID] != m }
 
 // update ends a tick.
 func (l *lesson) update() {
-	if l.room.Practice {
-		l.practice.update()
+	l.world.Unscored = l.room.InLesson()
+	l.practice.update()
+	l.world.OnRays = nil
+	if len(l.subscribers) == 0 {
+		return
 	}
-	if l.told != nil {
-		for m := range l.lobby.all {
-			if feed := m.Feed(); feed != nil && l.told[m] != feed {
-				l.told[m] = feed
-				l.tell(m, &l.room)
-			}
-		}
-	}
+	l.world.OnRays = l.reportShot
 	if !l.every(sightReportEvery) {
 		return
 	}
-	maps.DeleteFunc(l.told, func(m *member, _ *replica.Feed) bool { return l.gone(m) })
-	maps.DeleteFunc(l.students, func(m *member, _ proto.Study) bool { return l.gone(m) })
-	for m, wish := range l.students {
-		// A link that is behind is spared reports that would be stale when they came.
+	maps.DeleteFunc(l.subscribers, func(m *member, _ proto.Study) bool { return !l.has(m) })
+	for m, wish := range l.subscribers {
+		// A connection that is behind is spared reports that would be stale when they came.
 		const behind = 4 << 10
-		if m.inRound() && (l.options.Solo || m.Spectating) && m.Stats().Queued < behind {
+		if m.inRound() && (l.solo || m.Spectating) && m.Stats().Queued < behind {
 			l.tell(m, l.sightReport(l.viewerFor(m, wish.Viewer)))
 		}
 	}
 }
 
-// viewerFor picks whose sight a member is shown: their own, or for a spectator
-// that of the player asked for, or else of any. A crowd has no tests for bots.
+// viewerFor picks whose view a member is shown: their own, or for a spectator
+// that of the player asked for, or else of any.
 func (l *lesson) viewerFor(m *member, wanted int) (viewer *member) {
 	if !m.Spectating {
 		return m
 	}
-	for other := range l.lobby.seated {
-		hasSight := other.Feed() != nil || other.Bot && other.inRound() && !l.sight.crowded
-		if hasSight && !other.Spectating && (viewer == nil || other.ID == wanted) {
+	for other := range l.seated {
+		if l.publisher.filter.CanExplain(other.ID) && !other.Spectating && (viewer == nil || other.ID == wanted) {
 			viewer = other
 		}
 	}
 	return viewer
 }
 
-// knowledge reads from a person's feed what it is really sent of another player.
-// A bot has no feed, so it is put to the tests that a person in its place would be.
-func (l *lesson) knowledge(viewer, other *member) proto.Knowledge {
-	var sent, heard bool
-	if feed := viewer.Feed(); feed != nil {
-		sent, heard = feed.Shows(other.entities.figure), feed.Shows(other.entities.noise)
-	} else {
-		var untried pair
-		sent = l.sight.seesAll(viewer) || l.world.Mates(viewer.ID, other.ID) || viewer.sight.couldSee(&other.sight, l.arena.walls, &untried.hints)
-		heard = l.sight.hears(&l.sight.subjects[other.ID], viewer.sight.pos)
-	}
-	switch {
-	case sent:
-		return proto.Sent
-	case heard:
-		return proto.Heard
-	}
-	return proto.Withheld
-}
-
 func (l *lesson) sightReport(viewer *member) *proto.SightReport {
 	if viewer == nil {
 		return &proto.SightReport{Viewer: sim.Nobody}
 	}
-	seat := &l.world.Seats[viewer.ID]
+	seat := l.seatOf(viewer)
 	report := &proto.SightReport{Viewer: viewer.ID, Pos: sim.Position(&seat.Player), Yaw: seat.Yaw}
-	for other := range l.lobby.seated {
-		player := &l.world.Seats[other.ID].Player
+	for other := range l.seated {
+		player := &l.seatOf(other).Player
 		if other == viewer || !other.inRound() || player.Status != entities.Alive {
 			continue
 		}
-		known := l.knowledge(viewer, other)
+		known := proto.Withheld
+		if seen, heard := l.publisher.filter.Explain(viewer.ID, other.ID); seen {
+			known = proto.Sent
+		} else if heard {
+			known = proto.Heard
+		}
 		report.Counts[known]++
 		report.Others = append(report.Others, proto.Sighted{Pos: sim.Position(player), Known: known})
 	}
@@ -164,65 +138,52 @@ func (l *lesson) sightReport(viewer *member) *proto.SightReport {
 	return report
 }
 
-// run is World.Run, and reports the shot that it may fire to a student.
-func (l *lesson) run(tick int64, m *member, cmd entities.Command, past sim.Past) {
-	if !cmd.Fire || !l.students[m].On || m.Feed() == nil {
-		l.world.Run(tick, m.ID, cmd, past)
+// reportShot tells a subscriber of the enemy that their shot has hit, or else of
+// the one in view and in range that it passed closest to.
+func (l *lesson) reportShot(shot sim.RayShot) {
+	shooter := l.members[shot.Slot]
+	if !l.subscribers[shooter].On || shooter.Feed() == nil {
 		return
 	}
-	seat := &l.world.Seats[m.ID]
-	shots := seat.Shots
-	l.findCandidates(m, past)
-	l.world.Run(tick, m.ID, cmd, past)
-	if seat.Shots == shots || sim.Specs[seat.Player.Weapon].Launches() {
-		return
-	}
-	target, hit := l.target(seat)
-	if target == nil {
-		return
-	}
-	report := proto.ShotReport{Age: seat.Player.Age, Target: target.slot, Judged: target.judged, Actual: target.actual, Compensated: past != nil, Hit: hit}
-	if past != nil {
-		ticks := float64(l.Net.World().Tick()) - l.rewoundTo
-		report.Rewind, report.AtLimit = uint16(math.Round(1000*l.rate.Seconds(ticks))), ticks >= float64(l.rate.Ticks(maxRewind))
-	}
-	l.tell(m, &report)
-}
-
-// findCandidates notes the enemies that can be hit. Only those whom the shooter is sent count, so that a report gives nobody away.
-func (l *lesson) findCandidates(shooter *member, past sim.Past) {
-	l.candidates = l.candidates[:0]
-	for other := range l.lobby.seated {
-		seat := &l.world.Seats[other.ID]
-		if other == shooter || seat.Player.Status != entities.Alive || seat.Player.Shielded() || l.world.Mates(shooter.ID, other.ID) || !shooter.Feed().Shows(other.entities.figure) {
+	var best *proto.ShotReport
+	aim, closest := geom.Facing(shot.Yaw, shot.Pitch), float64(aimedWithin)
+	for other := range l.seated {
+		report, there := l.reportOn(other, shooter, shot)
+		if !there {
 			continue
 		}
-		c := candidate{slot: other.ID, actual: sim.Position(&seat.Player), wounds: seat.Wounds}
-		there := true
-		c.judged = c.actual
-		if past != nil {
-			c.judged, there = past(other.ID)
+		if report.Hit {
+			best = &report
+			break
 		}
-		if there {
-			l.candidates = append(l.candidates, c)
+		to := report.Judged.Sub(shot.Eye)
+		ahead := to.Dot(aim)
+		inRange := ahead > 0 && ahead < sim.Specs[shot.Weapon].Range+aimedWithin
+		if aside := to.Along(aim, -ahead).Len(); inRange && aside < closest && !l.world.Arena.Blocked(shot.Eye, report.Judged, nil) {
+			best, closest = &report, aside
 		}
+	}
+	if best != nil {
+		l.tell(shooter, best)
 	}
 }
 
-// target is the candidate that a seat's shot has hit, or else the one in sight and in range that it passed closest to.
-func (l *lesson) target(shooter *sim.Seat) (best *candidate, hit bool) {
-	eye, aim, closest := sim.Eye(&shooter.Player), geom.Facing(shooter.Yaw, shooter.Pitch), float64(aimedWithin)
-	for i := range l.candidates {
-		c := &l.candidates[i]
-		if l.world.Seats[c.slot].Wounds != c.wounds {
-			return c, true
-		}
-		to := c.judged.Sub(eye)
-		ahead := to.Dot(aim)
-		inRange := ahead > 0 && ahead < sim.Specs[shooter.Player.Weapon].Range+aimedWithin
-		if aside := to.Along(aim, -ahead).Len(); inRange && aside < closest && !l.world.Arena.Blocked(eye, c.judged, nil) {
-			best, closest = c, aside
-		}
+// reportOn describes a shot with one enemy as its target. Only those who can be hit
+// and whom the shooter is sent count, so that a report gives nobody away.
+func (l *lesson) reportOn(target, shooter *member, shot sim.RayShot) (report proto.ShotReport, there bool) {
+	player := &l.seatOf(target).Player
+	if target == shooter || player.Status != entities.Alive || player.Shielded() || l.world.Mates(shooter.ID, target.ID) || !shooter.Feed().Shows(target.entities.figure) {
+		return report, false
 	}
-	return best, false
+	actual := sim.Position(player)
+	report = proto.ShotReport{Age: l.seatOf(shooter).Player.Age, Target: target.ID, Judged: actual, Actual: actual, Hit: slices.Contains(shot.Struck, target.ID)}
+	if shot.Past == nil {
+		return report, true
+	}
+	ticks := l.publisher.rewind.ticks()
+	report.Compensated = true
+	report.Rewind = uint16(math.Round(1000 * l.rate.Seconds(ticks)))
+	report.AtLimit = ticks >= float64(l.rate.Ticks(maxRewind))
+	report.Judged, there = shot.Past(target.ID)
+	return report, there
 }

@@ -66,7 +66,7 @@ func TestTheHostStartsPausesAndRestarts(t *testing.T) {
 func TestWhatWasArrangedSurvivesTheHost(t *testing.T) {
 	p := hosted(t, func(o *server.Options) { inTeams(o); o.ReadyUp, o.Rotation = true, []string{"a", "flags:ctf"} })
 	people := p.join("Ada", "Bo", "Cy", "Di", "Ed", "Pest")
-	for _, line := range []string{"ban Pest", "limits 7 3", "skill hard", "move Bo orange", "lock", "pause"} {
+	for _, line := range []string{"ban Pest", "limits 7 3", "skill hard", "move Bo orange", "lock"} {
 		p.command(line)
 	}
 	p.Players = p.Players[:5]
@@ -75,12 +75,13 @@ func TestWhatWasArrangedSurvivesTheHost(t *testing.T) {
 	p.say(people[2], "/vote next")
 	p.say(people[3], "/yes")
 	p.say(people[4], "/no")
+	p.command("pause")
 	before := frame(people[2]).Party.Poll
 
 	p.loseHost()
 	f, status := frame(people[2]), p.Server.Status()
 	assert.Equal(t, []string{"Bo", "Cyrus", "Ed"}, p.on(entities.Orange))
-	assert.Equal(t, []any{true, true, 7, 3 * time.Minute, "hard"}, []any{f.Party.Paused, f.Party.Locked, f.ScoreLimit, status.TimeLimit, status.Skill.String()})
+	assert.Equal(t, []any{true, true, 7, 3 * time.Minute, "hard"}, []any{f.Party.Paused(), f.Party.Locked, f.ScoreLimit, status.TimeLimit, status.Skill.String()})
 	me, _ := f.Row(f.Me.Slot)
 	assert.True(t, me.Ready)
 	assert.Equal(t, []any{"go on to the next match", 2, 1}, []any{f.Party.Poll.Subject, f.Party.Poll.Yes, f.Party.Poll.No})
@@ -88,6 +89,7 @@ func TestWhatWasArrangedSurvivesTheHost(t *testing.T) {
 	assert.Contains(t, p.command("bans"), "Pest")
 	assert.ErrorContains(t, p.try(client.Options{Name: "Angel"}, identityOf("Pest")).Err(), "banned")
 
+	p.command("resume")
 	p.say(people[1], "/yes")
 	assert.Equal(t, []any{"flags", entities.CaptureTheFlag}, []any{p.Server.Status().Arena, p.Server.Status().Mode})
 }
@@ -120,7 +122,7 @@ func TestVotesNeedAMajorityAndAreRateLimited(t *testing.T) {
 	cy := p.join("Cy")[0]
 	p.say(cy, "/vote kick Bo")
 	p.say(ada, "/yes")
-	assert.EqualError(t, people[1].Err(), "kicked: by a vote")
+	assert.EqualError(t, people[1].Err(), "kicked: by a vote; you can join again in 5 minutes")
 }
 
 func TestAVoteToKickDoesNotHitTheNextInThatSlot(t *testing.T) {
@@ -129,7 +131,9 @@ func TestAVoteToKickDoesNotHitTheNextInThatSlot(t *testing.T) {
 	p.say(people[0], "/vote kick #2")
 	p.Remove(people[2], true)
 	di := p.join("Di")[0]
-	assert.Contains(t, p.say(people[1], "/yes"), "No vote")
+	p.say(people[1], "/yes")
+	assert.Contains(t, p.say(di, "/yes"), "The vote to kick Cy has passed.", "leaving does not cancel it")
+	assert.ErrorContains(t, p.try(client.Options{Name: "Angel"}, identityOf("Cy")).Err(), "you were kicked")
 	assert.NoError(t, di.Err())
 }
 

@@ -3,11 +3,15 @@ package server
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
+	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -16,15 +20,28 @@ const (
 	// A player who has called a vote waits callEvery before the next, unless it passes.
 	callEvery      = time.Minute
 	callAfterAPass = 5 * time.Second
-
-	pollUsage = "vote to start, restart, next, shuffle, kick WHO, mode MODE, map ARENA [MODE] or instagib on|off"
 )
 
+var (
+	errPollUsage      = errors.New("vote to start, pause, resume, restart, next, shuffle, kick WHO, mode MODE, map ARENA [MODE] or instagib on|off")
+	errSpectatorVotes = errors.New("spectators cannot vote; join the match first")
+	errNoPoll         = errors.New("no vote is being held")
+)
+
+// discarding lists the console's commands that a vote may run and that end the present match.
+var discarding = []string{"restart", "next", "shuffle", "map", "mode", "instagib"}
+
 // polls are the votes that players call, one at a time. The vote for the next
-// arena, which follows every match, is the rotation's ballot.
+// arena, which follows every match, is the schedule's ballot.
 type polls struct {
-	*Server
+	*common
 	poll
+	clock     *clock
+	teams     *teams
+	schedule  *schedule
+	organiser *organiser
+	sanctions *sanctions
+	execute   executor
 }
 
 // A poll is a vote that is being held, unless its subject is empty.
@@ -33,19 +50,19 @@ type poll struct {
 	number          uint16
 	caller, subject string
 	callerKey       uint64
-	// command is run if the vote passes, unless it is a vote to kick the player with the key target.
+	// command is what is done if the vote passes. A vote to kick has a target, without the address.
 	command   string
-	target    uint64
+	target    visitor
 	ticksLeft int64
 }
 
 func (p *poll) wire(c *wire.Codec) {
 	wire.Bits(c, &p.ticksLeft, 16)
 	wire.Bits(c, &p.number, 16)
-	wire.Bits(c, &p.callerKey, 64)
-	wire.Bits(c, &p.target, 64)
+	proto.WireKey(c, &p.callerKey)
+	wireVisitor(c, &p.target)
 	for _, text := range []*string{&p.caller, &p.subject, &p.command} {
-		c.String(text, 4*proto.MaxChat)
+		c.String(text, proto.MaxChat*utf8.UTFMax)
 	}
 	p.caller, p.subject = wire.Clean(p.caller, proto.MaxName), wire.Clean(p.subject, proto.MaxChat)
 }
@@ -55,7 +72,7 @@ type voter struct {
 	// answered is the number of the poll that yes answers.
 	answered uint16
 	yes      bool
-	// mayCallAt is a tick of the server's own, which does not stop for a pause.
+	// mayCallAt is in the server's uptime.
 	mayCallAt int64
 }
 
@@ -65,65 +82,86 @@ func (v *voter) wire(c *wire.Codec) {
 	wire.Int(c, &v.mayCallAt)
 }
 
-// mayVote leaves spectators out, since a projector never answers.
-func (p *polls) mayVote(m *member) bool { return !m.Bot && p.lobby.wishOf(m) != entities.Spectator }
-
 func (p *polls) checkCaller(m *member) error {
-	wait := p.wholeSeconds(m.voter.mayCallAt - p.Net.World().Tick())
+	wait := p.wholeSeconds(m.voter.mayCallAt - p.uptime())
 	switch {
 	case !p.settings.Voting:
 		return errors.New("this server has votes turned off")
-	case !p.mayVote(m):
-		return errors.New("spectators cannot vote; join the match first")
+	case !p.takesPart(m):
+		return errSpectatorVotes
 	case p.subject != "":
 		return errors.New("another vote is being held; wait for it to end")
 	case wait > 0:
 		return fmt.Errorf("you can call another vote in %d s", wait)
+	}
+	return p.sanctions.checkMayTalk(m)
+}
+
+// checkNow reports why the players may not do something at the moment. It is asked
+// when a vote is called and again when it passes, because the host may have paused meanwhile.
+func (p *polls) checkNow(verb string) error {
+	held, discards := p.clock.held(), slices.Contains(discarding, verb)
+	switch {
+	case verb == "kick" && held == proto.PausedForDuellist, discards && held == proto.PausedForDuellist:
+		return errors.New("the duel waits for " + p.clock.missingDuellists())
+	case verb == "kick":
+	case held == proto.PausedByHost:
+		return errPausedByHost
+	case discards && p.organiser.Running():
+		return errInTournament
+	case verb == "start" && p.world.Phase != entities.WarmUp:
+		return errors.New("the warm-up is over already")
+	case verb == "pause" && held == proto.PausedByVote:
+		return errors.New("the match is paused already")
+	case verb == "resume" && held != proto.PausedByVote:
+		return errors.New("the players have not paused the match")
+	case verb == "shuffle" && !p.settings.Mode.HasTeams():
+		return errNoTeams
+	case verb == "shuffle" && p.teams.locked:
+		return errLocked
 	}
 	return nil
 }
 
 // call opens a poll on a request such as "kick Bo".
 func (p *polls) call(m *member, request string) error {
+	verb, rest := words.CutFirst(request)
 	if err := p.checkCaller(m); err != nil {
 		return err
 	}
-	verb, rest := splitCommand(request)
+	if err := p.checkNow(verb); err != nil {
+		return err
+	}
 	next := poll{command: verb + " " + rest}
 	switch {
 	case verb == "kick":
-		target, err := p.lobby.find(rest)
+		target, err := p.find(rest)
 		if err != nil {
 			return err
 		}
 		if target.Host || target == m {
 			return errors.New("you cannot vote to kick the host or yourself")
 		}
-		next.subject, next.target = "kick "+target.Name, target.Key
+		next.subject = "kick " + target.Name
+		next.target = visitor{target.Key, target.Name, session.Ban{Identity: p.sanctions.visitorOf(target).Identity}}
 	case verb == "map" || verb == "mode":
 		return p.callChange(m, verb, rest)
 	case verb == "instagib":
-		on, err := parseSwitch(rest)
+		on, err := words.ParseSwitch(rest)
 		if err != nil {
 			return err
 		}
-		next.subject = "turn instagib " + onOff(on)
+		next.subject = "turn instagib " + words.OnOff(on)
 	case rest != "":
-		return errors.New(pollUsage)
-	case verb == "start" && p.world.Phase != entities.WarmUp:
-		return errors.New("the warm-up is over already")
-	case verb == "start", verb == "restart":
+		return errPollUsage
+	case verb == "start", verb == "restart", verb == "pause", verb == "resume":
 		next.subject = verb + " the match"
 	case verb == "next":
 		next.subject = "go on to the next match"
-	case verb == "shuffle" && !p.settings.Mode.HasTeams():
-		return errNoTeams
-	case verb == "shuffle" && p.teams.locked:
-		return errLocked
 	case verb == "shuffle":
 		next.subject = "shuffle the teams"
 	default:
-		return errors.New(pollUsage)
+		return errPollUsage
 	}
 	p.open(m, next)
 	return nil
@@ -131,27 +169,28 @@ func (p *polls) call(m *member, request string) error {
 
 // callChange opens a poll on another arena or mode, once it is known that the two go together.
 func (p *polls) callChange(m *member, verb, rest string) error {
-	name, mode, err := splitArenaAndMode(rest, p.settings.Mode)
+	name, mode, err := words.SplitArenaAndMode(rest, p.settings.Mode)
 	if verb == "mode" {
 		name = ""
-		mode, err = ParseMode(rest)
+		mode, err = words.ParseMode(rest)
 	}
 	if err != nil {
 		return err
 	}
-	a, label := p.arena.Arena, p.arena.name
+	arenas, choice := p.schedule.Rotation(), p.current()
 	// Loading an arena is slow, so a refused request also costs its caller a moment.
-	m.voter.mayCallAt = p.Net.World().Tick() + p.rate.Ticks(2*time.Second)
-	p.Net.Background(func() func() {
+	m.voter.mayCallAt = p.uptime() + p.rate.Ticks(2*time.Second)
+	p.net.Background(func() func() {
+		command := "mode " + mode.String()
 		if name != "" {
-			a, err = p.openListed(name)
-			label = wire.Clean(name, proto.MaxServerName)
+			choice, err = arenas.OpenListed(name, mode)
+			command = "map " + name + " " + mode.String()
 		}
 		if err == nil {
-			err = a.Supports(mode)
+			err = choice.Arena.Supports(mode)
 		}
 		return func() {
-			if p.lobby.members[m.ID] != m {
+			if !p.has(m) {
 				return
 			}
 			if err == nil && p.subject != "" {
@@ -161,11 +200,7 @@ func (p *polls) callChange(m *member, verb, rest string) error {
 				p.refuse(m, err)
 				return
 			}
-			command := "mode " + mode.String()
-			if name != "" {
-				command = "map " + name + " " + mode.String()
-			}
-			p.open(m, poll{command: command, subject: "play " + mode.Title() + " in " + label})
+			p.open(m, poll{command: command, subject: "play " + mode.Title() + " in " + choice.Name})
 		}
 	})
 	return nil
@@ -173,28 +208,30 @@ func (p *polls) callChange(m *member, verb, rest string) error {
 
 func (p *polls) open(m *member, next poll) {
 	// 0 is the number of no poll.
-	next.number, next.ticksLeft = max(p.number+1, 1), p.rate.Ticks(pollLasts)
+	next.number = max(p.number+1, 1)
+	next.ticksLeft = p.rate.Ticks(pollLasts)
 	next.caller, next.callerKey = m.Name, m.Key
 	p.poll = next
-	m.voter = voter{answered: p.number, yes: true, mayCallAt: p.Net.World().Tick() + p.rate.Ticks(callEvery)}
+	m.voter = voter{answered: p.number, yes: true, mayCallAt: p.uptime() + p.rate.Ticks(callEvery)}
 	p.announce(m.Name + " calls a vote to " + p.subject + ".")
 }
 
 func (p *polls) answer(m *member, yes bool) error {
 	switch {
 	case p.subject == "":
-		return errors.New("no vote is being held")
-	case !p.mayVote(m):
-		return errors.New("spectators cannot vote; join the match first")
+		return errNoPoll
+	case !p.takesPart(m):
+		return errSpectatorVotes
 	}
 	m.voter.answered, m.voter.yes = p.number, yes
 	return nil
 }
 
-// count needs more than half of all who may vote, so one of two cannot kick the other.
-func (p *polls) count() (yes, no, needed, voters int) {
-	for m := range p.lobby.all {
-		if !p.mayVote(m) {
+// tally needs more than half of all who may vote, so one of two cannot kick the other.
+// Somebody who has left a vote against them counts as saying no, as they would have.
+func (p *polls) tally() (yes, no, needed, voters int) {
+	for m := range p.all {
+		if !p.takesPart(m) {
 			continue
 		}
 		voters++
@@ -204,6 +241,10 @@ func (p *polls) count() (yes, no, needed, voters int) {
 			no++
 		}
 	}
+	if target := p.byKey(p.target.key); p.target.key != 0 && (target == nil || !target.Bot && !target.Connected()) {
+		voters++
+		no++
+	}
 	return yes, no, voters/2 + 1, voters
 }
 
@@ -211,19 +252,17 @@ func (p *polls) describe() proto.Poll {
 	if p.subject == "" {
 		return proto.Poll{}
 	}
-	yes, no, needed, _ := p.count()
+	yes, no, needed, _ := p.tally()
 	return proto.Poll{Caller: p.caller, Subject: p.subject, Yes: yes, No: no, Needed: needed, SecondsLeft: p.wholeSeconds(p.ticksLeft)}
 }
 
-// judge runs in every tick. It waits while voters are coming back to a new host.
-func (p *polls) judge() {
-	if p.subject == "" || p.Net.Regrouping() {
+// update runs in every tick. It waits while voters are coming back to a new host.
+func (p *polls) update() {
+	if p.subject == "" || p.net.Regrouping() {
 		return
 	}
 	p.ticksLeft--
-	switch yes, no, needed, voters := p.count(); {
-	case p.target != 0 && p.lobby.byKey(p.target) == nil:
-		p.announce(p.close("is not needed any more"))
+	switch yes, no, needed, voters := p.tally(); {
 	case yes >= needed:
 		p.pass()
 	case voters-no < needed || p.ticksLeft <= 0:
@@ -238,35 +277,57 @@ func (p *polls) close(outcome string) string {
 	return "The vote to " + subject + " " + outcome + "."
 }
 
-func (p *polls) veto() (string, error) {
+// Veto calls the vote off.
+func (p *polls) Veto() (string, error) {
 	if p.subject == "" {
-		return "", errors.New("no vote is being held")
+		return "", errNoPoll
 	}
 	return p.close("is called off"), nil
 }
 
 func (p *polls) pass() {
 	passed := p.poll
+	verb, _ := words.CutFirst(passed.command)
+	if err := p.checkNow(verb); err != nil && verb != "kick" {
+		p.announce(p.close("is called off, as " + err.Error()))
+		return
+	}
 	p.announce(p.close("has passed"))
-	if caller := p.lobby.byKey(passed.callerKey); caller != nil {
-		caller.voter.mayCallAt = p.Net.World().Tick() + p.rate.Ticks(callAfterAPass)
+	if caller := p.byKey(passed.callerKey); caller != nil {
+		caller.voter.mayCallAt = p.uptime() + p.rate.Ticks(callAfterAPass)
 	}
-	if target := p.lobby.byKey(passed.target); target != nil {
-		if err := p.kick(target, "by a vote"); err != nil {
-			p.announce(proto.Sentence(err.Error()))
+	var err error
+	switch verb {
+	case "kick":
+		if known, found := p.sanctions.visitorWith(passed.target.key); found {
+			passed.target = known
 		}
-		return
+		err = p.sanctions.kick(passed.target, "by a vote")
+	case "start":
+		_, err = p.clock.Start()
+	case "pause":
+		_, err = p.clock.pauseFor(proto.PausedByVote)
+	case "resume":
+		_, err = p.clock.Resume()
+	default:
+		p.executeLater(verb, passed.command)
 	}
+	p.announceFailure(err)
+}
+
+func (p *polls) executeLater(verb, command string) {
 	// The command may come from an earlier host, who is not trusted with the rest of the console.
-	if verb, _ := splitCommand(passed.command); !strings.Contains(" start restart next shuffle map mode instagib ", " "+verb+" ") {
+	if !slices.Contains(discarding, verb) {
 		return
 	}
-	p.Net.Background(func() func() {
-		_, err := p.Execute(passed.command, Remotely)
-		return func() {
-			if err != nil {
-				p.announce(proto.Sentence(err.Error()))
-			}
-		}
+	p.net.Background(func() func() {
+		_, err := p.execute(command, console.Remotely)
+		return func() { p.announceFailure(err) }
 	})
+}
+
+func (p *polls) announceFailure(err error) {
+	if err != nil {
+		p.announce(proto.Sentence(err.Error()))
+	}
 }

@@ -18,7 +18,8 @@ const maxTargets = 16
 // practice turns the bots into targets: each strafes in front of one person,
 // never fires, and is healed of every hit. The people get a Lance that never runs out.
 type practice struct {
-	*Server
+	*common
+	on bool
 	// lanes holds the lane of each bot that has one, in the match lanesOf.
 	lanes   map[*member]*lane
 	lanesOf *sim.World
@@ -40,10 +41,22 @@ type lane struct {
 func (p *practice) player(m *member) *entities.Player { return &p.world.Seats[m.ID].Player }
 
 func (p *practice) alive(m *member) bool {
-	return p.lobby.members[m.ID] == m && m.seated && p.player(m).Status == entities.Alive
+	return p.has(m) && m.seated && p.player(m).Status == entities.Alive
+}
+
+// takeBackWeapons gives everybody a new life, so that nobody carries the lesson's Lance or armour into the match.
+func (p *practice) takeBackWeapons() {
+	for m := range p.seated {
+		if seat := p.seatOf(m); seat.Playing() {
+			p.world.Move(m.ID, seat.Team)
+		}
+	}
 }
 
 func (p *practice) update() {
+	if !p.on {
+		return
+	}
 	if p.lanesOf != p.world {
 		p.lanes, p.lanesOf = map[*member]*lane{}, p.world
 	}
@@ -54,7 +67,7 @@ func (p *practice) update() {
 		knockedAway := sim.Position(p.player(target)).Dist(l.centre) > 3*l.half
 		return knockedAway || p.player(target).Life != l.targetLife || p.player(l.person).Life != l.personLife
 	})
-	for m := range p.lobby.seated {
+	for m := range p.seated {
 		switch player := p.player(m); {
 		case !p.alive(m):
 		case m.Bot:
@@ -76,8 +89,8 @@ func (p *practice) pair() {
 	for _, l := range p.lanes {
 		taken[l.person] = true
 	}
-	for person := range p.lobby.seated {
-		for target := range p.lobby.seated {
+	for person := range p.seated {
+		for target := range p.seated {
 			if !person.Bot && target.Bot && !taken[person] && p.lanes[target] == nil && p.alive(person) && p.alive(target) && !p.world.Mates(person.ID, target.ID) {
 				p.place(person, target)
 				return

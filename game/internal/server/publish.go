@@ -7,19 +7,20 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/server/visibility"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
 // publisher copies the match into the entities that clients are sent.
 type publisher struct {
-	*Server
+	*common
+	filter     *visibility.Filter
+	rewind     rewind
 	matchState replica.ID
 	flags      []replica.ID
 	transients transients
 	movers     moverEntities
-	// trails is indexed by slot.
-	trails []trail
 	// phase is the one last published.
 	phase entities.Phase
 }
@@ -27,8 +28,6 @@ type publisher struct {
 // playerEntities are the entities of one member, beside its Self.
 type playerEntities struct {
 	figure, noise, vitals, score replica.ID
-	// feed is the member's as of the last tick. It is another after a reconnection.
-	feed *replica.Feed
 
 	// These are as last published.
 	life, warps, shots uint8
@@ -38,25 +37,37 @@ type playerEntities struct {
 	bornAt, shotAt int64
 }
 
+func newPublisher(c *common) *publisher {
+	p := &publisher{common: c, rewind: rewind{common: c}}
+	p.rewind.past = p.rewind.seenAt
+	return p
+}
+
 // reset makes the entities of a match that has just begun, or been taken over.
 func (p *publisher) reset() {
-	entityWorld := p.Net.World()
-	p.matchState, p.flags, p.phase = entities.MatchStates.Add(entityWorld, entities.MatchState{}), nil, p.world.Phase
+	entityWorld := p.net.World()
+	p.matchState = entities.MatchStates.Add(entityWorld, entities.MatchState{})
+	p.phase = p.world.Phase
+	p.flags = nil
 	if p.world.HasFlags() {
 		for range p.world.Flags {
 			p.flags = append(p.flags, entities.FlagStates.Add(entityWorld, entities.Flag{}))
 		}
 	}
 	p.movers = newMoverEntities(len(p.world.Movers()))
-	recording{p.Server}.begin()
-	p.sight.reset()
-	p.trails, p.world.PastBounds = nil, p.pastBounds
+	p.filter = visibility.New(p.world, p.arena.geometry, p.net.Background)
+	// A restored world has players before any is published.
+	p.rewind.trails = make([]trail, len(p.world.Seats))
+	p.world.PastBounds = p.rewind.pastBounds
+	for m := range p.all {
+		m.entities = playerEntities{}
+	}
 	p.resetTransients()
 }
 
 // addPlayer makes a newly seated member's entities.
 func (p *publisher) addPlayer(m *member) {
-	entityWorld, seat := p.Net.World(), &p.world.Seats[m.ID]
+	entityWorld, seat := p.net.World(), &p.world.Seats[m.ID]
 	m.entities = playerEntities{
 		figure: entities.Figures.Add(entityWorld, figureOf(seat, m.ID)), noise: entities.Noises.Add(entityWorld, entities.Noise{Slot: m.ID}),
 		vitals: entities.TeamVitals.Add(entityWorld, entities.Vitals{Slot: m.ID}), score: entities.Scores.Add(entityWorld, entities.Score{Slot: m.ID}),
@@ -64,29 +75,30 @@ func (p *publisher) addPlayer(m *member) {
 	}
 	m.watcher.published = entities.Loadout{Slot: m.ID}
 	m.watcher.loadout = entities.Loadouts.Add(entityWorld, m.watcher.published)
-	p.sight.addPlayer(m)
-	for len(p.trails) <= m.ID {
-		p.trails = append(p.trails, trail{})
+	latency := func() time.Duration {
+		stats := m.Stats()
+		return stats.RTT + 2*stats.Jitter + m.InputDelay()
+	}
+	p.filter.Add(visibility.Player{Slot: m.ID, Bot: m.Bot, Figure: m.entities.figure, Noise: m.entities.noise, Vitals: m.entities.vitals, Latency: latency})
+	for len(p.rewind.trails) <= m.ID {
+		p.rewind.trails = append(p.rewind.trails, trail{})
 	}
 }
 
 func (p *publisher) removePlayer(m *member) {
-	if e := &m.entities; m.seated {
+	if e := &m.entities; m.seated && e.figure != 0 {
 		for _, id := range [...]replica.ID{e.figure, e.noise, e.vitals, e.score, m.watcher.loadout} {
-			p.Net.World().Remove(id)
+			p.net.World().Remove(id)
 		}
-		p.sight.removePlayer(m)
+		p.filter.Remove(m.ID)
 	}
 }
 
-// publish brings the entities up to date with the match.
-func (p *publisher) publish() {
-	entityWorld, world := p.Net.World(), p.world
-	// A change of team between two ticks, or during a pause, may have been a death.
-	p.reportEvents()
+// publish brings the entities up to date with the match, and reviews who is sent which.
+func (p *publisher) publish(votes [entities.MaxBallot]int) {
+	entityWorld, world := p.net.World(), p.world
 	p.movers.publish(entityWorld, world.Movers())
-	p.shutDoors()
-	for m := range p.lobby.seated {
+	for m := range p.seated {
 		if m.Entity != 0 {
 			p.publishPlayer(m)
 		}
@@ -98,32 +110,26 @@ func (p *publisher) publish() {
 	}
 	p.phase = world.Phase
 	entities.MatchStates.Set(entityWorld, p.matchState, entities.MatchState{
-		Phase: world.Phase, Timed: world.Timed, Ends: uint32(world.PhaseEnds), Waiting: world.Waiting, Held: world.Held,
+		Phase: world.Phase, Timed: world.Timed, Ends: uint32(world.PhaseEnds), Waiting: world.Waiting, Held: world.Held || world.Unscored,
 		Round: world.Round.Number, RoundStage: world.Round.Stage, RoundEnds: uint32(world.Round.Ends),
-		Points: world.TeamPoints, Votes: p.rotation.votes(),
+		Points: world.TeamPoints, Votes: votes,
 		LagCompensation: p.settings.LagCompensation, InputDelay: p.settings.InputDelay, InterestManagement: p.settings.InterestManagement,
 	})
+	p.filter.ShowAll = !p.settings.InterestManagement
+	p.filter.Review(entityWorld.Tick(), p.transients.objects)
 }
 
 func (p *publisher) publishPlayer(m *member) {
-	entityWorld, e, seat := p.Net.World(), &m.entities, &p.world.Seats[m.ID]
+	entityWorld, e, seat := p.net.World(), &m.entities, &p.world.Seats[m.ID]
 	player, tick := &seat.Player, entityWorld.Tick()
-	reborn, connected := e.life != player.Life, e.feed != m.Feed()
+	reborn := e.life != player.Life
 	if reborn {
 		e.bornAt = tick
 	}
 	m.Spectating = seat.Team == entities.Spectator
 	looksFromElsewhere := p.publishWatcher(m)
-	if looksFromElsewhere || reborn && player.Status != entities.Dead || e.warps != player.Warps || connected {
-		p.sight.moved = append(p.sight.moved, m)
-	}
-	if connected {
-		p.tell(m, &p.toldLobby)
-	}
-	if connected && p.rotation.ballot != nil {
-		p.tell(m, p.rotation.ballotMessage())
-	}
-	e.life, e.warps, e.feed = player.Life, player.Warps, m.Feed()
+	jumped := looksFromElsewhere || reborn && player.Status != entities.Dead || e.warps != player.Warps
+	e.life, e.warps = player.Life, player.Warps
 
 	entities.Figures.Set(entityWorld, e.figure, figureOf(seat, m.ID))
 	if !m.Bot {
@@ -138,11 +144,15 @@ func (p *publisher) publishPlayer(m *member) {
 		entities.Noises.Set(entityWorld, e.noise, entities.Noise{Slot: m.ID, Pos: sim.Position(player), Weapon: player.Weapon, Shots: seat.Shots})
 	}
 
-	p.sight.track(m, connected)
-	p.trails[m.ID].extend(m.sight.pos, tick%p.rate.Ticks(maxRewind) == 0)
+	p.filter.Track(m.ID, visibility.State{Feed: m.Feed(), Following: m.watcher.following, ShotAt: e.shotAt, Jumped: jumped})
+	p.rewind.trails[m.ID].extend(sim.Position(player), tick%p.rate.Ticks(maxRewind) == 0)
 
 	line := entities.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
-	line.Ready, line.Eliminated = m.ready && p.world.Phase == entities.WarmUp, p.isOut(m)
+	line.Ready = m.ready && p.world.Phase == entities.WarmUp
+	line.Eliminated = p.isOut(m)
+	line.Idle = m.idling.idle
+	line.Away = seat.Away
+	line.Handicap = m.handicap
 	// A ping that flickers would have every client sent every line all the time.
 	const pingEvery = 2 * time.Second
 	if reborn || (tick+int64(m.ID))%p.rate.Ticks(pingEvery) == 0 {

@@ -5,13 +5,14 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/server/rotation"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/match"
 )
 
 // Arena returns the one being played, or nil before the first match.
 func (s *Server) Arena() (a *arena.Arena) {
-	s.Net.Do(func() {
+	s.net.Do(func() {
 		if s.arena != nil {
 			a = s.arena.Arena
 		}
@@ -23,7 +24,7 @@ func (s *Server) Arena() (a *arena.Arena) {
 // clock, teams and scores, and everybody where they stand. It does nothing if
 // the match has left the arena old meanwhile.
 func (s *Server) Reload(old, saved *arena.Arena) (err error) {
-	s.Net.Do(func() {
+	s.net.Do(func() {
 		if s.arena.Arena != old || old.Hash == saved.Hash {
 			return
 		}
@@ -31,7 +32,7 @@ func (s *Server) Reload(old, saved *arena.Arena) (err error) {
 		switch {
 		case err != nil:
 		case s.world.Phase == entities.Over:
-			s.beginMatch(saved)
+			s.beginMatch(rotation.ChoiceOf(saved, s.settings.Mode))
 		default:
 			s.moveMatchTo(saved)
 			s.announce("The arena was saved and has been reloaded.")
@@ -40,27 +41,35 @@ func (s *Server) Reload(old, saved *arena.Arena) (err error) {
 	return err
 }
 
+// moveMatchTo seats everybody at once, so that nobody's score depends on how soon
+// their program has loaded the arena. Each stays out of it until then.
 func (s *Server) moveMatchTo(a *arena.Arena) {
-	type kept struct {
-		*member
-		team   entities.Team
-		counts match.Counts
+	counts := map[uint64]match.Counts{}
+	for _, p := range s.scorer.departed {
+		counts[p.key] = p.counts
 	}
-	var members []kept
-	for m := range s.lobby.seated {
-		members = append(members, kept{m, s.lobby.wishOf(m), s.handover.countsOf(m)})
+	for m := range s.all {
+		counts[m.Key] = s.countsOf(m)
 	}
-	was, start, scorer := s.world, s.starter.startState, s.scorer.scorerState
-	s.beginMatch(a)
-	s.starter.forced, s.scorer.scorerState = start.forced, scorer
-	s.world.Resume(was.Clock)
-	s.world.Queue, s.world.TeamPoints = slices.Clone(was.Queue), was.TeamPoints
-	// The members are seated again as each one's program has loaded the arena.
-	for _, m := range members {
-		m.wish = m.team
-		s.Net.Tally().Set(m.Key, m.counts)
-		if body := was.Seats[m.ID].Player; body.Status == entities.Alive && liftClear(s.world, &body) {
-			m.body = &body
+	seated := slices.Collect(s.seated)
+	was, forced := s.world, s.clock.forced
+	scorer, duel := s.scorer.scorerState, s.organiser.Current
+	s.beginMatch(rotation.ChoiceOf(a, s.settings.Mode))
+	s.clock.forced = forced
+	s.scorer.scorerState = scorer
+	s.organiser.Current = duel
+	s.world.Resume(was.Progress())
+	s.world.TeamPoints = was.TeamPoints
+	for key, row := range counts {
+		s.net.Tally().Set(key, row)
+	}
+	for _, m := range seated {
+		seat := &was.Seats[m.ID]
+		s.world.Rejoin(m.ID, seat.Team, m.Bot)
+		s.fillSeat(m)
+		s.world.SetAway(m.ID, true)
+		if body := seat.Player; body.Status == entities.Alive && liftClear(s.world, &body) {
+			m.body = keptBody{body, s.world.Tick + s.rate.Ticks(keepBodyFor)}
 		}
 	}
 }

@@ -16,8 +16,10 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
@@ -128,7 +130,7 @@ func (p *party) say(player *lab.Player, line string) string {
 
 func (p *party) command(line string) string {
 	p.t.Helper()
-	reply, err := p.Server.Execute(line, server.Locally)
+	reply, err := p.Server.Execute(line, console.Locally)
 	require.NoError(p.t, err, line)
 	p.pass(time.Second / 2)
 	return reply.Text
@@ -174,3 +176,13 @@ func (p *party) logged(kind proto.NewsKind) (lines []string) {
 }
 
 func frame(player *lab.Player) *client.Frame { return player.Frame(player.Now) }
+
+// results are those that the servers have announced.
+func (p *party) results() (announced []*results.Match) {
+	for _, n := range p.news {
+		if n.Result != nil {
+			announced = append(announced, n.Result)
+		}
+	}
+	return announced
+}

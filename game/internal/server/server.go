@@ -1,6 +1,10 @@
 // Package server is Lanfall's side of a match.Server: it runs the rules of
 // package sim, and decides who plays, on which team, and who is sent what.
 //
+// A [Server] is made of parts, a file each. Every part works on what they have
+// in common (common.go) and holds only the other parts that it uses; [New] shows
+// which. The Server itself runs them in turn in each tick.
+//
 // Package match does the netcode, owns the goroutine and holds the mutex while
 // it calls the [Server.Rules]. The other exported methods take that mutex
 // themselves, so any goroutine may call them.
@@ -13,10 +17,15 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server/bans"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
+	"github.com/lanfall-game/lanfall/game/internal/server/rotation"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -32,11 +41,16 @@ type Options struct {
 	Seed  uint64
 	// Dedicated and Solo say how the server is run. With neither, a player hosts for others.
 	Dedicated, Solo bool
-	// Evening holds the results of the matches before this one, oldest first.
-	Evening []*results.Match
+	// Key is the one that locks the server, and HasAdmin is set if it takes an admin password.
+	Key      session.Key
+	HasAdmin bool
+	// Evening is the one to go on with, or zero for a new one. Earlier is what "evening resume" goes back to.
+	Evening, Earlier results.Evening
+	// Saver, if set, is given each result before anybody is told of it.
+	Saver *results.Saver
 	// Banned are kept out from the start, and Bans is where changes are written.
-	Banned []Ban
-	Bans   BanFile
+	Banned []bans.Ban
+	Bans   bans.File
 	// Reload reads config.txt again, and OnQuit has the server stopped, without blocking. Both may be nil.
 	Reload func() (Reloaded, error)
 	OnQuit func()
@@ -52,162 +66,192 @@ type Server struct {
 	// Net stops the server, and tells whether it still runs.
 	Net *match.Server
 
-	options  Options
-	settings Settings
-	rate     sim.Rate
-	// arena and world are nil until the first match has begun.
-	arena *loadedArena
-	world *sim.World
+	*common
+	options Options
 	// matches counts those begun here, which varies their seeds.
 	matches uint64
-
-	lobby     lobby
-	teams     teams
-	bots      bots
-	rotation  rotation
-	publisher publisher
-	sight     sight
-	handover  handover
-	starter   starter
-	polls     polls
-	bans      bans
-	scorer    scorer
-	lesson    lesson
 	// toldLobby is what the players were last told.
 	toldLobby proto.Lobby
-	// notRecorded tells joiners why the present match has no replay, or is empty.
-	notRecorded string
 
-	// The present shot is meant for shotTick and judged against the moment rewoundTo. past reads both.
-	shotTick  int64
-	rewoundTo float64
-	past      sim.Past
+	publisher *publisher
+	recording *recording
+	evening   *evening
+	scorer    *scorer
+	clock     *clock
+	organiser *organiser
+	schedule  *schedule
+	teams     *teams
+	presence  *presence
+	lesson    *lesson
+	bots      *bots
+	sanctions *sanctions
+	polls     *polls
+	chat      *chat
+	heir      *heir
+	console   *console.Console
 }
 
 // New returns the game's side of net. Call it from the Game's Rules, and return its Rules.
 func New(net *match.Server, opts Options) *Server {
-	s := &Server{Net: net, options: opts, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate)}
-	s.settings.Name = wire.Clean(s.settings.Name, proto.MaxServerName)
-	s.settings.MaxPlayers, s.settings.TickRate = min(s.settings.MaxPlayers, sim.MaxSeats), s.rate
-	s.lobby.Server, s.teams.Server, s.bots.Server, s.rotation.Server = s, s, s, s
-	s.publisher.Server, s.sight.Server, s.handover.Server = s, s, s
-	s.starter.Server, s.polls.Server, s.bans.Server, s.scorer.Server = s, s, s, s
-	s.rotation.at, s.rotation.usualMode, s.scorer.evening = -1, opts.Mode, opts.Evening
-	s.lesson.Server, s.past = s, s.seenAt
+	c := &common{net: net, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate), seed: opts.Seed, solo: opts.Solo, onNews: opts.OnNews}
+	c.settings.Name = wire.Clean(c.settings.Name, proto.MaxServerName)
+	c.settings.MaxPlayers = min(c.settings.MaxPlayers, sim.MaxSeats)
+	c.settings.TickRate = c.rate
+
+	s := &Server{Net: net, common: c, options: opts}
+	s.publisher = newPublisher(c)
+	s.recording = &recording{common: c}
+	s.evening = &evening{common: c, Evening: opts.Evening, earlier: opts.Earlier, key: opts.Key, saver: opts.Saver, onEnd: s.showFinale}
+	s.scorer = &scorer{common: c}
+	s.clock = &clock{common: c, evening: s.evening}
+	s.organiser = newOrganiser(c, s.evening, s.beginMatch)
+	s.schedule = newSchedule(c, opts.Library, s.organiser, s.beginMatch)
+	s.teams = &teams{common: c, scorer: s.scorer, evening: s.evening, organiser: s.organiser, begin: s.beginMatch}
+	s.presence = &presence{common: c, teams: s.teams, organiser: s.organiser}
+	s.lesson = newLesson(c, s.publisher)
+	s.bots = &bots{common: c, practice: s.lesson.practice, dedicated: opts.Dedicated}
+	s.sanctions = &sanctions{common: c, file: opts.Bans}
+	s.sanctions.bans.SetStored(opts.Banned)
+	s.polls = &polls{common: c, clock: s.clock, teams: s.teams, schedule: s.schedule, organiser: s.organiser, sanctions: s.sanctions, execute: s.Execute}
+	s.chat = &chat{common: c, clock: s.clock, teams: s.teams, polls: s.polls, sanctions: s.sanctions, execute: s.Execute}
+	s.heir = &heir{common: c, schedule: s.schedule}
+	s.console = &console.Console{
+		Do: net.Do, Announce: c.announceChange, Server: s,
+		Clock: s.clock, Matches: s.schedule, Bots: s.bots, Teams: s.teams, Polls: s.polls,
+		Sanctions: s.sanctions, Tournament: s.organiser, Evening: s.evening,
+	}
 	return s
 }
 
 // Rules are how package match runs the server.
 func (s *Server) Rules() proto.Rules {
 	return proto.Rules{
-		Start: s.start, Admin: remote{s}.run, AdminRefused: remote{s}.refused,
-		Admit: s.lobby.admit, Joined: s.lobby.joined, Left: s.lobby.left, Spawn: s.lobby.spawn, Message: s.lobby.receive,
-		Autopilot: s.bots.command, Run: s.run, Update: s.update,
-		Publish: func() {
-			s.runLobby()
-			s.bots.fill()
-			s.lesson.update()
-			s.publisher.publish()
-			s.sight.review()
-		},
-		Save: s.handover.save, SavePrivate: s.handover.saveWorld, Restore: s.handover.restore, Merged: s.handover.readScores,
+		Start: s.start, Admin: s.runRemote, AdminRefused: s.refuseRemote,
+		Admit: s.admit, Joined: s.joined, Left: s.left, Spawn: s.spawn, Message: s.receive,
+		Autopilot: s.bots.command, Run: s.run, Update: s.update, Publish: s.publish,
+		Save: s.save, SavePrivate: s.savePrivate, Restore: s.restore, Merged: s.readScores,
 		RebuildsEntities: true,
-		Describe: func(info *discover.Info) {
-			info.Name, info.Map, info.Mode = s.settings.Name, s.arena.name, s.settings.Mode.String()
-			info.Players, info.MaxPlayers, info.StatusPort = s.lobby.playing(), s.settings.MaxPlayers, s.options.StatusPort
-		},
-		Closed: s.options.OnClose,
+		Describe:         s.describe,
+		Closed:           s.options.OnClose,
 	}
 }
 
+func (s *Server) describe(info *discover.Info) {
+	info.Name = s.settings.Name
+	info.Map, info.Mode = s.arena.name, s.settings.Mode.String()
+	info.Players, info.MaxPlayers = s.playing(), s.settings.MaxPlayers
+	info.StatusPort = s.options.StatusPort
+}
+
 func (s *Server) start() {
-	s.bans.set(s.options.Banned)
-	s.rotation.at = slices.Index(s.settings.Rotation, s.options.Entry)
-	_, s.settings.Mode = SplitEntry(s.options.Entry, s.settings.Mode)
-	s.beginMatch(s.options.Arena)
+	s.sanctions.enforce()
+	_, mode := words.SplitEntry(s.options.Entry, s.settings.Mode)
+	first := rotation.ChoiceOf(s.options.Arena, mode)
+	first.At = slices.Index(s.settings.Rotation, s.options.Entry)
+	s.beginMatch(first)
+	if s.evening.ID == 0 {
+		s.evening.begin()
+	}
 }
 
 // run carries out one command, of a person or a bot.
 func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
 	var past sim.Past
 	if cmd.Fire && s.settings.LagCompensation && p.Feed() != nil {
-		s.shotTick, s.rewoundTo, past = tick.Number, s.Net.SeenBy(p), s.past
+		past = s.publisher.rewind.to(s.net.SeenBy(p), tick.Number)
 	}
-	s.lesson.run(tick.Number, s.lobby.members[p.ID], cmd, past)
+	s.world.Run(tick.Number, p.ID, cmd, past)
 }
 
-// update ends a tick.
+// update ends a tick of the match. It does not run during a pause.
 func (s *Server) update() {
-	s.world.Held, s.world.Waiting = s.Net.Regrouping(), s.starter.waiting()
+	s.organiser.callDuellists()
+	s.world.Held = s.net.Regrouping()
+	s.world.Waiting = s.clock.waiting()
 	if s.every(time.Second) {
 		s.teams.balance()
 	}
-	phase := s.world.Phase
+	before := s.world.Phase
 	s.world.EndTick()
 	s.reportEvents()
-	recording{s}.endTick(phase)
-	if s.world.Phase != phase {
-		if s.world.Phase == entities.Playing {
-			s.scorer.playedFrom = s.world.Tick
-		}
-		s.handover.checkpoint()
-	}
 	if s.world.Phase == entities.Over && !s.scorer.finished {
-		s.scorer.finish()
+		s.finishMatch()
 	}
-	if s.world.Phase == entities.Over && phase != entities.Over {
-		s.rotation.openBallot()
+	if s.world.Phase != before {
+		s.enterPhase()
 	}
+	s.recording.endTick(before)
 	if s.world.Finished() {
-		s.rotation.playWinner()
+		s.schedule.playWinner()
 	}
 }
 
-// every reports whether this tick is one of those that lie d apart.
-func (s *Server) every(d time.Duration) bool { return s.world.Tick%s.rate.Ticks(d) == 0 }
+func (s *Server) enterPhase() {
+	switch s.world.Phase {
+	case entities.Playing:
+		s.scorer.playedFrom = s.world.Tick
+	case entities.Over:
+		s.schedule.openBallot()
+	}
+	s.checkpoint()
+}
+
+func (s *Server) finishMatch() {
+	result := s.scorer.finish(s.recording.fileName())
+	s.organiser.record(result)
+	s.evening.add(result)
+	s.recording.addResult(result)
+}
+
+// publish runs in every tick, also during a pause, before the snapshots are made.
+func (s *Server) publish() {
+	s.presence.update()
+	s.clock.update()
+	s.polls.update()
+	s.organiser.update()
+	s.evening.update()
+	s.sanctions.update()
+	s.heir.update()
+	s.bots.fill()
+	s.lesson.update()
+	s.tellPlayers()
+	// A change of team between two ticks, or during a pause, may have been a death.
+	s.reportEvents()
+	s.publisher.publish(s.schedule.votes())
+}
 
 // beginMatch starts a match, with the same players at zero points.
-func (s *Server) beginMatch(a *arena.Arena) {
-	tick, queue := s.Net.Tick(), []int(nil)
+func (s *Server) beginMatch(next rotation.Choice) {
+	tick := s.net.Tick()
+	var queue []int
 	if s.world != nil {
 		tick, queue = s.world.Tick, s.world.NextQueue()
 	}
-	s.lobby.unseatAll()
-	s.rotation.ballot = nil
-	s.rotation.locate(a)
-	s.starter.reset()
-	s.scorer.scorerState, s.scorer.finished = scorerState{}, false
-	s.load(a, s.arena.nameFor(a))
+	s.unseatAll()
+	s.schedule.moveTo(next)
+	s.clock.reset()
+	s.scorer.reset()
+	s.evening.forgetAnnounced()
+	s.organiser.reset()
+	s.settings.Mode = next.Mode
+	s.load(next.Arena, next.Name)
 	s.matches++
-	s.world = sim.NewWorld(a.In(s.settings.Mode), s.settings.rules(), tick, s.options.Seed+s.matches)
+	s.world = sim.NewWorld(next.Arena.In(next.Mode), s.settings.rules(), tick, s.seed+s.matches)
 	if s.world.Rules.Spec().Queue {
 		s.world.Queue = queue
 	}
 	setup, _ := wire.Marshal(&proto.Setup{Server: s.settings.Name, Arena: s.arena.name, Rules: s.world.Rules}) // the settings were checked as they came in
-	s.Net.NewRound(setup, s.arena.content())
+	s.net.NewRound(setup, s.arena.content())
 	s.publisher.reset()
+	s.recording.begin()
 	s.applySwitches()
-	s.log(proto.News{Kind: proto.Began, Text: s.billing()})
+	s.log(proto.News{Kind: proto.Began, Text: s.matchTitle()})
 }
 
-// billing names the match's mode and arena.
-func (s *Server) billing() string {
-	if s.world.Rules.Instagib {
-		return s.world.Rules.Mode.Title() + " with instagib in " + s.arena.name
-	}
-	return s.world.Rules.Mode.Title() + " in " + s.arena.name
-}
-
-func (s *Server) applySwitches() {
-	var rewind, delay time.Duration
-	if s.settings.LagCompensation {
-		rewind = maxRewind
-	}
-	if s.settings.InputDelay {
-		delay = maxInputDelay
-	}
-	s.Net.SetMaxRewind(rewind)
-	s.Net.SetMaxInputDelay(delay)
+// showFinale clears the arena for the end of the evening.
+func (s *Server) showFinale() {
+	s.organiser.stopIfRunning()
+	s.beginMatch(s.current())
 }
 
 // reportEvents passes on what the rules have decided since the last call.
@@ -219,32 +263,17 @@ func (s *Server) reportEvents() {
 			continue
 		}
 		if !saved {
-			s.handover.checkpoint()
+			s.checkpoint()
 			saved = true
 		}
 		event := proto.GameEvent{Kind: n.Kind, Slot: n.Slot, Other: n.Other, Weapon: n.Weapon, Team: n.Team, Cause: n.Cause, Health: n.Health}
 		s.tellAll(&event)
-		recording{s}.witness(&event)
+		if event.IsFrag() && s.publisher.phase == entities.Playing {
+			s.recording.markHighlight()
+		}
 		if event.IsNews() {
-			s.log(event.News(s.lobby.who))
+			s.log(event.News(s.who))
 		}
 	}
 	s.world.News = s.world.News[:0]
-}
-
-// tell and tellAll send one of package proto's messages, whose limits the server keeps to.
-func (s *Server) tell(m *member, msg wire.Message) { _ = s.Net.Send(m.Player, msg) }
-func (s *Server) tellAll(msg wire.Message)         { _ = s.Net.Broadcast(msg) }
-
-// announce tells everybody, and the server's own log.
-func (s *Server) announce(text string) {
-	text = wire.Clean(text, proto.MaxChat)
-	s.tellAll(&proto.Notice{Text: text})
-	s.log(proto.News{Kind: proto.Info, Text: text})
-}
-
-func (s *Server) log(news proto.News) {
-	if s.options.OnNews != nil {
-		s.Net.Defer(func() { s.options.OnNews(news) })
-	}
 }

@@ -3,9 +3,11 @@ package server
 import (
 	"fmt"
 	"time"
+	"unicode/utf8"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -27,7 +29,9 @@ type Settings struct {
 	TimeLimit, WarmUp, EndPause                                   time.Duration
 	// ReadyUp keeps each warm-up going until the people are ready. Voting lets players call votes.
 	ReadyUp, Voting bool
-	// Rotation lists the arenas to offer after a match, each as SplitEntry reads it. Empty means all.
+	// IdleTime is how long a player may give no input before they only watch; 0 is any time.
+	IdleTime time.Duration
+	// Rotation lists the arenas to offer after a match, each as words.SplitEntry reads it. Empty means all.
 	Rotation []string
 	Switches
 }
@@ -94,23 +98,21 @@ func (s *Settings) rules() sim.Rules {
 	return rules
 }
 
-// wire carries the settings to the next host, in whole bytes.
+// wire carries the settings to the next host, in whole bytes. The rotation travels by itself.
 func (s *Settings) wire(c *wire.Codec) {
-	const longestName, mostNames = 4096, 256
-	wire.Bits(c, &s.Mode, 8)
+	proto.WireMode(c, &s.Mode)
 	wire.Bits(c, &s.Skill, 8)
 	for _, count := range []*int{&s.MaxPlayers, &s.Bots, &s.Fill, &s.FragLimit, &s.TeamFragLimit, &s.CaptureLimit, &s.DuelLimit, &s.RoundLimit} {
 		wire.Bits(c, count, 24)
 	}
-	for _, d := range []*time.Duration{&s.TimeLimit, &s.WarmUp, &s.EndPause} {
+	for _, d := range []*time.Duration{&s.TimeLimit, &s.WarmUp, &s.EndPause, &s.IdleTime} {
 		wire.Bits(c, d, 56)
 	}
 	for _, on := range []*bool{&s.Instagib, &s.Blocking, &s.ReadyUp, &s.Voting, &s.LagCompensation, &s.InputDelay, &s.InterestManagement} {
 		c.Bool(on)
 	}
-	wire.Slice(c, &s.Rotation, mostNames, func(c *wire.Codec, name *string) { c.String(name, longestName) })
-	c.String(&s.Name, longestName)
-	if s.Mode >= entities.AllModes || s.Skill > bot.Hard || s.MaxPlayers < 1 || s.MaxPlayers > sim.MaxSeats {
+	c.String(&s.Name, proto.MaxServerName*utf8.UTFMax)
+	if s.Skill > bot.Hard || s.MaxPlayers < 1 || s.MaxPlayers > sim.MaxSeats {
 		c.Fail(wire.ErrRange)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 )
 
 // Status is a copy of what a host wants to know.
@@ -27,6 +29,9 @@ type Status struct {
 	Paused, Waiting, Locked bool
 	// HasHeir is set if the match could go on under another host.
 	HasHeir bool
+	// ArenasToSend counts those of the rotation that the chosen heir does not have yet.
+	ArenasToSend int
+	Bracket      proto.Bracket
 }
 
 // PlayerStatus is one member's line in a Status.
@@ -36,6 +41,9 @@ type PlayerStatus struct {
 	Bot, Awaited   bool
 	Team           entities.Team
 	Points, Deaths int
+	// Dropped is set for somebody whose place is held. Queued is the place in a duel's queue, where 1 is next, or 0.
+	Idle, Dropped bool
+	Queued        int
 	// Local marks the player whose program runs the server.
 	Local bool
 	Ping  time.Duration
@@ -45,21 +53,29 @@ type PlayerStatus struct {
 
 // Status describes the server as it is now.
 func (s *Server) Status() (status Status) {
-	s.Net.Do(func() {
+	s.net.Do(func() {
 		status.Settings = s.settings
 		if s.world == nil {
 			return
 		}
-		status.Arena, status.Phase, status.TeamPoints = s.arena.name, s.world.Phase, s.world.TeamPoints
-		status.Left, status.HasHeir = s.rate.Duration(max(s.world.Left(), 0)), s.Net.HasHeir()
-		status.Paused, status.Waiting, status.Locked = s.starter.paused, s.world.Waiting, s.teams.locked
-		status.PlacesTaken = s.lobby.playing() + s.lobby.count - s.lobby.people
-		for m := range s.lobby.all {
-			counts, link := s.handover.countsOf(m), m.Stats()
+		status.Arena = s.arena.name
+		status.Phase = s.world.Phase
+		status.Left = s.rate.Duration(s.world.Left())
+		status.TeamPoints = s.world.TeamPoints
+		status.PlacesTaken = s.playing() + s.count - s.people
+		status.Paused = s.clock.pause != proto.NotPaused
+		status.Waiting = s.world.Waiting
+		status.Locked = s.teams.locked
+		status.HasHeir = s.net.HasHeir()
+		status.ArenasToSend = len(s.heir.waiting)
+		status.Bracket = s.organiser.told
+		for m := range s.all {
+			counts, stats := s.countsOf(m), m.Stats()
 			status.Players = append(status.Players, PlayerStatus{
-				Slot: m.ID, Name: m.Name, Bot: m.Bot, Local: m.Host, Team: s.lobby.teamOf(m), Points: int(counts[0]), Deaths: int(counts[1]),
-				Awaited: status.Waiting && !m.Bot && !m.ready && s.lobby.teamOf(m) != entities.Spectator,
-				Ping:    link.RTT, In: link.InRate, Out: link.OutRate,
+				Slot: m.ID, Name: m.Name, Bot: m.Bot, Local: m.Host, Team: s.teamOf(m), Points: int(counts[0]), Deaths: int(counts[1]),
+				Awaited: s.clock.asksForReady() && status.Waiting && s.clock.awaits(m) && !m.ready,
+				Idle:    m.idling.idle, Dropped: !m.Bot && !m.Connected(), Queued: s.teams.queuePlace(m),
+				Ping: stats.RTT, In: stats.InRate, Out: stats.OutRate,
 			})
 		}
 	})
@@ -93,10 +109,23 @@ func (s *Status) String() string {
 		if p.Bot {
 			link = "bot\t-\t-"
 		}
-		fmt.Fprintf(table, "%d\t%v\t%d\t%d\t%s\t%s\n", p.Slot, p.Team, p.Points, p.Deaths, link, p.Name)
+		fmt.Fprintf(table, "%d\t%s\t%d\t%d\t%s\t%s\n", p.Slot, p.side(), p.Points, p.Deaths, link, p.Name)
 	}
 	table.Flush()
 	return strings.TrimSpace(text.String())
+}
+
+// side is the player's team, or why they are in none.
+func (p *PlayerStatus) side() string {
+	switch {
+	case p.Dropped:
+		return "Dropped"
+	case p.Idle:
+		return "Idle"
+	case p.Queued > 0:
+		return fmt.Sprint("Queue ", p.Queued)
+	}
+	return p.Team.String()
 }
 
 func (s *Status) names(of func(PlayerStatus) bool) string {
@@ -109,52 +138,18 @@ func (s *Status) names(of func(PlayerStatus) bool) string {
 	return strings.Join(names, ", ")
 }
 
-// teams lists who is on which side.
-func (s *Status) teams() string {
-	sides := []entities.Team{entities.Free, entities.Spectator}
-	if s.Mode.HasTeams() {
-		sides = []entities.Team{entities.Orange, entities.Blue, entities.Spectator}
+// Report returns the Status as a table, and for scripts.
+func (s *Server) Report() (string, *console.Report) {
+	status := s.Status()
+	report := &console.Report{
+		Name: status.Name, Map: status.Arena, Mode: status.Mode.String(), Phase: status.phaseWord(), Paused: status.Paused,
+		Players: []console.PlayerReport{},
 	}
-	var lines []string
-	for _, team := range sides {
-		title := map[entities.Team]string{entities.Free: "Playing", entities.Spectator: "Watching"}[team]
-		lines = append(lines, cmp.Or(title, team.String())+": "+cmp.Or(s.names(func(p PlayerStatus) bool { return p.Team == team }), "nobody"))
+	for _, p := range status.Players {
+		report.Players = append(report.Players, console.PlayerReport{
+			Number: p.Slot, Name: p.Name, Bot: p.Bot, Team: p.Team.String(), Score: p.Points, Deaths: p.Deaths,
+			Ping: float64(p.Ping.Microseconds()/10) / 100, In: p.In, Out: p.Out,
+		})
 	}
-	if s.Locked {
-		lines = append(lines, "The teams are locked.")
-	}
-	return strings.Join(lines, "\n")
-}
-
-// A Report is a Status as the console prints it in JSON.
-type Report struct {
-	Name    string         `json:"name"`
-	Map     string         `json:"map"`
-	Mode    string         `json:"mode"`
-	Phase   string         `json:"phase"`
-	Paused  bool           `json:"paused"`
-	Players []PlayerReport `json:"players"`
-}
-
-// A PlayerReport is one player in a Report.
-type PlayerReport struct {
-	Number int     `json:"number"`
-	Name   string  `json:"name"`
-	Bot    bool    `json:"bot"`
-	Team   string  `json:"team"`
-	Score  int     `json:"score"`
-	Deaths int     `json:"deaths"`
-	Ping   float64 `json:"ping_ms"`
-	In     float64 `json:"in_bytes_per_s"`
-	Out    float64 `json:"out_bytes_per_s"`
-}
-
-// Report returns the status for scripts.
-func (s *Status) Report() *Report {
-	report := &Report{s.Name, s.Arena, s.Mode.String(), s.phaseWord(), s.Paused, []PlayerReport{}}
-	for _, p := range s.Players {
-		ping := float64(p.Ping.Microseconds()/10) / 100
-		report.Players = append(report.Players, PlayerReport{p.Slot, p.Name, p.Bot, p.Team.String(), p.Points, p.Deaths, ping, p.In, p.Out})
-	}
-	return report
+	return status.String(), report
 }

@@ -6,9 +6,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
-	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/server/visibility"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/replica"
 )
 
 // burstLingers is how long a burst projectile stays, so that every client hears of it.
@@ -17,32 +16,21 @@ const burstLingers = 500 * time.Millisecond
 // transients are the short-lived entities: projectiles, and pickups that have been taken.
 type transients struct {
 	list []*transient
+	// objects is list, for the visibility.Filter.
+	objects []*visibility.Object
 	// flying holds the projectiles that have not burst.
 	flying map[sim.ProjectileID]*transient
 }
 
 // A transient is one short-lived entity.
 type transient struct {
-	id     replica.ID
-	weight uint8
-	// pos is where it is, and end where a projectile's present line meets a wall.
-	pos, end geom.Vec
+	visibility.Object
 	// until is the game's tick at which it is removed, unless it is flying.
 	until int64
-	// wall is what last hid it from somebody.
-	wall arena.Wall
-
-	// projectile is as last published, and origin is where it was fired. A taken pickup has neither.
-	isProjectile bool
-	projectile   entities.Projectile
-	origin       geom.Vec
+	// published is a projectile as it was last sent.
+	published entities.Projectile
 	// seenAt is the snapshot for which the projectile was last found in the world.
 	seenAt int64
-}
-
-// nearShooter reports whether sending t would tell more exactly where its shooter stands than the gunfire does.
-func (t *transient) nearShooter() bool {
-	return t.isProjectile && t.pos.Dist(t.origin) < entities.NoiseGrid
 }
 
 // resetTransients makes the entities for what a world that was taken over holds.
@@ -60,58 +48,68 @@ func (p *publisher) resetTransients() {
 
 // addTransient makes or updates the entity for a game event.
 func (p *publisher) addTransient(n sim.News) {
-	entityWorld, flying := p.Net.World(), p.transients.flying
+	entityWorld, flying := p.net.World(), p.transients.flying
 	t := &transient{}
 	switch n.Kind {
 	case sim.Took:
-		t.weight, t.pos, t.until = pickupWeight, p.world.Arena.Pickups[n.Other].Pos, p.world.Regrows[n.Other]
-		t.id, t.end = entities.TakenPickups.Add(entityWorld, entities.TakenPickup{Pickup: n.Other, Returns: uint32(t.until)}), t.pos
+		pos := p.world.Arena.Pickups[n.Other].Pos
+		t.Object = visibility.Object{Pos: pos, End: pos}
+		t.until = p.world.Regrows[n.Other]
+		t.ID = entities.TakenPickups.Add(entityWorld, entities.TakenPickup{Pickup: n.Other, Returns: uint32(t.until)})
 	case sim.Launched:
-		t.weight, t.pos, t.end, t.origin, t.isProjectile = projectileWeight, n.Pos, n.Pos, n.Pos, true
-		t.projectile = entities.Projectile{Pos: n.Pos, Owner: n.Slot, Weapon: n.Weapon, Fired: uint16(p.world.Seats[n.Slot].Player.Age)}
-		t.id, flying[n.Projectile] = entities.Projectiles.Add(entityWorld, t.projectile), t
+		t.Object = visibility.Object{Pos: n.Pos, End: n.Pos, Projectile: true, Origin: n.Pos}
+		t.published = entities.Projectile{Pos: n.Pos, Owner: n.Slot, Weapon: n.Weapon, Fired: uint16(p.world.Seats[n.Slot].Player.Age)}
+		t.ID = entities.Projectiles.Add(entityWorld, t.published)
+		flying[n.Projectile] = t
 	case sim.Burst:
 		if t = flying[n.Projectile]; t != nil {
 			delete(flying, n.Projectile)
-			t.pos, t.end, t.until = n.Pos, n.Pos, p.world.Tick+p.rate.Ticks(burstLingers)
-			t.projectile.Pos, t.projectile.Vel, t.projectile.Burst = n.Pos, geom.Vec{}, true
-			entities.Projectiles.Set(entityWorld, t.id, t.projectile)
+			t.Pos, t.End = n.Pos, n.Pos
+			t.until = p.world.Tick + p.rate.Ticks(burstLingers)
+			t.published.Pos, t.published.Vel = n.Pos, geom.Vec{}
+			t.published.Burst = true
+			entities.Projectiles.Set(entityWorld, t.ID, t.published)
 		}
 		return
 	}
 	p.transients.list = append(p.transients.list, t)
-	p.sight.showWithMaker(t, n.Slot)
+	p.filter.ShowNew(&t.Object, n.Slot)
 }
 
 func (p *publisher) publishTransients() {
-	entityWorld := p.Net.World()
+	entityWorld := p.net.World()
 	for i := range p.world.Projectiles {
 		flying := &p.world.Projectiles[i]
 		t := p.transients.flying[flying.ID]
 		if t == nil {
 			continue
 		}
-		if flying.Vel != t.projectile.Vel {
+		if flying.Vel != t.published.Vel {
 			const lookAhead = 2 // seconds
-			t.end = p.world.Arena.Ray(flying.Pos, flying.Pos.Along(flying.Vel, lookAhead)).End
+			t.End = p.world.Arena.Ray(flying.Pos, flying.Pos.Along(flying.Vel, lookAhead)).End
 		}
-		t.pos, t.seenAt = flying.Pos, entityWorld.Tick()
-		t.projectile.Pos, t.projectile.Vel, t.projectile.Fired = flying.Pos, flying.Vel, uint16(flying.Fired)
-		entities.Projectiles.Set(entityWorld, t.id, t.projectile)
+		t.Pos, t.seenAt = flying.Pos, entityWorld.Tick()
+		t.published.Pos, t.published.Vel = flying.Pos, flying.Vel
+		t.published.Fired = uint16(flying.Fired)
+		entities.Projectiles.Set(entityWorld, t.ID, t.published)
 	}
 	for id, t := range p.transients.flying {
 		// A projectile vanishes without a burst when its owner leaves or the phase changes.
 		if t.seenAt != entityWorld.Tick() {
 			delete(p.transients.flying, id)
-			t.projectile.Burst = true
+			t.published.Burst = true
 		}
 	}
 	p.transients.list = slices.DeleteFunc(p.transients.list, func(t *transient) bool {
 		// A new phase puts all pickups back.
-		over := (t.until <= p.world.Tick || p.phase != p.world.Phase && !t.isProjectile) && (!t.isProjectile || t.projectile.Burst)
+		over := (t.until <= p.world.Tick || p.phase != p.world.Phase && !t.Projectile) && (!t.Projectile || t.published.Burst)
 		if over {
-			entityWorld.Remove(t.id)
+			entityWorld.Remove(t.ID)
 		}
 		return over
 	})
+	p.transients.objects = p.transients.objects[:0]
+	for _, t := range p.transients.list {
+		p.transients.objects = append(p.transients.objects, &t.Object)
+	}
 }

@@ -13,28 +13,12 @@ const loadoutWeight = 24
 type watcher struct {
 	// wanted is the slot that the member asked to follow, and following the one granted. Either may be sim.Nobody.
 	wanted, following int
-	// shown is the loadout that the member's feed was passed to the last Poll or Flush to show.
+	// shown is the loadout that the feed shownOn has been told to show.
 	shown   replica.ID
 	shownOn *replica.Feed
 
 	loadout   replica.ID
 	published entities.Loadout
-}
-
-// isOut reports whether a player is dead until the next round.
-func (p *publisher) isOut(m *member) bool {
-	seat := &p.world.Seats[m.ID]
-	return p.world.Rules.Spec().Rounds && p.world.Phase == entities.Playing && seat.Playing() && seat.Player.Status == entities.Dead
-}
-
-// viewpointOf returns the member from whose place another is sent what can be seen.
-// Somebody who is out looks only from a living team-mate, and so learns nothing
-// that the team could not see.
-func (s *sight) viewpointOf(m *member) *member {
-	if followed := s.lobby.at(m.watcher.following); followed != nil && followed.inRound() {
-		return followed
-	}
-	return m
 }
 
 // mayFollow reports whether a member may look over the shoulder of the player in a slot.
@@ -77,7 +61,7 @@ func (p *publisher) publishWatcher(m *member) (moved bool) {
 	}
 	if loadout != w.published {
 		w.published = loadout
-		entities.Loadouts.Set(p.Net.World(), w.loadout, loadout)
+		entities.Loadouts.Set(p.net.World(), w.loadout, loadout)
 	}
 	feed := m.Feed()
 	if feed == nil {
@@ -87,7 +71,7 @@ func (p *publisher) publishWatcher(m *member) (moved bool) {
 	was := w.following
 	w.following = p.chooseFollowed(m)
 	var show replica.ID
-	if followed := p.lobby.at(w.following); followed != nil && followed.Entity != 0 {
+	if followed := p.at(w.following); followed != nil && followed.Entity != 0 {
 		show = followed.watcher.loadout
 	}
 	if w.shownOn == feed && w.shown != show && w.shown != 0 {

@@ -42,7 +42,7 @@ type hit struct {
 // anybody dies of them.
 func (w *World) shoot(slot int, shot Shot, past Past) {
 	s, spec := &w.Seats[slot], &Specs[shot.Weapon]
-	counts := w.Phase == entities.Playing
+	counts := w.Scoring()
 	s.Shots++
 	if counts {
 		s.Stats.Shots++
@@ -94,6 +94,13 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 		victims = victims[:max(len(victims), at+1)]
 		victims[at].slot = victim
 		victims[at].pellets++
+	}
+	if w.OnRays != nil {
+		traced := RayShot{Shot: shot, Slot: slot, Past: past}
+		for _, v := range victims {
+			traced.Struck = append(traced.Struck, v.slot)
+		}
+		w.OnRays(traced)
 	}
 	landed := false
 	for _, v := range victims {
@@ -170,6 +177,9 @@ func (w *World) hurt(slot int, h hit) bool {
 	if byOther && w.Seats[h.by].Player.Powered() {
 		h.damage *= powerFactor
 	}
+	if byOther && h.damage < lethal {
+		h.damage -= h.damage * int(w.Seats[h.by].Handicap) / 100
+	}
 	if h.push != (geom.Vec{}) {
 		Push(p, h.push)
 	}
@@ -184,7 +194,7 @@ func (w *World) hurt(slot int, h hit) bool {
 	if byOther {
 		s.attacker, s.attackedAt = h.by, w.Tick
 		w.Seats[h.by].Dealt += uint16(h.damage)
-		if w.Phase == entities.Playing {
+		if w.Scoring() {
 			w.Seats[h.by].Stats.Damage += absorbed + lost
 		}
 	}
@@ -219,7 +229,7 @@ func (w *World) kill(slot int, h hit) {
 	}
 	w.News = append(w.News, news)
 	w.setStatus(slot, entities.Dead)
-	if w.Phase != entities.Playing {
+	if !w.Scoring() {
 		return
 	}
 	s.Deaths++

@@ -61,7 +61,7 @@ func (m captureTheFlag) moved(w *World, slot int) {
 		s.Player.ShieldedUntil = min(s.Player.ShieldedUntil, s.Player.Age)
 		m.announce(w, FlagTaken, slot, 1-side)
 	}
-	counts := w.Phase == entities.Playing
+	counts := w.Scoring()
 	switch {
 	case own.State == entities.FlagCarried || !touches(pos, own.Pos):
 	case own.State == entities.FlagDropped:

@@ -51,12 +51,12 @@ func (m duel) endTick(w *World) {
 	}
 }
 
-// firstInLine returns the two players who are to fight. Bots give way to people.
+// firstInLine returns the two players who are to fight. Bots give way to people, and so does whoever is away.
 func firstInLine(w *World) []int {
 	next := make([]int, 0, duellists)
 	for _, bots := range [...]bool{false, true} {
 		for _, slot := range w.Queue {
-			if len(next) < duellists && w.Seats.taken(slot) && w.Seats[slot].Bot == bots {
+			if len(next) < duellists-w.Missing && w.Seats.taken(slot) && !w.Seats[slot].Away && w.Seats[slot].Bot == bots {
 				next = append(next, slot)
 			}
 		}

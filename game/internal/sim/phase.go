@@ -20,7 +20,12 @@ type Clock struct {
 	// Held stops the clock of the phase and the round, and no limit is judged.
 	// The server sets it while players are coming back after a change of host.
 	Held bool
+	// Unscored holds the match as Held does, and nothing that is done meanwhile counts. The server sets it during a lesson.
+	Unscored bool
 }
+
+// Scoring reports whether frags, captures and shots count.
+func (c *Clock) Scoring() bool { return c.Phase == entities.Playing && !c.Unscored }
 
 // Left is how many ticks the phase has to go; 0 if it is not Timed.
 func (c *Clock) Left() int64 {
@@ -88,7 +93,7 @@ func (w *World) Restart() {
 	w.enter(entities.WarmUp)
 }
 
-// judge moves the match on. A tie at the time limit plays on until it is broken.
+// judge moves the match on. A tie at either limit plays on until it is broken.
 func (w *World) judge() {
 	switch w.Phase {
 	case entities.WarmUp:
@@ -106,7 +111,7 @@ func (w *World) judge() {
 			}
 		}
 		reached := w.Rules.ScoreLimit > 0 && best >= w.Rules.ScoreLimit
-		if reached || w.timeUp() && (!tied || !w.Seats.anyPlaying()) {
+		if (reached || w.timeUp()) && (!tied || !w.Seats.anyPlaying()) {
 			w.enter(entities.Over)
 		}
 	}

@@ -101,7 +101,7 @@ func (w *World) burst(p *Projectile, direct int) {
 			landed = true
 		}
 	}
-	if landed && w.Phase == entities.Playing {
+	if landed && w.Scoring() {
 		owner.Stats.Hits++
 	}
 }

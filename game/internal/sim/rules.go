@@ -10,6 +10,12 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
+// The limits on what a host may set.
+const (
+	MaxScoreLimit = 100000
+	MaxTimeLimit  = 24 * time.Hour
+)
+
 // Rules are the settings of a match. They do not change while it runs, and
 // clients need them to predict.
 type Rules struct {

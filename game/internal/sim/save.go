@@ -54,6 +54,7 @@ func (w *savedWorld) Wire(c *wire.Codec) {
 	c.Bool(&w.Timed)
 	c.Bool(&w.Waiting)
 	c.Bool(&w.Held)
+	c.Bool(&w.Unscored)
 	wireNear(c, &w.PhaseEnds, w.Tick)
 	wire.Uint(c, &w.Round.Number)
 	wireBelow(c, &w.Round.Stage, entities.RoundOver+1)
@@ -109,11 +110,12 @@ func (w *savedWorld) wireSeat(c *wire.Codec, s *Seat) {
 	}
 	p, stats := &s.Player, &s.Stats
 	c.Bool(&s.Bot)
+	c.Bool(&s.Away)
 	wire.Bits(c, &s.Team, 2)
 	wire.Bits(c, &p.Status, 2)
 	wireBelow(c, &p.Weapon, entities.AllWeapons)
 	align(c)
-	wireEach(c, &p.Owned, &p.Life, &p.Warps)
+	wireEach(c, &p.Owned, &p.Life, &p.Warps, &s.Handicap)
 	wireEach(c, &p.Turn)
 	joinedAt := int32(w.Tick) - p.Age
 	wireEach(c, &joinedAt, &p.ShieldedUntil, &p.PowerUntil)
@@ -277,6 +279,8 @@ func (w *savedWorld) checkSeats() error {
 			return errors.New("the list of the living is wrong")
 		case s.Playing() == (s.Player.Status == entities.Watching), s.Playing() && w.Rules.Mode.HasTeams() == (s.Team == entities.Free):
 			return errors.New("a player is on the wrong team")
+		case s.Handicap > MaxHandicap:
+			return errors.New("a handicap is too large")
 		case s.attacker != Nobody && !w.Seats.taken(s.attacker):
 			return errors.New("a player was hurt by somebody who is not there")
 		}

@@ -12,6 +12,9 @@ const MaxSeats = entities.MaxSlots
 // Nobody stands for a slot where there is none.
 const Nobody = entities.Nobody
 
+// MaxHandicap is the largest Seat.Handicap.
+const MaxHandicap = 90
+
 // longAgo is the tick of something that has not happened.
 const longAgo = math.MinInt32
 
@@ -19,9 +22,13 @@ const longAgo = math.MinInt32
 type Seat struct {
 	Taken bool
 	// Bot is set for a player who gives way to people in a duel's queue.
-	Bot    bool
-	Team   entities.Team
-	Player entities.Player
+	Bot bool
+	// Away is set for a player whose place is held, and who is out of the arena meanwhile; see [World.SetAway].
+	Away bool
+	// Handicap is the percentage that is taken off the damage which the player deals.
+	Handicap uint8
+	Team     entities.Team
+	Player   entities.Player
 	// Yaw and Pitch are where the player last looked.
 	Yaw            uint16
 	Pitch          int16
@@ -94,11 +101,25 @@ func (w *World) Join(slot int, team entities.Team) { w.seat(slot, team, false) }
 func (w *World) JoinBot(slot int, team entities.Team) { w.seat(slot, team, true) }
 
 func (w *World) seat(slot int, team entities.Team, bot bool) {
+	w.take(slot, bot)
+	w.place(slot, w.mode.admit(w, slot, team))
+}
+
+func (w *World) take(slot int, bot bool) {
 	for len(w.Seats) <= slot {
 		w.Seats = append(w.Seats, Seat{})
 	}
 	w.Seats[slot] = Seat{Taken: true, Bot: bot, Team: entities.Spectator, attacker: Nobody, diedAt: longAgo}
-	w.place(slot, w.mode.admit(w, slot, team))
+}
+
+// SetAway takes a player out of the arena, with no death, or brings the player back.
+// The score, the team and the place in the queue stay.
+func (w *World) SetAway(slot int, away bool) {
+	s := &w.Seats[slot]
+	s.Away = away
+	if s.Playing() {
+		w.place(slot, s.Team)
+	}
 }
 
 // Leave frees a slot, and its place in the Queue if it was never seated.
@@ -154,8 +175,8 @@ func (w *World) place(slot int, team entities.Team) {
 	w.setStatus(slot, entities.Still)
 	w.removeProjectiles(slot)
 	s.Team = team
-	mustWait := w.Tick-s.diedAt < w.env.Rate.Ticks(RespawnDelay) || !w.mode.maySpawn(w)
-	if !s.Playing() || w.Phase != entities.Playing || !mustWait {
+	mustWait := w.Tick-s.diedAt < w.env.Rate.Ticks(RespawnDelay) || !w.maySpawn()
+	if !s.Playing() || s.Away || w.Phase != entities.Playing || !mustWait {
 		w.spawn(slot)
 		return
 	}

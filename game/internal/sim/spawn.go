@@ -17,7 +17,7 @@ const (
 	autoRespawn = 4 * time.Second
 	shieldTime  = 2 * time.Second
 	spawnAmmo   = 80
-	// spawnDraws is how many spawns are drawn by lot; the safest of them is taken.
+	// spawnDraws is how many spawns are drawn at random; the safest of them is taken.
 	spawnDraws = 6
 	// safeEnough keeps the furthest spawn from always winning, which would let
 	// an enemy guess it.
@@ -25,6 +25,8 @@ const (
 	// crowded is the safety of a spawn that has an enemy on it or beside it.
 	crowded = 40
 )
+
+func (w *World) maySpawn() bool { return w.Unscored || w.mode.maySpawn(w) }
 
 // spawn begins a life, or a spectator's flight.
 func (w *World) spawn(slot int) {
@@ -45,6 +47,9 @@ func (w *World) spawn(slot int) {
 	switch {
 	case s.Team == entities.Spectator:
 		w.setStatus(slot, entities.Watching)
+	case s.Away:
+		p.Health = 0
+		w.setStatus(slot, entities.Still)
 	case w.Phase == entities.Over:
 		w.setStatus(slot, entities.Still)
 	default:

@@ -17,7 +17,10 @@ type World struct {
 	// Queue lists, in a duel, the slots of all who want to fight, in their turn.
 	// Set it to the last match's NextQueue before anybody joins.
 	Queue []int
-	Seats Seats
+	// Missing is how many of a duel's two places are kept for people who are not here.
+	// The server sets it in every tick of a tournament's warm-up.
+	Missing int
+	Seats   Seats
 	// TeamPoints and Flags are Orange's and Blue's; see [Side].
 	TeamPoints [2]int
 	Flags      [2]Flag
@@ -31,6 +34,9 @@ type World struct {
 	// PastBounds, if set, gives a ball that holds the place which a shot's Past would
 	// give for a slot. Rewinding is costly, and most players are nowhere near a shot.
 	PastBounds func(slot int) (centre geom.Vec, radius float64)
+
+	// OnRays, if set, is told of each shot of a weapon that casts rays, before it does any harm.
+	OnRays func(RayShot)
 
 	// targets lists the living, packed tightly because every shot reads it.
 	targets        []target
@@ -100,6 +106,15 @@ func (w *World) setStatus(slot int, status entities.Status) {
 // was not there to be hit. With a nil Past, shots are judged in the present.
 type Past func(slot int) (geom.Vec, bool)
 
+// A RayShot is a shot that has been traced.
+type RayShot struct {
+	Shot
+	Slot int
+	Past Past
+	// Struck lists the slots that its rays have met.
+	Struck []int
+}
+
 // Run carries out one command of the player in slot. The tick is the one that
 // the command was meant for, which may be a little behind the world's.
 func (w *World) Run(tick int64, slot int, cmd entities.Command, past Past) {
@@ -133,7 +148,7 @@ func (w *World) Run(tick int64, slot int, cmd entities.Command, past Past) {
 		if cmd.Fire || cmd.Jump {
 			wait = RespawnDelay
 		}
-		if w.Tick-s.diedAt >= w.env.Rate.Ticks(wait) && w.mode.maySpawn(w) {
+		if w.Tick-s.diedAt >= w.env.Rate.Ticks(wait) && w.maySpawn() {
 			w.spawn(slot)
 		}
 	}
@@ -149,7 +164,7 @@ func (w *World) EndTick() {
 			w.Regrows[i] = 0
 		}
 	}
-	if w.Held {
+	if w.Held || w.Unscored {
 		w.PhaseEnds++
 		w.Round.Ends++
 		return

@@ -226,7 +226,7 @@ func TestATieGoesToOvertime(t *testing.T) {
 
 func TestResume(t *testing.T) {
 	w := NewWorld(hall().Arena(), Rules{Mode: entities.TeamDeathmatch, TimeLimit: lasting(9000)}, 70, 1)
-	w.Resume(Clock{Phase: entities.Playing, Timed: true, PhaseEnds: 100})
+	w.Resume(Progress{Phase: entities.Playing, Timed: true, PhaseEnds: 100})
 	w.TeamPoints = [2]int{4, 2}
 	w.Join(0, entities.Free)
 	assert.Equal(t, entities.Playing, w.Phase)

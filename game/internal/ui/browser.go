@@ -11,7 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/play/conf"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -169,7 +169,7 @@ func (p *browserPage) showDetails(a *app, box paint.Rect, s discover.Server) {
 		a.Paragraph(&box, kit.Text.In(paint.Red), why+" Use the same release on both.")
 		return
 	}
-	if mode, err := server.ParseMode(s.Mode); err == nil {
+	if mode, err := words.ParseMode(s.Mode); err == nil {
 		a.Text(box.CutTop(19), kit.Note.Elided(), mode.Title()+", "+count(s.Bots, "bot"))
 	}
 	box.CutTop(6)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/play/conf"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -28,8 +28,8 @@ func openLogin(a *app) {
 func (p *loginPage) show(a *app) {
 	a.Page("login", "Password")
 	m := a.match
-	if console, ok := p.trying.success(); ok {
-		m.party.remote = console
+	if run, ok := p.trying.success(); ok {
+		m.party.remote = run
 		a.pop()
 		m.party.console.open(a)()
 		return
@@ -66,7 +66,7 @@ type consolePage struct {
 	lines          []consoleLine
 	// back is how many lines the view has been scrolled up.
 	back    int
-	running *job[server.Reply]
+	running *job[console.Reply]
 }
 
 type consoleLine struct {
@@ -126,7 +126,7 @@ func (p *consolePage) show(a *app) {
 	if line := strings.TrimSpace(p.text); entered && line != "" && p.running == nil {
 		p.print(paint.Aqua, "> "+line)
 		p.text, p.previous = "", line
-		p.running = startJob(func() (server.Reply, error) { return run(strings.TrimPrefix(line, "/")) })
+		p.running = startJob(func() (console.Reply, error) { return run(strings.TrimPrefix(line, "/")) })
 	}
 	if closed || a.Back() {
 		a.pop()

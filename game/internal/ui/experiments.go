@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 )
 
@@ -114,7 +115,7 @@ func (m *match) beginExperiment(e *experiment) {
 	m.setLink(e.link)
 	m.link.ForgetShots()
 	if m.Hosted != nil {
-		m.Hosted.SetPractice(e.practice)
+		m.Hosted.ChangeClassroom(func(to *proto.Classroom) { to.Practice = e.practice })
 	}
 }
 
@@ -128,7 +129,7 @@ func (m *match) endExperiment() {
 	m.setSwitches(&p.before)
 	m.setLink(p.linkBefore)
 	if m.Hosted != nil {
-		m.Hosted.SetPractice(false)
+		m.Hosted.ChangeClassroom(func(to *proto.Classroom) { to.Practice = false })
 	}
 }
 
@@ -136,6 +137,6 @@ func (m *match) endExperiment() {
 func (m *match) setLink(link play.Link) {
 	m.link.SetLink(link)
 	if m.Hosted != nil && m.Network.Lesson.Room.Shared {
-		m.Hosted.SetRoomLink(true, link)
+		m.Hosted.ChangeClassroom(func(to *proto.Classroom) { to.Link = link })
 	}
 }

@@ -86,7 +86,7 @@ func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
 	strip.CutLeft(12)
 
 	next := "Next match in " + hud.Clock(m.Left)
-	if m.Party.Paused {
+	if m.Party.Paused() {
 		next = "Paused by the host"
 	}
 	a.Text(paint.Box(strip.X, strip.Y, strip.W, 22), kit.Note.At(paint.End), next)
@@ -142,5 +142,5 @@ func (m *match) ballotButton(a *app, area paint.Rect, i int, choice client.Choic
 	if choice.Votes > 0 {
 		area.CutRight(a.Text(area, kit.Title.Sized(18).In(ink).At(paint.End), strconv.Itoa(choice.Votes)) + 4)
 	}
-	a.Text(area, kit.Strong.In(ink).Elided(), arenaLabel(choice.Arena))
+	a.Text(area, kit.Strong.In(ink).Elided(), arenaLabel(choice.Name))
 }

@@ -124,7 +124,7 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 	}
 	f.Rows = append(f.Rows, client.Row{Slot: players, Name: "A watcher", Team: entities.Spectator, Colour: scene.TeamColour(entities.Spectator)})
 	for i := range entities.MaxBallot {
-		f.Ballot = append(f.Ballot, client.Choice{Arena: widest(i, 40), Votes: players})
+		f.Ballot = append(f.Ballot, client.Choice{Offer: &proto.Offer{Card: proto.Card{Name: widest(i, 40)}}, Votes: players})
 	}
 	f.Me.Health, f.Me.Armour, f.Me.PowerUntil, f.Me.PowerLeft = 200, 150, f.Me.Age+1, 30*time.Second
 	f.Scene.Flags = []scene.Flag{{Mine: true}}

@@ -166,7 +166,9 @@ func (m *match) showLink(a *app, box paint.Rect) {
 		a.Explain("While the host has this on, the sliders are the host's.")
 	default:
 		if a.Toggle(row(), label, &room.Shared) {
-			m.Hosted.SetRoomLink(room.Shared, link)
+			m.Hosted.ChangeClassroom(func(to *proto.Classroom) {
+				to.Shared, to.Link, to.Techniques = room.Shared, link, m.Switches.Techniques
+			})
 		}
 		a.Explain("Every player's link is made as bad as yours, and follows your sliders and lessons.")
 	}

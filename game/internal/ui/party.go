@@ -6,7 +6,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -19,7 +19,7 @@ type party struct {
 	// remote is the server's console, once the player has logged in to it.
 	remote play.Console
 	// orders are the commands of buttons that have yet to be answered.
-	orders []*job[server.Reply]
+	orders []*job[console.Reply]
 	// name is the one that the server was last asked for.
 	name string
 	// clean hides a spectator's hints and messages.
@@ -39,13 +39,13 @@ func (m *match) console() play.Console {
 // order gives a console command in the background. A refusal is shown when it comes.
 func (m *match) order(line string) {
 	run := m.console()
-	m.party.orders = append(m.party.orders, startJob(func() (server.Reply, error) { return run(line) }))
+	m.party.orders = append(m.party.orders, startJob(func() (console.Reply, error) { return run(line) }))
 }
 
 // followParty shows what has been refused, and passes on a change of name.
 func (m *match) followParty(a *app) {
 	p := &m.party
-	p.orders = slices.DeleteFunc(p.orders, func(order *job[server.Reply]) bool {
+	p.orders = slices.DeleteFunc(p.orders, func(order *job[console.Reply]) bool {
 		finished := order.finished()
 		if finished && order.err != nil {
 			a.complain("Cannot do that", order.err)
@@ -99,7 +99,7 @@ func (m *match) partyButtons(a *app) (buttons []partyButton) {
 	lobby, admin, shared := m.Party.Lobby, m.console() != nil, !m.Solo
 	polling, voter := lobby.Poll.Subject != "", hud.MayVote(&m.Frame.Frame)
 	question := hud.Capitalised(wire.Clean(lobby.Poll.Subject, 40)) + "?"
-	paused := lobby.Paused && lobby.ResumeIn == 0
+	paused := m.Party.Paused() && lobby.ResumeIn == 0
 
 	add(lobby.ReadyUp && voter && !me.Ready, "Ready", "The match starts when everybody is.", say("/ready"))
 	add(lobby.ReadyUp && voter && me.Ready, "Not ready", "The others wait for you again.", say("/unready"))

@@ -42,10 +42,10 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 		m.Rows[len(m.Rows)-2].Me = false
 		m.Watching = client.Watching{Active: true, View: spectate.Eyes, Followed: client.Me{Player: m.Me.Player}}
 	}
-	end := func() { m.Phase, m.Party.Result = entities.Over, m.Party.Evening[0] }
+	end := func() { m.Phase, m.Party.Result = entities.Over, m.Party.Evening.Matches[0] }
 	screens := map[string]func(){
 		"ready-up":    func() { m.Phase, m.Waiting, m.Party.ReadyUp = entities.WarmUp, true, true },
-		"a pause":     func() { m.Party.Paused = true },
+		"a pause":     func() { m.Party.Pause = proto.PausedByHost },
 		"a vote":      func() { m.Party.Poll = poll },
 		"a round":     func() { m.Round = client.Round{Number: 13, Left: time.Second} },
 		"watching":    watch,
@@ -73,7 +73,7 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 			if name == "a round" && mode.HasTeams() {
 				m.Mode = entities.Elimination
 			}
-			m.Party = client.Party{Lobby: proto.Lobby{Voting: true}, Evening: []*results.Match{crowdedResult(mode, players)}, MyID: 1}
+			m.Party = client.Party{Lobby: proto.Lobby{Voting: true}, Evening: results.Evening{Matches: []*results.Match{crowdedResult(mode, players)}}, MyID: 1}
 			arrange()
 			what := fmt.Sprintf("%s in %s", name, mode)
 			for _, d.size = range sizes[:2] {
@@ -134,12 +134,12 @@ func TestEachEndScreenStartsAtItsBallot(t *testing.T) {
 		d.In, m.Party.Result.Replay = new(input.State), "x.replay"
 		d.look("the end")
 	}
-	end(client.Choice{Arena: "a"})
+	end(client.Choice{Offer: &proto.Offer{Card: proto.Card{Name: "a"}}})
 	d.Focus("Replay")
 	d.frame(input.State{})
 	// The ballot can come a frame after the result.
 	end()
-	end(client.Choice{Arena: "a"})
+	end(client.Choice{Offer: &proto.Offer{Card: proto.Card{Name: "a"}}})
 	d.In = &input.State{Pressed: []input.Control{input.Enter}}
 	d.match.overAt -= 2 * voteGuard
 	d.look("a vote")

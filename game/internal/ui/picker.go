@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -46,7 +46,7 @@ func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
 		p.pick(a, p.arena)
 	}
 	a.Explain("For an arena of your own, drop its .map file on this window.")
-	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, server.Modes, entities.Mode.Title)
+	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, words.Modes, entities.Mode.Title)
 	a.Explain(sim.Modes[p.mode].Summary)
 }
 

@@ -1,10 +1,11 @@
 package ui
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -19,14 +20,14 @@ const mostResults = 1000
 type resultsPage struct {
 	tab     int
 	list    kit.List
-	loading *job[[]*results.Match]
+	loading *job[results.Folder]
 	totals  standingsCache
 }
 
 func (a *app) openResults() {
 	p, store := new(resultsPage), a.opts.Play.Results
 	if a.match == nil {
-		p.loading = startJob(func() ([]*results.Match, error) { return store.Load(mostResults) })
+		p.loading = startJob(func() (results.Folder, error) { return store.Open(mostResults) })
 	}
 	a.Forget("results")
 	a.push(p)
@@ -50,11 +51,13 @@ func (p *resultsPage) show(a *app) {
 	box := a.Panel("Results", 920, 524)
 	footer := a.Footer(&box)
 	var matches []*results.Match
+	var evening results.Evening
 	switch {
 	case a.match != nil:
-		matches = a.match.Party.Evening
+		evening = a.match.Party.Evening
+		matches = evening.Matches
 	case p.loading.finished():
-		matches = p.loading.value
+		matches, evening = p.loading.value.Matches, p.loading.value.Latest()
 		if p.loading.err != nil {
 			first, _, _ := strings.Cut(p.loading.err.Error(), "\n")
 			a.Text(paint.Box(footer.X+146, footer.Y, footer.W-146, footer.H), kit.Note.In(paint.Ember).Elided(), first)
@@ -68,8 +71,7 @@ func (p *resultsPage) show(a *app) {
 		a.Text(box, kit.Text.In(paint.Mist).At(paint.Middle), "Finish a match, and its result will be here.")
 	case len(matches) == 0:
 	case p.tab == 0:
-		evening := results.Evening(matches)
-		title := evening[0].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening))
+		title := matches[len(matches)-1].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening.Matches))
 		a.Scroll(box, func(box *paint.Rect) { a.resultsView().ListStandings(&a.UI, box, title, p.totals.of(evening)) })
 	case a.Touch:
 		p.showOneMatch(a, box, footer.CutRight(150), matches)
@@ -122,7 +124,7 @@ func (p *resultsPage) showOneMatch(a *app, area, button paint.Rect, matches []*r
 
 func describeResult(m *results.Match) string {
 	title := m.Mode
-	if mode, err := server.ParseMode(m.Mode); err == nil {
+	if mode, err := words.ParseMode(m.Mode); err == nil {
 		title = mode.Title()
 	}
 	if m.Instagib {
@@ -140,13 +142,13 @@ func countMatches(n int) string {
 
 // A standingsCache saves adding a large evening up in every frame.
 type standingsCache struct {
-	evening   []*results.Match
+	evening   results.Evening
 	standings []results.Standing
 }
 
-func (c *standingsCache) of(evening []*results.Match) []results.Standing {
-	if !slices.Equal(c.evening, evening) {
-		c.evening, c.standings = evening, results.Standings(evening)
+func (c *standingsCache) of(evening results.Evening) []results.Standing {
+	if !reflect.DeepEqual(c.evening, evening) {
+		c.evening, c.standings = evening, evening.Standings()
 	}
 	return c.standings
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -36,7 +37,7 @@ func botRows(a *app, row func() paint.Rect, s *server.Settings, people int) {
 			s.Bots, s.Fill = max(s.Fill-people, 0), 0
 		}
 	}
-	kit.Choose(&a.UI, row(), "Bot skill", &s.Skill, server.Skills, func(s bot.Skill) string { return hud.Capitalised(s.String()) })
+	kit.Choose(&a.UI, row(), "Bot skill", &s.Skill, words.Skills, func(s bot.Skill) string { return hud.Capitalised(s.String()) })
 	a.Explain("If you are new to arena shooters, start with Easy.")
 }
 

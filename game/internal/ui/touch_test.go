@@ -99,7 +99,7 @@ func TestMatchScreensFitAPhone(t *testing.T) {
 		} {
 			d.pages, m.Interruption, m.Me.Status, m.Rows, m.Ballot = nil, "", entities.Alive, nil, nil
 			crowd(m.Frame, mode, 20)
-			m.Party = client.Party{Evening: []*results.Match{result}}
+			m.Party = client.Party{Evening: results.Evening{Matches: []*results.Match{result}}}
 			m.hud.Note(&m.Frame.Frame, d.Now)
 			arrange()
 			d.tourOnPhones(fmt.Sprint(name, " in ", mode))

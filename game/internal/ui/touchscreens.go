@@ -79,7 +79,7 @@ func (m *match) showTouchEnd(a *app) {
 	area := a.Panel(word, 660, 524)
 	footer := a.Footer(&area)
 	next := "Next match in " + hud.Clock(m.Left)
-	if m.Party.Paused {
+	if m.Party.Paused() {
 		next = "Paused by the host"
 	} else if m.Party.ReadyUp && m.Left == 0 {
 		next = "Waiting for the others"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -81,7 +81,7 @@ func (p *votePage) chooseMatch(a *app, box *paint.Rect) (request string) {
 		arenas = append([]string{playing}, arenas...)
 	}
 	kit.Choose(&a.UI, a.Row(box), "Arena", &p.arena, arenas, arenaLabel)
-	kit.Choose(&a.UI, a.Row(box), "Mode", &p.mode, server.Modes, entities.Mode.Title)
+	kit.Choose(&a.UI, a.Row(box), "Mode", &p.mode, words.Modes, entities.Mode.Title)
 	if p.arena == playing {
 		return "mode " + p.mode.String()
 	}

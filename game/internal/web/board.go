@@ -37,6 +37,7 @@ type board struct {
 	Watching                        []string
 
 	Standings []results.Standing
+	Ranking   string
 	Matches   []pastMatch
 	// Older counts the results that Matches leaves out.
 	Older int
@@ -106,8 +107,9 @@ func (b *board) addPlayers(players []server.PlayerStatus) {
 }
 
 func (s *Site) addResults(b *board) {
-	matches := s.results.get()
-	b.Standings = results.Standings(matches)
+	evening := s.results.get()
+	matches := evening.Matches
+	b.Standings, b.Ranking = evening.Standings(), evening.Ranking()
 	b.Standings = b.Standings[:min(len(b.Standings), maxRows)]
 	b.Older = max(len(matches)-latestMatches, 0)
 	b.Matches = s.pastMatches(matches[b.Older:])

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
 
@@ -33,7 +33,7 @@ func (s *Site) pastMatches(matches []*results.Match) (list []pastMatch) {
 			ID: m.ID, Ended: m.Ended.Local().Format("15:04"), Arena: arenaTitle(m.Arena), Mode: m.Mode, Outcome: outcome(m),
 			Players: m.Players[:shown], More: len(m.Players) - shown, Awards: m.Awards,
 		}
-		if mode, err := server.ParseMode(m.Mode); err == nil {
+		if mode, err := words.ParseMode(m.Mode); err == nil {
 			past.Mode = modeTitle(mode.Title(), m.Instagib)
 		}
 		// An earlier host made the recording, or it has been deleted for room.
@@ -60,7 +60,7 @@ func (s *Site) serveMatches(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 		return
 	}
-	matches := s.results.get()
+	matches := s.results.get().Matches
 	if before, err := strconv.Atoi(r.URL.Query().Get("before")); err == nil {
 		matches = matches[:min(max(before, 0), len(matches))]
 	}
@@ -75,7 +75,7 @@ func (s *Site) serveMatches(w http.ResponseWriter, r *http.Request) {
 // openReplay opens the recording of one of the results. The folder also holds the
 // host's other replays, of solo matches or of another evening's locked ones, and those stay private.
 func (s *Site) openReplay(name string) (*os.File, error) {
-	listed := slices.ContainsFunc(s.results.get(), func(m *results.Match) bool { return m.Replay == name })
+	listed := slices.ContainsFunc(s.results.get().Matches, func(m *results.Match) bool { return m.Replay == name })
 	if s.opts.OpenReplay == nil || name == "" || !listed {
 		return nil, fs.ErrNotExist
 	}

@@ -171,12 +171,13 @@ func (s *Site) serveResults(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Site) encodeResults() []byte {
-	matches := append([]*results.Match{}, s.opts.Match.Results()...)
+	evening := s.opts.Match.Evening()
+	matches := append([]*results.Match{}, evening.Matches...)
 	data, err := json.Marshal(struct {
 		Version   int                `json:"version"`
 		Matches   []*results.Match   `json:"matches"`
 		Standings []results.Standing `json:"standings"`
-	}{results.Version, matches, results.Standings(matches)})
+	}{results.Version, matches, evening.Standings()})
 	if err != nil {
 		s.opts.Warn(fmt.Errorf("the results cannot be served: %w", err))
 	}

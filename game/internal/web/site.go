@@ -28,8 +28,7 @@ type Match interface {
 	Status() server.Status
 	// Arena is the one being played, or nil.
 	Arena() *arena.Arena
-	// Results are the evening's finished matches, oldest first.
-	Results() []*results.Match
+	Evening() results.Evening
 }
 
 // A GameSource is a bundle.Builder.
@@ -70,7 +69,7 @@ type Site struct {
 
 	status                 *cached[server.Status]
 	openBoard, lockedBoard *cached[template.HTML]
-	results                *cached[[]*results.Match]
+	results                *cached[results.Evening]
 	resultsJSON            *cached[[]byte]
 
 	stop    context.CancelFunc
@@ -84,7 +83,7 @@ func New(opts Options) *Site {
 	s.status = &cached[server.Status]{life: 100 * time.Millisecond, make: func() server.Status { return opts.Match.Status() }}
 	s.openBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(false) }}
 	s.lockedBoard = &cached[template.HTML]{life: boardLife, make: func() template.HTML { return s.renderBoard(true) }}
-	s.results = &cached[[]*results.Match]{life: boardLife, make: func() []*results.Match { return opts.Match.Results() }}
+	s.results = &cached[results.Evening]{life: boardLife, make: func() results.Evening { return opts.Match.Evening() }}
 	s.resultsJSON = &cached[[]byte]{life: boardLife, make: s.encodeResults}
 	s.downloads = newDownloads(opts.DownloadRate, s.status.get)
 	s.baker = &baker{ctx: ctx, cache: opts.Cache, current: func() *arena.Arena { return opts.Match.Arena() }}

@@ -42,9 +42,9 @@ type fakeMatch struct {
 	results []*results.Match
 }
 
-func (m *fakeMatch) Status() server.Status     { return m.status }
-func (m *fakeMatch) Arena() *arena.Arena       { return m.arena }
-func (m *fakeMatch) Results() []*results.Match { return m.results }
+func (m *fakeMatch) Status() server.Status    { return m.status }
+func (m *fakeMatch) Arena() *arena.Arena      { return m.arena }
+func (m *fakeMatch) Evening() results.Evening { return results.Evening{Matches: m.results} }
 
 type fakeGame struct{ err error }
 

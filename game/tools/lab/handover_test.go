@@ -17,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 	"github.com/lanfall-game/lanfall/game/tools/lab"
@@ -228,7 +229,7 @@ func TestTheCountdownAndTheVotesGoOnUnderANewHost(t *testing.T) {
 	l.Run(time.Second, nil)
 	assert.Equal(t, before, voter.Frame(voter.Now).Ballot)
 	require.True(t, l.Until(time.Minute, func() bool { return l.Server.Status().Phase != entities.Over }))
-	assert.Equal(t, before[2].Arena, l.Server.Status().Arena)
+	assert.Equal(t, before[2].Name, l.Server.Status().Arena)
 }
 
 func TestAJoinerWhoIsStillDownloadingIsNoHeir(t *testing.T) {
@@ -276,7 +277,7 @@ func TestABanOutlastsItsHost(t *testing.T) {
 	identity := session.NewIdentity()
 	pest := l.Join(client.Options{Name: "Pest"}, perfect, identity)
 	unite(t, l, 5*time.Second)
-	_, err := l.Server.Kick("Pest", true)
+	_, err := l.Server.Execute("ban Pest", console.Locally)
 	require.NoError(t, err)
 	l.Run(time.Second, nil)
 	l.Remove(pest, true)

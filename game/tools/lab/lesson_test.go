@@ -40,7 +40,7 @@ func TestTheLessonShowsWhatLagCompensationDoes(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Bots = 3 })
 	p := join(t, l, "Student", netsim.Link{Lag: 120 * time.Millisecond})
 	p.Study(true, sim.Nobody)
-	l.Server.SetPractice(true)
+	l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Practice = true })
 	l.Run(2*time.Second, nil)
 
 	with := shootTarget(l, p, 15*time.Second)
@@ -73,7 +73,7 @@ func TestTheLessonShowsWhatLagCompensationDoes(t *testing.T) {
 	late := shootTarget(l, p, 8*time.Second)
 	assert.True(t, late[len(late)-1].AtLimit, "a rewind that falls short says why")
 
-	l.Server.SetPractice(false)
+	l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Practice = false })
 	l.Run(time.Second, nil)
 	assert.Len(t, p.Frame(p.Now).Rows, 4)
 }
@@ -82,7 +82,7 @@ func TestATargetStrafesInFrontOfThePlayerInEveryArena(t *testing.T) {
 	for _, name := range (arena.Library{}).Names() {
 		l := start(builtIn(t, name), nil)
 		p := join(t, l, "Student", perfect)
-		l.Server.SetPractice(true)
+		l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Practice = true })
 		hold(l, p, time.Second, client.Controls{})
 		var travelled float64
 		l.Frames(5*time.Second, 20, func() {
@@ -131,7 +131,7 @@ func TestTheHostSetsOneLinkForTheRoom(t *testing.T) {
 	own := netsim.Link{Lag: 40 * time.Millisecond}
 	early := join(t, l, "Early", perfect)
 	early.SetLink(own)
-	l.Server.SetRoomLink(true, netsim.Link{Lag: time.Minute})
+	l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Shared, room.Link = true, netsim.Link{Lag: time.Minute} })
 	late := join(t, l, "Late", perfect)
 	early.SetLink(own)
 	l.Run(10*time.Second, nil)
@@ -139,7 +139,7 @@ func TestTheHostSetsOneLinkForTheRoom(t *testing.T) {
 		assert.InDelta(t, proto.MaxLag, p.Net.Stats().RTT, float64(40*time.Millisecond))
 		assert.Contains(t, sentences(p, proto.Info), "The host has set one link for the room: 400 ms of lag, 0 ms of jitter and 0% loss.")
 	}
-	l.Server.SetRoomLink(false, netsim.Link{})
+	l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Shared = false })
 	l.Run(time.Second, nil)
 	assert.Equal(t, own, early.Net.Link())
 	assert.Equal(t, perfect, late.Net.Link())

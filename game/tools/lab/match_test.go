@@ -178,7 +178,11 @@ func TestAMatchEndsAndTheVoteChoosesTheNext(t *testing.T) {
 
 	bob.Vote(1)
 	l.Run(time.Second, nil)
-	assert.Equal(t, []client.Choice{{Arena: "citadel"}, {Arena: "foundry", Votes: 1}}, ada.Frame(ada.Now).Ballot)
+	var votes []string
+	for _, choice := range ada.Frame(ada.Now).Ballot {
+		votes = append(votes, fmt.Sprint(choice.Name, " ", choice.Votes, " ", choice.Stay))
+	}
+	assert.Equal(t, []string{"citadel 0 false", "foundry 1 false"}, votes[:2])
 	l.Run(4*time.Second, nil)
 	require.True(t, l.Settle())
 	f = ada.Frame(ada.Now)
@@ -205,29 +209,6 @@ func TestAModeThatTheArenaCannotCarryIsRefused(t *testing.T) {
 	require.ErrorContains(t, l.Server.Restart(nil, entities.CaptureTheFlag), "flag")
 	l.Run(time.Second, nil)
 	assert.Equal(t, entities.Deathmatch, l.Server.Status().Mode)
-}
-
-func TestKickAndBan(t *testing.T) {
-	l := start(hall().Arena(), nil)
-	identity := session.NewIdentity()
-	enter := func() *lab.Player {
-		p := l.Join(client.Options{Name: "Pest"}, perfect, identity)
-		l.Run(time.Second, nil)
-		return p
-	}
-	for _, c := range []struct {
-		who  string
-		code session.Code
-	}{{"pest", session.Kicked}, {"#0", session.Banned}} {
-		p := enter()
-		_, err := l.Server.Kick(c.who, c.code == session.Banned)
-		require.NoError(t, err)
-		l.Run(time.Second, nil)
-		assertEnded(t, p, c.code)
-	}
-	assertEnded(t, enter(), session.Banned)
-	_, err := l.Server.Kick("Pest", false)
-	assert.ErrorContains(t, err, `nobody here is called "Pest"`)
 }
 
 func TestScoreAndTeamWaitFiveMinutesForTheirOwner(t *testing.T) {

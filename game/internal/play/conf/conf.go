@@ -13,6 +13,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server"
+	"github.com/lanfall-game/lanfall/game/internal/server/rotation"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/config"
 )
@@ -28,8 +30,8 @@ const (
 	MaxPassword = 128
 
 	maxPath     = 4096
-	maxRotation = 256
-	maxPoints   = server.MaxScoreLimit
+	maxRotation = rotation.MaxEntries
+	maxPoints   = sim.MaxScoreLimit
 )
 
 // Config is the settings in force.
@@ -37,7 +39,8 @@ type Config struct {
 	ProtocolName    string
 	ProtocolVersion uint32
 	Ports
-	Timeout time.Duration
+	// SeatHold is how long the place of a player whose connection is lost is kept for them.
+	Timeout, SeatHold time.Duration
 
 	// Settings are for a match that this program runs.
 	server.Settings
@@ -112,7 +115,7 @@ func (c Config) Tokens() iter.Seq2[string, any] {
 func (c Config) FixedTokens(other *Config) (changed []string) {
 	fixed := []string{
 		"APP_PROTOCOL_NAME", "APP_PROTOCOL_VERSION", "GAME_PORT", "SERVER_BROADCAST_PORT", "CLIENT_BROADCAST_PORT",
-		"SERVER_ADVERTISEMENT_PORT", "TIMEOUT", "PASSWORD", "MAX_PLAYERS", "TICK_RATE", "WEB_PAGE", "WEB_DOWNLOAD_RATE",
+		"SERVER_ADVERTISEMENT_PORT", "TIMEOUT", "SEAT_HOLD", "PASSWORD", "MAX_PLAYERS", "TICK_RATE", "WEB_PAGE", "WEB_DOWNLOAD_RATE",
 	}
 	theirs := maps.Collect(other.Tokens())
 	for name, value := range c.Tokens() {
@@ -138,26 +141,28 @@ func (t *tokens) declare() *config.Set {
 	config.Int(s, &t.ClientBroadcast, "CLIENT_BROADCAST_PORT", 1, math.MaxUint16)
 	config.Int(s, &t.Status, "SERVER_ADVERTISEMENT_PORT", 1, math.MaxUint16)
 	s.Duration(&t.Timeout, "TIMEOUT", time.Second, time.Second, 2*time.Minute)
+	s.Duration(&t.SeatHold, "SEAT_HOLD", time.Second, time.Second, time.Hour)
 
 	s.String(&t.Name, "SERVER_NAME", 0, 4*proto.MaxServerName)
 	s.String(&t.Password, "PASSWORD", 0, MaxPassword)
 	s.String(&t.AdminPassword, "ADMIN_PASSWORD", 0, MaxPassword)
 	s.String(&t.Arena, "ARENA", 0, maxPath)
 	s.List(&t.Rotation, "ARENA_ROTATION", maxRotation)
-	s.Choice(&t.mode, "MODE", server.Words(server.Modes)...)
+	s.Choice(&t.mode, "MODE", words.Of(words.Modes)...)
 	s.Bool(&t.Instagib, "INSTAGIB")
 	config.Int(s, &t.MaxPlayers, "MAX_PLAYERS", 1, sim.MaxSeats)
 	config.Int(s, &t.Bots, "BOTS", UsualBots, sim.MaxSeats)
 	config.Int(s, &t.Fill, "BOTS_FILL_TO", 0, sim.MaxSeats)
-	s.Choice(&t.skill, "BOT_SKILL", server.Words(server.Skills)...)
+	s.Choice(&t.skill, "BOT_SKILL", words.Of(words.Skills)...)
 	config.Int(s, &t.FragLimit, "FRAG_LIMIT", 0, maxPoints)
 	config.Int(s, &t.TeamFragLimit, "TEAM_FRAG_LIMIT", 0, maxPoints)
 	config.Int(s, &t.CaptureLimit, "CAPTURE_LIMIT", 0, maxPoints)
 	config.Int(s, &t.DuelLimit, "DUEL_FRAG_LIMIT", 0, maxPoints)
 	config.Int(s, &t.RoundLimit, "ROUND_LIMIT", 0, maxPoints)
-	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, server.MaxTimeLimit)
+	s.Duration(&t.TimeLimit, "TIME_LIMIT", time.Minute, 0, sim.MaxTimeLimit)
 	s.Duration(&t.WarmUp, "WARM_UP", time.Second, 0, time.Hour)
 	s.Duration(&t.EndPause, "END_PAUSE", time.Second, time.Second, time.Hour)
+	s.Duration(&t.IdleTime, "IDLE_TIME", time.Second, 0, 24*time.Hour)
 	s.Bool(&t.ReadyUp, "READY_UP")
 	s.Bool(&t.Voting, "VOTING")
 	s.Bool(&t.Blocking, "PLAYERS_BLOCK")
@@ -184,8 +189,8 @@ func (t *tokens) declare() *config.Set {
 // resolved turns the words, which the Set has checked, into values.
 func (t *tokens) resolved() Config {
 	c := t.Config
-	c.Mode, _ = server.ParseMode(t.mode)
-	c.Skill, _ = server.ParseSkill(t.skill)
+	c.Mode, _ = words.ParseMode(t.mode)
+	c.Skill, _ = words.ParseSkill(t.skill)
 	c.Rotation = splitEntries(c.Rotation)
 	return c
 }
@@ -195,7 +200,7 @@ func (t *tokens) resolved() Config {
 func splitEntries(list []string) []string {
 	entries := []string{}
 	for _, entry := range list {
-		name, _ := server.SplitEntry(entry, 0)
+		name, _ := words.SplitEntry(entry, 0)
 		if _, err := os.Stat(name); err == nil {
 			entries = append(entries, entry)
 			continue

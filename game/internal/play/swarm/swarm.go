@@ -5,6 +5,7 @@ package swarm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/netip"
 	"runtime"
@@ -81,6 +82,7 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 			// The first names are those of a server's own bots.
 			player.Name = bot.Name(sim.MaxSeats + i)
 		}
+		shared.Identity = identity(opts, i)
 		c, err := client.Connect(game, player, func(game proto.Game) (*proto.Client, error) {
 			return game.Join(ctx, addr.String(), player.Complete(shared))
 		})
@@ -176,4 +178,13 @@ func report(players []*member) Report {
 		*sum /= max(measured, 1)
 	}
 	return r
+}
+
+// identity is that of the i-th client. The first has the one that a window with the same -player would.
+func identity(opts play.Options, i int) session.Identity {
+	opts.Account = opts.Player
+	if i > 0 {
+		opts.Account = fmt.Sprintf("%s (%d)", opts.Player, i+1)
+	}
+	return opts.Identity()
 }

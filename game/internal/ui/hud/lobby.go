@@ -26,7 +26,7 @@ func holdOf(f *client.Frame) hold {
 	switch lobby := f.Party.Lobby; {
 	case lobby.ResumeIn > 0:
 		return hold{count: lobby.ResumeIn}
-	case lobby.Paused:
+	case f.Party.Paused():
 		return hold{title: "Paused", reason: "The host has paused the match"}
 	case f.Phase == entities.Playing && f.Round.Number > 0 && f.Round.Stage == entities.RoundCountdown:
 		return hold{title: "Round " + itoa(f.Round.Number), reason: "Weapons free in " + itoa(max(wholeSeconds(f.Round.Left), 1))}

@@ -41,6 +41,10 @@ type Match struct {
 	Version int `json:"version"`
 	// ID is the same in every player's copy.
 	ID ID `json:"id"`
+	// Evening is the one that the match counts in, and Number its place there, from 1.
+	// A match with no person has neither, nor has one that the first release saved.
+	Evening ID  `json:"evening,omitempty"`
+	Number  int `json:"number,omitempty"`
 	// Ended is by the server's clock, and Seconds is how long play lasted.
 	Ended   time.Time `json:"ended"`
 	Seconds int       `json:"seconds"`

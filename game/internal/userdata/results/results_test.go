@@ -65,32 +65,6 @@ func TestRankSharesPlacesAndGivesOnlyUndisputedAwards(t *testing.T) {
 	assert.Equal(t, []results.Award{{Title: "Sharpshooter", Name: "Ada", Detail: "41% accuracy"}, {Title: "On a roll", Name: "Bo", Detail: "4 in a row"}}, m.Awards)
 }
 
-func TestStandingsFollowIdentityNotName(t *testing.T) {
-	standings := results.Standings([]*results.Match{
-		played(0, results.Player{ID: 1, Name: "Ada", Won: true, Frags: 3}, results.Player{ID: 9, Name: "Rivet", Bot: true, Won: true, Frags: 50}),
-		played(time.Minute, results.Player{ID: 1, Name: "Countess", Frags: 2, Deaths: 1}, results.Player{ID: 2, Name: "Ada", Frags: 30}),
-	})
-	assert.Equal(t, []results.Standing{
-		{Place: 1, ID: 1, Name: "Countess", Played: 2, Wins: 1, Frags: 5, Deaths: 1},
-		{Place: 2, ID: 2, Name: "Ada", Played: 1, Frags: 30},
-		{Place: 3, ID: 9, Name: "Rivet", Bot: true, Played: 1, Wins: 1, Frags: 50},
-	}, standings)
-}
-
-func TestAnEveningEndsAtALongPauseAndLeavesOutPractice(t *testing.T) {
-	practice := played(-time.Hour)
-	practice.Solo = true
-	all := []*results.Match{played(-20 * time.Hour), practice, played(0), played(5 * time.Hour)}
-	assert.Equal(t, all[2:], results.Evening(all), "midnight does not end it")
-	assert.Equal(t, all[1:2], results.Evening(all[:2]))
-	assert.Equal(t, all[2:], results.Tonight(all, eight.Add(10*time.Hour), false))
-	assert.Empty(t, results.Tonight(all, eight.Add(12*time.Hour), false))
-	assert.Equal(t, all[1:2], results.Tonight(all, eight, true))
-	assert.Empty(t, results.Evening(nil))
-
-	assert.Equal(t, all, results.Add(results.Add([]*results.Match{all[0], all[1], all[3]}, all[2]), all[2]))
-}
-
 func TestBadFilesCostOnlyThemselves(t *testing.T) {
 	store, good := results.Store{Dir: filepath.Join(t.TempDir(), "results")}, played(0, results.Player{ID: 1, Name: "Ada"})
 	require.NoError(t, store.Save(good))
@@ -153,7 +127,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, s := range results.Standings(results.Evening([]*results.Match{m})) {
+		for _, s := range (&results.Evening{Matches: []*results.Match{m}}).Standings() {
 			require.NotContains(t, s.Name, "\x1b")
 			require.GreaterOrEqual(t, s.Colour, 0)
 		}

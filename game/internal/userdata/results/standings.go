@@ -3,64 +3,21 @@ package results
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
-const (
-	// EveningGap is the pause between two matches that ends an evening.
-	EveningGap = 6 * time.Hour
-	// An evening on a server that never stops covers longestEvening, and MaxEvening matches.
-	longestEvening = 24 * time.Hour
-	MaxEvening     = 256
-)
-
-// Add returns a copy of matches, which are oldest first, with m in its place.
-// It replaces an earlier result of the same match.
-func Add(matches []*Match, m *Match) []*Match {
-	matches = slices.DeleteFunc(slices.Clone(matches), func(old *Match) bool { return old.ID == m.ID })
-	at := len(matches)
-	for at > 0 && matches[at-1].Ended.After(m.Ended) {
-		at--
-	}
-	return slices.Insert(matches, at, m)
-}
-
-// Evening returns the last evening of matches, which are oldest first. Solo
-// matches count only in an evening that has no others.
-func Evening(matches []*Match) []*Match {
-	first := max(len(matches)-1, 0)
-	for first > 0 && len(matches)-first < MaxEvening {
-		earlier := matches[first-1].Ended
-		if matches[first].Ended.Sub(earlier) >= EveningGap || matches[len(matches)-1].Ended.Sub(earlier) >= longestEvening {
-			break
-		}
-		first--
-	}
-	if party := slices.DeleteFunc(slices.Clone(matches[first:]), func(m *Match) bool { return m.Solo }); len(party) > 0 {
-		return party
-	}
-	return matches[first:]
-}
-
-// Tonight returns the matches that a solo match, or else a network match, would
-// add to if it ended now.
-func Tonight(matches []*Match, now time.Time, solo bool) []*Match {
-	evening := Evening(slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return m.Solo != solo }))
-	if len(evening) == 0 || now.Sub(evening[len(evening)-1].Ended) >= EveningGap {
-		return nil
-	}
-	return evening
-}
+// capturePoints is what a captured flag adds to the standings, where a frag adds one.
+const capturePoints = 5
 
 // A Standing is one player's matches added up.
 type Standing struct {
-	// Place counts from 1, and players with equal Wins, Frags and Deaths share one.
+	// Place counts from 1, and players whom the ranking cannot tell apart share one.
 	Place int `json:"place"`
 	ID    ID  `json:"id"`
 	// Name and Colour are the player's latest.
 	Name     string `json:"name"`
 	Colour   int    `json:"colour"`
 	Bot      bool   `json:"bot"`
+	Points   int    `json:"points"`
 	Played   int    `json:"played"`
 	Wins     int    `json:"wins"`
 	Frags    int    `json:"frags"`
@@ -69,24 +26,31 @@ type Standing struct {
 	Captures int    `json:"captures"`
 }
 
-// Standings ranks the players of matches, which are oldest first: by wins, then
-// frags, then fewest deaths. Bots come after all people, and what they played
-// among themselves counts only if people played nothing.
-func Standings(matches []*Match) []Standing {
-	if slices.ContainsFunc(matches, (*Match).HasPeople) {
-		matches = slices.DeleteFunc(slices.Clone(matches), func(m *Match) bool { return !m.HasPeople() })
+// Ranking says in a sentence how the Standings are ordered.
+func (e *Evening) Ranking() string {
+	if e.ByWins {
+		return "Ranked by wins, then frags, then fewest deaths."
 	}
+	return "A frag is 1 point and a capture 5. A win counts double."
+}
+
+// Standings ranks the players by their points, then wins, frags and fewest deaths.
+// A win multiplies what the player did in it, so standing by in a winning team earns nothing.
+func (e *Evening) Standings() []Standing {
 	standings, index := []Standing{}, map[ID]int{}
-	for _, m := range matches {
-		for _, p := range m.Players {
-			if _, known := index[p.ID]; !known {
-				index[p.ID], standings = len(standings), append(standings, Standing{ID: p.ID, Bot: p.Bot})
-			}
-			standings[index[p.ID]].add(p)
+	for p := range e.counted {
+		if _, known := index[p.ID]; !known {
+			index[p.ID] = len(standings)
+			standings = append(standings, Standing{ID: p.ID, Bot: p.Bot})
 		}
+		standings[index[p.ID]].add(p)
 	}
 	order := func(a, b Standing) int {
-		return cmp.Or(falseFirst(a.Bot, b.Bot), b.Wins-a.Wins, b.Frags-a.Frags, a.Deaths-b.Deaths)
+		byWins := cmp.Or(b.Wins-a.Wins, b.Frags-a.Frags, a.Deaths-b.Deaths)
+		if e.ByWins {
+			return cmp.Or(falseFirst(a.Bot, b.Bot), byWins)
+		}
+		return cmp.Or(b.Points-a.Points, byWins)
 	}
 	slices.SortStableFunc(standings, order)
 	for i := range standings {
@@ -98,14 +62,67 @@ func Standings(matches []*Match) []Standing {
 	return standings
 }
 
+// counted yields the players' parts that count. Bots count where they are the only
+// rivals, and in an evening that is ranked ByWins. What they played among themselves
+// counts only if people played nothing.
+func (e *Evening) counted(yield func(Player) bool) {
+	peoplePlayed := slices.ContainsFunc(e.Matches, (*Match).HasPeople)
+	for _, m := range e.Matches {
+		if slices.Contains(e.StruckMatches, m.ID) || peoplePlayed && !m.HasPeople() {
+			continue
+		}
+		for _, p := range m.Players {
+			leftOut := p.Bot && !e.Solo && !e.ByWins || slices.Contains(e.StruckPlayers, p.ID)
+			if !leftOut && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
 func (s *Standing) add(p Player) {
 	s.Name, s.Colour = p.Name, p.Colour
-	s.Played++
+	points := p.Frags + capturePoints*p.Captures
 	if p.Won {
 		s.Wins++
+		points *= 2
 	}
+	s.Points += points
+	s.Played++
 	s.Frags += p.Frags
 	s.Deaths += p.Deaths
 	s.Damage += p.Damage
 	s.Captures += p.Captures
+}
+
+// Awards are those of a match, given for the whole evening.
+func (e *Evening) Awards() []Award {
+	var totals []Player
+	index := map[ID]int{}
+	for p := range e.counted {
+		if _, known := index[p.ID]; !known {
+			index[p.ID] = len(totals)
+			totals = append(totals, Player{ID: p.ID})
+		}
+		total := &totals[index[p.ID]]
+		hits := total.Accuracy*float64(total.Shots) + p.Accuracy*float64(p.Shots)
+		total.Name = p.Name
+		total.Shots += p.Shots
+		total.Accuracy = hits / float64(max(total.Shots, 1))
+		total.Captures += p.Captures
+		total.Damage += p.Damage
+		total.Medals += p.Medals
+		total.Streak = max(total.Streak, p.Streak)
+	}
+	return awards(totals)
+}
+
+// Winners returns the names of those in first place. Nobody wins an evening with no points.
+func (e *Evening) Winners() (names []string) {
+	for _, s := range e.Standings() {
+		if s.Place == 1 && s.Points > 0 {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }

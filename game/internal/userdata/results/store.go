@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -29,10 +27,12 @@ func fileName(m *Match) string {
 	return m.Ended.UTC().Format("20060102-150405-") + m.ID.String() + ".json"
 }
 
-// Save writes a match's file.
+var errNoFolder = errors.New("this account has no home folder")
+
+// Save writes a match's file, unless it is there already.
 func (s Store) Save(m *Match) error {
 	if s.Dir == "" {
-		return errors.New("this account has no home folder")
+		return errNoFolder
 	}
 	data, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
@@ -40,8 +40,7 @@ func (s Store) Save(m *Match) error {
 	}
 	data = append(data, '\n')
 	path := filepath.Join(s.Dir, fileName(m))
-	// Two windows on one machine save the same match, and Windows refuses to replace a file that is open.
-	if old, err := settings.ReadText(path, maxFileSize); err == nil && string(old) == string(data) {
+	if _, err := readFile(path); err == nil {
 		return nil
 	}
 	return settings.WriteFile(path, data)
@@ -58,18 +57,26 @@ func (s Store) Load(limit int) ([]*Match, error) {
 	faults, seen := []error{err}, map[ID]bool{}
 	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
-		if len(matches) == limit || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".json") {
+		if len(matches) == limit || !isResultFile(name) {
 			continue
 		}
 		m, err := readFile(filepath.Join(s.Dir, name))
 		if err != nil {
-			faults = append(faults, fmt.Errorf("%s is left out: %w", filepath.Join(s.Dir, wire.Clean(name, len(name))), err))
+			faults = append(faults, leftOut(s.Dir, name, err))
 		} else if !seen[m.ID] {
 			matches, seen[m.ID] = append(matches, m), true
 		}
 	}
 	slices.SortFunc(matches, func(a, b *Match) int { return cmp.Or(a.Ended.Compare(b.Ended), cmp.Compare(a.ID, b.ID)) })
 	return matches, errors.Join(faults...)
+}
+
+func leftOut(dir, name string, why error) error {
+	return fmt.Errorf("%s is left out: %w", filepath.Join(dir, wire.Clean(name, len(name))), why)
+}
+
+func newerFormat(version int) error {
+	return fmt.Errorf("a newer release wrote it, in format %d; this one reads up to format %d", version, Version)
 }
 
 func readFile(path string) (*Match, error) {
@@ -83,10 +90,10 @@ func readFile(path string) (*Match, error) {
 // Parse reads the JSON of one match. Its texts are safe to print.
 func Parse(data []byte) (*Match, error) {
 	m := new(Match)
-	err := json.Unmarshal(data, m)
+	err := settings.ParseJSON(data, m)
 	switch {
 	case m.Version > Version:
-		return nil, fmt.Errorf("a newer release wrote it, in format %d; this one reads up to format %d", m.Version, Version)
+		return nil, newerFormat(m.Version)
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged (%w)", err)
 	case m.Version < 1 || m.ID == 0 || m.Ended.IsZero():
@@ -95,45 +102,10 @@ func Parse(data []byte) (*Match, error) {
 		return nil, fmt.Errorf("it has more than %d players or 2 teams", MaxPlayers)
 	}
 	m.CleanText()
+	m.Number = min(max(m.Number, 0), MaxEvening)
 	for i := range m.Players {
 		p := &m.Players[i]
 		p.Colour, p.Accuracy = max(p.Colour, 0), min(max(p.Accuracy, 0), 1)
 	}
 	return m, nil
-}
-
-// A Saver saves matches in the background. It keeps those that could not be
-// written, and tries them again with the next. It is safe for concurrent use.
-type Saver struct {
-	Store Store
-	// OnError is told of a failure, from another goroutine.
-	OnError func(error)
-
-	mu      sync.Mutex
-	unsaved []*Match
-	running sync.WaitGroup
-}
-
-// Save returns at once.
-func (s *Saver) Save(m *Match) { s.running.Go(func() { s.write(m) }) }
-
-// Close waits for the saves that are under way, and tries those that failed once more.
-func (s *Saver) Close() {
-	s.running.Wait()
-	s.write()
-}
-
-func (s *Saver) write(more ...*Match) {
-	s.mu.Lock()
-	var failure error
-	s.unsaved = slices.DeleteFunc(append(s.unsaved, more...), func(m *Match) bool {
-		err := s.Store.Save(m)
-		failure = cmp.Or(failure, err)
-		return err == nil
-	})
-	s.unsaved = s.unsaved[max(len(s.unsaved)-MaxEvening, 0):]
-	s.mu.Unlock()
-	if failure != nil {
-		s.OnError(fmt.Errorf("a match's result could not be saved: %w", failure))
-	}
 }

@@ -45,15 +45,34 @@ func (m *Match) String() string {
 	})
 }
 
-// StandingsText is the Standings of an evening as a heading and a table, for a terminal.
-func StandingsText(evening []*Match) string {
-	if len(evening) == 0 {
+// String is the Standings as a heading and a table, for a terminal.
+func (e *Evening) String() string {
+	if len(e.Matches) == 0 {
 		return "No match has been finished yet."
 	}
-	heading := "Standings since " + evening[0].Ended.Local().Format("2006-01-02 15:04")
-	return table(heading, "#\tWINS\tPLAYED\tFRAGS\tDEATHS\tDAMAGE\tCAPTURES\tNAME", Standings(evening), func(s Standing) string {
-		return fmt.Sprintf("%d\t%d\t%d\t%d\t%d\t%d\t%d\t%s", s.Place, s.Wins, s.Played, s.Frags, s.Deaths, s.Damage, s.Captures, label(s.Name, s.Bot, false))
+	heading := "Standings since " + e.Matches[0].Ended.Local().Format("2006-01-02 15:04")
+	columns := "WINS\tPLAYED\tFRAGS\tDEATHS\tDAMAGE\tCAPTURES\tNAME"
+	figures := func(s Standing) string {
+		return fmt.Sprintf("%d\t%d\t%d\t%d\t%d\t%d\t%s", s.Wins, s.Played, s.Frags, s.Deaths, s.Damage, s.Captures, label(s.Name, s.Bot, false))
+	}
+	if e.ByWins {
+		return table(heading, "#\t"+columns, e.Standings(), func(s Standing) string { return fmt.Sprintf("%d\t%s", s.Place, figures(s)) })
+	}
+	return table(heading+". "+e.Ranking(), "#\tPOINTS\t"+columns, e.Standings(), func(s Standing) string {
+		return fmt.Sprintf("%d\t%d\t%s", s.Place, s.Points, figures(s))
 	})
+}
+
+// Verdict says who has won the evening.
+func (e *Evening) Verdict() string {
+	switch winners := e.Winners(); len(winners) {
+	case 0:
+		return "Nobody wins the evening"
+	case 1:
+		return winners[0] + " wins the evening"
+	default:
+		return strings.Join(winners, " and ") + " share the evening"
+	}
 }
 
 func label(name string, bot, left bool) string {

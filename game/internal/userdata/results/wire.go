@@ -25,7 +25,9 @@ func (m *Match) Wire(c *wire.Codec) {
 		*m = Match{Version: Version}
 	}
 	ended := max(m.Ended.Unix(), 0)
-	wire.Bits(c, &m.ID, 64)
+	wireID(c, &m.ID)
+	wireID(c, &m.Evening)
+	wire.Uint(c, &m.Number)
 	wire.Uint(c, &ended)
 	wire.Uint(c, &m.Seconds)
 	for _, text := range []*string{&m.Server, &m.Arena, &m.Mode, &m.Winner, &m.Replay} {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 )
 
 func dirWith(t *testing.T, content string) string {
@@ -153,4 +155,40 @@ func TestOnlyTheLatestCrashLogsAreKept(t *testing.T) {
 	}
 	kept, _ := filepath.Glob(filepath.Join(dir, "crash-*"))
 	assert.Equal(t, logs[3:], kept)
+}
+
+func TestAFileAsPeopleEditItKeepsTheIdentity(t *testing.T) {
+	first := mustOpen(t, t.TempDir())
+	first.Name, first.Volume = "Zoë", 12
+	clean, err := first.encode()
+	require.NoError(t, err)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(clean), "\n", "\r\n"))
+	require.NoError(t, err)
+	assert.Equal(t, first.Settings, mustOpen(t, dirWith(t, utf16)).Settings)
+
+	lastField := strings.Count(string(clean), "\n") - 1
+	for slipped, want := range map[string]string{
+		strings.Replace(string(clean), "\n}", ",\n}", 1): fmt.Sprintf("line %d: remove the comma", lastField),
+		strings.Replace(string(clean), ",\n", "\n", 1):   "line 3: ",
+		strings.TrimSuffix(string(clean), "}\n"):         "unexpected end",
+	} {
+		dir := dirWith(t, slipped)
+		_, err := Open(dir)
+		require.ErrorContains(t, err, want)
+		assert.Equal(t, first.Settings, mustOpen(t, dir).Settings)
+	}
+}
+
+func TestProgramsThatStartTogetherShareOneSecret(t *testing.T) {
+	dir, secrets := filepath.Join(t.TempDir(), "new"), make(chan string)
+	const programs = 8
+	for range programs {
+		go func() {
+			s, _ := Open(dir)
+			secrets <- string(s.Secret)
+		}()
+	}
+	for range programs {
+		assert.Equal(t, <-secrets, string(mustOpen(t, dir).Secret))
+	}
 }

@@ -3,20 +3,27 @@
 package settings
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/rogpeppe/go-internal/lockedfile"
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-func readLimited(path string) ([]byte, error) {
-	f, err := os.Open(path)
+func readSettings(path string) ([]byte, error) { return readUpTo(path, maxFileSize+1) }
+
+// lockFirstStart keeps two programs that start at once from each making a secret.
+// Where no lock can be had, no file can be written either, and Save says so.
+func lockFirstStart(path string) (unlock func()) {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	unlock, err := lockedfile.MutexAt(path + ".lock").Lock()
 	if err != nil {
-		return nil, err
+		return func() {}
 	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	return func() {
+		unlock()
+		_ = os.Remove(path + ".lock") // the settings exist now, so nobody else will ask for it
+	}
 }
 
 func writeSettings(path string, data []byte) error { return WriteFile(path, data) }

@@ -19,7 +19,7 @@ func storage(method string, args ...any) (result js.Value, err error) {
 	return js.Global().Get("Reflect").Call("get", js.Global(), "localStorage").Call(method, args...), nil
 }
 
-func readLimited(path string) ([]byte, error) {
+func readSettings(path string) ([]byte, error) {
 	item, err := storage("getItem", path)
 	if err == nil && item.IsNull() {
 		err = fs.ErrNotExist
@@ -30,12 +30,14 @@ func readLimited(path string) ([]byte, error) {
 	return []byte(item.String()), nil
 }
 
+func lockFirstStart(string) (unlock func()) { return func() {} }
+
 func writeSettings(path string, data []byte) error {
 	_, err := storage("setItem", path, string(data))
 	return err
 }
 
 func setAside(path string) (string, error) {
-	data, err := readLimited(path)
+	data, err := readSettings(path)
 	return path + ".damaged", errors.Join(err, writeSettings(path+".damaged", data))
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"regexp"
+	"slices"
 )
 
 // maxFileSize is far above the kilobyte that the game writes.
@@ -38,7 +40,11 @@ func Open(dir string) (*Store, error) {
 		return s, s.giveUp(errors.New("this account has no home folder"))
 	}
 	s.path = filepath.Join(dir, "settings.json")
-	data, err := readLimited(s.path)
+	data, err := readSettings(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		defer lockFirstStart(s.path)()
+		data, err = readSettings(s.path)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		s.AskName, s.FirstMatch = true, true
 		return s, s.Save()
@@ -79,12 +85,12 @@ func (s *Store) decode(data []byte) (madeSecret bool, damage error) {
 	if len(data) > maxFileSize {
 		return true, errors.New("larger than 1 MiB")
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := json.Unmarshal(data, &s.fields); err != nil {
-		return true, err
-	}
 	s.Secret = nil
-	damage = json.Unmarshal(data, &s.Settings)
+	if damage = ParseJSON(data, &s.fields); damage == nil {
+		damage = ParseJSON(data, &s.Settings)
+	} else {
+		s.rescue(data)
+	}
 	s.clamp()
 	if len(s.Secret) == SecretSize {
 		return false, damage
@@ -94,6 +100,23 @@ func (s *Store) decode(data []byte) (madeSecret bool, damage error) {
 	}
 	s.Secret = newSecret()
 	return true, damage
+}
+
+var fieldName = regexp.MustCompile(`"\w+"\s*:`)
+
+// rescue takes each field that is whole from a file that is not JSON any more.
+// A stray comma must not cost the secret, which is the player's identity.
+func (s *Store) rescue(data []byte) {
+	for name := fieldName.FindIndex(data); name != nil; name = fieldName.FindIndex(data) {
+		var value json.RawMessage
+		decoder := json.NewDecoder(bytes.NewReader(data[name[1]:]))
+		end := name[1]
+		if decoder.Decode(&value) == nil {
+			end += int(decoder.InputOffset())
+			_ = json.Unmarshal(slices.Concat([]byte("{"), data[name[0]:end], []byte("}")), &s.Settings) // a field of the wrong type keeps its default
+		}
+		data = data[end:]
+	}
 }
 
 // Changed reports whether the settings differ from those at the last Open or

@@ -1,4 +1,4 @@
-package server
+package visibility
 
 import (
 	"math"
@@ -8,7 +8,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// A pair is what is remembered about two members. Sight is taken to be mutual,
+// A pair is what is remembered about two players. Sight is taken to be mutual,
 // which halves the work.
 type pair struct {
 	// until is the tick up to which they count as in view of each other.
@@ -18,11 +18,11 @@ type pair struct {
 
 // testsPair reports whether it is a that tests a pair, and not b. Of two people,
 // each does so about as often. A bot never does, because it is sent nothing.
-func testsPair(a, b *member) bool {
-	return b.Bot || !a.Bot && (a.ID < b.ID) == ((a.ID+b.ID)%2 == 0)
+func testsPair(a, b *player) bool {
+	return b.Bot || !a.Bot && (a.Slot < b.Slot) == ((a.Slot+b.Slot)%2 == 0)
 }
 
-func (v *viewpoint) pairWith(slot int) *pair {
+func (v *player) pairWith(slot int) *pair {
 	for len(v.pairs) <= slot {
 		v.pairs = append(v.pairs, pair{})
 	}
@@ -51,9 +51,9 @@ var sightLines = [...]struct{ from, to spot }{
 // wallHints holds what last blocked each of the sightLines.
 type wallHints [len(sightLines)]arena.Wall
 
-// couldSee reports whether two members could see each other soon, from where
+// couldSee reports whether two players could see each other soon, from where
 // they are or from where a pad or a teleporter takes one of them.
-func (v *viewpoint) couldSee(other *viewpoint, walls *arena.Walls, hints *wallHints) bool {
+func (v *player) couldSee(other *player, walls *arena.Walls, hints *wallHints) bool {
 	if sees(&v.reach, &other.reach, walls, hints) {
 		return true
 	}

@@ -1,4 +1,4 @@
-package server
+package visibility
 
 import (
 	"github.com/lanfall-game/lanfall/entities/geom"
@@ -20,20 +20,19 @@ type reach struct {
 	rise float64
 }
 
-// findReaches works out a member's reach, and one more for each pad or teleporter
+// findReaches works out a player's reach, and one more for each pad or teleporter
 // within it. A client's prediction is a round trip ahead of what it is sent, and
 // must be served until the next review.
-func (s *sight) findReaches(m *member) {
+func (f *Filter) findReaches(v *player) {
 	const maxLead, slack = 0.75, 0.12
-	link := m.Stats()
-	lead := min(s.rate.Seconds(float64(s.every))+slack+(link.RTT+2*link.Jitter+m.InputDelay()).Seconds(), maxLead)
+	lead := min(f.rate.Seconds(float64(f.every))+slack+v.Latency().Seconds(), maxLead)
 
-	p, a, v := &s.world.Seats[m.ID].Player, s.world.Arena, &m.sight
+	p, a := &f.world.Seats[v.Slot].Player, f.world.Arena
 	pos, vel := sim.Position(p), sim.Velocity(p)
-	v.reach = s.reachFrom(pos, vel, lead)
+	v.reach = f.reachFrom(pos, vel, lead)
 	if len(a.Movers) > 0 {
-		ticks := lead * float64(s.rate)
-		if carried := s.world.Space().Earlier(-ticks).Carried(pos, ticks).Sub(pos); carried != (geom.Vec{}) {
+		ticks := lead * float64(f.rate)
+		if carried := f.world.Space().Earlier(-ticks).Carried(pos, ticks).Sub(pos); carried != (geom.Vec{}) {
 			v.reach.ahead = carried.Add(v.reach.ahead.Flat())
 		}
 	}
@@ -47,25 +46,25 @@ func (s *sight) findReaches(m *member) {
 	}
 	for _, t := range a.Teleporters {
 		if left := timeLeft(t.Box); left > 0 {
-			v.beyond = append(v.beyond, s.reachFrom(t.To, geom.Facing(t.Yaw, 0).Scale(sim.RunSpeed), left))
+			v.beyond = append(v.beyond, f.reachFrom(t.To, geom.Facing(t.Yaw, 0).Scale(sim.RunSpeed), left))
 		}
 	}
 	for _, pad := range a.Pads {
 		if left := timeLeft(pad.Box); left > 0 {
 			from := pad.Box.Centre()
 			from.Z = pad.Box.Max.Z - arena.PlayerBox.Min.Z
-			v.beyond = append(v.beyond, s.reachFrom(from, pad.Velocity, left))
+			v.beyond = append(v.beyond, f.reachFrom(from, pad.Velocity, left))
 		}
 	}
 }
 
-func (s *sight) reachFrom(pos, vel geom.Vec, seconds float64) reach {
-	a, r := s.world.Arena, reach{pos: pos}
+func (f *Filter) reachFrom(pos, vel geom.Vec, seconds float64) reach {
+	a, r := f.world.Arena, reach{pos: pos}
 	height := vel.Z*seconds - sim.Gravity*seconds*seconds/2
 	r.rise = a.Sweep(pos, pos.Up(max(jumpHeight, vel.Z*seconds))).End.Z - pos.Z
 	// Sweeping from higher up gets over stairs.
 	raised := pos.Up(min(r.rise, sim.StepHeight))
-	if !s.crowded {
+	if !f.crowded {
 		r.around = sweepAround(a, raised, seconds*max(sim.RunSpeed, vel.Flat().Len()))
 	}
 	if height > sim.StepHeight {

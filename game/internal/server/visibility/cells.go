@@ -1,4 +1,4 @@
-package server
+package visibility
 
 import (
 	"math"
@@ -7,7 +7,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/spatial"
 )
 
@@ -46,8 +45,8 @@ type cellTable struct {
 	byPlace *spatial.Grid[cell]
 	// rows has a row and a column for each of the first cells.
 	rows [][]chance
-	// surveyor is nil while a job has it.
-	surveyor *surveyor
+	// builder is nil while a job has it.
+	builder *rowBuilder
 }
 
 // A cell is an index of cellTable.centres, plus one. The zero cell is none.
@@ -56,18 +55,15 @@ type cell uint16
 // A cellSet holds the cells where a player is, is heading, and may be taken by a pad or a teleporter.
 type cellSet [3]cell
 
-func (l *loadedArena) cellTable() *cellTable {
-	if l.cells == nil {
-		// Cells overlap, so each adds about 1.5 radii squared to the floor that is covered.
-		size := l.PlayedIn().Max.Sub(l.PlayedIn().Min)
-		radius := max(math.Sqrt(size.X*size.Y/floorCells/1.5), minCellRadius)
-		l.cells = &cellTable{arena: l.Arena, radius: radius, byPlace: spatial.NewGrid[cell](2 * radius), surveyor: &surveyor{arena: l.Arena, radius: radius}}
-	}
-	return l.cells
+func newCellTable(a *arena.Arena) *cellTable {
+	// Cells overlap, so each adds about 1.5 radii squared to the floor that is covered.
+	size := a.PlayedIn().Max.Sub(a.PlayedIn().Min)
+	radius := max(math.Sqrt(size.X*size.Y/floorCells/1.5), minCellRadius)
+	return &cellTable{arena: a, radius: radius, byPlace: spatial.NewGrid[cell](2 * radius), builder: &rowBuilder{arena: a, radius: radius}}
 }
 
 // cellsOf finds a viewpoint's cells. Where a new cell has no row yet, the one from before stands in.
-func (t *cellTable) cellsOf(v *viewpoint, before cellSet) (now cellSet) {
+func (t *cellTable) cellsOf(v *player, before cellSet) (now cellSet) {
 	now[0], now[1] = t.cellAt(v.pos), t.cellAt(v.pos.Add(v.reach.ahead))
 	if len(v.beyond) > 0 {
 		now[2] = t.cellAt(v.beyond[0].pos.Add(v.beyond[0].ahead.Scale(0.5)))
@@ -128,13 +124,13 @@ func (set cellSet) best(row []chance) (odds chance) {
 }
 
 // complete starts a job for the cells that have no row, unless one is running.
-func (t *cellTable) complete(server *match.Server) {
-	worker, missing := t.surveyor, t.centres[len(t.rows):]
+func (t *cellTable) complete(background Background) {
+	worker, missing := t.builder, t.centres[len(t.rows):]
 	if worker == nil || len(missing) == 0 {
 		return
 	}
-	t.surveyor, missing = nil, slices.Clone(missing[:min(len(missing), cellsPerJob)])
-	server.Background(func() func() {
+	t.builder, missing = nil, slices.Clone(missing[:min(len(missing), cellsPerJob)])
+	background(func() func() {
 		var rows [][]chance
 		for _, centre := range missing {
 			rows = append(rows, worker.add(centre))
@@ -146,13 +142,13 @@ func (t *cellTable) complete(server *match.Server) {
 				}
 				t.rows = append(t.rows, row)
 			}
-			t.surveyor = worker
+			t.builder = worker
 		}
 	})
 }
 
-// A surveyor works out the rows of a cellTable, away from the server's mutex.
-type surveyor struct {
+// A rowBuilder works out the rows of a cellTable, away from the server's mutex.
+type rowBuilder struct {
 	arena  *arena.Arena
 	radius float64
 	walls  *arena.Walls
@@ -167,7 +163,7 @@ type cellEyes struct {
 }
 
 // add returns a new cell's chances to see the earlier ones, and itself.
-func (s *surveyor) add(centre geom.Vec) []chance {
+func (s *rowBuilder) add(centre geom.Vec) []chance {
 	if s.walls == nil {
 		s.walls = s.arena.Walls()
 	}
@@ -180,7 +176,7 @@ func (s *surveyor) add(centre geom.Vec) []chance {
 	return append(row, likely)
 }
 
-func (s *surveyor) eyesOf(centre geom.Vec) (eyes cellEyes) {
+func (s *rowBuilder) eyesOf(centre geom.Vec) (eyes cellEyes) {
 	rise := s.arena.Sweep(centre, centre.Up(cellHeight*s.radius)).End.Z - centre.Z
 	raised := centre.Up(min(rise, sim.StepHeight))
 	head := centre.Up(sim.EyeHeight)
@@ -196,7 +192,7 @@ func (s *surveyor) eyesOf(centre geom.Vec) (eyes cellEyes) {
 	return eyes
 }
 
-func (s *surveyor) compare(a, b *cellEyes) chance {
+func (s *rowBuilder) compare(a, b *cellEyes) chance {
 	switch {
 	case s.sees(a.inner[:], b.inner[:]):
 		return likely
@@ -207,7 +203,7 @@ func (s *surveyor) compare(a, b *cellEyes) chance {
 }
 
 // sees reports whether any eye sees one of the targets, or a point between one and the next.
-func (s *surveyor) sees(eyes, targets []geom.Vec) bool {
+func (s *rowBuilder) sees(eyes, targets []geom.Vec) bool {
 	const halvings = 4
 	var last, beforeLast arena.Wall
 	for _, eye := range eyes {
