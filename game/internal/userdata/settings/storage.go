@@ -16,12 +16,12 @@ func readSettings(path string) ([]byte, error) { return readUpTo(path, maxFileSi
 // Where no lock can be had, no file can be written either, and Save says so.
 func lockFirstStart(path string) (unlock func()) {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	unlock, err := lockedfile.MutexAt(path + ".lock").Lock()
+	release, err := lockedfile.MutexAt(path + ".lock").Lock()
 	if err != nil {
 		return func() {}
 	}
 	return func() {
-		unlock()
+		release()
 		_ = os.Remove(path + ".lock") // the settings exist now, so nobody else will ask for it
 	}
 }
