@@ -20,6 +20,7 @@ func (m *match) situation() touch.Situation {
 	voter := hud.MayVote(&m.Frame.Frame)
 	return touch.Situation{
 		Watching:    m.Watching.Active,
+		CanSwitch:   !m.Watching.Active && !m.Instagib,
 		CanZoom:     m.Me.Status == entities.Alive && sim.Specs[m.Me.Weapon].Zoom > 0,
 		CanGetReady: m.Party.ReadyUp && voter && !me.Ready,
 		CanVote:     m.Party.Poll.Subject != "" && voter,

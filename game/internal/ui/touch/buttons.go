@@ -9,7 +9,7 @@ import (
 
 // A Situation is what the player can do now.
 type Situation struct {
-	Watching, CanZoom, CanGetReady, CanVote bool
+	Watching, CanSwitch, CanZoom, CanGetReady, CanVote bool
 }
 
 // menu stands for the way to the menu, which is not an action.
@@ -34,7 +34,7 @@ func voting(s Situation) bool   { return s.CanVote }
 var allButtons = [...]button{
 	{input.Fire, "Fire", -126, -104, 42, true, playing},
 	{input.Jump, "Jump", -46, -56, 35, true, playing},
-	{input.NextWeapon, "Gun", -40, -140, 28, false, playing},
+	{input.NextWeapon, "Gun", -40, -140, 28, false, func(s Situation) bool { return s.CanSwitch }},
 	{input.Zoom, "Zoom", -104, -180, 24, false, func(s Situation) bool { return s.CanZoom }},
 	{input.Jump, "View", -46, -56, 35, false, watching},
 	{input.NextWeapon, "Next", -40, -140, 28, false, watching},

@@ -25,7 +25,7 @@ const (
 	MinRenderScale, MaxRenderScale     = 25, 100
 	MinFrameCap, MaxFrameCap           = 50, 1000
 	MinHUDScale, MaxHUDScale           = 50, 100
-	MinBrightness, MaxBrightness       = 70, 160
+	MinBrightness, MaxBrightness       = 70, 140
 	MinCrosshairSize, MaxCrosshairSize = 50, 300
 )
 
