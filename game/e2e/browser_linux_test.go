@@ -24,13 +24,19 @@ import (
 // playing is true in a tab once the game has drawn its first frame of a match or a replay.
 const playing = `performance.getEntriesByName("playing").length`
 
-// listener sets window.heard when the page plays anything but silence.
+// listener sets window.heard when the page starts a sound.
 const listener = `
-	const copy = AudioBuffer.prototype.copyToChannel;
-	AudioBuffer.prototype.copyToChannel = function (samples, ...rest) {
-		window.heard ||= samples.some((sample) => sample !== 0);
-		copy.call(this, samples, ...rest);
+	const startSound = AudioBufferSourceNode.prototype.start;
+	AudioBufferSourceNode.prototype.start = function () {
+		window.heard ||= this.context.state === "running" && this.buffer.getChannelData(0).some((sample) => sample !== 0);
+		startSound.call(this);
 	};`
+
+// iPhone takes away what Safari lacks there, and has the settings of one that once asked for fullscreen.
+const iPhone = `
+	for (const name of ["requestFullscreen", "webkitRequestFullscreen", "requestPointerLock"]) delete Element.prototype[name];
+	for (const name of ["fullscreenEnabled", "exitPointerLock"]) delete Document.prototype[name];
+	localStorage["lanfall/settings.json"] = '{"version": 1, "fullscreen": true}';`
 
 func needChromium(t testing.TB) {
 	if testing.Short() {
@@ -79,11 +85,11 @@ func TestABrowser(t *testing.T) {
 	needChromium(t)
 	// One after the other, so that the game is built once.
 	t.Run("gives a password and watches a replay", browserGivesAPasswordAndWatchesAReplay)
+	t.Run("chats by touch", browserChatsByTouch)
 	t.Run("frags, reloads and outlives its host", browserFragsReloadsAndOutlivesItsHost)
 }
 
 func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
-	const shown = `performance.getEntriesByName("shown").length`
 	users := newLAN(t, 2)
 	users[0].mayBuild()
 	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 1")
@@ -95,15 +101,19 @@ func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
 	laptop.Open("http://" + address)
 	awaitBuild(t, laptop)
 	laptop.Open("http://" + address + "/play?name=Kay")
-	laptop.Await(shown)
-	laptop.Frames()
-	laptop.Type("pizza")
-	laptop.Frames()
-	laptop.Key("Enter", true)
+	givePassword(laptop, "pasta")
+	laptop.Await(`document.querySelector("output").value.includes("not the password")`)
+	assert.Equal(t, true, laptop.Eval(`!localStorage["lanfall/password"]`), "a wrong one is not remembered")
+	givePassword(laptop, "pizza")
 	server.await(object{"msg": "joined", "player": "Kay"})
 
-	laptop.Open("http://me:pizza@" + address + "/unlock")
+	// The cookie is gone, as after a restart of the server.
+	laptop.Do("Network.clearBrowserCookies", nil, nil)
+	laptop.Open("http://" + address)
 	laptop.Await(`document.querySelector(".replay a")`)
+	laptop.Eval(`window.link = document.querySelector(".replay a"); link.focus(); window.before = board.innerText`)
+	laptop.Await(`board.innerText != before`)
+	assert.Equal(t, true, laptop.Eval(`document.activeElement == link`), "an update keeps the focus")
 	laptop.Open("http://" + address + fmt.Sprint(laptop.Eval(`document.querySelector(".replay a").getAttribute("href")`)))
 	laptop.Await(playing)
 	laptop.Key("Escape", true)
@@ -113,15 +123,58 @@ func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
 	laptop.Open("http://" + address + "/play")
 	laptop.Await(`document.body.innerText.includes("no WebGL 2")`)
 
-	phone := browser.NewTab(422, 195)
+	browser.Errors()
+	phone := browser.NewTab(300, 180)
 	phone.Do("Emulation.setTouchEmulationEnabled", rig.Params{"enabled": true}, nil)
-	phone.Open("http://" + address + "/play?name=Tia")
-	phone.Await(shown)
-	phone.Tap(240, 106) // the field
-	phone.Do("Input.insertText", rig.Params{"text": "pizza"}, nil)
+	phone.Do("Page.addScriptToEvaluateOnNewDocument", rig.Params{"source": iPhone}, nil)
+	phone.Open("http://" + address + "/play")
+	phone.Await(playing)
+	server.await(object{"msg": "joined", "player": "Player"})
+	phone.Key("F11", true)
 	phone.Frames()
-	phone.Tap(265, 125) // Join
+	assert.Empty(t, browser.Errors(), "an iPhone has no fullscreen")
+}
+
+func givePassword(tab *rig.Tab, password string) {
+	tab.Await(`document.activeElement.id == "password"`)
+	tab.Do("Input.insertText", rig.Params{"text": password}, nil)
+	tab.Eval(`document.querySelector("#unlock button").click()`)
+}
+
+// browserChatsByTouch has a phone at half the size of a real one, which software draws faster.
+func browserChatsByTouch(t *testing.T) {
+	users := newLAN(t, 2)
+	users[0].mayBuild()
+	server := users[0].serve("-map", users[0].lanes(), "-bots", "0")
+	site := "http://" + users[0].machine.Addr + ":6175"
+	browser := rig.StartChromium(t, *users[1].machine)
+	phone := browser.NewTab(300, 180)
+	phone.Do("Emulation.setTouchEmulationEnabled", rig.Params{"enabled": true}, nil)
+	phone.Open(site)
+	awaitBuild(t, phone)
+	phone.Open(site + "/play")
+	phone.Await(`performance.getEntriesByName("shown").length`)
+	phone.Tap(180, 48) // the name
+	phone.Do("Input.insertText", rig.Params{"text": "Tia"}, nil)
+	phone.Frames()
+	phone.Tap(240, 115) // Continue
 	server.await(object{"msg": "joined", "player": "Tia"})
+	phone.Await(playing)
+
+	// The system cancels a touch on Score, and a tap between two frames closes the scores again.
+	phone.Do("Input.dispatchTouchEvent", rig.Params{"type": "touchStart", "touchPoints": []rig.Params{{"x": 14, "y": 40}}}, nil)
+	phone.Do("Input.dispatchTouchEvent", rig.Params{"type": "touchCancel", "touchPoints": []rig.Params{}}, nil)
+	phone.Frames()
+	phone.Eval(`for (const type of ["touchstart", "touchend"]) {
+		const target = document.querySelector("canvas");
+		target.dispatchEvent(new TouchEvent(type, {bubbles: true, changedTouches: [new Touch({identifier: 9, target, clientX: 30, clientY: 165})]}));
+	}`)
+	phone.Frames()
+	phone.Tap(14, 66) // Chat
+	phone.Do("Input.insertText", rig.Params{"text": "hello"}, nil)
+	phone.Frames()
+	phone.Tap(272, 14) // Send
+	server.await(object{"msg": "chat", "player": "Tia", "text": "hello"})
 }
 
 func browserFragsReloadsAndOutlivesItsHost(t *testing.T) {

@@ -88,7 +88,6 @@ func (c *Chromium) read(answers *os.File) {
 			c.trace = append(c.trace, part.Value...)
 		case m.Method == "Tracing.tracingComplete":
 			c.traced <- struct{}{}
-		case strings.Contains(params, "call to released function"): // oto's, when two clicks come before the sound has started
 		case m.Method == "Runtime.exceptionThrown", m.Method == "Runtime.consoleAPICalled",
 			m.Method == "Log.entryAdded" && strings.Contains(params, `"level":"error"`):
 			c.errors = append(c.errors, params)
@@ -213,15 +212,6 @@ func (t *Tab) Await(expression string) {
 func (t *Tab) Key(code string, down bool) {
 	kind := map[bool]string{true: "rawKeyDown", false: "keyUp"}[down]
 	t.Do("Input.dispatchKeyEvent", Params{"type": kind, "code": code, "key": strings.TrimPrefix(code, "Key")}, nil)
-}
-
-// Type types letters as fast as the page takes them.
-func (t *Tab) Type(letters string) {
-	for _, letter := range strings.Split(letters, "") {
-		code := "Key" + strings.ToUpper(letter)
-		t.Do("Input.dispatchKeyEvent", Params{"type": "keyDown", "code": code, "key": letter, "text": letter}, nil)
-		t.Key(code, false)
-	}
 }
 
 // Frames waits until the page has drawn a few, and so has seen the input so far.
