@@ -27,7 +27,9 @@ func TestADedicatedServerIsFoundPlayedOnAndStopped(t *testing.T) {
 		"players": 2, "bots": 1, "max_players": 3, "locked": false, "compatible": true,
 	}), rows[0])
 
-	server.signal(syscall.SIGTERM)
+	// A terminal that is closed sends this twice.
+	server.signal(syscall.SIGHUP)
+	server.signal(syscall.SIGHUP)
 	assert.Zero(t, server.wait())
 	assert.Equal(t, 1, players.wait())
 	report := players.last()
