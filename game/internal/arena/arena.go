@@ -1,4 +1,4 @@
-// Package arena turns Quake .map files into places to play: convex brushes to
+// Package arena turns Quake's maps into places to play: convex brushes to
 // collide with, and the spawns, pickups, pads and lights among them.
 //
 // Server and clients each load the same text, so all that the simulation
@@ -17,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 )
 
 // Limits beyond those of package mapfile.
@@ -45,9 +46,9 @@ var PlayerBox = geom.Box{Min: geom.V(-16, -16, -24), Max: geom.V(16, 16, 32)}
 type Arena struct {
 	// Name is the file's name without folder or extension; Title is for players.
 	Name, Title string
-	// Path is the file that [Library.Open] read, or "".
-	Path string
-	// Source is the file, bundled with Pictures if there are any. It is all that
+	// Path is the file that [Library.Open] read, or "". If that is a pack, member names the map in it.
+	Path, member string
+	// Source is the map's text, bundled with Pictures if there are any. It is all that
 	// [Parse] needs to make the arena again. Hash is its SHA-256.
 	Source []byte
 	Hash   [32]byte
@@ -82,7 +83,9 @@ type Arena struct {
 	// Views are the mapper's chosen places to look at the arena from.
 	Views []View
 
-	Warnings []string
+	// Warnings are for the map's maker. Flaws say in a few words each what players
+	// will miss, the worst first.
+	Warnings, Flaws []string
 
 	body, shot, sight, liquid tree
 	// moverIndex has a hull around all that each mover reaches.
@@ -110,6 +113,10 @@ type Pickup struct {
 	Item entities.Item
 	// Trigger, unless it is 0, is one more than the mover that taking the item sets off.
 	Trigger int
+	// The item is there only while Gate is on. Those that share a Team other than 0
+	// take turns; see [Space.PassOn].
+	Gate Gate
+	Team int
 
 	absent modeSet
 }
@@ -131,7 +138,8 @@ type Pad struct {
 	absent modeSet
 }
 
-// Teleporter moves a player who touches Box to the free origin To.
+// Teleporter moves a player who touches Box to the free origin To. One with
+// several destinations is listed once for each; see [Arena.Exit].
 type Teleporter struct {
 	Box  geom.Box
 	To   geom.Vec
@@ -161,11 +169,11 @@ type View struct {
 // goes into errors and names the arena. The arena keeps src, which must not
 // change afterwards.
 func Parse(name string, src []byte) (*Arena, error) {
-	return parse(&Arena{Name: nameOf(name), Source: src}, name)
+	return parse(&Arena{Name: nameOf(name), Source: src}, name, nil)
 }
 
-// parse fills in an arena from its Source and, if it has a Path, the textures beside that.
-func parse(a *Arena, name string) (*Arena, error) {
+// parse fills in an arena from its Source and, if it has a project, the textures in that.
+func parse(a *Arena, name string, files *project.Project) (*Arena, error) {
 	text, pictures, err := picture.Split(a.Source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: the arena is damaged: %w", name, err)
@@ -173,7 +181,7 @@ func parse(a *Arena, name string) (*Arena, error) {
 	a.Pictures = pictures
 	blocks, err := mapfile.Parse(text)
 	if err == nil {
-		err = load(a, blocks)
+		err = load(a, blocks, files)
 	}
 	if fault, ok := errors.AsType[*mapfile.Error](err); ok {
 		if fault.Line == 0 {
@@ -190,7 +198,7 @@ func parse(a *Arena, name string) (*Arena, error) {
 // nameOf is the arena's name for a file.
 func nameOf(path string) string {
 	name := filepath.Base(path)
-	if ext := filepath.Ext(name); strings.EqualFold(ext, extension) {
+	if ext := filepath.Ext(name); IsMapFile(name) {
 		name = strings.TrimSuffix(name, ext)
 	}
 	return printable(name)

@@ -47,7 +47,8 @@ type Brush struct {
 	Faces   []Face
 	Bounds  geom.Box
 	Content Content
-	// Facet is set for a thin slab behind one flat piece of a curved patch.
+	// Facet is set for a thin slab behind one flat piece of a curved patch, and
+	// for a polygon of a mesh, which has no thickness.
 	Facet bool
 }
 
@@ -83,7 +84,7 @@ func makeBrush(src mapfile.Brush, shift geom.Vec, textures *textureReader) (Brus
 	faces := make([]Face, 0, len(src.Faces))
 	readings := make([]reading, 0, 8)
 	for _, f := range src.Faces {
-		plane, ok := planeThrough(f.Points, shift)
+		plane, ok := mapfile.PlaneThrough(f.Points, shift)
 		if !ok || slices.ContainsFunc(faces, func(g Face) bool { return g.Plane.Same(plane) }) {
 			continue
 		}
@@ -127,18 +128,6 @@ func makeBrush(src mapfile.Brush, shift geom.Vec, textures *textureReader) (Brus
 	return b, nil
 }
 
-func planeThrough(p [3]geom.Vec, shift geom.Vec) (convex.Plane, bool) {
-	normal := p[0].Sub(p[1]).Cross(p[2].Sub(p[1]))
-	if normal.Len() < 1e-9 {
-		return convex.Plane{}, false
-	}
-	normal = normal.Unit()
-	if axis := geom.V(math.Round(normal.X), math.Round(normal.Y), math.Round(normal.Z)); axis.Dist(normal) < 1e-7 {
-		normal = axis.Add(geom.Vec{}) // the sum turns -0 into 0
-	}
-	return convex.Plane{Normal: normal, Dist: normal.Dot(p[1].Add(shift))}, true
-}
-
 // snap removes the rounding error from a coordinate that is meant to be whole.
 func snap(x float64) float64 {
 	if whole := math.Round(x); math.Abs(x-whole) < 1e-4 {
@@ -150,7 +139,7 @@ func snap(x float64) float64 {
 // texels works out the texture's axes, which a Standard face leaves implicit.
 func texels(f mapfile.Face, normal geom.Vec) (out [2]convex.Plane) {
 	if f.Matrix != nil {
-		s, t := brushDefAxes(normal)
+		s, t := mapfile.MatrixAxes(normal)
 		for i, row := range f.Matrix {
 			out[i] = convex.Plane{Normal: s.Scale(row.X).Along(t, row.Y), Dist: -math.Mod(row.Z, 1)}
 		}
@@ -170,15 +159,6 @@ func texels(f mapfile.Face, normal geom.Vec) (out [2]convex.Plane) {
 		out[i] = convex.Plane{Normal: axes[i].Unit().Scale(1 / scale), Dist: -math.Mod(f.Offset[i], 4096)}
 	}
 	return out
-}
-
-// brushDefAxes are the directions in a plane that a brushDef's matrix acts on.
-func brushDefAxes(normal geom.Vec) (s, t geom.Vec) {
-	level, heading := normal.Flat().Len(), geom.V(1, 0, 0)
-	if level > 1e-6 {
-		heading = normal.Flat().Unit()
-	}
-	return geom.V(-heading.Y, heading.X, 0), heading.Scale(normal.Z).Up(-level)
 }
 
 // NearestAxes are the directions of an unturned texture on a face: across, then down.

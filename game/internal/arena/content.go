@@ -38,7 +38,7 @@ var (
 	meaningNames = map[string]meaning{
 		"wall": plainly(Solid), "sky": plainly(SkyContent), "fence": plainly(Fence), "clip": plainly(Clip), "decor": plainly(Decor),
 		"teleport": plainly(Portal), "water": plainly(Water), "slime": plainly(Slime), "lava": plainly(Lava), "nothing": plainly(nothing),
-		"unseen": unseen, "caulk": caulk,
+		"unseen": unseen, "caulk": caulk, "foliage": {face: Fence, brush: Decor},
 	}
 )
 
@@ -65,15 +65,22 @@ type faceLook struct {
 
 func (l *loader) newTextureReader(all []*entity) *textureReader {
 	r := &textureReader{game: l.Game, overruled: map[string]meaning{}, known: map[faceLook]reading{}, applied: map[reading]bool{}}
-	if onlyCaulk(all) {
+	if !l.compiled && onlyCaulk(all) {
 		r.overruled["common/caulk"] = plainly(Solid)
-		l.Warnings = append(l.Warnings, "nearly every face is common/caulk, which would be unseen: it is drawn as a wall")
+		l.warn("nearly every face is common/caulk, which would be unseen: it is drawn as a wall")
 	}
 	for _, e := range all {
 		if e.class != "worldspawn" {
 			continue
 		}
-		for rule := range strings.FieldsFuncSeq(e.Keys["_textures"], func(r rune) bool { return r == ';' || r == ',' }) {
+		// A list that is too long for one key goes on in "_textures1" and so on.
+		var rules []string
+		for _, key := range slices.Sorted(maps.Keys(e.Keys)) {
+			if strings.TrimRight(key, "0123456789") == "_textures" {
+				rules = append(rules, e.Keys[key])
+			}
+		}
+		for rule := range strings.FieldsFuncSeq(strings.Join(rules, ";"), func(r rune) bool { return r == ';' || r == ',' }) {
 			name, as, _ := strings.Cut(rule, "=")
 			if m, ok := meaningNames[strings.ToLower(strings.TrimSpace(as))]; ok {
 				r.overruled[texturePath(strings.TrimSpace(name))] = m

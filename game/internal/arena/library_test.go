@@ -20,6 +20,20 @@ func library(t *testing.T) arena.Library {
 	return arena.Library{Folder: filepath.Join(t.TempDir(), "arenas"), Cache: filepath.Join(t.TempDir(), "cache")}
 }
 
+// saved is the path of a new file in a folder of its own.
+func saved(t *testing.T, name, content string) string {
+	return filepath.Join(folderOf(t, map[string]string{name: content}), name)
+}
+
+func folderOf(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	}
+	return dir
+}
+
 func TestEveryListedNameOpensItsOwnArena(t *testing.T) {
 	lib := arena.Library{Folder: t.TempDir()}
 	for _, file := range []string{"Yard.MAP", "citadel.map", "notes.txt", "._Yard.map"} {
@@ -46,17 +60,17 @@ func TestAddNeverOverwrites(t *testing.T) {
 		{"elsewhere/yard.map", plain, "yard"},
 		{"Yard.map", plain + "\n", "Yard-2"},
 		{"citadel.map", plain, "citadel-2"},
-		{"a:b?.map", plain, "a_b_"},
+		{"notes.txt", plain, "notes.txt"},
 		{"...map", plain, "arena"},
 	} {
-		a, err := lib.Add(c.file, []byte(c.src))
+		names, err := lib.Add(saved(t, c.file, c.src))
 		require.NoError(t, err)
-		assert.Equal(t, c.want, a.Name)
-		opened, err := lib.Open(a.Name)
+		require.Equal(t, []string{c.want}, names)
+		opened, err := lib.Open(c.want)
 		require.NoError(t, err)
 		assert.Equal(t, c.src, string(opened.Source))
 	}
-	_, err := lib.Add("broken.map", []byte("{"))
+	_, err := lib.Add(saved(t, "broken.map", "{"))
 	assert.ErrorContains(t, err, "broken.map:1:")
 	assert.Len(t, lib.Names(), 5+5)
 }
@@ -76,7 +90,7 @@ func TestADownloadIsCachedUnderItsHash(t *testing.T) {
 	require.NoError(t, os.WriteFile(files[0], parse(t, plain+"\n").Pack(), 0o644))
 	_, found = lib.Find(sent.Hash)
 	assert.False(t, found, "the cached file was changed")
-	_, err = lib.Add("yard.map", sent.Source)
+	_, err = lib.Add(saved(t, "yard.map", plain))
 	require.NoError(t, err)
 	_, found = lib.Find(sent.Hash)
 	assert.True(t, found, "in the folder")

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"math"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,22 +13,23 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
 )
 
-const (
-	maxWarnings     = 40
-	notInDeathmatch = 2048 // a spawnflag
-)
+const notInDeathmatch = 2048 // a spawnflag
 
 // loader gives the blocks of a file their meaning.
 type loader struct {
 	*Arena
-	// named finds an entity by its targetname.
-	named   map[string]*entity
-	ignored map[string]int
-	placer  placer
-	movers  moverLoader
+	report
+	// named finds the first point entity with a targetname, and allNamed all of them.
+	named    map[string]*entity
+	allNamed map[string][]*entity
+	// gated are the items that are not always there, by their index in Pickups.
+	gated  []gatedPickup
+	placer placer
+	movers moverLoader
 	// removed holds the names that some entity has as its killtarget.
 	removed  map[string]bool
 	fault    error
@@ -38,8 +37,6 @@ type loader struct {
 	wadKey   string
 	// tolerance is how far a patch's facets may lie from its curve.
 	tolerance float64
-	// omittedWarnings counts the warnings left out.
-	omittedWarnings int
 }
 
 // entity is a block of the file, with ways to read its keys.
@@ -50,8 +47,13 @@ type entity struct {
 	absent modeSet
 }
 
-func load(a *Arena, blocks []mapfile.Entity) error {
-	l := &loader{Arena: a, named: map[string]*entity{}, ignored: map[string]int{}, removed: map[string]bool{}}
+// load fills in an arena. If there is a project, the arena's pictures are taken from it.
+func load(a *Arena, blocks []mapfile.Entity, files *project.Project) error {
+	l := &loader{Arena: a, named: map[string]*entity{}, allNamed: map[string][]*entity{}, removed: map[string]bool{}}
+	l.report = newReport(blocks[0].Keys["_compiled"] != "")
+	for _, earlier := range a.Warnings {
+		l.warn(earlier)
+	}
 	l.movers.loader, l.placer.loader = l, l
 	a.Game = l.detectGame(blocks)
 	all := l.collect(blocks)
@@ -85,17 +87,18 @@ func load(a *Arena, blocks []mapfile.Entity) error {
 		return &mapfile.Error{Cause: fmt.Sprintf("the brushes lie on top of each other, past the limit of %d to a brush on average: remove the duplicates", maxOverlap)}
 	}
 	l.populate(points)
+	l.addLateMovers()
 	l.movers.connectMovers()
 	if l.fault != nil {
 		return l.fault
 	}
 	// A browser has no files. Saying so keeps the scaler and the image encoders out of its download.
-	if runtime.GOOS != "js" && a.Path != "" && a.Pictures == nil {
-		l.findPictures(filepath.Dir(a.Path))
+	if runtime.GOOS != "js" && files != nil && a.Pictures == nil {
+		l.findPictures(files)
 	}
 	a.assignPictures()
 	a.Readings = l.textures.list()
-	l.finishWarnings()
+	a.Warnings, a.Flaws = l.warnings(len(a.Pickups)), l.flaws(len(a.Pickups))
 	source := a.Source
 	a.Hash, a.pack = sha256.Sum256(source), sync.OnceValue(func() []byte { return compress(source) })
 	a.splitByMode()
@@ -111,7 +114,7 @@ func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
 		e := &entity{Entity: b, class: strings.ToLower(b.Keys["classname"])}
 		switch omitted := layers.omit(b.Keys); {
 		case e.class == "worldspawn" && omitted:
-			e.Brushes, e.Patches = nil, nil
+			e.Brushes, e.Patches, e.Meshes = nil, nil, nil
 		case e.class == "worldspawn":
 		case omitted, l.Game != Quake3 && l.flag(e, notInDeathmatch):
 			continue
@@ -121,8 +124,9 @@ func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
 		if e.absent == allModes {
 			continue
 		}
-		if name := strings.ToLower(e.Keys["targetname"]); name != "" && l.named[name] == nil && e.Keys["origin"] != "" {
-			l.named[name] = e
+		if name := e.name(); name != "" && e.Keys["origin"] != "" {
+			l.allNamed[name] = append(l.allNamed[name], e)
+			l.named[name] = l.allNamed[name][0]
 		}
 		l.removed[strings.ToLower(e.Keys["killtarget"])] = true
 		all = append(all, e)
@@ -170,14 +174,17 @@ func (l *loader) build(e *entity) bool {
 		l.wadKey = cmp.Or(e.Keys["wad"], e.Keys["_wad"])
 		l.readSky(e)
 		l.add(l.brushes(e, geom.Vec{}))
-	case len(e.Brushes)+len(e.Patches) == 0:
+	case len(e.Brushes)+len(e.Patches)+len(e.Meshes) == 0:
 		return e.class == "func_group"
 	case strings.HasPrefix(e.class, "trigger_"):
 		return false
 	case e.class == "func_ladder", l.movers.buildMover(e):
+	case l.isSwitchedWall(e):
+		l.movers.switchedWalls = append(l.movers.switchedWalls, e)
 	case strings.Contains(e.class, "door"):
 		// Nothing turns, so a swinging door is open by being absent.
 		l.ignored[e.class]++
+		l.lost[lostDoors]++
 	case slices.Contains([]string{"func_areaportal", "func_episodegate", "func_bossgate", "func_breakable", "func_explosive"}, e.class):
 		l.ignored[e.class]++
 	default:
@@ -194,6 +201,7 @@ func (l *loader) build(e *entity) bool {
 		}
 		if !strings.HasPrefix(e.class, "func_detail") && !slices.Contains([]string{"func_group", "func_wall", "func_illusionary", "func_static", "func_water"}, e.class) {
 			l.ignored["the action of "+cmp.Or(e.class, "nameless entities")]++
+			l.lost[lostMotion]++
 		}
 	}
 	return true
@@ -211,12 +219,15 @@ func (l *loader) brushes(e *entity, shift geom.Vec) (made []Brush) {
 		case err == nil || far:
 			l.failf(src.Line, "this brush reaches past the limit of %d units from the origin", MaxExtent)
 			return nil
-		default:
+		case !l.compiled:
 			l.warnf(src.Line, "skipped a degenerate brush: %v", err)
 		}
 	}
 	for _, patch := range e.Patches {
 		made = append(made, l.facets(patch, shift)...)
+	}
+	for _, mesh := range e.Meshes {
+		made = append(made, l.sheets(mesh, shift)...)
 	}
 	return made
 }
@@ -233,41 +244,10 @@ func (l *loader) add(brushes []Brush) {
 
 func (l *loader) failf(line int, format string, args ...any) {
 	if l.fault == nil {
+		if l.compiled {
+			line = 0
+		}
 		l.fault = &mapfile.Error{Line: line, Cause: fmt.Sprintf(format, args...)}
-	}
-}
-
-func (l *loader) warnf(line int, format string, args ...any) {
-	l.warn(fmt.Sprintf("line %d: ", line) + fmt.Sprintf(format, args...))
-}
-
-func (l *loader) warn(text string) {
-	switch {
-	case slices.Contains(l.Warnings, text):
-	case len(l.Warnings) < maxWarnings:
-		l.Warnings = append(l.Warnings, text)
-	default:
-		l.omittedWarnings++
-	}
-}
-
-// finishWarnings ends the warnings with what was left out.
-func (l *loader) finishWarnings() {
-	if l.omittedWarnings > 0 {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("%d more warnings are not shown", l.omittedWarnings))
-	}
-	var parts []string
-	for _, what := range slices.Sorted(maps.Keys(l.ignored)) {
-		parts = append(parts, fmt.Sprintf("%s (%d)", printable(what), l.ignored[what]))
-	}
-	if len(parts) > maxWarnings {
-		parts = append(parts[:maxWarnings], fmt.Sprintf("and %d more kinds", len(parts)-maxWarnings))
-	}
-	if len(parts) > 0 {
-		l.Warnings = append(l.Warnings, "ignored: "+strings.Join(parts, ", "))
-	}
-	if len(l.Pickups) == 0 {
-		l.Warnings = append(l.Warnings, "the map has no weapons or items: players will have only what they spawn with")
 	}
 }
 
@@ -285,7 +265,7 @@ func (l *loader) numbers(e *entity, key string, least int) []float64 {
 		}
 	}
 	if len(values) != len(words) || len(values) < least || len(values) > 4 {
-		l.warnf(e.Line, "ignored %q %.32q: it should be %s", key, e.Keys[key], [...]string{1: "a number", 3: "three numbers"}[least])
+		l.warnf(e.Line, `ignored "`+key+`" %.32q: it should be %s`, e.Keys[key], [...]string{1: "a number", 3: "three numbers"}[least])
 		return nil
 	}
 	return values

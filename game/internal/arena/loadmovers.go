@@ -30,6 +30,8 @@ type moverLoader struct {
 	*loader
 	// sources holds the entity that each mover was read from.
 	sources []*entity
+	// switchedWalls wait to be added last.
+	switchedWalls []*entity
 }
 
 // buildMover adds e as a mover, and reports false if it is not of a class that moves.

@@ -103,6 +103,7 @@ func (a *Arena) without(mode modeSet) *Arena {
 	for i := range in.Movers {
 		in.Movers[i].Absent = in.Movers[i].absent&mode != 0
 	}
+	in.chooseFirstOfTeams()
 	return &in
 }
 

@@ -30,7 +30,7 @@ const (
 	Trigger
 	// A counter is a trigger that must be set off several times.
 	counter
-	// A pulse turns a teleporter on for a moment, and a toggle turns a hazard on or off.
+	// A pulse turns a teleporter on for a moment, and a toggle turns a hazard, an item or a wall on or off.
 	pulse
 	toggle
 )
@@ -73,9 +73,13 @@ type Mover struct {
 	// toggles makes a door stay until it is set off again. startsOn makes a lift
 	// begin at the top and a toggle begin on. automatic starts it with the match.
 	toggles, startsOn, automatic bool
-	count                        uint8
-	absent                       modeSet
-	body, shot, sight            tree
+	// once lets a toggle change only at its first use, and stuck at none.
+	once, stuck bool
+	// waitsItsTurn keeps an item's toggle off at the start, because another of its team comes first.
+	waitsItsTurn      bool
+	count             uint8
+	absent            modeSet
+	body, shot, sight tree
 }
 
 // forever is a wait with no end.
@@ -172,14 +176,14 @@ func outward(st MoverState, now int32) bool { return st.Uses > 0 && (st.Held || 
 // sets off its own targets.
 func (m *Mover) used(st MoverState, now int32, r tickRate) (_ MoverState, fires bool) {
 	switch {
-	case st.Removed || m.Absent || m.Kind == Fixture:
+	case st.Removed || m.Absent || m.Kind == Fixture || m.stuck:
 		return st, false
 	case m.Kind == Train:
 		return m.trainStarted(st, now, r), false
 	case m.Moves():
 		return m.doorUsed(st, now, r)
 	case m.Kind == toggle:
-		st.Held = !st.Held
+		st.Held = !st.Held || m.once
 		return st, false
 	case m.Kind == counter:
 		fires = st.Uses+1 == m.count

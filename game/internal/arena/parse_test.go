@@ -117,8 +117,8 @@ func TestBrokenFilesGetTheirLineAndCause(t *testing.T) {
 		strings.ReplaceAll(plain, "-16", "-40000"): "m.map:4: this brush reaches past the limit of 32768 units",
 
 		"\x1d\x00\x00\x00\x7c\x00":              "m.map: this is a compiled Quake .bsp",
-		"IBSP.\x00\x00\x00":                     "m.map: this is a compiled Quake 2 or Quake 3 .bsp",
-		"PK\x03\x04":                            "m.map: this is a .zip or .pk3 archive",
+		"IBSP.\x00\x00\x00":                     "m.map: this is a compiled .bsp of an unknown version",
+		"PK\x03\x04":                            "m.map: this is a zip archive",
 		"versioninfo\n{\n}":                     "m.map:1: this is a Source .vmf file",
 		"Version 2\n{\n}":                       "m.map:1: this is a Doom 3 or Quake 4 map",
 		once("{\n(", "{\nbrushDef\n{\n("):       "m.map:7: expected the \"(\" of a brushDef face's texture matrix",

@@ -231,22 +231,17 @@ func outlineOf(corners []vertex) (outline convex.Polygon) {
 }
 
 func planeOf(corners []vertex) convex.Plane {
-	plane, _ := planeThrough([3]geom.Vec{corners[2].pos, corners[1].pos, corners[0].pos}, geom.Vec{})
+	plane, _ := mapfile.PlaneThrough([3]geom.Vec{corners[2].pos, corners[1].pos, corners[0].pos}, geom.Vec{})
 	return plane
 }
 
 // mappingOf is the linear map that takes the first three corners to the X and Y of their values.
-func mappingOf(corners []vertex, value func(vertex) geom.Vec) (mapping [2]convex.Plane) {
-	origin := corners[0].pos
-	a, b := corners[1].pos.Sub(origin), corners[2].pos.Sub(origin)
-	normal := a.Cross(b)
-	alongA, alongB := b.Cross(normal).Scale(1/normal.Dot(normal)), normal.Cross(a).Scale(1/normal.Dot(normal))
-	start := value(corners[0])
-	for i, axis := range [...]geom.Vec{{X: 1}, {Y: 1}} {
-		gradient := alongA.Scale(value(corners[1]).Sub(start).Dot(axis)).Along(alongB, value(corners[2]).Sub(start).Dot(axis))
-		mapping[i] = convex.Plane{Normal: gradient, Dist: gradient.Dot(origin) - start.Dot(axis)}
+func mappingOf(corners []vertex, value func(vertex) geom.Vec) [2]convex.Plane {
+	var points [3]mapfile.PatchPoint
+	for i := range points {
+		points[i] = mapfile.PatchPoint{Pos: corners[i].pos, UV: value(corners[i])}
 	}
-	return mapping
+	return mapfile.Mapping(points)
 }
 
 // slab is the brush behind a flat piece. Its faces are the front, the back and the edges.

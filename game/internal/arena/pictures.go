@@ -2,15 +2,18 @@ package arena
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 )
 
-// findPictures reads the map maker's own textures from the map's folder, and
+// findPictures reads the map maker's own textures from the map's project, and
 // bundles them into the arena's Source.
-func (l *loader) findPictures(dir string) {
+func (l *loader) findPictures(files *project.Project) {
 	area, solid := map[string]float64{}, map[string]bool{}
 	for f := range l.DrawnFaces() {
 		// Lanfall's own folder in the editor holds only small copies of its materials.
@@ -23,9 +26,22 @@ func (l *loader) findPictures(dir string) {
 	for _, name := range slices.SortedFunc(maps.Keys(area), func(a, b string) int { return cmp.Or(cmp.Compare(area[b], area[a]), cmp.Compare(a, b)) }) {
 		wanted = append(wanted, picture.Wanted{Name: name, Cutout: !solid[name]})
 	}
-	found, warnings := picture.Find(dir, l.wadKey, wanted)
-	for _, warning := range warnings {
-		l.warn(printableUpTo(warning, 300))
+	search := picture.Find(files, l.wadKey, wanted)
+	for _, warning := range files.Warnings {
+		l.warnOf("file", warning)
+	}
+	for _, warning := range search.Warnings {
+		l.warnOf("wad", warning)
+	}
+	for _, failure := range search.Failures {
+		l.warnOf("picture", failure)
+	}
+	// A map that was made for Lanfall names its materials, and wants no pictures.
+	found, missing := search.Found, search.Missing
+	if len(missing) > 0 && (len(found) > 0 || l.wadKey != "" || slices.ContainsFunc(missing, func(name string) bool { return strings.Contains(name, "/") })) {
+		l.lost[lostPictures] = len(missing)
+		l.warnOf("missing", fmt.Sprintf("%d textures have no picture and get Lanfall's materials, such as %s: put their textures folder or .pk3 beside the map",
+			len(missing), strings.Join(missing[:min(len(missing), 3)], ", ")))
 	}
 	bundle := picture.Bundle(l.Source, found)
 	if len(found) > 0 && len(bundle) > MaxPacked/2 && len(compress(bundle)) > MaxPacked {

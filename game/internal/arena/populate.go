@@ -108,6 +108,7 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 	}
 	if pos, ok = l.placer.free(pos); !ok {
 		l.warnf(e.Line, "skipped %s: a player does not fit there", e.class)
+		l.lost[lostSpawns]++
 		return
 	}
 	switch drop := l.placer.drop(pos); {
@@ -117,7 +118,7 @@ func (l *loader) addSpawn(e *entity, team entities.Team) {
 		pos = drop.End
 	}
 	yaw, _ := l.facing(e)
-	if view := l.placer.viewAhead(pos, yaw); view < leastView {
+	if view := l.placer.viewAhead(pos, yaw); view < leastView && !l.compiled {
 		l.warnf(e.Line, "%s at %s faces a wall or pillar %.0f units away: turn it towards open space", e.class, printable(e.Keys["origin"]), view)
 	}
 	l.Spawns = appendUpTo(l, l.Spawns, Spawn{pos, yaw, team, e.absent}, maxSpawns, "spawns")
@@ -157,13 +158,26 @@ func (l *loader) addPickup(e *entity, item entities.Item) {
 	}
 	if len(l.Pickups) == MaxPickups {
 		l.ignored["items past the limit"]++
-	} else if pos, ok := l.placer.onFloor(e); ok {
-		p := Pickup{Pos: pos, Item: item, absent: e.absent}
-		if e.Keys["target"]+e.Keys["killtarget"] != "" {
-			p.Trigger = int(l.movers.addMover(e, Mover{Kind: Trigger}))
-		}
-		l.Pickups = append(l.Pickups, p)
+		l.lost[lostItems]++
+		return
 	}
+	// Quake 3 keeps the items that a trigger hands out anywhere, even inside a wall.
+	waits := l.Game == Quake3 && e.name() != ""
+	pos, ok := l.placer.onFloor(e)
+	if !ok {
+		if !waits {
+			l.lost[lostItems]++
+		}
+		return
+	}
+	p := Pickup{Pos: pos, Item: item, absent: e.absent}
+	if e.Keys["target"]+e.Keys["killtarget"] != "" {
+		p.Trigger = int(l.movers.addMover(e, Mover{Kind: Trigger}))
+	}
+	if waits || l.Game != Quake1 && e.Keys["team"] != "" {
+		l.gated = append(l.gated, gatedPickup{len(l.Pickups), e})
+	}
+	l.Pickups = append(l.Pickups, p)
 }
 
 func (l *loader) addFlag(e *entity, team entities.Team) {

@@ -25,7 +25,7 @@ type Space struct {
 	NoMovers bool
 }
 
-// A Gate names the mover that turns a teleporter or a hazard on and off. The
+// A Gate names the mover that turns a teleporter, a hazard or an item on and off. The
 // zero Gate is always on.
 type Gate int
 
@@ -40,8 +40,11 @@ func (s *Space) state(i int) MoverState {
 	return s.States[i]
 }
 
-// Present reports whether mover i is in the match, and not removed by a trigger.
-func (s *Space) Present(i int) bool { return !s.Arena.Movers[i].Absent && !s.state(i).Removed }
+// Present reports whether mover i is in the match, and not removed or turned off by a trigger.
+func (s *Space) Present(i int) bool {
+	m := &s.Arena.Movers[i]
+	return !m.Absent && !s.state(i).Removed && (m.Kind != toggle || s.On(Gate(i+1)))
+}
 
 // Offset is how far mover i is from where the editor shows it.
 func (s *Space) Offset(i int) geom.Vec {
@@ -62,7 +65,7 @@ func (s Space) Earlier(ticks float64) *Space {
 	return &s
 }
 
-// On reports whether a gated teleporter or hazard works.
+// On reports whether a gated teleporter, hazard or item is in play.
 func (s *Space) On(g Gate) bool {
 	if g == 0 {
 		return true
@@ -70,7 +73,7 @@ func (s *Space) On(g Gate) bool {
 	m := &s.Arena.Movers[g-1]
 	st := m.settled(s.state(int(g-1)), s.now(), s.rate())
 	if m.Kind == toggle {
-		return !st.Removed && st.Held != m.startsOn
+		return !st.Removed && st.Held != m.beginsOn()
 	}
 	return !st.Removed && outward(st, s.now())
 }

@@ -52,7 +52,8 @@ func (l *moverLoader) addTrigger(e *entity) bool {
 
 func (l *moverLoader) triggerVolume(e *entity, m *Mover) {
 	noTouch := [...]int{Quake1: 1, Quake2: 2, Quake3: 0}[l.Game] // a spawnflag
-	m.wait, m.Shootable = l.seconds(e, "wait", 0.2), l.number(e, "health", 0) > 0
+	usualWait := [...]float64{Quake1: 0.2, Quake2: 0.2, Quake3: 0.5}[l.Game]
+	m.wait, m.Shootable = l.seconds(e, "wait", usualWait), l.number(e, "health", 0) > 0
 	if e.class != "trigger_multiple" {
 		m.wait = forever
 	}
@@ -76,7 +77,7 @@ func (l *moverLoader) addTargetActions(e *entity) {
 		return
 	}
 	action := &entity{Entity: to.Entity, class: e.class, absent: e.absent}
-	action.Brushes, action.Patches = e.Brushes, nil
+	action.Brushes, action.Patches, action.Meshes = e.Brushes, nil, nil
 	switch to.class {
 	case "target_teleporter":
 		for _, b := range l.brushes(e, geom.Vec{}) {

@@ -10,8 +10,10 @@ import (
 const (
 	lavaDamage  = 60
 	slimeDamage = 15
-	maxPush     = 2000
-	maxDamage   = 100000
+	// maxPush bounds a pad that has only a direction, and maxThrow one with a target.
+	maxPush   = 2000
+	maxThrow  = 4000
+	maxDamage = 100000
 	// teleporterPulse is how many seconds a triggered teleporter works for.
 	teleporterPulse = 0.2
 )
@@ -31,7 +33,7 @@ func (l *loader) addLiquidHazards() {
 }
 
 func (l *loader) addHurt(e *entity) {
-	const startOff, slow = 1, 16 // spawnflags of Quake 2 and 3
+	const startOff, switchable, slow = 1, 2, 16 // spawnflags of Quake 2 and 3
 	damage := int(max(1, min(l.number(e, "dmg", 5), maxDamage)))
 	if l.Game != Quake1 && !l.flag(e, slow) {
 		damage *= 10
@@ -39,7 +41,7 @@ func (l *loader) addHurt(e *entity) {
 	var gate Gate
 	on := l.Game == Quake1 || !l.flag(e, startOff)
 	if l.Game != Quake1 && e.name() != "" {
-		gate = l.movers.addMover(e, Mover{Kind: toggle, startsOn: on})
+		gate = l.movers.addMover(e, Mover{Kind: toggle, startsOn: on, stuck: l.Game == Quake2 && !l.flag(e, switchable)})
 	}
 	if !on && gate == 0 {
 		return
@@ -80,20 +82,34 @@ func (l *loader) addTeleporterPad(e *entity) {
 	}
 }
 
+// addTeleporterBox adds a teleporter once for each of its destinations.
 func (l *loader) addTeleporterBox(e *entity, box geom.Box, gate Gate) {
-	to, pos, ok := l.target(e)
+	const maxDestinations = 32
+	first, _, ok := l.target(e)
 	if !ok {
+		l.lost[lostTeleporters]++
 		return
 	}
-	if to.class == "info_teleport_destination" {
-		pos.Z += 27 // Quake's marker stands on the floor
+	destinations := []*entity{first}
+	if l.Game == Quake3 {
+		destinations = l.allNamed[first.name()]
 	}
-	if pos, ok = l.placer.free(pos); !ok {
+	works := false
+	for _, to := range destinations[:min(len(destinations), maxDestinations)] {
+		pos, ok := l.origin(to)
+		if to.class == "info_teleport_destination" {
+			pos.Z += 27 // Quake's marker stands on the floor
+		}
+		if pos, fits := l.placer.free(pos); ok && fits {
+			yaw, _ := l.facing(to)
+			l.Teleporters = appendUpTo(l, l.Teleporters, Teleporter{Box: box, To: pos, Yaw: yaw, Gate: gate, absent: e.absent}, maxTriggers, "teleporters")
+			works = true
+		}
+	}
+	if !works {
 		l.warnf(e.Line, "skipped %s: a player does not fit at its destination", e.class)
-		return
+		l.lost[lostTeleporters]++
 	}
-	yaw, _ := l.facing(to)
-	l.Teleporters = appendUpTo(l, l.Teleporters, Teleporter{Box: box, To: pos, Yaw: yaw, Gate: gate, absent: e.absent}, maxTriggers, "teleporters")
 }
 
 // addPush adds a jump pad, whose "speed" counts in some units a second.
@@ -104,6 +120,7 @@ func (l *loader) addPush(e *entity, unit float64) {
 			speed := max(0, min(geom.Mul(l.number(e, "speed", 1000), unit), maxPush))
 			pad.Velocity = geom.Facing(l.facing(e)).Scale(speed)
 		} else if !l.aim(&pad, e) {
+			l.lost[lostPads]++
 			return
 		}
 		l.Pads = appendUpTo(l, l.Pads, pad, maxTriggers, "pads")
@@ -128,9 +145,9 @@ func (l *loader) aim(pad *Pad, e *entity) bool {
 		pos.Z = max(pos.Z, from.Z+1)
 		pad.Velocity, _ = arc(from, pos, 0)
 	}
-	if speed := pad.Velocity.Len(); speed > maxPush {
-		l.warnf(e.Line, "%s cannot reach its target at the limit of %d units a second", e.class, maxPush)
-		pad.Velocity, pad.Aimed = pad.Velocity.Scale(maxPush/speed), false
+	if speed := pad.Velocity.Len(); speed > maxThrow {
+		l.warnf(e.Line, "%s cannot reach its target at the limit of %d units a second", e.class, maxThrow)
+		pad.Velocity, pad.Aimed = pad.Velocity.Scale(maxThrow/speed), false
 	}
 	return true
 }

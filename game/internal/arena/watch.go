@@ -24,7 +24,7 @@ func versionOf(path string) (v version, exists bool) {
 // Watcher notices when an editor saves an arena's file.
 type Watcher struct {
 	library Library
-	path    string
+	place
 	// loaded is the version that was last read, and seen the one at the last Poll.
 	loaded, seen version
 	// failures counts the polls in a row at which the file could not be read.
@@ -36,7 +36,7 @@ func (lib Library) Watch(a *Arena) *Watcher {
 	if a.Path == "" {
 		return nil
 	}
-	return &Watcher{library: lib, path: a.Path, loaded: a.version, seen: a.version}
+	return &Watcher{library: lib, place: place{a.Path, a.member}, loaded: a.version, seen: a.version}
 }
 
 // Poll returns the arena, or the fault in it, once for each save. Otherwise
@@ -49,7 +49,7 @@ func (w *Watcher) Poll() (*Arena, error) {
 	if !settled || now == w.loaded {
 		return nil, nil
 	}
-	a, err := w.library.openFile(w.path)
+	a, err := w.library.openFile(w.place)
 	if errors.As(err, new(*fs.PathError)) && w.failures < maxReadRetries {
 		w.failures++
 		return nil, nil

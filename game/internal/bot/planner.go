@@ -277,7 +277,7 @@ func (pl *planner) seekItem(v *View, score func(worth, seconds float64, at nodeI
 	best, most := noPickup, 0.0
 	weigh := func(i int, keenness float64) {
 		item, at := pickups[i].Item, pl.m.pickups[i]
-		if pl.now < pl.skipUntil[i] || !v.Rules.Offers(item) || !pl.m.sensible(pl.nav.node, at) {
+		if pl.now < pl.skipUntil[i] || !v.Rules.Offers(item) || !pl.space.On(pickups[i].Gate) || !pl.m.sensible(pl.nav.node, at) {
 			return
 		}
 		worth, seconds, wait := need(pl.self, item), pl.m.seconds(pl.nav.node, at), 0.0

@@ -79,6 +79,7 @@ func (it *items) hearNoises(view *replica.View) {
 
 func (it *items) drawPickups(s *scene.Scene) {
 	tick, self := it.tick(), &it.own.confirmed.Player
+	space := it.own.env.Space(tick)
 	for i, pickup := range it.arena.Pickups {
 		if !it.rules.Offers(pickup.Item) {
 			continue
@@ -93,7 +94,9 @@ func (it *items) drawPickups(s *scene.Scene) {
 				it.client.effects.play(scene.Effect{Kind: scene.Take, Pos: pickup.Pos, Item: pickup.Item, Own: own})
 			}
 		}
-		s.Pickups = append(s.Pickups, shown)
+		if space.On(pickup.Gate) {
+			s.Pickups = append(s.Pickups, shown)
+		}
 	}
 	it.drawnRegrows = append(it.drawnRegrows[:0], it.regrows...)
 }

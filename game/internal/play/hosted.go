@@ -129,7 +129,7 @@ func (o *Options) report(news proto.News) {
 func (o *Options) openEntry(entry string) (*arena.Arena, entities.Mode, error) {
 	name, mode := words.SplitEntry(entry, o.Mode)
 	a, err := o.Library.Open(name)
-	if _, word, named := strings.Cut(name, ":"); err != nil && named && !strings.ContainsAny(word, `/\.`) {
+	if _, word, named := strings.Cut(name, ":"); err != nil && named && !arena.InPack(name) && !strings.ContainsAny(word, `/\.`) {
 		_, err = words.ParseMode(strings.TrimSpace(word))
 	}
 	return a, mode, err

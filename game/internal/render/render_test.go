@@ -59,7 +59,7 @@ func (w *World) brightnessAt(floor geom.Vec) (mean float64) {
 func TestShadersCompile(t *testing.T) {
 	for _, name := range builtIns {
 		for p := range programs {
-			_, err := ebiten.NewShader(builtIn(t, name).source(p))
+			_, err := ebiten.NewShader(builtIn(t, name).source(p, newLayout(64, 1800, leastTextureSide)))
 			assert.NoError(t, err)
 		}
 	}
@@ -270,7 +270,7 @@ func TestFineDrawingIsTriedOnceAndKeptIfAffordable(t *testing.T) {
 }
 
 func TestAMapTooIntricateToDrawIsRefused(t *testing.T) {
-	const beams, length = 500, 16000
+	const beams, length = 200, 6400
 	m := new(testmap.Map).Solid(box(0, 0, -16, length, length, 0)).Spawn(64, 64, 0)
 	for at := 0.0; at < length; at += length / beams {
 		m.Solid(box(0, at, 200, length, at+8, 208), box(at, 0, 200, at+8, length, 208))
@@ -278,7 +278,7 @@ func TestAMapTooIntricateToDrawIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "beams.map")
 	require.NoError(t, os.WriteFile(path, m.Arena().Source, 0o644))
 	_, err := arena.Library{Check: level.Check}.Open(path)
-	assert.ErrorContains(t, err, "beams is too intricate to draw: its faces cut each other into more than the limit of 524288 pieces")
+	assert.ErrorContains(t, err, "beams is too intricate to draw: its faces cut each other into more than the limit of 131072 pieces")
 }
 
 func TestAPatchIsDrawnWithoutStepsInItsLight(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
@@ -23,7 +24,10 @@ type Renderer struct {
 	frames   int
 
 	shaders [programs]*ebiten.Shader
-	// textures is the atlas above the lightmap, of which uploaded is the latest.
+	layout  layout
+	// standIns holds, for each cell past those that fit, the one to draw instead.
+	standIns []float32
+	// textures is the atlas and the lightmap, of which uploaded is the latest.
 	textures *ebiten.Image
 	uploaded *image.RGBA
 	// lightRows is how much of it has been uploaded.
@@ -44,18 +48,32 @@ func unmanaged(size image.Point) *ebiten.Image {
 }
 
 // New makes a renderer for a world.
-func New(w *World) *Renderer {
+func New(w *World) *Renderer { return newRenderer(w, max(ebiten.MaxImageSize(), leastTextureSide)) }
+
+func newRenderer(w *World, maxSide int) *Renderer {
 	r := &Renderer{world: w, composer: compose.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1)}
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.composer.Flares)), make([]float32, 3*len(r.composer.Flares))
-	atlas, lightmap := w.atlas.Image.Rect, w.light.Image().Rect
-	r.textures = unmanaged(image.Pt(max(atlas.Dx(), lightmap.Dx()), atlas.Dy()+3*lightmap.Dy()))
+	r.layout = newLayout(w.atlas.Cells(), 3*w.light.Image().Rect.Dy(), maxSide)
+	for cell := r.layout.cells; cell < w.atlas.Cells(); cell++ {
+		r.standIns = append(r.standIns, float32(w.atlas.StandIn(cell, r.layout.cells)))
+	}
+	r.textures = unmanaged(r.layout.size)
 	r.options.Images[0] = r.textures
 	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift}
 	return r
 }
 
-func (r *Renderer) upload(img *image.RGBA, top int) {
-	r.textures.SubImage(img.Rect.Add(image.Pt(0, top))).(*ebiten.Image).WritePixels(img.Pix)
+func (r *Renderer) upload(pixels []byte, to image.Rectangle) {
+	r.textures.SubImage(to).(*ebiten.Image).WritePixels(pixels[:4*to.Dx()*to.Dy()])
+}
+
+func (r *Renderer) uploadAtlas() {
+	const width, height = material.CellWidth, material.CellHeight
+	pixels, left := r.world.atlas.Image.Pix, r.layout.firstColumn
+	r.upload(pixels, image.Rect(0, 0, width, left*height))
+	if right := r.layout.cells - left; right > 0 {
+		r.upload(pixels[4*width*height*left:], image.Rect(width, 0, 2*width, right*height))
+	}
 }
 
 // uploadLight sends the first lightmap whole, and a better one a band in each frame, so that no frame is long.
@@ -68,7 +86,8 @@ func (r *Renderer) uploadLight() {
 		r.uploaded, r.lightRows = img, 0
 	}
 	if end := min(r.lightRows+band, img.Rect.Dy()); end > r.lightRows {
-		r.upload(light.Neighbourhoods(img, r.lightRows, end), r.world.atlas.Image.Rect.Dy())
+		rows := light.Neighbourhoods(img, r.lightRows, end)
+		r.upload(rows.Pix, rows.Rect.Add(r.layout.light))
 		r.lightRows = end
 	}
 }
@@ -99,7 +118,7 @@ func (r *Renderer) Draw(dst *ebiten.Image, sc *scene.Scene, fovDegrees float64) 
 func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees float64) {
 	// Outside a frame, Ebitengine would make one more copy of the pixels.
 	if r.frames == 0 {
-		r.upload(r.world.atlas.Image, 0)
+		r.uploadAtlas()
 	}
 	r.uploadLight()
 	r.corner = bounds.Min
@@ -165,6 +184,9 @@ func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
 		first := uint32(len(r.vertices))
 		for k, v := range r.composer.Vertices[p.First:][:p.Count] {
 			v.DstX, v.DstY = v.DstX+float32(corner.X), v.DstY+float32(corner.Y)
+			if past := int(v.Custom3) - r.layout.cells; past >= 0 {
+				v.Custom3 = r.standIns[past]
+			}
 			r.vertices = append(r.vertices, ebiten.Vertex(v))
 			if k >= 2 {
 				r.indices = append(r.indices, first, first+uint32(k)-1, first+uint32(k))

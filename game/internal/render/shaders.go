@@ -38,14 +38,13 @@ const (
 // it: without a graphics card, each number read from a uniform costs about a
 // fiftieth of the frame. For the same reason the shaders ask for no origin,
 // which is zero in an unmanaged image.
-func (w *World) source(p program) []byte {
+func (w *World) source(p program, l layout) []byte {
 	var text strings.Builder
 	text.WriteString([programs]string{surfaceSource, surfaceSource, surfaceSource, skySource, smoothSource}[p])
 	weather := &w.arena.Sky
 	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
-	fmt.Fprintf(&text, "const lightTop, cloudCell = %d, %d\n", w.atlas.Image.Rect.Dy(), material.Cloud)
-	columns, columnCells := w.atlas.Columns()
-	fmt.Fprintf(&text, "const columns, columnCells = %d, %d\n", columns, columnCells)
+	fmt.Fprintf(&text, "const lightLeft, lightTop, cloudCell = %d, %d, %d\n", l.light.X, l.light.Y, material.Cloud)
+	fmt.Fprintf(&text, "const cells, columnCells = %d, %d\n", l.cells, l.firstColumn)
 	fmt.Fprintf(&text, "const fog, stars = %.8f, %.8f\n", weather.Fog/1000, weather.Stars)
 	vector := func(name string, v geom.Vec) {
 		fmt.Fprintf(&text, "func %s() vec3 { return vec3(%f, %f, %f) }\n", name, v.X, v.Y, v.Z)
@@ -61,7 +60,7 @@ func (w *World) source(p program) []byte {
 // shader compiles a program when it is first needed.
 func (r *Renderer) shader(p program) *ebiten.Shader {
 	if r.shaders[p] == nil {
-		shader, err := ebiten.NewShader(r.world.source(p))
+		shader, err := ebiten.NewShader(r.world.source(p, r.layout))
 		if err != nil {
 			panic(err) // a map gives the text nothing but finite numbers, and a test compiles it
 		}

@@ -18,7 +18,9 @@ func Tour(a *arena.Arena, seconds float64) scene.Scene {
 		Pos: view.Pos.Along(aside, swing*room*0.6), Yaw: geom.Radians(view.Yaw) - 0.16*swing, Pitch: geom.Radians(uint16(view.Pitch)),
 	}}
 	for _, p := range a.Pickups {
-		sc.Pickups = append(sc.Pickups, scene.Pickup{Item: p.Item, Pos: p.Pos, Present: true})
+		if (&arena.Space{Arena: a}).On(p.Gate) {
+			sc.Pickups = append(sc.Pickups, scene.Pickup{Item: p.Item, Pos: p.Pos, Present: true})
+		}
 	}
 	for _, f := range a.Flags {
 		sc.Flags = append(sc.Flags, scene.Flag{Team: f.Team, Pos: f.Pos})

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -30,6 +31,8 @@ type job struct {
 	Width, Height int
 	Frames        int
 	Battle, Fine  bool
+	// MaxSide, unless it is 0, is the largest texture that the graphics card is taken to allow.
+	MaxSide int
 }
 
 // result is the time that the frames took, and the mean difference between the
@@ -70,7 +73,7 @@ func (w *window) run() error {
 	if err != nil {
 		return err
 	}
-	w.renderer, w.views = New(world), crowds(a)
+	w.renderer, w.views = newRenderer(world, cmp.Or(w.MaxSide, 8192)), crowds(a)
 	if len(w.views) == 0 {
 		w.views = append(w.views, quiet(a, 0))
 	}
@@ -152,7 +155,7 @@ func TestShadersDrawWhatTheSoftwareRasteriserDoes(t *testing.T) {
 		t.Logf("fine %v: the mean difference is %.1f", fine, r.Difference)
 		assert.Less(t, r.Difference, 5.0)
 	}
-	assert.Less(t, inWindow(t, job{Arena: pictured(t), Width: 320, Height: 180, Frames: 1}).Difference, 5.0, "with the map's own textures")
+	assert.Less(t, inWindow(t, job{Arena: pictured(t), Width: 320, Height: 180, Frames: 1, MaxSide: leastTextureSide}).Difference, 5.0, "with the map's own textures, on a phone")
 }
 
 // BenchmarkWindow draws 120 frames at 1280×720 under Xvfb: quiet ones, and

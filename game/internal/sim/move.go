@@ -177,6 +177,7 @@ func (b *body) touchTeleporters() *arena.Teleporter {
 	box := arena.PlayerBox.At(b.pos)
 	for i := range b.arena.Teleporters {
 		if t := &b.arena.Teleporters[i]; t.Box.Overlaps(box) && b.space.On(t.Gate) {
+			t = b.arena.Exit(i, b.pos)
 			b.pos, b.vel, b.grounded = t.To, geom.Facing(t.Yaw, 0).Scale(teleportSpeed), false
 			return t
 		}

@@ -91,8 +91,10 @@ func (w *World) touchPickups(slot int) {
 	p := &w.Seats[slot].Player
 	pos := Position(p)
 	for i, pickup := range w.Arena.Pickups {
-		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && w.Rules.Offers(pickup.Item) && w.env.Give(p, pickup.Item) {
+		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && w.Rules.Offers(pickup.Item) && w.env.space.On(pickup.Gate) && w.env.Give(p, pickup.Item) {
 			w.Regrows[i] = w.Tick + w.env.Rate.Ticks(RegrowTime(pickup.Item))
+			next := w.env.space.PassOn(i, w.random.below)
+			w.Regrows[next] = w.Regrows[i]
 			w.News = append(w.News, News{Kind: Took, Slot: slot, Other: i})
 			if pickup.Trigger != 0 {
 				w.env.space.Use(pickup.Trigger - 1)

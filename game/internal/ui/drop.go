@@ -2,18 +2,22 @@ package ui
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
+	"strings"
 
-	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/arena/mapfile"
+	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// A dropTarget takes the files that are dropped on the window.
+// A dropTarget takes the files that are dropped on the window, or chosen under "Add arena".
 type dropTarget struct {
 	*app
-	adding *job[*arena.Arena]
+	adding *job[added]
+}
+
+// added is what came of adding some files.
+type added struct {
+	arenas []string
+	files  int
 }
 
 // take starts adding the files dropped on the window to the player's arenas.
@@ -25,35 +29,28 @@ func (d *dropTarget) take(files fs.FS) {
 		d.watch(source)
 		return
 	}
-	library := d.opts.Play.Library
-	d.adding = startJob(func() (last *arena.Arena, err error) {
-		entries, err := fs.ReadDir(files, ".")
-		for _, entry := range entries {
-			added, failure := addArena(library, files, entry)
-			err = errors.Join(err, failure)
-			if failure == nil {
-				last = added
-			}
+	entries, _ := fs.ReadDir(files, ".") // the list is in memory
+	var paths []string
+	for _, entry := range entries {
+		if onDisk, ok := entry.(ebiten.AbsPather); ok {
+			paths = append(paths, onDisk.AbsPath())
 		}
-		return last, err
-	})
+	}
+	d.add(paths...)
 }
 
-func addArena(library arena.Library, files fs.FS, entry fs.DirEntry) (*arena.Arena, error) {
-	if entry.IsDir() {
-		return nil, fmt.Errorf("the folder %s is not an arena: drop the .map file itself", entry.Name())
-	}
-	f, err := files.Open(entry.Name())
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	// One byte too many is enough for the parser to refuse the file by its size.
-	source, err := io.ReadAll(io.LimitReader(f, mapfile.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return library.Add(entry.Name(), source)
+func (d *dropTarget) add(paths ...string) {
+	library := d.opts.Play.Library
+	d.adding = startJob(func() (all added, err error) {
+		for _, path := range paths {
+			names, failure := library.Add(path)
+			if err = errors.Join(err, failure); failure == nil {
+				all.arenas = append(all.arenas, names...)
+				all.files++
+			}
+		}
+		return all, err
+	})
 }
 
 // follow leads from an added arena to the screen where it can be played.
@@ -61,19 +58,33 @@ func (d *dropTarget) follow() {
 	if !d.adding.finished() {
 		return
 	}
-	added, err := d.adding.value, d.adding.err
+	all, err := d.adding.value, d.adding.err
 	d.adding = nil
-	picking, isPicking := d.top().(interface{ pick(*app, string) })
+	if _, choosing := d.top().(*addPage); choosing && all.files > 0 {
+		d.pop()
+	}
+	picking, isPicking := d.top().(interface {
+		pick(*app, string)
+		reload(*app)
+	})
 	switch {
-	case added == nil:
+	case all.files == 0:
+	case len(all.arenas) == 0:
+		if isPicking {
+			picking.reload(d.app)
+		}
+		d.push(noticePage{title: "Textures added", text: "That pack holds no arena. Your arenas now use its textures."})
 	case isPicking:
-		picking.pick(d.app, added.Name)
+		picking.pick(d.app, all.arenas[0])
 	case d.match == nil:
-		d.openSetup(true).pick(d.app, added.Name)
+		d.openSetup(true).pick(d.app, all.arenas[0])
 	case d.match.Hosted != nil:
-		d.openChange().pick(d.app, added.Name)
-	default:
-		d.push(noticePage{title: "Arena added", text: added.Name + " is now among your arenas, for when you host."})
+		d.openChange().pick(d.app, all.arenas[0])
+	case len(all.arenas) == 1:
+		d.push(noticePage{title: "Arena added", text: all.arenas[0] + " is now among your arenas, for when you host."})
+	}
+	if len(all.arenas) > 1 {
+		d.push(noticePage{title: count(len(all.arenas), "arena") + " added", text: strings.Join(all.arenas, ", ")})
 	}
 	if err != nil {
 		d.complain("Cannot add that arena", err)

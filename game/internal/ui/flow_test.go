@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -200,7 +199,7 @@ func TestNoDisplayNamesServe(t *testing.T) {
 
 func TestDroppedMapIsKeptAndOffered(t *testing.T) {
 	d := drive(t, nil)
-	d.drops.take(fstest.MapFS{"my yard.map": {Data: []byte(floor + "// mine\n")}, "notes.map": {Data: []byte("{ nonsense")}})
+	d.drops.add(saved(t, "my yard.map", floor+"// mine\n"), saved(t, "notes.map", "{ nonsense"))
 	d.await("Cannot add that arena notes")
 	d.click("OK")
 	d.await("1 spawn point")
@@ -208,8 +207,31 @@ func TestDroppedMapIsKeptAndOffered(t *testing.T) {
 	assert.Contains(t, d.opts.Play.Library.Names(), d.opts.Play.Arena)
 
 	d = playing(t)
-	d.drops.take(fstest.MapFS{"yard.map": {Data: []byte(floor + "// mine\n")}})
+	d.drops.add(saved(t, "yard.map", floor+"// mine\n"))
 	d.await("1 spawn point")
 	d.click("Start new match")
 	d.until("the new arena", func() bool { return d.match.inPlay() && d.match.ArenaName == "yard" })
+}
+
+// saved is the path of a new file.
+func saved(t *testing.T, name, text string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func TestAnArenaIsAddedFromTheMenu(t *testing.T) {
+	d := drive(t, nil)
+	d.openSetup(false)
+	d.click("Add arena")
+	page := d.top().(*addPage)
+	page.enter(filepath.Dir(saved(t, "old.bsp", "IBSP\x26\x00\x00\x00")))
+	d.click("Add")
+	d.await("compiled Quake 2")
+	d.click("OK")
+	page.typed = `"` + saved(t, "yard.map", floor+"// mine\n") + `"`
+	page.followTyped()
+	d.click("Add")
+	d.await("There are no weapons or items")
+	assert.Equal(t, "yard", d.opts.Play.Arena)
 }

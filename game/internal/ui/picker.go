@@ -38,6 +38,9 @@ func (p *picker) pick(a *app, name string) {
 	p.loading = a.openArena(p.arena)
 }
 
+// reload reads the chosen arena again.
+func (p *picker) reload(a *app) { p.pick(a, p.arena) }
+
 func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
 	if a.Now-p.scannedAt > rescanEvery {
 		p.names, p.scannedAt = a.opts.Play.Library.Names(), a.Now
@@ -45,7 +48,7 @@ func (p *picker) rows(a *app, arenaRow, modeRow paint.Rect) {
 	if kit.Choose(&a.UI, arenaRow, "Arena", &p.arena, p.names, arenaLabel) {
 		p.pick(a, p.arena)
 	}
-	a.Explain("For an arena of your own, drop its .map file on this window.")
+	a.Explain("For more, choose Add arena, or drop a .pk3, .bsp or .map on this window.")
 	kit.Choose(&a.UI, modeRow, "Mode", &p.mode, words.Modes, entities.Mode.Title)
 	a.Explain(sim.Modes[p.mode].Summary)
 }
@@ -66,23 +69,35 @@ func (p *picker) problem() error {
 
 // describe tells of the chosen arena, or of what is wrong with it.
 func (p *picker) describe(a *app, box paint.Rect) {
+	if !inBrowser {
+		corner := box
+		corner = corner.CutTop(28)
+		if a.Button(corner.CutRight(124), "Add arena") {
+			a.openAddArena()
+		}
+		a.Explain("Play a map of Quake 3 or OpenArena, or one of your own.")
+	}
+	title := box.CutTop(30)
+	title.CutRight(130)
 	if err := p.problem(); err != nil {
-		a.Paragraph(&box, kit.Text.Sized(14).In(paint.Red).Elided(), sentence(err))
+		a.Text(title, kit.Strong.Sized(19).Elided(), arenaLabel(p.arena))
+		a.Paragraph(&box, kit.Text.Sized(14).In(paint.Red).Elided(), proto.Sentence(strings.TrimPrefix(err.Error(), a.opts.Play.Library.Folder+string(filepath.Separator))))
 		return
 	}
 	chosen, ok := p.loading.success()
 	if !ok {
-		a.Text(box.CutTop(24), kit.Note, "Reading the arena…")
+		a.Text(title, kit.Note, "Reading the arena…")
 		return
 	}
-	a.Text(box.CutTop(26), kit.Strong.Sized(19).Elided(), hud.Capitalised(cmp.Or(chosen.Title, chosen.Name)))
+	a.Text(title, kit.Strong.Sized(19).Elided(), hud.Capitalised(cmp.Or(chosen.Title, chosen.Name)))
 	facts := count(len(chosen.Spawns), "spawn point") + ", " + count(len(chosen.Pickups), "item")
 	if len(chosen.Flags) > 0 {
 		facts += ", flags"
 	}
 	a.Text(box.CutTop(20), kit.Note, facts)
-	if len(chosen.Warnings) > 0 {
-		a.Text(box.CutTop(20), kit.Note.In(paint.Ember), count(len(chosen.Warnings), "warning")+": run lanfall map on the file")
+	const mostFlaws = 2
+	for _, flaw := range chosen.Flaws[:min(len(chosen.Flaws), mostFlaws)] {
+		a.Text(box.CutTop(20), kit.Note.In(paint.Ember).Elided(), flaw)
 	}
 }
 

@@ -3,9 +3,9 @@ package mapfile
 import "strings"
 
 const (
-	openSource = ": open the .map file that it was compiled from"
+	openSource = ": of compiled maps only Quake 3's are read, so open the .map file that it was made from"
 	saveAgain  = ": save it from the editor in the Standard or Valve format"
-	unpack     = ": unpack it and open the .map file inside"
+	unpack     = ": unpack it and open the map inside"
 )
 
 // signatures are the first bytes of files that people mistake for a map.
@@ -14,12 +14,22 @@ var signatures = []struct{ prefix, what string }{
 	{"\x1e\x00\x00\x00", "a compiled Half-Life .bsp" + openSource},
 	{"BSP2", "a compiled Quake .bsp" + openSource},
 	{"2PSB", "a compiled Quake .bsp" + openSource},
-	{"IBSP", "a compiled Quake 2 or Quake 3 .bsp" + openSource},
+	{"IBSP\x26", "a compiled Quake 2 .bsp" + openSource},
+	{"IBSP\x29", "a compiled Daikatana .bsp" + openSource},
+	{"IBSP\x04", "a compiled Call of Duty .bsp" + openSource},
+	{"IBSP\x16", "a compiled Call of Duty .bsp" + openSource},
+	{"IBSP\x3b", "a compiled Call of Duty .bsp" + openSource},
+	{"IBSP", "a compiled .bsp of an unknown version" + openSource},
+	{"FBSP", "a compiled Warsow .bsp" + openSource},
+	{"2015", "a compiled Medal of Honor .bsp" + openSource},
+	{"EALA", "a compiled Medal of Honor .bsp" + openSource},
+	{"FAKK", "a compiled Ritual .bsp" + openSource},
+	{"EF2!", "a compiled Ritual .bsp" + openSource},
 	{"QBSP", "a compiled Quake 2 .bsp" + openSource},
 	{"RBSP", "a compiled Raven .bsp" + openSource},
 	{"VBSP", "a compiled Source .bsp" + openSource},
 	{"PACK", "a Quake .pak archive" + unpack},
-	{"PK\x03\x04", "a .zip or .pk3 archive" + unpack},
+	{"PK\x03\x04", "a zip archive: end its name with .pk3"},
 	{"\x1f\x8b", "a gzip archive" + unpack},
 	{"7z\xbc\xaf", "a 7-Zip archive" + unpack},
 	{"Rar!", "a RAR archive" + unpack},

@@ -1,6 +1,6 @@
 // Package mapfile reads the syntax of Quake .map files: entities, their keys,
 // their brushes, with Standard, Valve 220 or brushDef faces, and their curved
-// patches. It gives them no meaning.
+// patches. It gives them no meaning. It also writes them.
 package mapfile
 
 import (
@@ -23,6 +23,7 @@ const (
 	MaxPatches       = 8192
 	MaxPatchSide     = 129
 	MaxPatchPoints   = 262144
+	MaxMeshPolygons  = 16384
 
 	maxKeys = 256
 	maxText = 16384
@@ -34,6 +35,7 @@ type Entity struct {
 	Keys    map[string]string
 	Brushes []Brush
 	Patches []Patch
+	Meshes  []Mesh
 }
 
 // Brush is the space behind all of its faces.
@@ -72,7 +74,7 @@ type parser struct {
 	scanner
 	fault *Error
 	// These count what has been read, against the limits.
-	brushes, faces, patches, points int
+	brushes, faces, patches, points, polygons int
 }
 
 // Parse reads a whole file. Its error is an [*Error].
@@ -180,7 +182,7 @@ func (p *parser) text() string {
 	return text
 }
 
-// shape reads a brush or a patch.
+// shape reads a brush, a patch or a mesh.
 func (p *parser) shape(e *Entity) {
 	line := p.line
 	p.take('{')
@@ -190,6 +192,8 @@ func (p *parser) shape(e *Entity) {
 		e.Brushes = append(e.Brushes, p.brush(line, true))
 	case p.keyword("patchDef2"), p.keyword("patchDef2WS"), p.keyword("patchDef3"), p.keyword("patchDef3WS"):
 		e.Patches = append(e.Patches, p.patch(line))
+	case p.keyword("meshDef"):
+		e.Meshes = append(e.Meshes, p.mesh(line))
 	default:
 		e.Brushes = append(e.Brushes, p.brush(line, false))
 		return

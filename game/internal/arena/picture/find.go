@@ -1,26 +1,25 @@
 package picture
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"image"
 	"io"
-	"io/fs"
-	"os"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
+	"github.com/lanfall-game/lanfall/game/internal/arena/shader"
 )
 
 const (
-	// folder is where image files are looked for, beside the map.
-	folder = "textures"
-	// maxEntries bounds the files that are listed in it, and maxWADs the WADs that are opened.
-	maxEntries = 65536
-	maxWADs    = 32
+	// maxWADs bounds the WADs that are opened, and maxPackedWAD those that have to be unpacked, together.
+	maxWADs      = 32
+	maxPackedWAD = 128 << 20
 	// maxPixels bounds what is decoded for one map.
 	maxPixels = 256 << 20
 )
@@ -32,179 +31,166 @@ type Wanted struct {
 	Cutout bool
 }
 
-// finder looks for pictures in one map's folder.
-type finder struct {
-	// root lets nothing outside that folder be opened, whatever a path or a link says.
-	root *os.Root
-	// files holds the image files by their path below folder, and by their name
-	// alone. Both are in lower case and without the extension.
-	files    map[string]string
-	wads     []*wad
-	warnings []string
-	pixels   atomic.Int64
+// Search is what [Find] came to.
+type Search struct {
+	Found []Picture
+	// Missing names the textures that no file has.
+	Missing []string
+	// Warnings are about WADs and limits, and Failures about single pictures.
+	Warnings, Failures []string
 }
 
-// Find reads the wanted textures, the most needed first, from the "textures"
-// folder in dir and from the WADs that a map's "wad" key lists. What it cannot
-// use, it leaves out with a warning.
-func Find(dir, wadKey string, wanted []Wanted) (found []Picture, warnings []string) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, nil // a folder that cannot be listed may still hold the map
-	}
-	defer root.Close()
-	f := &finder{root: root, files: map[string]string{}}
-	f.listFiles()
+// finder looks for pictures in one map's project.
+type finder struct {
+	Search
+	project *project.Project
+	// images holds the image files by their [shader.Key], and byName those that are
+	// the map's own by the name that a texture without a folder would have.
+	images, byName map[string]*project.File
+	wads           []*wad
+	pixels         atomic.Int64
+}
+
+// source is where a texture is: an image file, or a name in a WAD.
+type source struct {
+	Wanted
+	file *project.File
+	wad  *wad
+}
+
+// Find reads the wanted textures, the most needed first, from a project's images
+// and from the WADs that a map's "wad" key lists.
+func Find(files *project.Project, wadKey string, wanted []Wanted) Search {
+	f := &finder{project: files, images: map[string]*project.File{}, byName: map[string]*project.File{}}
+	f.listImages()
 	names := strings.FieldsFunc(wadKey, func(r rune) bool { return r == ';' })
-	for _, name := range names[:min(len(names), maxWADs)] {
-		if file := f.addWAD(strings.TrimSpace(name)); file != nil {
+	names = names[:min(len(names), maxWADs)]
+	for _, name := range names {
+		if file := f.addWAD(strings.TrimSpace(name), maxPackedWAD/len(names)); file != nil {
 			defer file.Close()
 		}
 	}
-	if len(f.files)+len(f.wads) == 0 {
-		return nil, f.warnings
-	}
-	var missing []string
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(w Wanted) bool {
-		source, _ := f.sourceOf(w.Name)
-		if source == "" {
-			missing = append(missing, w.Name)
+	var sources []source
+	for _, want := range wanted {
+		if s := f.sourceOf(want); s.file != nil {
+			sources = append(sources, s)
+		} else {
+			f.Missing = append(f.Missing, want.Name)
 		}
-		return source == ""
-	})
-	if len(missing) > 0 {
-		f.warnf("%d textures have no picture and get Lanfall's materials, such as %s", len(missing), strings.Join(missing[:min(len(missing), 5)], ", "))
 	}
-	if len(wanted) > MaxCount {
-		f.warnf("the %d least used textures are past the limit of %d and get Lanfall's materials", len(wanted)-MaxCount, MaxCount)
+	if len(sources) > MaxCount {
+		f.warnf("the %d least used textures are past the limit of %d and get Lanfall's materials", len(sources)-MaxCount, MaxCount)
 	}
-	return f.readAll(wanted[:min(len(wanted), MaxCount)]), f.warnings
+	f.readAll(sources[:min(len(sources), MaxCount)])
+	return f.Search
 }
 
 func (f *finder) warnf(format string, args ...any) {
-	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))
+	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
 }
 
-// resolve finds a relative path in any letter case, as the map maker's system may have.
-func (f *finder) resolve(relative string) (found string, ok bool) {
-	found = "."
-	for part := range strings.SplitSeq(relative, "/") {
-		if info, err := f.root.Stat(found); err != nil || !info.IsDir() {
-			return "", false
+// standIns are what tools write in a file's name for the first character of a
+// Quake texture's, which not every system allows there.
+var standIns = [...][2]string{{"#", "*"}, {"star_", "*"}, {"plus_", "+"}, {"minu_", "-"}, {"divd_", "/"}}
+
+// textureName is the texture that a tool would have saved under a file's name.
+func textureName(file string) string {
+	// This suffix marks a picture with colours that shine.
+	name := strings.TrimSuffix(file, "_fbr")
+	for _, pair := range standIns {
+		if rest, ok := strings.CutPrefix(name, pair[0]); ok {
+			return pair[1] + rest
 		}
-		entries, _ := fs.ReadDir(f.root.FS(), found)
-		i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), part) })
-		if i < 0 {
-			return "", false
-		}
-		found = path.Join(found, entries[i].Name())
 	}
-	return found, true
+	return name
 }
 
-func (f *finder) listFiles() {
-	top, ok := f.resolve(folder)
-	if !ok {
-		return
+func (f *finder) listImages() {
+	add := func(to map[string]*project.File, key string, file *project.File) {
+		if to[key] == nil {
+			to[key] = file
+		}
 	}
-	entries := 0
-	// An unreadable part of the folder leaves its textures missing, which gets its own warning.
-	_ = fs.WalkDir(f.root.FS(), top, func(file string, _ fs.DirEntry, err error) error {
-		if entries++; entries > maxEntries {
-			f.warnf("the textures folder has more than the limit of %d files: the rest are not looked at", maxEntries)
-			return fs.SkipAll
+	var all []*project.File
+	for _, file := range f.project.Files {
+		if slices.Contains([]string{".png", ".jpg", ".jpeg", ".tga"}, path.Ext(file.Name)) {
+			all = append(all, file)
+			add(f.images, shader.Key(file.Name), file)
 		}
-		if err != nil && file == top {
-			f.warnf("the textures folder is not read: %v", err)
+	}
+	// A file with the very name of a texture counts before one that stands for it.
+	for _, file := range all {
+		folder, name := path.Split(shader.Key(file.Name))
+		add(f.images, folder+textureName(name), file)
+		if !file.Foreign && strings.HasPrefix(file.Name, "textures/") {
+			add(f.byName, name, file)
+			add(f.byName, textureName(name), file)
 		}
-		name := strings.ToLower(file[len(top):])
-		if ext := path.Ext(name); slices.Contains([]string{".png", ".jpg", ".jpeg", ".tga"}, ext) {
-			name = strings.TrimSuffix(name, ext)
-			f.files[name] = file
-			if f.files[path.Base(name)] == "" {
-				f.files[path.Base(name)] = file
-			}
-		}
+	}
+}
+
+func (f *finder) addWAD(name string, packedLimit int) io.Closer {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if !strings.EqualFold(path.Ext(name), ".wad") {
+		name += ".wad"
+	}
+	found := f.project.WAD(name)
+	if found == nil {
+		f.warnf("the WAD %s is not in the map's folder or below it: put it there to see its textures", path.Base(name))
 		return nil
-	})
+	}
+	file, err := found.OpenAt(packedLimit)
+	if err != nil {
+		f.warnf("the WAD %s is not used: %v", path.Base(name), err)
+		return nil
+	}
+	if w, err := openWAD(file); err != nil {
+		f.warnf("the WAD %s is not used: %v", path.Base(name), err)
+	} else {
+		w.source, f.wads = found, append(f.wads, w)
+	}
+	return file
 }
 
-// open opens an ordinary file. A pipe or a device could make a reader wait for ever.
-func (f *finder) open(name string) (*os.File, error) {
-	if info, err := f.root.Stat(name); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not an ordinary file")
+// sourceOf finds a texture. The result has no file if it is nowhere.
+func (f *finder) sourceOf(want Wanted) source {
+	if len(want.Name) > maxNameBytes {
+		return source{}
 	}
-	return f.root.Open(name)
-}
-
-// addWAD opens a WAD that a map names. The path is usually one on the map
-// maker's computer, so its last part is looked for too.
-func (f *finder) addWAD(name string) *os.File {
-	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if !strings.EqualFold(path.Ext(clean), ".wad") {
-		clean += ".wad"
+	base := path.Base(want.Name)
+	var files []*project.File
+	for _, key := range f.project.Shader(want.Name).Pictures {
+		files = append(files, f.images[key])
 	}
-	base := path.Base(clean)
-	for _, place := range []string{clean, base, folder + "/" + base, "wads/" + base, "gfx/" + base} {
-		found, ok := f.resolve(place)
-		if !ok {
-			continue
-		}
-		file, err := f.open(found)
-		var w *wad
-		if err == nil {
-			w, err = openWAD(file)
-		}
-		if err != nil {
-			f.warnf("the WAD %s is not used: %v", found, err)
-		} else {
-			f.wads = append(f.wads, w)
-		}
-		return file
+	files = append(files, f.images[want.Name])
+	if loose := f.images[base]; loose != nil && !loose.Foreign {
+		files = append(files, loose)
 	}
-	f.warnf("the WAD %s is not in the map's folder or below it: put it there to see its textures", base)
-	return nil
-}
-
-// sourceOf is the file that has a texture or, with a WAD, its name there. It is "" if none does.
-func (f *finder) sourceOf(name string) (source string, in *wad) {
-	if len(name) > maxNameBytes {
-		return "", nil
+	if base == want.Name {
+		files = append(files, f.byName[base], f.byName[strings.TrimPrefix(base, "*")])
 	}
-	// Windows allows no star in a file's name, so Quake's tools write a hash sign.
-	file, base := strings.ReplaceAll(name, "*", "#"), path.Base(name)
-	keys := []string{"/" + file, "/" + path.Base(file)}
-	if base == name {
-		keys = append(keys, file, strings.TrimPrefix(name, "*"))
-	}
-	for _, key := range keys {
-		if found := f.files[key]; found != "" {
-			return found, nil
+	for _, file := range files {
+		if file != nil {
+			return source{Wanted: want, file: file}
 		}
 	}
 	for _, w := range f.wads {
 		if _, ok := w.textures[base]; ok {
-			return base, w
+			return source{want, w.source, w}
 		}
 	}
-	return "", nil
+	return source{}
 }
 
-func (f *finder) readAll(wanted []Wanted) (found []Picture) {
-	pictures, failures := make([]Picture, len(wanted)), make([]error, len(wanted))
+func (f *finder) readAll(sources []source) {
+	pictures, failures := make([]Picture, len(sources)), make([]error, len(sources))
 	// A large image takes 64 MiB while it is shrunk, so only a few are read at once.
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), 4) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(wanted); i = int(next.Add(1)) - 1 {
-				var img image.Image
-				if img, failures[i] = f.read(wanted[i].Name); failures[i] == nil {
-					f.pixels.Add(int64(img.Bounds().Dx() * img.Bounds().Dy()))
-					pictures[i] = shrink(wanted[i], img)
-				}
+			for i := int(next.Add(1)) - 1; i < len(sources); i = int(next.Add(1)) - 1 {
+				pictures[i], failures[i] = f.read(sources[i])
 			}
 		})
 	}
@@ -215,35 +201,36 @@ func (f *finder) readAll(wanted []Wanted) (found []Picture) {
 			failures[i] = fmt.Errorf("together the textures are past the limit of %d MiB", MaxBytes>>20)
 		}
 		if failures[i] != nil {
-			source, _ := f.sourceOf(wanted[i].Name)
-			f.warnf("the texture %s gets one of Lanfall's materials: %v", source, failures[i])
+			f.Failures = append(f.Failures, fmt.Sprintf("the texture %s in %s gets one of Lanfall's materials: %v", sources[i].Name, sources[i].file.Name, failures[i]))
 			continue
 		}
-		found, total = append(found, p), total+len(p.Data)
+		sources[i].file.Use()
+		f.Found, total = append(f.Found, p), total+len(p.Data)
 	}
-	return found
 }
 
-func (f *finder) read(name string) (image.Image, error) {
+func (f *finder) read(s source) (Picture, error) {
 	if f.pixels.Load() >= maxPixels {
-		return nil, fmt.Errorf("together the textures are past the limit of %d megapixels", maxPixels>>20)
+		return Picture{}, fmt.Errorf("together the textures are past the limit of %d megapixels", maxPixels>>20)
 	}
-	source, in := f.sourceOf(name)
-	if in != nil {
-		return in.image(source)
+	img, err := s.image()
+	if err != nil {
+		return Picture{}, err
 	}
-	file, err := f.open(source)
+	f.pixels.Add(int64(img.Bounds().Dx() * img.Bounds().Dy()))
+	return shrink(s.Wanted, img), nil
+}
+
+func (s source) image() (image.Image, error) {
+	if s.wad != nil {
+		return s.wad.image(path.Base(s.Name))
+	}
+	data, err := s.file.Read(MaxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) > MaxFileBytes:
-		return nil, fmt.Errorf("the file is past the limit of %d MiB", MaxFileBytes>>20)
-	case strings.EqualFold(path.Ext(source), ".tga"):
+	// A TGA file has no mark of its own, and a file may have been renamed to one.
+	if path.Ext(s.file.Name) == ".tga" && !bytes.HasPrefix(data, []byte("\x89PNG")) && !bytes.HasPrefix(data, []byte("\xff\xd8\xff")) {
 		return decodeTGA(data)
 	}
 	return decode(data, MaxFileSide)

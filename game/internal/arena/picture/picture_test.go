@@ -16,6 +16,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 )
 
 var red, blue = color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 0, 255, 255}
@@ -72,6 +74,30 @@ func folderOf(t *testing.T, files map[string][]byte) string {
 	return dir
 }
 
+// find looks around a map in a folder, and returns all that went wrong as warnings.
+func find(dir, wadKey string, wanted []Wanted) (found []Picture, warnings []string) {
+	files := project.Open(filepath.Join(dir, "yard.map"))
+	defer files.Close()
+	search := Find(files, wadKey, wanted)
+	warnings = slices.Concat(search.Warnings, search.Failures)
+	for _, name := range search.Missing {
+		warnings = append(warnings, "missing: "+name)
+	}
+	return search.Found, warnings
+}
+
+func TestTexturesAreFoundUnderTheNamesThatToolsGiveThem(t *testing.T) {
+	files := map[string][]byte{"scripts/yard.shader": []byte("textures/yard/glow\n{\n{\nmap textures/yard/lit.tga\n}\n}")}
+	for _, name := range []string{"star_water1.png", "plus_0panel.png", "lamp1_fbr.png", "id/minu_1floor_fbr.png", "yard/lit.png", "renamed.tga"} {
+		files["textures/"+name] = pngOf(flag(2, 2))
+	}
+	files["wads/old.wad"], files["maps/src/yard.map"] = wadOf("WAD2", "quake"), nil
+	found, warnings := find(filepath.Join(folderOf(t, files), "maps", "src"), "../../wads/old.wad",
+		wanting("*water1", "+0panel", "lamp1", "-1floor", "yard/glow", "renamed", "quake"))
+	assert.Empty(t, warnings)
+	assert.Len(t, found, 7)
+}
+
 func wanting(names ...string) (wanted []Wanted) {
 	for _, name := range names {
 		wanted = append(wanted, Wanted{Name: name})
@@ -90,7 +116,7 @@ func TestEveryFormatGivesTheSamePicture(t *testing.T) {
 	for name, file := range tgas {
 		files["Textures/"+name+".tga"], names = file, append(names, name)
 	}
-	found, warnings := Find(folderOf(t, files), `gfx/old.wad;C:\Games\valve\life.wad`, wanting(names...))
+	found, warnings := find(folderOf(t, files), `gfx/old.wad;C:\Games\valve\life.wad`, wanting(names...))
 	assert.Empty(t, warnings)
 	require.Len(t, found, len(names))
 	assert.Equal(t, []int{1024, 512}, []int{found[1].Width, found[1].Height})
@@ -113,7 +139,7 @@ func TestOnlyACutoutKeepsItsHoles(t *testing.T) {
 	img.Pix[3] = 0
 	dir := folderOf(t, map[string][]byte{"textures/a.png": pngOf(img)})
 	for cutout, want := range map[bool]uint32{true: 0, false: 0xffff} {
-		found, _ := Find(dir, "", []Wanted{{"a", cutout}})
+		found, _ := find(dir, "", []Wanted{{"a", cutout}})
 		got, err := found[0].Image()
 		require.NoError(t, err)
 		_, _, _, alpha := got.At(0, 0).RGBA()
@@ -132,7 +158,7 @@ func TestNothingOutsideTheMapsFolderIsRead(t *testing.T) {
 			t.Logf("links are not tried: %v", err)
 		}
 	}
-	found, warnings := Find(dir, "../private.wad;link.wad;up/private.wad;notes.txt;"+filepath.Join(outer, "private.wad"),
+	found, warnings := find(dir, "../private.wad;link.wad;up/private.wad;notes.txt;"+filepath.Join(outer, "private.wad"),
 		wanting("private", "../../private", filepath.ToSlash(filepath.Join(outer, "private")), "link", "../beside"))
 	assert.Empty(t, found)
 	assert.Contains(t, warnings[0], "the WAD private.wad is not in the map's folder or below it")
@@ -150,11 +176,11 @@ func TestBadPicturesGetAWarning(t *testing.T) {
 		{"a.tga", encoded(tgaHeader{Type: 10, Width: 65535, Height: 65535, PixelBits: 32}), "it is 65535 by 65535 pixels"},
 		{"a.tga", encoded(tgaHeader{Type: 10, Width: 4096, Height: 4096, PixelBits: 32}), "unexpected EOF"},
 		{"a.tga", encoded(tgaHeader{Type: 32, Width: 1, Height: 1}), "no TGA file of a known kind"},
-		{"b.png", nil, "1 textures have no picture"},
+		{"b.png", nil, "missing: a"},
 		{"x.wad", []byte("IWAD12345678"), "no WAD of Quake or Half-Life"},
 		{"x.wad", encoded([]byte("WAD2"), []uint32{1 << 31, 12}), "limit of 65536 entries"},
 	} {
-		found, warnings := Find(folderOf(t, map[string][]byte{"textures/" + c.file: c.data}), "x.wad", wanting("a"))
+		found, warnings := find(folderOf(t, map[string][]byte{"textures/" + c.file: c.data}), "x.wad", wanting("a"))
 		assert.Empty(t, found)
 		assert.Contains(t, strings.Join(warnings, "\n"), c.want)
 	}
@@ -166,7 +192,7 @@ func TestTheLeastUsedTexturesPastTheLimitAreLeftOut(t *testing.T) {
 		names = append(names, fmt.Sprint(i))
 		files[fmt.Sprintf("textures/%d.png", i)] = pngOf(flag(2, 2))
 	}
-	found, warnings := Find(folderOf(t, files), "", wanting(names...))
+	found, warnings := find(folderOf(t, files), "", wanting(names...))
 	assert.Equal(t, names[MaxCount-1], found[len(found)-1].Name)
 	assert.Equal(t, []string{"the 2 least used textures are past the limit of 96 and get Lanfall's materials"}, warnings)
 	_, _, err := Split(Bundle(nil, slices.Concat(found, found[:1])))

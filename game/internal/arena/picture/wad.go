@@ -10,6 +10,8 @@ import (
 	"io"
 	"math"
 	"strings"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 )
 
 // maxLumps bounds the entries of a WAD.
@@ -18,7 +20,8 @@ const maxLumps = 65536
 // wad is a texture archive of Quake (WAD2) or Half-Life (WAD3). Only the
 // textures that are asked for are read, so its size does not matter.
 type wad struct {
-	file io.ReaderAt
+	source *project.File
+	file   io.ReaderAt
 	// In a WAD3 each texture has its own palette.
 	ownPalettes bool
 	// textures holds where each begins, by its name in lower case.

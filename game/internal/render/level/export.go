@@ -13,7 +13,7 @@ import (
 
 const (
 	// exportVersion changes with the layout in [transfer.Wire], and with what Compile makes of an arena.
-	exportVersion = 1
+	exportVersion = 2
 	maxCorners    = 1 << 12
 )
 

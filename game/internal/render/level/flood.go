@@ -24,6 +24,7 @@ func (t *tree) flood(solid func(geom.Vec) bool, starts []geom.Vec) {
 				}
 			})
 		})
+		n.section = nil
 	})
 	var queue []*cell
 	for _, p := range starts {
@@ -38,6 +39,7 @@ func (t *tree) flood(solid func(geom.Vec) bool, starts []geom.Vec) {
 		}
 	}
 	t.root.each(func(n *cell) {
+		n.neighbours = nil
 		n.faces = slices.DeleteFunc(n.faces, func(f Face) bool {
 			seen := false
 			n.children[t.sideOf(n, f)].leaves(f.Polygon, func(leaf *cell, _ convex.Polygon) { seen = seen || leaf.reached })
@@ -54,28 +56,41 @@ func (t *tree) sideOf(n *cell, f Face) int {
 	return 1
 }
 
-// seen is the surfaces that still have a face.
-func (t *tree) seen() (surfaces []Surface) {
+// dropFaces frees all that leafAt does not need.
+func (t *tree) dropFaces() {
+	t.surfaces = nil
+	t.root.each(func(n *cell) { n.faces = nil })
+}
+
+// seen is the indices of the surfaces that still have a face.
+func (t *tree) seen() (indices []int) {
 	has := make([]bool, len(t.surfaces))
 	t.root.each(func(n *cell) {
 		for _, f := range n.faces {
 			has[f.Surface] = true
 		}
 	})
-	for i, s := range t.surfaces {
+	for i := range has {
 		if has[i] {
-			surfaces = append(surfaces, s)
+			indices = append(indices, i)
 		}
 	}
-	return surfaces
+	return indices
 }
 
 // level flattens the reached part of the tree.
 func (t *tree) level() *Level {
-	f := flattener{tree: t, Level: &Level{}, index: make([]int32, len(t.surfaces))}
-	for _, s := range t.seen() {
-		if !s.Sky && !s.hidden {
-			f.walls = append(f.walls, s.Polygon.Bounds())
+	seen, nodes, faces := t.seen(), 0, 0
+	t.root.each(func(n *cell) {
+		if faces += len(n.faces); n.reached || !n.leaf() {
+			nodes++
+		}
+	})
+	l := &Level{Surfaces: make([]Surface, 0, len(seen)), Nodes: make([]Node, 0, nodes), Faces: make([]Face, 0, faces)}
+	f := flattener{tree: t, Level: l, index: make([]int32, len(t.surfaces)), hidesWall: map[convex.Plane]bool{}}
+	for _, i := range seen {
+		if s := &t.surfaces[i]; !s.Sky && !s.hidden {
+			f.walls = append(f.walls, s)
 		}
 	}
 	if f.add(t.root) == None {
@@ -89,7 +104,9 @@ type flattener struct {
 	tree *tree
 	// index is one more than each of the tree's surfaces' place in the level.
 	index []int32
-	walls []geom.Box
+	walls []*Surface
+	// hidesWall holds the answer for each plane of the sky.
+	hidesWall map[convex.Plane]bool
 }
 
 // add appends n and its descendants, unless nothing in them can be seen.
@@ -131,6 +148,8 @@ func (f *flattener) add(n *cell) int32 {
 		node.Bounds = node.Bounds.Union(b)
 	}
 	f.Nodes[at] = node
+	// The tree is freed as the level grows.
+	n.children, n.faces = [2]*cell{}, nil
 	return at
 }
 
@@ -140,9 +159,14 @@ func (f *flattener) drawn(s *Surface) bool {
 	if !s.Sky {
 		return !s.hidden
 	}
-	return slices.ContainsFunc(f.walls, func(b geom.Box) bool {
-		return s.Plane.Height(b.Nearest(s.Plane.Normal.Scale(-1e12))) < -1
-	})
+	hides, known := f.hidesWall[s.Plane]
+	if !known {
+		hides = slices.ContainsFunc(f.walls, func(wall *Surface) bool {
+			return s.Plane.Height(wall.Polygon.Bounds().Nearest(s.Plane.Normal.Scale(-1e12))) < -1
+		})
+		f.hidesWall[s.Plane] = hides
+	}
+	return hides
 }
 
 func (f *flattener) surface(i int32) int32 {

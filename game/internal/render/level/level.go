@@ -11,15 +11,25 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/arena/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
 	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 	"github.com/lanfall-game/lanfall/game/internal/arena/timeslice"
-	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
 
-// maxPieces bounds the polygons that cutting may make of a map's faces.
-const maxPieces = 1 << 19
+// Cutting a map's faces makes pieces, each of which takes about 2 KB while the level
+// is compiled. A map may have usualPieces, or piecesPerFace if that is more, up to
+// maxPieces. OpenArena's most intricate map has 70,000.
+const usualPieces, piecesPerFace, maxPieces = 1 << 17, 3, 1 << 19
+
+func pieceLimit(a *arena.Arena) int {
+	faces := 0
+	for i := range a.Brushes {
+		faces += len(a.Brushes[i].Faces)
+	}
+	return max(usualPieces, min(piecesPerFace*faces, maxPieces))
+}
 
 // None stands for a child that is solid or that no player can reach.
 const None = -1
@@ -86,10 +96,10 @@ type Face struct {
 
 // compiler holds what the steps of compiling share.
 type compiler struct {
-	ctx     context.Context
-	arena   *arena.Arena
-	brushes *boxtree.Tree
-	pieces  int
+	ctx           context.Context
+	arena         *arena.Arena
+	brushes       *boxtree.Tree
+	pieces, limit int
 	// stack is room for the lists of brushes that unburied passes down.
 	stack []int
 }
@@ -97,7 +107,7 @@ type compiler struct {
 // stopped reports whether to give up.
 func (c *compiler) stopped() bool {
 	timeslice.Yield()
-	return c.pieces > maxPieces || c.ctx.Err() != nil
+	return c.pieces > c.limit || c.ctx.Err() != nil
 }
 
 // checked holds the level that [Check] compiled last, until [Compile] takes it.
@@ -123,7 +133,7 @@ func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 	if last := checked.Swap(nil); last != nil && last.hash == a.Hash {
 		return last.level, ctx.Err()
 	}
-	c := &compiler{ctx: ctx, arena: a, brushes: boxtree.New(a.Brushes, func(b *arena.Brush) geom.Box { return b.Bounds })}
+	c := &compiler{ctx: ctx, arena: a, limit: pieceLimit(a), brushes: boxtree.New(a.Brushes, func(b *arena.Brush) geom.Box { return b.Bounds })}
 	surfaces, err := c.surfaces()
 	if err != nil {
 		return nil, err
@@ -133,7 +143,12 @@ func Compile(ctx context.Context, a *arena.Arena) (*Level, error) {
 		return nil, err
 	}
 	// The outsides of an indoor map's walls have cut up the inside for nothing.
-	if first, seen := t, t.seen(); len(seen) < len(surfaces)*7/8 {
+	if first, indices := t, t.seen(); len(indices) < len(surfaces)*7/8 {
+		seen := make([]Surface, len(indices))
+		for k, i := range indices {
+			seen[k] = surfaces[i]
+		}
+		first.dropFaces()
 		c.pieces = len(seen)
 		if t, err = c.enclose(seen, func(p geom.Vec) bool { return !first.leafAt(p).reached }); err != nil {
 			return nil, err
@@ -166,30 +181,21 @@ func (l *Level) addMovers(a *arena.Arena) {
 
 // surfaces is the exposed parts of all faces, joined where they can be.
 func (c *compiler) surfaces() (all []Surface, err error) {
-	// Past this many, the pieces are only counted until it is known that they are
-	// within the limit, so that refusing a map takes little memory.
-	const manyPieces = maxPieces / 8
-	for _, keep := range [...]int{manyPieces, maxPieces} {
-		all, c.pieces = all[:0], 0
-		c.exposed(func(b *arena.Brush, f *arena.Face, pieces []convex.Polygon) {
-			if c.pieces <= keep && len(pieces) > 0 {
-				all = appendPieces(all, pieces, lookOf(f), b.Content)
-			}
-		})
-		if err := c.failure(); err != nil {
-			return nil, err
+	c.exposed(func(b *arena.Brush, f *arena.Face, pieces []convex.Polygon) {
+		if len(pieces) > 0 {
+			all = appendPieces(all, pieces, lookOf(f), b.Content)
 		}
-		if c.pieces <= keep {
-			break
-		}
+	})
+	if err := c.failure(); err != nil {
+		return nil, err
 	}
 	return join(all), nil
 }
 
 // failure is why compiling has stopped, or nil.
 func (c *compiler) failure() error {
-	if c.pieces > maxPieces {
-		return fmt.Errorf("%s is too intricate to draw: its faces cut each other into more than the limit of %d pieces; use fewer brushes that cross", c.arena.Name, maxPieces)
+	if c.pieces > c.limit {
+		return fmt.Errorf("%s is too intricate to draw: its faces cut each other into more than the limit of %d pieces; use fewer brushes that cross", c.arena.Name, c.limit)
 	}
 	return c.ctx.Err()
 }

@@ -77,7 +77,8 @@ func (c *compiler) yields(i, j int) bool {
 
 func appendPieces(surfaces []Surface, pieces []convex.Polygon, look Look, content arena.Content) []Surface {
 	for _, p := range pieces {
-		surfaces = append(surfaces, Surface{look, p})
+		// A piece that was cut off shares its memory with the rest.
+		surfaces = append(surfaces, Surface{look, slices.Clone(p)})
 		if content.Liquid() {
 			below := Surface{look, slices.Clone(p)}
 			below.Plane = look.Plane.Flip()

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/arena/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 )
 
 // fixTJunctions welds corners, and gives each edge the corners of other faces that lie

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/arena/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
@@ -20,6 +20,8 @@ const (
 	// budget is how many luxels a map gets before they are spread further apart.
 	budget     = 1 << 20
 	atlasWidth = 2048
+	// maxHeight lets the three colours' rows fit the 4,096 of a phone's textures.
+	maxHeight = 4096 / 3
 	// unlitSide is the size of the patch in the lightmap's corner that is always 1.
 	unlitSide = 4
 )
@@ -124,7 +126,8 @@ func spacing(charts []*chart) float64 {
 			c.luxels = cover(c.extent, step)
 			total, widest = total+count(c.luxels), max(widest, c.luxels.Dx(), c.luxels.Dy())
 		}
-		if total <= budget+16*len(charts) && widest <= atlasWidth/2 {
+		// Past the arena's size, a longer step makes no chart smaller.
+		if total <= budget+16*len(charts) && widest <= atlasWidth/2 && pack(slices.Clone(charts)) <= maxHeight || step > far {
 			return step
 		}
 	}

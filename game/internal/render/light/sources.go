@@ -6,7 +6,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
-	"github.com/lanfall-game/lanfall/game/internal/render/boxtree"
+	"github.com/lanfall-game/lanfall/game/internal/arena/boxtree"
 	"github.com/lanfall-game/lanfall/game/internal/render/level"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )

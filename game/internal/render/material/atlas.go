@@ -14,14 +14,12 @@ import (
 // Side is the width and height of a texture, in texels.
 const Side = 256
 
+// CellWidth and CellHeight are the pixels of the atlas that a texture and its smaller copies take.
+const CellWidth, CellHeight = 8 * Side, Side * 3 / 8
+
 const (
-	// cellHeight is the rows of the atlas that a texture and its smaller copies take.
-	cellHeight = Side * 3 / 8
-	// tallestColumn is how many cells lie above each other before they are shared between
-	// two columns. It leaves room for a lightmap in the 8,192 rows that every graphics card allows.
-	tallestColumn = 56
-	levels        = 7
-	painters      = 4
+	levels   = 7
+	painters = 4
 )
 
 // Atlas holds textures in a form that a shader can filter cheaply, although it
@@ -55,18 +53,25 @@ func layOut(surfaces []ID, pictures []picture.Picture) *Atlas {
 	return a
 }
 
-// Columns returns how many columns of cells there are, and how many cells fit in one.
-func (a *Atlas) Columns() (columns, cells int) {
-	all := len(a.cells) + len(a.pictures)
-	if all <= tallestColumn {
-		return 1, all
-	}
-	return 2, (all + 1) / 2
-}
+// Cells counts the textures, which lie one above the other.
+func (a *Atlas) Cells() int { return len(a.cells) + len(a.pictures) }
 
-func (a *Atlas) bounds() image.Rectangle {
-	columns, cells := a.Columns()
-	return image.Rect(0, 0, columns*8*Side, cells*cellHeight)
+func (a *Atlas) bounds() image.Rectangle { return image.Rect(0, 0, CellWidth, a.Cells()*CellHeight) }
+
+// StandIn is the surface among the first cells whose overall colour is nearest to that of a later one.
+func (a *Atlas) StandIn(cell, first int) (best int) {
+	colour := func(cell int) geom.Vec {
+		mean, coverage := a.Sample(cell, 0, 0, 1)
+		// What can be seen through should stay so.
+		return mean.Up(10 * (1 - coverage))
+	}
+	best = int(Plain)
+	for other := int(Sprites); other < first; other++ {
+		if colour(other).Dist(colour(cell)) < colour(best).Dist(colour(cell)) {
+			best = other
+		}
+	}
+	return best
 }
 
 func (a *Atlas) paint() {
@@ -94,8 +99,7 @@ func (a *Atlas) PictureCell(p *picture.Picture) int {
 // pixel is the first of a texel's two, in the copy of a texture that has a
 // given side. The shaders repeat this.
 func (a *Atlas) pixel(cell, side, x, y int) (int, int) {
-	_, cells := a.Columns()
-	left, top := cell/cells*8*Side, cell%cells*cellHeight
+	left, top := 0, cell*CellHeight
 	if side < Side {
 		left, top = left+8*Side-16*side, top+Side/4
 	}

@@ -17,7 +17,7 @@ import (
 const (
 	cacheBytes = 128 << 20
 	// layoutVersion changes with the way that texels are stored, to retire cached atlases.
-	layoutVersion = 3
+	layoutVersion = 4
 )
 
 func cache(dir string) store.Store { return store.Store{Dir: dir, Ext: ".atlas", Limit: cacheBytes} }

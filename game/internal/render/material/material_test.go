@@ -9,7 +9,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
-	"github.com/lanfall-game/lanfall/game/internal/arena/picture"
 )
 
 func TestForeignTexturesGetASteadyMaterial(t *testing.T) {
@@ -36,12 +35,4 @@ func TestSmallerCopiesStayCentredOnTheFirstTexel(t *testing.T) {
 	assert.Equal(t, want, halve(texels, 8))
 	white := bytes.Repeat([]byte{255}, 4*8*8)
 	assert.Equal(t, white[:4*16], halve(white, 8))
-}
-
-func TestAnAtlasOfManyPicturesLeavesRoomForTheLight(t *testing.T) {
-	const tallestTexture, lightmapRows, mostPictures = 8192, 3 * 600, 96
-	for pictures := range mostPictures + 1 {
-		a := layOut(make([]ID, 16), make([]picture.Picture, pictures))
-		assert.LessOrEqual(t, a.bounds().Dy()+lightmapRows, tallestTexture, "%d pictures", pictures)
-	}
 }
