@@ -67,7 +67,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	set.BoolVar(&f.json, "json", false, "print one JSON object a line")
 	if groups&matchFlags != 0 {
 		set.StringVar(&f.name, "name", "", "the server's `NAME` in other players' lists")
-		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name or a .map file")
+		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name, or a .map, .bsp or .pk3 file")
 		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, words.ParseMode))
 		set.BoolVar(&f.instagib, "instagib", false, "only the Lance, which kills with one shot")
 		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up going until the people are ready")

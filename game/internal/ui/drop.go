@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -44,10 +45,12 @@ func (d *dropTarget) add(paths ...string) {
 	d.adding = startJob(func() (all added, err error) {
 		for _, path := range paths {
 			names, failure := library.Add(path)
-			if err = errors.Join(err, failure); failure == nil {
-				all.arenas = append(all.arenas, names...)
-				all.files++
+			if failure != nil {
+				err = errors.Join(err, withoutFolder(failure, filepath.Dir(path)))
+				continue
 			}
+			all.arenas = append(all.arenas, names...)
+			all.files++
 		}
 		return all, err
 	})
@@ -89,4 +92,9 @@ func (d *dropTarget) follow() {
 	if err != nil {
 		d.complain("Cannot add that arena", err)
 	}
+}
+
+// withoutFolder shortens an error that begins with the path of a file in a folder.
+func withoutFolder(err error, folder string) error {
+	return errors.New(strings.TrimPrefix(err.Error(), folder+string(filepath.Separator)))
 }

@@ -81,7 +81,7 @@ func (p *picker) describe(a *app, box paint.Rect) {
 	title.CutRight(130)
 	if err := p.problem(); err != nil {
 		a.Text(title, kit.Strong.Sized(19).Elided(), arenaLabel(p.arena))
-		a.Paragraph(&box, kit.Text.Sized(14).In(paint.Red).Elided(), proto.Sentence(strings.TrimPrefix(err.Error(), a.opts.Play.Library.Folder+string(filepath.Separator))))
+		a.Paragraph(&box, kit.Text.Sized(14).In(paint.Red).Elided(), sentence(withoutFolder(err, a.opts.Play.Library.Folder)))
 		return
 	}
 	chosen, ok := p.loading.success()
