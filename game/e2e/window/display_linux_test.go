@@ -31,6 +31,18 @@ func newDisplay(t testing.TB, size image.Point) *display {
 	return &display{t: t, size: size, folder: folder, env: append(rig.Home(folder), rig.Display(t, size, folder))}
 }
 
+// sharedCache is a folder that lasts for the whole run.
+var sharedCache string
+
+// newTestDisplay runs its test beside the others. They share their caches, so that the light is baked and each shader compiled once.
+func newTestDisplay(t *testing.T, size image.Point) *display {
+	t.Helper()
+	t.Parallel()
+	d := newDisplay(t, size)
+	d.env = append(d.env, "XDG_CACHE_HOME="+sharedCache)
+	return d
+}
+
 // offline runs the game in a network namespace, because its main menu broadcasts to find matches.
 func offline(t testing.TB, game string, args ...string) *exec.Cmd {
 	t.Helper()

@@ -45,7 +45,7 @@ type screen struct {
 func TestMain(m *testing.M) {
 	text, isWindow := os.LookupEnv(windowEnv)
 	if !isWindow {
-		os.Exit(m.Run())
+		os.Exit(runTests(m))
 	}
 	var p plan
 	check(json.Unmarshal([]byte(text), &p))
@@ -65,6 +65,14 @@ func TestMain(m *testing.M) {
 		opts.Start, opts.Play.Arena, opts.Play.Bots = ui.Solo, p.Solo, conf.UsualBots
 	}
 	check(ui.Run(ctx, opts))
+}
+
+func runTests(m *testing.M) int {
+	var err error
+	sharedCache, err = os.MkdirTemp("", "lanfall-cache")
+	check(err)
+	defer os.RemoveAll(sharedCache)
+	return m.Run()
 }
 
 func check(err error) {

@@ -11,7 +11,7 @@ import (
 
 func TestCopyAndPasteUseTheSystemsClipboard(t *testing.T) {
 	rig.Need(t, "xclip")
-	d := newDisplay(t, image.Pt(320, 180))
+	d := newTestDisplay(t, image.Pt(320, 180))
 	w := d.open(plan{Size: d.size})
 	w.see("call you?")
 	w.do("mousemove 1 1")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -16,6 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint/painttest"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/settings"
 )
 
 // A walker reads an observed window and works it.
@@ -120,9 +122,13 @@ func (w *walker) seeEverybody() {
 }
 
 func TestEveryScreenHoldsAFullParty(t *testing.T) {
+	t.Parallel()
 	for _, size := range []image.Point{{640, 360}, {1920, 1080}} {
 		t.Run(fmt.Sprintf("%dx%d", size.X, size.Y), func(t *testing.T) {
-			w := newDisplay(t, size).open(plan{Size: size, Party: true})
+			d := newTestDisplay(t, size)
+			// Only the text matters here, and that is drawn in full at any render scale.
+			require.NoError(t, settings.WriteFile(filepath.Join(d.folder, "lanfall", "settings.json"), []byte(`{"render_scale": 25, "max_fps": 50}`)))
+			w := d.open(plan{Size: size, Party: true})
 			w.click("Settings", "Mouse sensitivity")
 			w.click("Picture and sound", "Render scale")
 			w.click("Controls", "Team chat")
@@ -135,7 +141,13 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 			w.click("Join", "needs a password")
 			w.key("Escape", lockedName)
 			w.click(openName, ":7001")
-			w.click("Join", "Vote for the next arena")
+			w.click("Join", "")
+			w.find("the end screen", func(s *screen) bool {
+				if strings.Contains(s.text(), "The last frag") {
+					w.do("key space")
+				}
+				return strings.Contains(s.text(), "Vote for the next arena")
+			})
 			w.seeEverybody()
 			w.key("Escape", "Resume")
 			w.click("Leave", "Quit")
@@ -162,9 +174,10 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 }
 
 func TestFrenchKeyboardOnADenseScreen(t *testing.T) {
+	t.Parallel()
 	for dpi, size := range map[int]image.Point{120: {800, 450}, 144: {960, 540}, 192: {1280, 720}} {
 		t.Run(fmt.Sprint(dpi, "dpi"), func(t *testing.T) {
-			d := newDisplay(t, size)
+			d := newTestDisplay(t, size)
 			rig.Need(t, "xprop", "setxkbmap")
 			d.run("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", fmt.Sprintf("Xft.dpi: %d", dpi))
 			d.run("setxkbmap", "fr")
