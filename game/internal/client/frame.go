@@ -106,6 +106,9 @@ type Row struct {
 	In, Out float64
 }
 
+// TakesPart reports whether the player plays, or queues to.
+func (r Row) TakesPart() bool { return r.Team != entities.Spectator || r.Queued > 0 }
+
 // Row returns a slot's line.
 func (s *Standings) Row(slot int) (Row, bool) {
 	if i := slices.IndexFunc(s.Rows, func(r Row) bool { return r.Slot == slot }); i >= 0 {

@@ -52,7 +52,7 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 		h.letSleep = h.stayAwake()
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
-	start.HasAdmin = opts.AdminPassword != ""
+	start.HasAdmin, start.HasPage = opts.AdminPassword != "", opts.WebPage
 	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
 	h.Server = server.New(net, start)
 	h.serveSite(opts)

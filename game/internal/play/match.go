@@ -227,6 +227,9 @@ func (m *Match) JoinTeam(team entities.Team) {
 // Vote picks an entry of the Frame's Ballot.
 func (m *Match) Vote(choice int) { m.withClient(func(c *client.Client) { c.Vote(choice) }) }
 
+// Note adds a sentence to the player's messages.
+func (m *Match) Note(text string) { m.withClient(func(c *client.Client) { c.Note(text) }) }
+
 // NoteInput keeps the player from becoming idle, for input that is not among the Controls.
 func (m *Match) NoteInput() { m.withClient((*client.Client).NoteInput) }
 

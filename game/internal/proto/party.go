@@ -48,7 +48,9 @@ type Lobby struct {
 	WalkoverIn int
 	// IdleSeconds is how long a player may give no input, or 0 for any time.
 	IdleSeconds int
-	Poll        Poll
+	// PagePort is that of the server's web page, or 0 if it has none.
+	PagePort uint16
+	Poll     Poll
 }
 
 // A Poll is a vote that a player has called. Subject is empty while there is none.
@@ -64,6 +66,7 @@ func (m *Lobby) Wire(c *wire.Codec) {
 		c.Bool(flag)
 	}
 	wire.Bits(c, &m.Pause, 2)
+	wire.Uint(c, &m.PagePort)
 	for _, count := range []*int{&m.ResumeIn, &m.WalkoverIn, &m.IdleSeconds, &m.Poll.Yes, &m.Poll.No, &m.Poll.Needed, &m.Poll.SecondsLeft} {
 		wire.Uint(c, count)
 	}

@@ -59,6 +59,9 @@ func (s *Server) Say(text string) {
 	})
 }
 
+// SetRotation takes effect with the next match.
+func (s *Server) SetRotation(entries []string) { s.net.Do(func() { s.schedule.SetRotation(entries) }) }
+
 // SetBots sets how many bots there are, room permitting.
 func (s *Server) SetBots(n int) { s.net.Do(func() { s.bots.SetCount(n, false) }) }
 

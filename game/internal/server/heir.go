@@ -45,6 +45,9 @@ func (s *Server) ChooseHeir(who string) (text string, err error) {
 }
 
 func (h *heir) choose(who string, arenas []packedArena) (string, error) {
+	if who == "" {
+		return "", nil
+	}
 	m, err := h.find(who)
 	if err != nil {
 		return "", err

@@ -201,6 +201,9 @@ func (s *Server) describeLobby() proto.Lobby {
 		Pause: s.clock.pause, ResumeIn: s.wholeSeconds(s.clock.resumeIn), Awaited: s.clock.missingDuellists(),
 		IdleSeconds: s.wholeSeconds(s.presence.idleTicks()), Poll: s.polls.describe(),
 	}
+	if s.options.HasPage {
+		lobby.PagePort = s.options.StatusPort
+	}
 	if names, ticksLeft := s.organiser.awaited(); names != "" {
 		lobby.Awaited, lobby.WalkoverIn = names, s.wholeSeconds(ticksLeft)
 	}

@@ -54,8 +54,9 @@ type Options struct {
 	// Reload reads config.txt again, and OnQuit has the server stopped, without blocking. Both may be nil.
 	Reload func() (Reloaded, error)
 	OnQuit func()
-	// StatusPort is announced on the LAN, if not zero.
+	// StatusPort is announced on the LAN, if not zero. HasPage is set if the web page is served there.
 	StatusPort uint16
+	HasPage    bool
 	// OnNews and OnClose, if set, are called with the mutex free. They must not block.
 	OnNews  func(proto.News)
 	OnClose func()

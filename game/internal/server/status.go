@@ -29,9 +29,11 @@ type Status struct {
 	Paused, Waiting, Locked bool
 	// HasHeir is set if the match could go on under another host.
 	HasHeir bool
+	// Lobby and Bracket are as the players were last told.
+	Lobby   proto.Lobby
+	Bracket proto.Bracket
 	// ArenasToSend counts those of the rotation that the chosen heir does not have yet.
 	ArenasToSend int
-	Bracket      proto.Bracket
 }
 
 // PlayerStatus is one member's line in a Status.
@@ -68,6 +70,7 @@ func (s *Server) Status() (status Status) {
 		status.Locked = s.teams.locked
 		status.HasHeir = s.net.HasHeir()
 		status.ArenasToSend = len(s.heir.waiting)
+		status.Lobby = s.toldLobby
 		status.Bracket = s.organiser.told
 		for m := range s.all {
 			counts, stats := s.countsOf(m), m.Stats()

@@ -49,7 +49,10 @@ type app struct {
 	seconds, meanSeconds float64
 	fullscreen, focused  bool
 	// readyUp is whether a match hosted from the menu waits until all are ready.
-	readyUp bool
+	readyUp  bool
+	hostForm hostForm
+	// watchOnly is set while the player is joining a match to watch it.
+	watchOnly bool
 	// taught is set once the controls have been shown.
 	taught bool
 	quit   bool
@@ -66,6 +69,7 @@ type app struct {
 func newApp(opts Options, dirs settings.Dirs) *app {
 	a := &app{opts: opts, readyUp: true, layout: func(ebiten.Key) string { return "" }, viewport: viewport.Viewport{Cache: dirs.Cache}}
 	a.account, a.lan.browse = opts.Play.Player, opts.browse
+	a.hostForm.configured = a.formValues()
 	a.saver.app, a.drops.app = a, a
 	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
@@ -216,7 +220,7 @@ func (a *app) tune() sound.Tune {
 		return sound.NoTune
 	case m == nil:
 		return sound.MenuTune
-	case m.over() && m.lastFrag.frame == nil:
+	case m.over() && m.lastFrag.frame == nil, m.Party.Evening.Over:
 		return sound.FinaleTune
 	}
 	return sound.NoTune

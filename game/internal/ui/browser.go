@@ -72,6 +72,7 @@ func (p *browserPage) show(a *app) {
 	entered := a.Edit(dial.Inset(0, 2), kit.Field{Label: "Or by address", Empty: "such as 192.168.1.20", Limit: addressLimit}, &a.prefs.LastAddress)
 	if a.Button(button, "Connect") || entered {
 		if address := strings.TrimSpace(a.prefs.LastAddress); address != "" {
+			a.watchOnly = false
 			a.join(address, "")
 		} else {
 			a.Focus("Or by address")
@@ -139,8 +140,13 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 	p.follow(a, s)
 	button := a.Footer(&side)
 	p.showDetails(a, side, s)
-	if s.Compatible && (a.Primary(button, "Join") || join) {
-		a.joinListed(s)
+	if !s.Compatible {
+		return
+	}
+	if a.Primary(button.Column(1, 2, 0), "Join") || join {
+		a.joinListed(s, false)
+	} else if a.Button(button.Column(0, 2, 0), "Watch") {
+		a.joinListed(s, true)
 	}
 }
 
@@ -204,6 +210,7 @@ func (a *app) join(address, password string) {
 	a.saver.save()
 	opts := a.playOptions()
 	opts.Password = password
+	opts.Spectate = opts.Spectate || a.watchOnly
 	a.begin(play.Join(opts, address), address)
 	a.match.password = password
 }

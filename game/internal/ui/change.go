@@ -35,7 +35,7 @@ func (p *changePage) show(a *app) {
 		a.pop()
 		return
 	}
-	box := a.Panel("Change match", 880, 396)
+	box := a.Panel("Change match", 880, 440)
 	footer := a.Footer(&box)
 	help := box.CutBottom(24)
 	left, right := box.Column(0, 2, 24), box.Column(1, 2, 24)
@@ -49,7 +49,10 @@ func (p *changePage) show(a *app) {
 	}
 	a.Section(&right, "Bots, at once")
 	was := p.settings
-	botRows(a, func() paint.Rect { return a.settingsRow(&right) }, &p.settings, people)
+	botRows(a, func() paint.Rect { return a.settingsRow(&right) }, &p.settings)
+	if people > 0 {
+		fillRow(a, a.settingsRow(&right), &p.settings, people)
+	}
 	if now := p.settings; now.Bots != was.Bots || now.Fill != was.Fill || now.Skill != was.Skill {
 		hosted.Configure(func(s *server.Settings) { s.Bots, s.Fill, s.Skill = now.Bots, now.Fill, now.Skill })
 	}
@@ -63,8 +66,10 @@ func (p *changePage) show(a *app) {
 			s.Instagib, s.ReadyUp, s.TimeLimit = p.settings.Instagib, p.settings.ReadyUp, p.settings.TimeLimit
 			*s.ScoreLimit(p.mode) = *p.settings.ScoreLimit(p.mode)
 		})
-		_ = hosted.Restart(chosen, p.mode) // the arena has just been found to carry the mode
 		a.pages = nil
+		if err := hosted.Restart(chosen, p.mode); err != nil {
+			a.complain("Cannot start", err)
+		}
 	} else if err := p.problem(); start && err != nil {
 		a.complain("Cannot start", err)
 	} else if back {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/server/console"
+	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -92,5 +94,17 @@ func (p *chatPage) send(a *app) {
 			a.prefs.Name, a.opts.Play.Player, a.match.party.name = name, "", name
 		}
 	}
+	if line, ok := adminCommand(text); ok && a.match.Hosted == nil && a.match.console() != nil {
+		a.match.order(line)
+		return
+	}
 	a.match.link.Say(text, p.team)
+}
+
+// adminCommand picks out what the host could type too. The chat has a /help and a /handicap of its own.
+func adminCommand(text string) (line string, ok bool) {
+	line, ok = strings.CutPrefix(text, "/")
+	verb, rest := words.CutFirst(line)
+	own := verb == "help" || verb == "?" || verb == "handicap" && !strings.Contains(rest, " ")
+	return line, ok && !own && console.Knows(line)
 }

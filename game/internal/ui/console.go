@@ -29,7 +29,7 @@ func (p *loginPage) show(a *app) {
 	a.Page("login", "Password")
 	m := a.match
 	if run, ok := p.trying.success(); ok {
-		m.party.remote = run
+		m.party.remote, m.party.remoteAt = run, m.Server
 		a.pop()
 		m.party.console.open(a)()
 		return

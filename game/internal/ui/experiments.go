@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
@@ -61,6 +62,7 @@ func (m *match) setSwitches(to *switches) {
 	m.link.SetSwitches(to.client)
 	if m.Hosted != nil {
 		m.Hosted.SetSwitches(to.server)
+		m.Hosted.ChangeClassroom(func(room *proto.Classroom) { room.Techniques = to.client.Techniques })
 	}
 }
 
@@ -112,10 +114,14 @@ func (m *match) beginExperiment(e *experiment) {
 		*to.of(t) = t != e.technique || e.startsOn
 	}
 	m.setSwitches(&to)
-	m.setLink(e.link)
+	m.link.SetLink(e.link)
 	m.link.ForgetShots()
 	if m.Hosted != nil {
-		m.Hosted.ChangeClassroom(func(to *proto.Classroom) { to.Practice = e.practice })
+		number := slices.IndexFunc(experiments[:], func(other experiment) bool { return other.name == e.name }) + 1
+		m.Hosted.ChangeClassroom(func(room *proto.Classroom) {
+			room.Experiment, room.Practice = uint8(number), e.practice
+			room.Link = e.link
+		})
 	}
 }
 
@@ -126,10 +132,35 @@ func (m *match) endExperiment() {
 		return
 	}
 	p.experiment = nil
+	if p.hostsExperiment != 0 {
+		return
+	}
 	m.setSwitches(&p.before)
-	m.setLink(p.linkBefore)
+	m.link.SetLink(p.linkBefore)
 	if m.Hosted != nil {
-		m.Hosted.ChangeClassroom(func(to *proto.Classroom) { to.Practice = false })
+		m.Hosted.ChangeClassroom(func(room *proto.Classroom) {
+			room.Experiment, room.Practice = 0, false
+			room.Link = p.linkBefore
+		})
+	}
+}
+
+// followHostsExperiment shows a guest the lesson that the host gives to the room. The client itself takes the link and the switches.
+func (m *match) followHostsExperiment() {
+	p, room := &m.panel, m.Network.Lesson.Room
+	number := int(room.Experiment)
+	if m.Hosted != nil || !room.Shared || number > len(experiments) {
+		number = 0
+	}
+	if number == p.hostsExperiment {
+		return
+	}
+	p.hostsExperiment, p.experiment = number, nil
+	m.graphs = number != 0
+	if number != 0 {
+		p.experiment = &experiments[number-1]
+		p.drawLance = p.experiment.practice
+		m.link.ForgetShots()
 	}
 }
 

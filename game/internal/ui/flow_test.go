@@ -94,7 +94,7 @@ func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
 		return d.match.inPlay() && d.match.Mode == entities.TeamDeathmatch && len(d.match.Rows) == 2
 	})
 
-	d.push(new(playersPage))
+	d.openPlayers()
 	d.click("bot", "Kick", "Back")
 	d.until("the bot to go", func() bool { return len(d.match.Rows) == 1 })
 }

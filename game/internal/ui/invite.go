@@ -31,14 +31,23 @@ func (v *invite) draw(u *kit.UI, box paint.Rect, side float64, align paint.Align
 	if v.url == "" {
 		return
 	}
-	// A camera needs squares of one size, so each takes a whole number of pixels.
-	step := max(math.Round(side*u.Scale/float64(len(v.code))), 1) / u.Scale
-	side = step * float64(len(v.code))
-	row := box.CutTop(side)
+	code := box.CutTop(side)
 	if align == paint.End {
-		row = row.CutRight(side)
+		code = code.CutRight(side)
 	}
-	left, top := math.Round(row.X*u.Scale)/u.Scale, math.Round(row.Y*u.Scale)/u.Scale
+	box.CutTop(4 + v.drawCode(u, code) - side)
+	u.Text(box.CutTop(18), kit.Note.In(paint.White).Shadowed().At(align), "Or in any browser:")
+	u.Text(box.CutTop(20), kit.Strong.In(paint.Aqua).Shadowed().At(align).Elided(), v.address())
+}
+
+func (v *invite) address() string { return strings.TrimSuffix(v.url, "/") }
+
+// drawCode draws the code from the top left of box, about as high as that, and returns its side.
+func (v *invite) drawCode(u *kit.UI, box paint.Rect) (side float64) {
+	// A camera needs squares of one size, so each takes a whole number of pixels.
+	step := max(math.Round(box.H*u.Scale/float64(len(v.code))), 1) / u.Scale
+	side = step * float64(len(v.code))
+	left, top := math.Round(box.X*u.Scale)/u.Scale, math.Round(box.Y*u.Scale)/u.Scale
 	u.Fill(paint.Box(left, top, side, side), paint.White)
 	for y, modules := range v.code {
 		for x, dark := range modules {
@@ -47,9 +56,7 @@ func (v *invite) draw(u *kit.UI, box paint.Rect, side float64, align paint.Align
 			}
 		}
 	}
-	box.CutTop(4)
-	u.Text(box.CutTop(18), kit.Note.In(paint.White).Shadowed().At(align), "Or in any browser:")
-	u.Text(box.CutTop(20), kit.Strong.In(paint.Aqua).Shadowed().At(align).Elided(), strings.TrimSuffix(v.url, "/"))
+	return side
 }
 
 // drawCard shows a line and the code in the top left corner of a match, on a ground of their own.

@@ -48,7 +48,8 @@ func busiest(servers []discover.Server) (best discover.Server, found bool) {
 }
 
 // joinListed joins a match that the search has found, after asking for its password if it has one.
-func (a *app) joinListed(s discover.Server) {
+func (a *app) joinListed(s discover.Server, watchOnly bool) {
+	a.watchOnly = watchOnly
 	if s.Locked {
 		a.askPassword(s.Addr.String(), s.Name+" needs a password.")
 	} else {

@@ -112,7 +112,7 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 	f.Standings = client.Standings{Mode: mode, Phase: entities.Playing, Timed: true, Left: time.Hour, ScoreLimit: 200, TeamPoints: [2]int{199, 188}}
 	f.Kills, f.Messages = nil, nil
 	for i := range players {
-		row := client.Row{Slot: i, Name: widest(i, proto.MaxName), Me: i == players-1, Points: 300 - i, Deaths: 188, Ping: 888 * time.Millisecond, In: 2700, Out: 32000}
+		row := client.Row{Slot: i, Key: uint64(i + 1), Name: widest(i, proto.MaxName), Me: i == players-1, Points: 300 - i, Deaths: 188, Ping: 888 * time.Millisecond, In: 2700, Out: 32000}
 		row.Colour = colourBlindPaints[i%8]
 		if mode.HasTeams() {
 			row.Team = entities.Orange + entities.Team(i%2)
@@ -145,22 +145,23 @@ func TestMatchScreensHoldACrowd(t *testing.T) {
 	for _, mode := range []entities.Mode{entities.Deathmatch, entities.CaptureTheFlag} {
 		for _, players := range []int{8, 64, 256} {
 			screens := map[string]func(){
-				"the HUD":    func() {},
-				"graphs":     func() { m.graphs = true },
-				"warm-up":    func() { m.Phase, m.Left = entities.WarmUp, time.Minute },
-				"a bad link": func() { m.Network.Silence = 4 * time.Second },
-				"death":      func() { m.Me.Status, m.Me.Killer = entities.Dead, 0 },
-				"scores":     func() { d.In.Held = d.keys[input.Scores] },
-				"the end":    func() { m.Phase = entities.Over },
-				"last words": func() { m.Phase = entities.Over; d.push(&chatPage{}) },
-				"chat":       func() { d.push(&chatPage{team: true, text: widest(1, proto.MaxChat)}) },
-				"migration":  func() { m.Interruption = "Host left, moving to " + widest(0, proto.MaxName) },
-				"download":   func() { m.Stage, m.Progress = client.Downloading, 0.5 },
-				"the menu":   d.openMatchMenu,
-				"leaving":    func() { d.push(leavePage{}) },
-				"players":    func() { d.push(&playersPage{}) },
-				"network":    func() { d.push(networkPage{}) },
-				"changing":   func() { d.openChange() },
+				"the HUD":     func() {},
+				"graphs":      func() { m.graphs = true },
+				"warm-up":     func() { m.Phase, m.Left = entities.WarmUp, time.Minute },
+				"a bad link":  func() { m.Network.Silence = 4 * time.Second },
+				"death":       func() { m.Me.Status, m.Me.Killer = entities.Dead, 0 },
+				"scores":      func() { d.In.Held = d.keys[input.Scores] },
+				"the end":     func() { m.Phase = entities.Over },
+				"last scores": func() { m.Phase, d.In.Held = entities.Over, d.keys[input.Scores] },
+				"last words":  func() { m.Phase = entities.Over; d.push(&chatPage{}) },
+				"chat":        func() { d.push(&chatPage{team: true, text: widest(1, proto.MaxChat)}) },
+				"migration":   func() { m.Interruption = "Host left, moving to " + widest(0, proto.MaxName) },
+				"download":    func() { m.Stage, m.Progress = client.Downloading, 0.5 },
+				"the menu":    d.openMatchMenu,
+				"leaving":     func() { d.push(new(leavePage)) },
+				"players":     d.openPlayers,
+				"network":     func() { d.push(networkPage{}) },
+				"changing":    func() { d.openChange() },
 			}
 			for name, arrange := range screens {
 				d.pages, d.In, m.graphs, m.Stage, m.Interruption, m.Me.Status = nil, new(input.State), false, client.Playing, "", entities.Alive
@@ -171,7 +172,7 @@ func TestMatchScreensHoldACrowd(t *testing.T) {
 				what := fmt.Sprintf("%s in %s with %d", name, mode, players)
 				for _, d.size = range sizes {
 					d.look(what)
-					if name == "scores" || name == "the end" {
+					if name == "scores" || name == "last scores" {
 						assert.Contains(t, d.texts(), fmt.Sprint(301-players), "%s: the viewer, who is last, has a row", what)
 						assert.Equal(t, players > 64, d.shows(" more"), "%s: 64 players all fit", what)
 					}

@@ -66,7 +66,7 @@ func (a *app) leave(handOver bool) {
 	if m.seen == nil {
 		return
 	}
-	a.taught = true
+	a.taught, a.watchOnly = true, false
 	for a.top() != nil && !m.commanded {
 		a.pop()
 	}
@@ -83,6 +83,8 @@ func (a *app) fail(why error) {
 	a.report(why)
 	var reason session.Reason
 	switch {
+	case m.endsEvening(why):
+		a.openFinale(m, sentence(why))
 	case m.seen != nil:
 		a.complain("You have left the match", why)
 	case m.address == "":
@@ -170,10 +172,15 @@ func (m *match) advance(a *app) {
 
 // followAddresses looks again now and then, because Wi-Fi comes and goes.
 func (m *match) followAddresses(now float64, usualPort uint16) {
-	if inBrowser || m.Hosted == nil || m.Solo || now < m.addressesAt {
+	if m.Solo || now < m.addressesAt || !m.inPlay() {
 		return
 	}
-	m.addresses, m.hint, m.addressesAt = nil, m.Hosted.Hint(), now+5
+	m.addressesAt = now + 5
+	if inBrowser || m.Hosted == nil {
+		m.invite.follow(m.serverPage())
+		return
+	}
+	m.addresses, m.hint = nil, m.Hosted.Hint()
 	m.invite.follow(m.Hosted.Pages())
 	for _, address := range m.Hosted.Addresses() {
 		text := address.String()
@@ -259,12 +266,15 @@ func (m *match) openPages(a *app) {
 }
 
 func (m *match) board() hud.Board {
-	return hud.Board{Frame: &m.Frame.Frame, Traffic: m.Hosted != nil && !m.Solo}
+	return hud.Board{Frame: &m.Frame.Frame}
 }
 
 func (m *match) drawHUD(a *app, typing bool) {
-	clean := m.party.clean && m.Watching.Active
-	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.viewport.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs, Clean: clean, SaveFault: m.SaveFault})
+	boards := m.Phase == entities.WarmUp && m.Watching.Active && !typing && !m.graphs && !a.Touch
+	m.hud.Draw(&a.UI, &m.Frame.Frame, hud.View{Project: a.viewport.Projector(a.Screen), Key: a.key, Typing: typing, Graphs: m.graphs || boards, Clean: m.cleanView(), SaveFault: m.SaveFault})
+	if boards {
+		m.drawBoards(a)
+	}
 	if m.graphs && !typing && !a.Touch {
 		m.drawPinned(a)
 	}

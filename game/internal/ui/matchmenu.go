@@ -29,7 +29,7 @@ func (matchMenu) show(a *app) {
 	column.CutTop(max(column.H-490, 0) / 2)
 	title, about := "Paused", ""
 	if !m.Solo {
-		title, about = "Menu", "The match goes on"
+		title, about = "Menu", m.goingOn()
 	}
 	head := column.CutTop(48).Inset(16, 0)
 	a.Text(head, kit.Title.Sized(36).In(paint.Ember).Shadowed(), title)
@@ -64,6 +64,17 @@ func (matchMenu) show(a *app) {
 	}
 }
 
+// goingOn says what the match does while the menu is open.
+func (m *match) goingOn() string {
+	switch {
+	case m.Solo || m.Party.Paused():
+		return "The match is paused"
+	case m.Phase == entities.Over:
+		return "The match is over"
+	}
+	return "The match goes on"
+}
+
 // menuEntries are those between Resume and Leave.
 func (m *match) menuEntries(a *app) (entries []partyButton) {
 	add := func(label, about string, press func()) { entries = append(entries, partyButton{label, about, press}) }
@@ -78,25 +89,18 @@ func (m *match) menuEntries(a *app) (entries []partyButton) {
 		add("Change match", "Arena, mode, rules, bots", func() { a.openChange() })
 	}
 	if !m.Solo {
-		add("Players", "", func() { a.push(&playersPage{slot: m.Me.Slot}) })
+		add("Players", "", a.openPlayers)
 	}
-	add("Network", "Graphs and experiments", func() {
-		a.pop()
-		a.push(networkPage{})
-	})
+	// A guest opens it with its key.
+	if m.Hosted != nil {
+		add("Network", "Graphs and experiments", func() {
+			a.pop()
+			a.push(networkPage{})
+		})
+	}
 	add("How to play", "", a.openHowToPlay)
 	add("Settings", "", a.openSettings)
 	return entries
-}
-
-// askToLeave leaves at once, unless others depend on this host.
-func (m *match) askToLeave(a *app) {
-	if m.Hosted == nil || m.people() <= 1 {
-		a.leave(false)
-		return
-	}
-	a.Forget("leave")
-	a.push(leavePage{})
 }
 
 var teamEntries = [...]string{
@@ -105,7 +109,7 @@ var teamEntries = [...]string{
 
 // teamsBeside are the sides that a player can change to.
 func (m *match) teamsBeside(player client.Row) []entities.Team {
-	switch watching := player.Team == entities.Spectator && player.Queued == 0; {
+	switch watching := !player.TakesPart(); {
 	case watching && m.Mode.HasTeams():
 		return []entities.Team{entities.Orange, entities.Blue}
 	case watching:
@@ -114,26 +118,4 @@ func (m *match) teamsBeside(player client.Row) []entities.Team {
 		return []entities.Team{sim.Rival(player.Team), entities.Spectator}
 	}
 	return []entities.Team{entities.Spectator}
-}
-
-// leavePage asks a host what becomes of the others.
-type leavePage struct{}
-
-func (leavePage) show(a *app) {
-	a.Page("leave", "Stay")
-	box := a.Panel("You are the host", 560, 190)
-	footer := a.Footer(&box)
-	text, canHandOver := "If you leave, the match ends for everyone.", a.match.CanHandOver
-	if canHandOver {
-		text = "Hand the match over, and another player's game carries it on with the same scores. Or end it for everyone."
-	}
-	a.Paragraph(&box, kit.Text, text)
-	stay := a.Button(footer.CutLeft(130), "Stay") || a.Back()
-	handOver := canHandOver && a.Primary(footer.CutRight(170), "Hand over")
-	end := a.Danger(footer.CutRight(176).Inset(3, 0), "End for all")
-	if stay {
-		a.pop()
-	} else if handOver || end {
-		a.leave(handOver)
-	}
 }

@@ -32,6 +32,8 @@ type networkPanel struct {
 	experiment *experiment
 	before     switches
 	linkBefore play.Link
+	// hostsExperiment is the number of the one that the host shows to the room, from 1, or 0.
+	hostsExperiment int
 	// drawLance is set until the player has the Lance of an experiment in hand.
 	drawLance bool
 }
@@ -170,7 +172,7 @@ func (m *match) showLink(a *app, box paint.Rect) {
 				to.Shared, to.Link, to.Techniques = room.Shared, link, m.Switches.Techniques
 			})
 		}
-		a.Explain("Every player's link is made as bad as yours, and follows your sliders and lessons.")
+		a.Explain("Every player's link is made as bad as yours, and everybody gets your lessons and switches.")
 	}
 	box.CutTop(8)
 	hud.Graphs(&a.UI, box, &m.Network, 2)
@@ -201,6 +203,7 @@ func (m *match) showSwitches(a *app, box paint.Rect) {
 // followLesson has the server report while the cards are on screen, and takes the
 // lesson's own input. It returns the controls with what the lesson adds.
 func (m *match) followLesson(a *app, controls client.Controls) client.Controls {
+	m.followHostsExperiment()
 	_, open := a.top().(networkPage)
 	m.link.Study(open || m.graphs, m.Watching.Followed.Slot)
 	if open {

@@ -1,12 +1,16 @@
 package ui
 
 import (
+	"net/netip"
 	"slices"
+	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server/console"
+	"github.com/lanfall-game/lanfall/game/internal/sim/tournament"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -16,16 +20,21 @@ import (
 
 // party is the player's part in running a match: readiness, votes and the console.
 type party struct {
-	// remote is the server's console, once the player has logged in to it.
-	remote play.Console
+	// remote is the server's console, once the player has logged in to the server at remoteAt.
+	remote   play.Console
+	remoteAt netip.AddrPort
 	// orders are the commands of buttons that have yet to be answered.
 	orders []*job[console.Reply]
 	// name is the one that the server was last asked for.
 	name string
 	// clean hides a spectator's hints and messages.
-	clean   bool
-	totals  standingsCache
-	console consolePage
+	clean     bool
+	totals    standingsCache
+	console   consolePage
+	sawFinale bool
+	// roster is who was here at rosterAt, and departed are the last who have left.
+	roster, departed []client.Row
+	rosterAt         float64
 }
 
 // console returns the server's console, or nil if the player may not use it.
@@ -36,26 +45,39 @@ func (m *match) console() play.Console {
 	return m.party.remote
 }
 
-// order gives a console command in the background. A refusal is shown when it comes.
+// order gives a console command in the background. The answer is shown when it comes.
 func (m *match) order(line string) {
 	run := m.console()
 	m.party.orders = append(m.party.orders, startJob(func() (console.Reply, error) { return run(line) }))
 }
 
-// followParty shows what has been refused, and passes on a change of name.
+// followParty shows the answers to commands, and tells the server of input and of a change of name.
 func (m *match) followParty(a *app) {
 	p := &m.party
 	p.orders = slices.DeleteFunc(p.orders, func(order *job[console.Reply]) bool {
 		finished := order.finished()
 		if finished && order.err != nil {
 			a.complain("Cannot do that", order.err)
+		} else if finished && !order.value.Announced {
+			for line := range strings.Lines(order.value.Text) {
+				m.link.Note(line)
+			}
 		}
 		return finished
 	})
-	// A login is for one server, and the match may be moving to another.
-	if m.Interruption != "" {
+	// A login outlasts a lost connection, but is for one server.
+	if p.remote != nil && m.inPlay() && (m.Server != p.remoteAt || m.Hosted != nil) {
 		p.remote = nil
+		m.link.Note("The match has another host, so you are logged out as its admin.")
 	}
+	if in := a.In; len(in.Pressed)+len(in.Typed)+len(in.Touches) > 0 || in.Wheel != 0 || in.MovedX != 0 || in.MovedY != 0 {
+		m.link.NoteInput()
+	}
+	if m.inPlay() && a.Now-p.rosterAt > 0.5 {
+		p.rosterAt = a.Now
+		p.followDepartures(m.Rows)
+	}
+	m.followFinale(a)
 	_, editing := a.top().(*settingsPage)
 	if name := proto.CleanName(a.name()); name != p.name && m.inPlay() && (!editing || !a.Typing()) {
 		p.name = name
@@ -71,76 +93,126 @@ func (m *match) takePartyKeys(a *app) {
 		m.link.Say("/yes", false)
 	case polling && presses(input.No):
 		m.link.Say("/no", false)
-	case m.Party.ReadyUp && presses(input.Yes):
+	case m.Party.ReadyUp && presses(input.Ready):
 		m.link.Say("/ready", false)
-	case m.Party.ReadyUp && presses(input.No):
+	case m.Party.ReadyUp && presses(input.NotReady):
 		m.link.Say("/unready", false)
-	case m.Watching.Active && presses(input.CleanView):
+	case m.Me.Team == entities.Spectator && presses(input.CleanView):
 		m.party.clean = !m.party.clean
 	}
 }
 
-// A partyButton is one of those beside the match's menu.
+// A partyButton is one of those beside the match's menu. With no press it cannot be used now.
 type partyButton struct {
 	label, help string
 	press       func()
 }
 
-// partyButtons are what the player can do now, beyond playing.
-func (m *match) partyButtons(a *app) (buttons []partyButton) {
-	add := func(offered bool, label, help string, press func()) {
-		if offered {
-			buttons = append(buttons, partyButton{label, help, press})
+// A buttonList keeps a button that is not offered, so that the others do not move under the pointer.
+type buttonList []partyButton
+
+func (l *buttonList) add(offered bool, label, help string, press func()) {
+	if !offered {
+		press = nil
+	}
+	*l = append(*l, partyButton{label, help, press})
+}
+
+func (a *app) partyButton(area paint.Rect, button partyButton) (pressed bool) {
+	if button.press == nil {
+		a.Unavailable(area, button.label)
+		return false
+	}
+	pressed = a.Button(area, button.label)
+	a.Explain(button.help)
+	return pressed
+}
+
+// buttonColumns cuts rows of buttons off the top of box. It returns what the pressed one does, or else a function that does nothing.
+func (a *app) buttonColumns(box *paint.Rect, columns int, buttons []partyButton) (press func()) {
+	press = func() {}
+	for some := range slices.Chunk(buttons, columns) {
+		row := a.Row(box)
+		for i, button := range some {
+			if a.partyButton(row.Column(i, columns, 2), button) {
+				press = button.press
+			}
 		}
 	}
-	say := func(line string) func() { return func() { m.link.Say(line, false); a.pop() } }
-	order := func(line string) func() { return func() { m.order(line); a.pop() } }
-	me, _ := m.Row(m.Me.Slot)
-	lobby, admin, shared := m.Party.Lobby, m.console() != nil, !m.Solo
-	polling, voter := lobby.Poll.Subject != "", hud.MayVote(&m.Frame.Frame)
-	question := hud.Capitalised(wire.Clean(lobby.Poll.Subject, 40)) + "?"
-	paused := m.Party.Paused() && lobby.ResumeIn == 0
+	return press
+}
 
-	add(lobby.ReadyUp && voter && !me.Ready, "Ready", "The match starts when everybody is.", say("/ready"))
-	add(lobby.ReadyUp && voter && me.Ready, "Not ready", "The others wait for you again.", say("/unready"))
-	add(admin && m.Phase == entities.WarmUp, "Start now", "Ends the warm-up without waiting for anybody.", order("start"))
-	add(polling && voter, "Vote yes", question, say("/yes"))
-	add(polling && voter, "Vote no", question, say("/no"))
-	add(polling && admin, "Veto", "Calls the vote off.", order("veto"))
-	add(!polling && voter && shared && lobby.Voting, "Call a vote", "To restart, kick, shuffle or change the match.", func() { openVote(a) })
-	add(admin && shared && !paused, "Pause", "Stops the match for everybody.", order("pause"))
-	add(admin && paused, "Unpause", "The match goes on after a countdown.", order("resume"))
-	add(admin, "Restart", "Begins this match again.", order("restart"))
-	add(admin, "Next match", "Skips to the next arena.", order("next"))
-	add(admin && shared && m.Mode.HasTeams(), "Shuffle", "Deals the teams anew. A match in play begins again.", order("shuffle"))
-	add(admin && shared && !lobby.Locked, "Lock teams", "Nobody can join in or change team.", func() { m.order("lock") })
-	add(admin && lobby.Locked, "Unlock teams", "Players can join in and change team again.", func() { m.order("unlock") })
-	add(true, "Results", "The evening's standings and matches.", a.openResults)
-	add(admin && shared, "Console", "All the commands, such as bans and unban.", m.party.console.open(a))
-	add(!admin, "Admin login", "Run this server with its admin password.", func() { openLogin(a) })
+// partyButtons are what the player can do beyond playing. Which there are depends only on who the player is.
+func (m *match) partyButtons(a *app) (buttons buttonList) {
+	say := func(line string) func() { return func() { m.link.Say(line, false); a.pop() } }
+	me, _ := m.Row(m.Me.Slot)
+	lobby := m.Party.Lobby
+	polling, voter := lobby.Poll.Subject != "", me.TakesPart()
+	question := hud.Capitalised(wire.Clean(lobby.Poll.Subject, 40)) + "?"
+
+	if m.console() != nil {
+		buttons = m.hostButtons(a)
+	}
+	if me.Ready {
+		buttons.add(lobby.ReadyUp && voter, "Not ready", "The others wait for you again.", say("/unready"))
+	} else {
+		buttons.add(lobby.ReadyUp && voter, "Ready", "The match starts when everybody is.", say("/ready"))
+	}
+	buttons.add(true, "Results", "The evening's standings and matches.", a.openResults)
+	if m.Solo {
+		return buttons
+	}
+	buttons.add(m.console() != nil || m.Party.Bracket.Format != tournament.Off, "Tournament", "Duels as a knockout or a league.", a.openTournament)
+	buttons.add(!polling && voter && lobby.Voting, "Call a vote", "To pause, restart, kick or change the match.", func() { openVote(a) })
+	buttons.add(polling && voter, "Vote yes", question, say("/yes"))
+	buttons.add(polling && voter, "Vote no", question, say("/no"))
+	if m.console() == nil && lobby.HasAdmin {
+		buttons.add(true, "Admin login", "Run this server with its admin password.", func() { openLogin(a) })
+	}
+	return buttons
+}
+
+func (m *match) hostButtons(a *app) (buttons buttonList) {
+	order := func(line string) func() { return func() { m.order(line); a.pop() } }
+	discard := func(question, label, line string) func() { return func() { m.discardMatch(a, question, label, line) } }
+	lobby := m.Party.Lobby
+
+	buttons.add(m.Phase == entities.WarmUp, "Start now", "Ends the warm-up without waiting for anybody.", order("start"))
+	buttons.add(true, "Restart", "Begins this match again.", discard("Restart the match?", "Restart it", "restart"))
+	buttons.add(true, "Next match", "Skips to the next arena.", discard("Skip to the next match?", "Skip", "next"))
+	if m.Solo {
+		return buttons
+	}
+	if lobby.Pause >= proto.PausedByVote && lobby.ResumeIn == 0 {
+		buttons.add(true, "Unpause", "The match goes on after a countdown.", order("resume"))
+	} else {
+		buttons.add(true, "Pause", "Stops the match for everybody.", order("pause"))
+	}
+	if lobby.Locked {
+		buttons.add(true, "Unlock teams", "Players can join in and change team again.", func() { m.order("unlock") })
+	} else {
+		buttons.add(true, "Lock teams", "Nobody can join in or change team.", func() { m.order("lock") })
+	}
+	buttons.add(m.Mode.HasTeams(), "Shuffle", "Deals even teams, by the standings.", discard("Shuffle the teams?", "Shuffle them", "shuffle"))
+	buttons.add(m.Hosted != nil, "Rotation", "Which arenas follow, and in which modes.", func() {
+		a.openRotation(m.Hosted.Status().Rotation, m.Hosted.SetRotation)
+	})
+	buttons.add(true, "Console", "All the commands, such as bans and unban.", m.party.console.open(a))
+	buttons.add(lobby.Poll.Subject != "", "Veto", "Calls the vote off.", order("veto"))
 	return buttons
 }
 
 // showPartyButtons draws them in the corner of the match's menu.
 func (m *match) showPartyButtons(a *app) {
-	const width, rowHeight, helpHeight = 340, 36, 42
+	const columns, width, helpHeight = 3, 486, 22
 	buttons := m.partyButtons(a)
-	height := rowHeight*float64((len(buttons)+1)/2) + helpHeight + 16
+	height := (kit.RowHeight+kit.Gap)*float64((len(buttons)+columns-1)/columns) + helpHeight + 22
 	box := paint.Box(a.Screen.W-width-20, a.Screen.H-height-20, width, height)
 	a.Plate(box, 14, paint.Ink.Fade(0.88))
 	box = box.Inset(12, 8)
-	box.CutTop(4)
-	help := box.CutBottom(helpHeight - 4)
-	press := func() {}
-	for pair := range slices.Chunk(buttons, 2) {
-		row := box.CutTop(rowHeight).Inset(0, 3)
-		for i, button := range pair {
-			if a.Button(row.Column(i, 2, 4), button.label) {
-				press = button.press
-			}
-			a.Explain(button.help)
-		}
-	}
+	box.CutTop(6)
+	help := box.CutBottom(helpHeight)
+	press := a.buttonColumns(&box, columns, buttons)
 	a.Help(help.Inset(6, 0))
 	press()
 }
@@ -157,8 +229,7 @@ func (p fullPage) show(a *app) {
 		a.pop()
 	} else if a.Primary(footer.CutRight(160), "Watch") {
 		a.pop()
-		a.opts.Play.Spectate = true
+		a.watchOnly = true
 		a.join(p.address, p.password)
-		a.opts.Play.Spectate = false
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
@@ -25,6 +26,7 @@ type picker struct {
 	mode  entities.Mode
 	// loading is the chosen arena.
 	loading   *job[*arena.Arena]
+	card      *job[proto.Card]
 	names     []string
 	scannedAt float64
 }
@@ -35,7 +37,7 @@ func (p *picker) pick(a *app, name string) {
 	if i := slices.IndexFunc(p.names, func(n string) bool { return strings.EqualFold(n, p.arena) }); i >= 0 {
 		p.arena = p.names[i]
 	}
-	p.loading = a.openArena(p.arena)
+	p.loading, p.card = a.openArena(p.arena), nil
 }
 
 // reload reads the chosen arena again.
@@ -89,15 +91,20 @@ func (p *picker) describe(a *app, box paint.Rect) {
 		a.Text(title, kit.Note, "Reading the arena…")
 		return
 	}
-	a.Text(title, kit.Strong.Sized(19).Elided(), hud.Capitalised(cmp.Or(chosen.Title, chosen.Name)))
 	facts := count(len(chosen.Spawns), "spawn point") + ", " + count(len(chosen.Pickups), "item")
 	if len(chosen.Flags) > 0 {
 		facts += ", flags"
 	}
-	a.Text(box.CutTop(20), kit.Note, facts)
+	a.Text(title, kit.Note.Elided(), facts)
 	const mostFlaws = 2
-	for _, flaw := range chosen.Flaws[:min(len(chosen.Flaws), mostFlaws)] {
-		a.Text(box.CutTop(20), kit.Note.In(paint.Ember).Elided(), flaw)
+	for _, flaw := range slices.Backward(chosen.Flaws[:min(len(chosen.Flaws), mostFlaws)]) {
+		a.Text(box.CutBottom(18), kit.Note.In(paint.Ember).Elided(), flaw)
+	}
+	if p.card == nil {
+		p.card = startJob(func() (proto.Card, error) { return proto.CardOf(chosen, chosen.Name), nil })
+	}
+	if card, ok := p.card.success(); ok {
+		hud.ArenaCard(&a.UI, box.CutTop(min(box.H, 104)).Inset(0, 3), &card, card.Suits())
 	}
 }
 

@@ -1,10 +1,13 @@
 package ui
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/server/words"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -21,7 +24,9 @@ type resultsPage struct {
 	tab     int
 	list    kit.List
 	loading *job[results.Folder]
-	totals  standingsCache
+	// latest is the evening of what has been loaded.
+	latest *results.Evening
+	totals standingsCache
 }
 
 func (a *app) openResults() {
@@ -57,12 +62,17 @@ func (p *resultsPage) show(a *app) {
 		evening = a.match.Party.Evening
 		matches = evening.Matches
 	case p.loading.finished():
-		matches, evening = p.loading.value.Matches, p.loading.value.Latest()
+		if p.latest == nil {
+			latest := p.loading.value.Latest()
+			p.latest = &latest
+		}
+		matches, evening = p.loading.value.Matches, *p.latest
 		if p.loading.err != nil {
 			first, _, _ := strings.Cut(p.loading.err.Error(), "\n")
 			a.Text(paint.Box(footer.X+146, footer.Y, footer.W-146, footer.H), kit.Note.In(paint.Ember).Elided(), first)
 		}
 	}
+	standings := p.totals.of(evening)
 	if len(matches) > 0 {
 		a.Tabs(a.Row(&box), []string{"Standings", "Matches"}, &p.tab)
 	}
@@ -72,13 +82,80 @@ func (p *resultsPage) show(a *app) {
 	case len(matches) == 0:
 	case p.tab == 0:
 		title := matches[len(matches)-1].Ended.Local().Format("Monday 2 January") + ", " + countMatches(len(evening.Matches))
-		a.Scroll(box, func(box *paint.Rect) { a.resultsView().ListStandings(&a.UI, box, title, p.totals.of(evening)) })
+		a.Scroll(box, func(box *paint.Rect) { a.resultsView().ListStandings(&a.UI, box, title, standings, evening.Ranking()) })
 	case a.Touch:
 		p.showOneMatch(a, box, footer.CutRight(150), matches)
 	default:
 		p.showMatches(a, box, footer.CutRight(150), matches)
 	}
 	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
+		a.pop()
+	} else if m := a.match; m != nil && m.console() != nil && len(matches) > 0 && !a.Touch {
+		p.showHostButtons(a, footer, &evening)
+	}
+}
+
+// showHostButtons runs the evening from the tab of the standings, and strikes the selected match from the other.
+func (p *resultsPage) showHostButtons(a *app, footer paint.Rect, evening *results.Evening) {
+	m := a.match
+	if p.tab == 1 {
+		number := len(evening.Matches) - p.list.Selected
+		label, verb := "Strike match", "strike"
+		if slices.Contains(evening.StruckMatches, evening.Matches[number-1].ID) {
+			label, verb = "Count match", "unstrike"
+		}
+		if a.Button(footer.CutRight(170), label) {
+			m.order(fmt.Sprint(verb, " match ", number))
+		}
+		return
+	}
+	if a.Primary(footer.CutRight(170), "End evening") {
+		a.confirm("End the evening?", "Everybody is shown the champion and the awards. A match that is being played has no result.", "End it", func() { m.order("evening end") })
+	}
+	if a.Button(footer.CutRight(170), "New evening") {
+		a.confirm("Begin a new evening?", "The standings start from nothing. The results stay in everybody's folder.", "Begin", func() { m.order("evening new") })
+	}
+	if a.Button(footer.CutRight(190), "Strike a player") {
+		a.Forget("strike")
+		a.push(new(strikePage))
+	}
+}
+
+// strikePage takes a player out of the standings, or puts one back.
+type strikePage struct{ player results.ID }
+
+func (p *strikePage) show(a *app) {
+	a.Page("strike", "Player")
+	evening := &a.match.Party.Evening
+	var players []results.ID
+	names := map[results.ID]string{}
+	for _, m := range evening.Matches {
+		for _, player := range m.Players {
+			if !player.Bot && names[player.ID] == "" {
+				players = append(players, player.ID)
+			}
+			names[player.ID] = player.Name
+		}
+	}
+	if len(players) == 0 {
+		a.pop()
+		return
+	}
+	p.player = cmp.Or(p.player, players[0])
+	box := a.Panel("Strike a player", 540, 236)
+	footer := a.Footer(&box)
+	kit.Choose(&a.UI, a.Row(&box), "Player", &p.player, players, func(id results.ID) string { return names[id] })
+	label, verb, about := "Strike", "strike ", "They leave the standings and win no award. Their matches still count for the others."
+	if slices.Contains(evening.StruckPlayers, p.player) {
+		label, verb, about = "Put back", "unstrike ", "They are struck from the standings."
+	}
+	a.Paragraph(&box, kit.Note, about)
+	back := a.Button(footer.CutLeft(130), "Back") || a.Back()
+	if a.Danger(footer.CutRight(160), label) {
+		a.match.order(verb + proto.Who(uint64(p.player)))
+		back = true
+	}
+	if back {
 		a.pop()
 	}
 }
@@ -89,6 +166,9 @@ func (p *resultsPage) showMatches(a *app, box, button paint.Rect, matches []*res
 		m := newest(i)
 		a.Text(row.CutLeft(94), kit.Note, m.Ended.Local().Format("2 Jan 15:04"))
 		a.Text(row.CutLeft(40), kit.Note.Elided(), m.Mode)
+		if slices.Contains(p.totals.evening.StruckMatches, m.ID) {
+			row.CutRight(a.Text(row, kit.Note.In(paint.Ember).At(paint.End), "struck") + 6)
+		}
 		a.Text(row, kit.Strong.Sized(14).Elided(), arenaLabel(m.Arena))
 	})
 	box.CutLeft(16)
@@ -144,11 +224,15 @@ func countMatches(n int) string {
 type standingsCache struct {
 	evening   results.Evening
 	standings []results.Standing
+	// whole and verdict are for the finale.
+	whole   *results.Match
+	verdict string
 }
 
 func (c *standingsCache) of(evening results.Evening) []results.Standing {
-	if !reflect.DeepEqual(c.evening, evening) {
+	if c.whole == nil || !slices.Equal(c.evening.Matches, evening.Matches) || !reflect.DeepEqual(c.evening.Header, evening.Header) {
 		c.evening, c.standings = evening, evening.Standings()
+		c.whole, c.verdict = hud.EveningAsMatch(&evening), evening.Verdict()
 	}
 	return c.standings
 }
@@ -157,12 +241,12 @@ func (c *standingsCache) of(evening results.Evening) []results.Standing {
 func (m *match) showResult(a *app, box paint.Rect) {
 	view, result := a.resultsView(), m.Party.Result
 	const sideWidth, gap = 340, 24
-	top := box.CutTop(118)
+	top := box.CutTop(106)
 	box.CutTop(10)
 	view.Podium(&a.UI, top.CutLeft(450), result)
 	top.CutLeft(gap)
 	view.Awards(&a.UI, top, result)
-	view.Standings(&a.UI, box.CutRight(sideWidth), "The evening", m.party.totals.of(m.Party.Evening))
+	m.showStandings(a, box.CutRight(sideWidth))
 	box.CutRight(gap)
 	view.Table(&a.UI, box, result)
 }

@@ -18,27 +18,29 @@ import (
 // mostBots is as many as the menus offer. The config and the flags allow more.
 const mostBots = 31
 
-// botRows edits the number of bots and their skill. people is how many play now.
-func botRows(a *app, row func() paint.Rect, s *server.Settings, people int) {
-	fills := s.Fill > 0
-	if fills {
+// botRows edits the number of bots and their skill.
+func botRows(a *app, row func() paint.Rect, s *server.Settings) {
+	if s.Fill > 0 {
 		kit.Slide(&a.UI, row(), "Fill up to", strconv.Itoa(s.Fill), &s.Fill, kit.Range{Min: 1, Max: mostBots + 1, Step: 1})
 		a.Explain("Bots keep the match at this many players.")
 	} else {
 		kit.Slide(&a.UI, row(), "Bots", strconv.Itoa(s.Bots), &s.Bots, kit.Range{Max: mostBots, Step: 1})
 		a.Explain("Bots give up their places when the match is full.")
 	}
-	if people > 0 {
-		flipped := a.Toggle(row(), "Bots give way to people", &fills)
-		a.Explain("One bot leaves for each person who joins, and returns when they go.")
-		if flipped && fills {
-			s.Fill = s.Bots + people
-		} else if flipped {
-			s.Bots, s.Fill = max(s.Fill-people, 0), 0
-		}
-	}
 	kit.Choose(&a.UI, row(), "Bot skill", &s.Skill, words.Skills, func(s bot.Skill) string { return hud.Capitalised(s.String()) })
 	a.Explain("If you are new to arena shooters, start with Easy.")
+}
+
+// fillRow chooses between a number of bots and a number of players. people is how many play now.
+func fillRow(a *app, row paint.Rect, s *server.Settings, people int) {
+	fills := s.Fill > 0
+	flipped := a.Toggle(row, "Bots give way to people", &fills)
+	a.Explain("One bot leaves for each person who joins, and returns when they go.")
+	if flipped && fills {
+		s.Fill = s.Bots + people
+	} else if flipped {
+		s.Bots, s.Fill = max(s.Fill-people, 0), 0
+	}
 }
 
 // ruleRows edits the mutator and a mode's limits.

@@ -25,7 +25,7 @@ func showTitle(a *app) {
 	}
 	// The row is kept free, so that a match that appears moves nothing under the pointer.
 	if row := column.CutTop(35); found && a.Entry(row.CutTop(33), "Join now", match.Name) {
-		a.joinListed(match)
+		a.joinListed(match, false)
 	}
 	if entry("Play", "Alone, against bots") {
 		a.openSetup(false)

@@ -89,7 +89,7 @@ func TestMatchScreensFitAPhone(t *testing.T) {
 			"scores":    func() { d.push(scoresPage{}) },
 			"chat":      func() { d.push(&chatPage{team: true, text: widest(1, proto.MaxChat)}) },
 			"the menu":  d.openMatchMenu,
-			"players":   func() { d.push(&playersPage{slot: 1}) },
+			"players":   d.openPlayers,
 			"network":   func() { d.push(networkPage{}) },
 			"a vote":    func() { openVote(d.app) },
 			"standings": d.openResults,

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"slices"
-
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
@@ -44,17 +42,7 @@ func (scoresPage) show(a *app) {
 
 // buttonGrid cuts rows of buttons off the top of box. It returns what the pressed one does, or else a function that does nothing.
 func (a *app) buttonGrid(box *paint.Rect, buttons []partyButton) (press func()) {
-	press = func() {}
-	columns := max(int(box.W/165), 1)
-	for some := range slices.Chunk(buttons, columns) {
-		row := a.Row(box)
-		for i, button := range some {
-			if a.Button(row.Column(i, columns, 2), button.label) {
-				press = button.press
-			}
-		}
-	}
-	return press
+	return a.buttonColumns(box, max(int(box.W/165), 1), buttons)
 }
 
 func (m *match) showTouchMenu(a *app) {
@@ -62,7 +50,7 @@ func (m *match) showTouchMenu(a *app) {
 	footer := a.Footer(&area)
 	var press func()
 	a.Scroll(area, func(box *paint.Rect) {
-		a.Text(box.CutTop(22), kit.Note.Elided(), hud.MatchTitle(&m.Frame.Frame)+". It goes on.")
+		a.Text(box.CutTop(22), kit.Note.Elided(), hud.MatchTitle(&m.Frame.Frame)+". "+m.goingOn()+".")
 		press = a.buttonGrid(box, append(m.menuEntries(a), m.partyButtons(a)...))
 	})
 	if a.Button(footer.CutLeft(130), "Leave") {
@@ -79,9 +67,9 @@ func (m *match) showTouchEnd(a *app) {
 	word, outcome := hud.Verdict(&m.Standings)
 	area := a.Panel(word, 660, 524)
 	footer := a.Footer(&area)
-	next := "Next match in " + hud.Clock(m.Left)
+	next := m.nextMatchIn()
 	if m.Party.Paused() {
-		next = "Paused by the host"
+		next = "Paused"
 	} else if m.Party.ReadyUp && m.Left == 0 {
 		next = "Waiting for the others"
 	}
@@ -114,14 +102,14 @@ func (m *match) showTouchBallot(a *app, box *paint.Rect) {
 	if len(m.Ballot) == 0 {
 		return
 	}
-	a.Section(box, "Vote for the next arena")
-	columns := min(len(m.Ballot), int(box.W/140))
+	a.Section(box, m.ballotTitle())
+	columns := min(len(m.Ballot), max(int(box.W/220), 1))
 	var row paint.Rect
 	for i, choice := range m.Ballot {
 		if i%columns == 0 {
-			row = a.Row(box)
+			row = box.CutTop(ballotHeight).Inset(2, 3)
 		}
-		m.ballotButton(a, row.Column(i%columns, columns, 4), i, choice)
+		m.ballotButton(a, row.Column(i%columns, columns, 8), i, choice)
 	}
 }
 
@@ -131,8 +119,11 @@ func (m *match) showTouchResult(a *app, box *paint.Rect) {
 		m.board().List(&a.UI, box)
 		return
 	}
+	if m.inTournament() {
+		m.bracket().Draw(&a.UI, box.CutTop(m.bracket().ListHeight()))
+	}
 	view.ListMatch(&a.UI, box, result)
-	view.ListStandings(&a.UI, box, "The evening", m.party.totals.of(m.Party.Evening))
+	view.ListStandings(&a.UI, box, "The evening", m.party.totals.of(m.Party.Evening), m.Party.Evening.Ranking())
 }
 
 // showTouchNetwork leaves out the lessons and the cards, which need a keyboard and a larger screen.

@@ -2,12 +2,11 @@ package ui
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/server/words"
-	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
@@ -20,17 +19,36 @@ type votePage struct {
 	motion motion
 	arena  string
 	mode   entities.Mode
-	// target is the slot of the player to kick.
-	target int
+	// asked is the arena whose card was asked for, at askedAt.
+	asked   string
+	askedAt float64
+	// target is who to kick. It stays the same person while others come and go.
+	target candidate
+}
+
+type candidate struct {
+	key  uint64
+	name string
 }
 
 func openVote(a *app) {
 	a.Forget("vote")
-	a.push(&votePage{arena: a.match.ArenaName, mode: a.match.Mode, target: sim.Nobody})
+	a.push(&votePage{arena: a.match.ArenaName, mode: a.match.Mode})
 }
 
 func (m *match) motions() []motion {
-	motions := []motion{{"Change the match", "map"}, {"Restart the match", "restart"}, {"Go on to the next match", "next"}}
+	kick := motion{"Kick a player", "kick"}
+	motions := []motion{{"Pause the match", "pause"}}
+	switch m.Party.Pause {
+	case proto.PausedByHost:
+		return []motion{kick}
+	case proto.PausedByVote:
+		motions = []motion{{"Resume the match", "resume"}}
+	}
+	if m.Party.Bracket.Running() {
+		return append(motions, kick)
+	}
+	motions = slices.Concat([]motion{{"Change the match", "map"}}, motions, []motion{{"Restart the match", "restart"}, {"Go on to the next match", "next"}})
 	if m.Phase == entities.WarmUp {
 		motions = append(motions, motion{"Start without waiting", "start"})
 	}
@@ -42,66 +60,94 @@ func (m *match) motions() []motion {
 	} else {
 		motions = append(motions, motion{"Turn instagib on", "instagib on"})
 	}
-	if len(m.Rows) > 1 {
-		motions = append(motions, motion{"Kick a player", "kick"})
-	}
-	return motions
+	return append(motions, kick)
 }
 
 func (p *votePage) show(a *app) {
 	a.Page("vote", "Vote to")
 	m := a.match
-	box := a.Panel("Call a vote", 560, 300)
+	box := a.Panel("Call a vote", 560, 390)
 	footer := a.Footer(&box)
 	motions := m.motions()
 	if !slices.Contains(motions, p.motion) {
 		p.motion = motions[0]
 	}
-	kit.Choose(&a.UI, a.Row(&box), "Vote to", &p.motion, motions, func(m motion) string { return m.title })
-	request := p.motion.verb
-	switch request {
-	case "map":
-		request = p.chooseMatch(a, &box)
-	case "kick":
-		request = p.chooseTarget(a, &box)
-	}
-	a.Paragraph(&box, kit.Note.At(paint.Middle), "It passes if more than half of the players say yes within 30 seconds.")
+	var request string
+	a.Scroll(box, func(box *paint.Rect) {
+		kit.Choose(&a.UI, a.Row(box), "Vote to", &p.motion, motions, func(m motion) string { return m.title })
+		switch request = p.motion.verb; request {
+		case "map":
+			request = p.chooseMatch(a, box)
+		case "kick":
+			request = p.chooseTarget(a, box)
+		}
+		a.Paragraph(box, kit.Note.At(paint.Middle), "It passes if more than half of the players say yes within 30 seconds.")
+	})
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()
-	if a.Primary(footer.CutRight(190), "Call the vote") {
+	if request == "" {
+		a.Unavailable(footer.CutRight(190), "Call the vote")
+	} else if a.Primary(footer.CutRight(190), "Call the vote") {
 		m.link.Say("/vote "+request, false)
 		a.pages = nil
-	} else if back {
+		return
+	}
+	if back {
 		a.pop()
 	}
 }
 
+// chooseMatch offers only the modes that the arena can carry, and so nothing until its card has come.
 func (p *votePage) chooseMatch(a *app, box *paint.Rect) (request string) {
-	playing, arenas := a.match.ArenaName, a.match.Party.Arenas
-	if !slices.Contains(arenas, playing) {
-		arenas = append([]string{playing}, arenas...)
+	m := a.match
+	arenas := m.Party.Arenas
+	if !slices.Contains(arenas, m.ArenaName) {
+		arenas = append([]string{m.ArenaName}, arenas...)
 	}
 	kit.Choose(&a.UI, a.Row(box), "Arena", &p.arena, arenas, arenaLabel)
-	kit.Choose(&a.UI, a.Row(box), "Mode", &p.mode, words.Modes, entities.Mode.Title)
-	if p.arena == playing {
+	card := m.Party.Cards[p.arena]
+	// The server answers only so many a second, so a request may have to be made again.
+	if card == nil && (p.asked != p.arena || a.Now-p.askedAt > 1) {
+		p.asked, p.askedAt = p.arena, a.Now
+		m.link.AskCard(p.arena)
+	}
+	modes := []entities.Mode{p.mode}
+	if card != nil && len(modesOf(card)) > 0 {
+		modes = modesOf(card)
+	}
+	if !slices.Contains(modes, p.mode) {
+		p.mode = modes[0]
+	}
+	kit.Choose(&a.UI, a.Row(box), "Mode", &p.mode, modes, entities.Mode.Title)
+	picture := box.CutTop(100).Inset(0, 4)
+	switch {
+	case card == nil:
+		a.Text(picture, kit.Note.At(paint.Middle), "Asking the server…")
+		return ""
+	case !card.Carries(p.mode):
+		a.Text(picture, kit.Note.At(paint.Middle), "The server cannot open that arena.")
+		return ""
+	}
+	hud.ArenaCard(&a.UI, picture, card, card.Suits())
+	if p.arena == m.ArenaName {
 		return "mode " + p.mode.String()
 	}
 	return "map " + p.arena + " " + p.mode.String()
 }
 
 func (p *votePage) chooseTarget(a *app, box *paint.Rect) (request string) {
-	m := a.match
-	var slots []int
-	for _, row := range m.Rows {
-		if !row.Me {
-			slots = append(slots, row.Slot)
+	var candidates []candidate
+	for _, row := range slices.SortedFunc(slices.Values(a.match.Rows), func(x, y client.Row) int { return x.Slot - y.Slot }) {
+		if !row.Me && !row.Host {
+			candidates = append(candidates, candidate{row.Key, row.Name})
 		}
 	}
-	slices.Sort(slots)
-	if !slices.Contains(slots, p.target) {
-		p.target = slots[0]
+	if len(candidates) == 0 {
+		a.Text(a.Row(box), kit.Text.At(paint.Middle), "There is nobody to kick.")
+		return ""
 	}
-	kit.Choose(&a.UI, a.Row(box), "Player", &p.target, slots, func(slot int) string {
-		return m.Rows[slices.IndexFunc(m.Rows, func(r client.Row) bool { return r.Slot == slot })].Name
-	})
-	return "kick #" + strconv.Itoa(p.target)
+	if p.target == (candidate{}) {
+		p.target = candidates[0]
+	}
+	kit.Choose(&a.UI, a.Row(box), "Player", &p.target, candidates, func(c candidate) string { return c.name })
+	return "kick " + proto.Who(p.target.key)
 }

@@ -212,7 +212,7 @@ func (a *app) showPointerHelp() {
 	case !a.aiming() || !a.match.inPlay():
 	case a.In.Touching:
 		a.web.touch.Draw(&a.UI)
-	case a.web.pointerFree && !a.In.Pad && !a.In.Holds(input.MouseLeft):
+	case a.web.pointerFree && !a.match.cleanView() && !a.In.Pad && !a.In.Holds(input.MouseLeft):
 		box := a.Screen.Centre().Plus(0, 84).Around(190, 34)
 		a.Slab(box, paint.Ink.Fade(0.8))
 		text := "Click to aim"

@@ -3,6 +3,7 @@ package web
 import (
 	"html/template"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -28,13 +29,20 @@ type board struct {
 	NoGame string
 
 	Arena, Mode, Phase, Clock       string
-	Paused, Waiting                 bool
+	Waiting                         bool
 	Awaited                         []string
 	People, MaxPlayers, MoreAwaited int
 	Teams                           []results.Team
 	Rows                            []row
 	More                            int
-	Watching                        []string
+	Watching, Queue                 []string
+	// Pause says why the match is paused.
+	Pause string
+
+	// Tournament is nil unless one is held, and Verdict is empty until the evening is over.
+	Tournament *bracket
+	Verdict    string
+	Awards     []results.Award
 
 	Standings []results.Standing
 	Ranking   string
@@ -50,6 +58,11 @@ type row struct {
 	Ping                 int64
 }
 
+var pauseReasons = [...]string{
+	proto.NotPaused: "The match is paused.", proto.PausedForDuellist: "The duel waits for a player who has dropped out.",
+	proto.PausedByVote: "The players have voted for a pause.", proto.PausedByHost: "The host has paused the match.",
+}
+
 // board returns the board that a visitor may see.
 func (s *Site) board(r *http.Request) template.HTML {
 	if s.lock.open(r) {
@@ -61,7 +74,10 @@ func (s *Site) board(r *http.Request) template.HTML {
 func (s *Site) renderBoard(locked bool) template.HTML {
 	status := s.status.get()
 	b := board{Locked: locked, Arena: arenaTitle(status.Arena), Mode: modeTitle(status.Mode.Title(), status.Instagib), MaxPlayers: status.MaxPlayers}
-	b.Paused, b.Waiting = status.Paused, status.Waiting
+	b.Waiting = status.Waiting
+	if status.Paused {
+		b.Pause = pauseReasons[status.Lobby.Pause]
+	}
 	if _, err := s.game(); err != nil {
 		b.NoGame = proto.Sentence(err.Error())
 	}
@@ -73,18 +89,24 @@ func (s *Site) renderBoard(locked bool) template.HTML {
 		b.Teams = []results.Team{{Name: entities.Orange.String(), Score: status.TeamPoints[0]}, {Name: entities.Blue.String(), Score: status.TeamPoints[1]}}
 	}
 	for _, p := range status.Players {
-		if !p.Bot && p.Team != entities.Spectator {
+		if !p.Bot && (p.Team != entities.Spectator || p.Queued > 0) {
 			b.People++
 		}
 	}
 	if !locked {
 		b.addPlayers(status.Players)
+		b.Tournament = bracketOf(&status.Bracket)
 		s.addResults(&b)
 	}
 	return template.HTML(render("board.html", b)) // package template has escaped it
 }
 
 func (b *board) addPlayers(players []server.PlayerStatus) {
+	for _, p := range slices.SortedFunc(slices.Values(players), func(x, y server.PlayerStatus) int { return x.Queued - y.Queued }) {
+		if p.Queued > 0 && len(b.Queue) < maxRows {
+			b.Queue = append(b.Queue, p.Name)
+		}
+	}
 	for _, p := range players {
 		if p.Awaited && len(b.Awaited) < maxAwaited {
 			b.Awaited = append(b.Awaited, p.Name)
@@ -92,6 +114,7 @@ func (b *board) addPlayers(players []server.PlayerStatus) {
 			b.MoreAwaited++
 		}
 		switch {
+		case p.Queued > 0:
 		case p.Team == entities.Spectator:
 			b.Watching = append(b.Watching[:min(len(b.Watching), maxRows-1)], p.Name)
 		case len(b.Rows) == maxRows:
@@ -111,6 +134,9 @@ func (s *Site) addResults(b *board) {
 	matches := evening.Matches
 	b.Standings, b.Ranking = evening.Standings(), evening.Ranking()
 	b.Standings = b.Standings[:min(len(b.Standings), maxRows)]
+	if evening.Over {
+		b.Verdict, b.Awards = evening.Verdict(), evening.Awards()
+	}
 	b.Older = max(len(matches)-latestMatches, 0)
 	b.Matches = s.pastMatches(matches[b.Older:])
 }

@@ -50,7 +50,7 @@ type View struct {
 	Key func(input.Action) string
 	// Typing shows older messages too.
 	Typing bool
-	// Graphs leaves the place of the feed of kills to the network's graphs.
+	// Graphs leaves the place of the feed of kills to the network's graphs, or to the standings.
 	Graphs bool
 	// Clean leaves a spectator only the scores, the kills and the player on screen, as for a projector.
 	Clean bool
@@ -105,7 +105,9 @@ func (h *HUD) Draw(u *kit.UI, f *client.Frame, v View) {
 	drawStanding(u, &f.Standings)
 	h.drawAnnouncements(u, f, v.Key)
 	if v.Clean && !v.Typing {
-		drawKills(u, killsArea(u), f.Kills)
+		if !v.Graphs {
+			drawKills(u, killsArea(u), f.Kills)
+		}
 		return
 	}
 	drawPoll(u, f, v.Key)

@@ -8,6 +8,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/sim/tournament"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -27,7 +28,17 @@ func holdOf(f *client.Frame) hold {
 	case lobby.ResumeIn > 0:
 		return hold{count: lobby.ResumeIn}
 	case f.Party.Paused():
-		return hold{title: "Paused", reason: "The host has paused the match"}
+		return hold{title: "Paused", reason: PauseReason(&f.Party)}
+	case f.Party.IdleIn > 0:
+		return hold{title: "Still there?", reason: "Press a key, or you watch in " + itoa(f.Party.IdleIn)}
+	case f.Party.Idle:
+		return hold{reason: "You are idle. Press any key to play"}
+	case f.Network.Lesson.Room.InLesson():
+		return hold{reason: "A lesson: the clock stands, and nothing counts"}
+	case f.Party.Evening.Over:
+		return hold{reason: "The evening is over"}
+	case f.Phase == entities.WarmUp && lobby.Awaited != "":
+		return hold{reason: "Waiting for " + lobby.Awaited + ": a walkover in " + itoa(lobby.WalkoverIn)}
 	case f.Phase == entities.Playing && f.Round.Number > 0 && f.Round.Stage == entities.RoundCountdown:
 		return hold{title: "Round " + itoa(f.Round.Number), reason: "Weapons free in " + itoa(max(wholeSeconds(f.Round.Left), 1))}
 	case f.Phase != entities.WarmUp:
@@ -37,7 +48,34 @@ func holdOf(f *client.Frame) hold {
 	case wholeSeconds(f.Left) <= 3:
 		return hold{count: max(wholeSeconds(f.Left), 1)}
 	}
-	return hold{reason: "Warm-up: " + f.Mode.Title() + " starts in " + itoa(wholeSeconds(f.Left))}
+	what := "Warm-up: " + f.Mode.Title()
+	if t := &f.Party.Bracket; t.Running() && t.Current != tournament.None {
+		what = t.RoundName(t.Duels[t.Current].Round) + ": " + t.Pairing(t.Current)
+	}
+	return hold{reason: what + " starts in " + itoa(wholeSeconds(f.Left))}
+}
+
+// PauseReason says why the match is paused.
+func PauseReason(p *client.Party) string {
+	switch {
+	case p.Pause == proto.PausedByVote:
+		return "The players have voted for a pause"
+	case p.Pause == proto.PausedForDuellist && p.Awaited != "":
+		return "The duel waits for " + p.Awaited
+	case p.Pause == proto.PausedForDuellist:
+		return "The duel goes on"
+	}
+	return "The host has paused the match"
+}
+
+// ribbons is a ribbon that takes more lines sooner than be cut short. It returns the middle of the last.
+func ribbons(u *kit.UI, at paint.Point, tint paint.Colour, text string) paint.Point {
+	const width, height = 380, 22
+	for _, line := range u.Wrap(kit.Strong, text, width-26) {
+		wideRibbon(u, at, width, tint, line)
+		at = at.Plus(0, height)
+	}
+	return at.Plus(0, -height)
 }
 
 // drawHold reports whether there is a hold. The warm-up's stays far above the crosshair, because people practise in it.
@@ -50,10 +88,10 @@ func drawHold(u *kit.UI, f *client.Frame, at paint.Point, key func(input.Action)
 		u.Text(at.Around(360, 40), large.Sized(60).In(paint.Ember), itoa(h.count))
 	case h.title != "":
 		u.Text(at.Around(360, 40), large.Sized(36), h.title)
-		ribbon(u, at.Plus(0, 30), paint.White, h.reason)
+		ribbons(u, at.Plus(0, 30), paint.White, h.reason)
 	default:
-		ribbon(u, at.Plus(0, -38), paint.White, h.reason)
-		drawReadyPrompt(u, f, at.Plus(0, -12), key(input.Yes))
+		last := ribbons(u, at.Plus(0, -38), paint.White, h.reason)
+		drawReadyPrompt(u, f, last.Plus(0, 26), key(input.Ready))
 	}
 	return true
 }
@@ -78,7 +116,7 @@ func awaited(s *client.Standings) string {
 	var names []string
 	for _, row := range s.Rows {
 		switch {
-		case !s.Waiting || row.Bot || row.Ready || row.Team == entities.Spectator:
+		case !s.Waiting || row.Bot || row.Ready || row.Away || row.Team == entities.Spectator:
 		case row.Me:
 			names = append([]string{"you"}, names...)
 		default:
@@ -101,7 +139,7 @@ func awaited(s *client.Standings) string {
 
 func drawReadyPrompt(u *kit.UI, f *client.Frame, at paint.Point, key string) {
 	me, _ := f.Row(f.Me.Slot)
-	if !f.Party.ReadyUp || me.Team == entities.Spectator || f.Party.Poll.Subject != "" {
+	if !f.Party.ReadyUp || me.Team == entities.Spectator {
 		return
 	}
 	if me.Ready {
@@ -172,7 +210,7 @@ func subjectSize(u *kit.UI, poll proto.Poll, width float64) float64 {
 // MayVote reports whether the viewer plays, or queues to.
 func MayVote(f *client.Frame) bool {
 	me, _ := f.Row(f.Me.Slot)
-	return me.Team != entities.Spectator || me.Queued > 0
+	return me.TakesPart()
 }
 
 // drawSurvivors shows, beside a team's score, how many of it are still in the round.

@@ -108,16 +108,19 @@ func (r Results) Table(u *kit.UI, box paint.Rect, m *results.Match) {
 	r.drawTable(u, box, "This match", columns, rows)
 }
 
-// Standings lists an evening's players, with more figures if there is room.
-func (r Results) Standings(u *kit.UI, box paint.Rect, title string, standings []results.Standing) {
-	columns := []string{"Wins", "Played", "Frags", "Deaths", "Damage", "Captures"}
+// Standings lists an evening's players, with more figures if there is room, and says how they are ranked.
+func (r Results) Standings(u *kit.UI, box paint.Rect, title string, standings []results.Standing, ranking string) {
+	style := kit.Note.Sized(12)
+	note := box.CutBottom(u.Height(style, ranking, box.W))
+	u.Paragraph(&note, style, ranking)
+	columns := []string{"Points", "Wins", "Frags", "Played", "Deaths", "Damage", "Captures"}
 	if box.W < 600 {
 		columns = columns[:3]
 	}
 	var rows []tableRow
 	for _, s := range standings {
 		row := tableRow{s.ID, s.Place, s.Name, r.tint("", s.Colour), []string{
-			itoa(s.Wins), itoa(s.Played), itoa(s.Frags), itoa(s.Deaths), itoa(s.Damage), itoa(s.Captures),
+			itoa(s.Points), itoa(s.Wins), itoa(s.Frags), itoa(s.Played), itoa(s.Deaths), itoa(s.Damage), itoa(s.Captures),
 		}[:len(columns)]}
 		if s.Bot {
 			row.name, row.tint = s.Name+" (bot)", paint.Mist

@@ -22,11 +22,7 @@ const (
 
 // Board is the table of scores. It takes more columns as the match fills, and
 // shows less of each player.
-type Board struct {
-	*client.Frame
-	// Traffic adds each player's bytes in and out, which only a host knows.
-	Traffic bool
-}
+type Board struct{ *client.Frame }
 
 // Draw shows the board by itself, over the match.
 func (b Board) Draw(u *kit.UI) {
@@ -69,9 +65,11 @@ func (b Board) groups() (groups [][]client.Row, watchers []client.Row) {
 // listWatchers names those who queue for a duel, in their turn, and then the spectators.
 func listWatchers(watchers []client.Row) string {
 	slices.SortStableFunc(watchers, func(a, b client.Row) int { return a.Queued - b.Queued })
-	var people, bots, spectators, parts []string
+	var people, bots, idle, spectators, parts []string
 	for _, row := range watchers {
 		switch {
+		case row.Idle:
+			idle = append(idle, row.Name)
 		case row.Queued == 0:
 			spectators = append(spectators, row.Name)
 		case row.Bot:
@@ -81,12 +79,44 @@ func listWatchers(watchers []client.Row) string {
 		}
 	}
 	if queue := append(people, bots...); len(queue) > 0 {
-		parts = append(parts, "Next to fight: "+strings.Join(queue, ", "))
+		parts = append(parts, "Queue: "+strings.Join(queue, ", "))
+	}
+	if idle != nil {
+		parts = append(parts, "Idle: "+strings.Join(idle, ", "))
 	}
 	if spectators != nil {
 		parts = append(parts, "Spectating: "+strings.Join(spectators, ", "))
 	}
 	return strings.Join(parts, "  ·  ")
+}
+
+// Whereabouts is a player's team or place in the queue, or why they are not in the arena.
+func Whereabouts(s *client.Standings, r client.Row) string {
+	switch {
+	case r.Away:
+		return "Away"
+	case r.Idle:
+		return "Idle"
+	case r.Team == entities.Free:
+		return ""
+	case r.Team != entities.Spectator:
+		return r.Team.String()
+	case r.Queued > 0:
+		return "Queue " + itoa(queuePlace(s, r))
+	}
+	return "Watching"
+}
+
+// queuePlace is 1 for who fights next. Bots in the queue give way to people.
+func queuePlace(s *client.Standings, of client.Row) int {
+	place := 1
+	for _, row := range s.Rows {
+		ahead := row.Queued < of.Queued && row.Bot == of.Bot || of.Bot && !row.Bot
+		if row.Team == entities.Spectator && row.Queued > 0 && ahead {
+			place++
+		}
+	}
+	return place
 }
 
 func longest(groups [][]client.Row) int { return max(len(groups[0]), len(groups[len(groups)-1]), 1) }
@@ -129,7 +159,7 @@ func (b Board) drawTeam(u *kit.UI, row paint.Rect, side int) {
 	u.Text(slab.Inset(12, 0), style.At(paint.End), itoa(b.TeamPoints[side]))
 }
 
-var headerCells = cells{name: "Player", score: "Score", deaths: "Deaths", ping: "Ping", traffic: "kB/s in, out"}
+var headerCells = cells{name: "Player", score: "Score", deaths: "Deaths", ping: "Ping"}
 
 // drawGroup lays rows out as if there were count of them, so that two teams match.
 func (b Board) drawGroup(u *kit.UI, area paint.Rect, rows []client.Row, count, most int) {
@@ -172,8 +202,8 @@ func visibleRows(rows []client.Row, places int) []int {
 }
 
 type cells struct {
-	place, name, score, deaths, ping, traffic string
-	tint, pingTint                            paint.Colour
+	place, name, score, deaths, ping string
+	tint, pingTint                   paint.Colour
 }
 
 func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, striped bool) {
@@ -188,7 +218,6 @@ func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, st
 	}
 	if !row.Bot {
 		c.ping, c.pingTint = itoa(int(row.Ping.Milliseconds())), PingTint(row.Ping)
-		c.traffic = fmt.Sprintf("%.1f, %.1f", row.In/1e3, row.Out/1e3)
 	}
 	for _, flag := range b.Flags {
 		if flag.State == entities.FlagCarried && flag.Carrier == row.Slot {
@@ -201,6 +230,12 @@ func (b Board) drawRow(u *kit.UI, line paint.Rect, place int, row client.Row, st
 		u.Icon(paint.Skull, at, 12, paint.Mist)
 	} else if row.Ready {
 		c.name += "  (ready)"
+	}
+	if row.Handicap > 0 {
+		c.name += fmt.Sprintf("  (-%d%%)", row.Handicap)
+	}
+	if row.Away {
+		c.ping, c.pingTint = "away", paint.Red
 	}
 	u.Fill(paint.Box(line.X, line.Y+1, 2, line.H-2), c.tint)
 	if row.Me {
@@ -217,9 +252,6 @@ func (b Board) drawCells(u *kit.UI, line paint.Rect, style paint.Style, c cells)
 	figure := style.At(paint.End)
 	quiet := figure.In(paint.Mist).Sized(min(style.Size, 13))
 	line.CutRight(6)
-	if b.Traffic && wide >= 280 {
-		u.Text(line.CutRight(78), quiet.Elided(), c.traffic)
-	}
 	u.Text(line.CutRight(min(wide*0.15, 46)), quiet.In(c.pingTint), c.ping)
 	if wide >= 400 {
 		u.Text(line.CutRight(50), quiet, c.deaths)

@@ -144,6 +144,6 @@ func (r Results) ListMatch(u *kit.UI, box *paint.Rect, m *results.Match) {
 }
 
 // ListStandings cuts all the standings off the top of a box that scrolls.
-func (r Results) ListStandings(u *kit.UI, box *paint.Rect, title string, standings []results.Standing) {
-	r.Standings(u, box.CutTop(headerHeight+roomyRow*float64(len(standings))), title, standings)
+func (r Results) ListStandings(u *kit.UI, box *paint.Rect, title string, standings []results.Standing, ranking string) {
+	r.Standings(u, box.CutTop(headerHeight+roomyRow*float64(len(standings)+2)), title, standings, ranking)
 }

@@ -1,9 +1,13 @@
 package hud
 
 import (
+	"slices"
+
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
+	"github.com/lanfall-game/lanfall/game/internal/sim"
+	"github.com/lanfall-game/lanfall/game/internal/sim/tournament"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -16,6 +20,7 @@ func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 		h.drawVitals(u, &w.Followed, f.Instagib)
 		drawArsenal(u, &w.Followed, f.Instagib, func(input.Action) string { return "" })
 	}
+	drawDuellists(u, f)
 	at := paint.Pt(u.Screen.W/2, u.Screen.H-margin-56)
 	title, tint := "Spectating", paint.White
 	followed, found := f.Row(w.Followed.Slot)
@@ -43,6 +48,19 @@ func (h *HUD) drawWatching(u *kit.UI, f *client.Frame, v View) {
 	}
 }
 
+// drawDuellists shows both their health, each on the side where drawStanding has their score.
+func drawDuellists(u *kit.UI, f *client.Frame) {
+	both := len(f.Rows) >= 2 && f.Rows[1].Team == entities.Free
+	// A replay has only the followed player's health.
+	if !sim.Modes[f.Mode].Queue || f.Phase != entities.Playing || !both || f.Rows[0].Health+f.Rows[1].Health == 0 {
+		return
+	}
+	for side, row := range f.Rows[:2] {
+		slab := paint.Pt(u.Screen.W/2+float64(2*side-1)*184, 27).Around(116, 30)
+		gauge(u, slab, paint.Cross, row.Health, float64(row.Health)/sim.FullHealth, readable(paint.From(row.Colour)))
+	}
+}
+
 // watchersPlace says when a watcher will play.
 func watchersPlace(f *client.Frame) string {
 	me, _ := f.Row(f.Me.Slot)
@@ -52,13 +70,13 @@ func watchersPlace(f *client.Frame) string {
 	if me.Queued == 0 {
 		return ""
 	}
-	// Bots in the queue give way to people.
-	place := 1
-	for _, row := range f.Rows {
-		if row.Team == entities.Spectator && !row.Bot && row.Queued > 0 && row.Queued < me.Queued {
-			place++
+	if t := &f.Party.Bracket; t.Running() {
+		if t.Next != tournament.None && slices.Contains(t.Duels[t.Next].Sides[:], t.EntrantWith(me.Key)) {
+			return "You fight next"
 		}
+		return ""
 	}
+	place := queuePlace(&f.Standings, me)
 	if place == 1 {
 		return "You fight next"
 	}

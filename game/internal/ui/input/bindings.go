@@ -31,6 +31,8 @@ const (
 	Chat
 	TeamChat
 	NetPanel
+	Ready
+	NotReady
 	Yes
 	No
 	CleanView
@@ -62,9 +64,12 @@ var actions = [Actions]struct {
 	Chat:           {"chat", "Chat", []Control{Key(ebiten.KeyT), Enter}},
 	TeamChat:       {"team_chat", "Team chat", []Control{Key(ebiten.KeyY)}},
 	NetPanel:       {"network_panel", "Network panel", []Control{Key(ebiten.KeyF3)}},
-	Yes:            {"yes", "Ready, or vote yes", []Control{Key(ebiten.KeyF1)}},
-	No:             {"no", "Not ready, or vote no", []Control{Key(ebiten.KeyF2)}},
-	CleanView:      {"clean_view", "Spectator's clean view", []Control{Key(ebiten.KeyH)}},
+	// Users' settings hold the keys "yes" and "no" for readiness.
+	Ready:     {"yes", "Ready", []Control{Key(ebiten.KeyF1)}},
+	NotReady:  {"no", "Not ready", []Control{Key(ebiten.KeyF2)}},
+	Yes:       {"vote_yes", "Vote yes", []Control{Key(ebiten.KeyF8)}},
+	No:        {"vote_no", "Vote no", []Control{Key(ebiten.KeyF9)}},
+	CleanView: {"clean_view", "Spectator's clean view", []Control{Key(ebiten.KeyH)}},
 }
 
 // String is the action's name as players read it.

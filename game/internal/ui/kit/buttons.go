@@ -101,3 +101,9 @@ func (u *UI) Value(area paint.Rect, label, value, empty string) bool {
 	u.Text(u.labelled(area, label, lit), style, value)
 	return pressed
 }
+
+// Unavailable holds the place of a button that cannot be pressed now, so that no other takes it.
+func (u *UI) Unavailable(area paint.Rect, label string) {
+	u.Slab(area.Inset(3, 0), paint.Ink.Mix(paint.Slate, 0.35))
+	u.Text(area.Inset(8, 0), Heading.Sized(15).In(paint.Slate.Mix(paint.Mist, 0.55)).At(paint.Middle), label)
+}

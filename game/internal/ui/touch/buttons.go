@@ -41,9 +41,9 @@ var allButtons = [...]button{
 	{menu, "Menu", 28, 28, 23, false, always},
 	{input.Scores, "Score", 28, 80, 23, false, always},
 	{input.Chat, "Chat", 28, 132, 23, false, always},
-	{input.Yes, "Ready", -32, 32, 27, false, func(s Situation) bool { return s.CanGetReady && !s.CanVote }},
-	{input.Yes, "Yes", -28, 28, 23, false, voting},
-	{input.No, "No", -28, 80, 23, false, voting},
+	{input.Ready, "Ready", -32, 32, 27, false, func(s Situation) bool { return s.CanGetReady }},
+	{input.Yes, "Yes", -84, 90, 23, false, voting},
+	{input.No, "No", -28, 90, 23, false, voting},
 }
 
 // buttons yields those that the situation has.

@@ -126,7 +126,7 @@ func (c *Controls) Draw(u *kit.UI) {
 	for b := range c.buttons {
 		fill := paint.Ink.Fade(0.5)
 		held := slices.ContainsFunc(c.fingers, func(f finger) bool { return f.button == b })
-		if held || b.action == input.Yes || b.action == input.Zoom && c.zoomed {
+		if held || b.action == input.Ready || b.action == input.Yes || b.action == input.Zoom && c.zoomed {
 			fill = paint.Ember.Fade(0.6)
 		}
 		centre := b.centre(u.Screen)

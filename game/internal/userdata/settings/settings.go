@@ -72,6 +72,14 @@ type Settings struct {
 
 	// LastAddress is what was last joined by address.
 	LastAddress string `json:"last_address"`
+	// HostForm holds what was changed on the form for hosting, by field.
+	HostForm map[string]Choice `json:"host_form"`
+}
+
+// A Choice is a value that a menu has put in place of config.txt's. Both are JSON.
+type Choice struct {
+	Chosen   string `json:"chosen"`
+	Replaced string `json:"replaced"`
 }
 
 // Look is how a match is shown. Shapes and colours are stored by name, and a
