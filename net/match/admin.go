@@ -49,25 +49,25 @@ type AdminRequest struct {
 
 // Answer sends an answer of up to 8 MiB, now or after some work in the background. It needs the mutex.
 func (r *AdminRequest) Answer(data []byte) {
-	link := &r.server.link
-	link.do(func() {
+	network := &r.server.network
+	network.do(func() {
 		// Only Reliable messages still leave if the command stops the server.
 		channel := session.Reliable
 		if len(data) > 1<<10 {
 			channel = session.Bulk
 		}
-		if len(data) > maxAdminAnswer || link.Send(r.peer, channel, &adminAnswer{data}) != nil {
-			link.Kick(r.peer, "the answer is too large to send")
+		if len(data) > maxAdminAnswer || network.Send(r.peer, channel, &adminAnswer{data}) != nil {
+			network.Kick(r.peer, "the answer is too large to send")
 		}
 	})
 }
 
 // SetAdminKey replaces [Options.AdminKey]. The zero Key turns remote administration off.
-func (s *Server) SetAdminKey(key session.Key) { s.link.do(func() { s.link.SetAdminKey(key) }) }
+func (s *Server) SetAdminKey(key session.Key) { s.network.do(func() { s.network.SetAdminKey(key) }) }
 
 // SetBans replaces the list that [Server.Ban] adds to, as with one that the game
 // has kept in a file. It removes nobody who has joined.
-func (s *Server) SetBans(bans []session.Ban) { s.link.do(func() { s.link.SetBans(bans) }) }
+func (s *Server) SetBans(bans []session.Ban) { s.network.do(func() { s.network.SetBans(bans) }) }
 
 // admins are the administrators who are connected.
 type admins map[session.Peer]*adminConnection
@@ -82,7 +82,7 @@ func (a admins) handle(s *Server, ev session.Event) bool {
 	conn := a[ev.Peer]
 	command, isCommand := ev.Message.(*adminCommand)
 	switch {
-	case ev.Kind == session.Joined && s.link.IsAdmin(ev.Peer):
+	case ev.Kind == session.Joined && s.network.IsAdmin(ev.Peer):
 		a[ev.Peer] = &adminConnection{deadline: s.now.Add(adminWithin)}
 	case conn == nil:
 		return false
@@ -90,7 +90,7 @@ func (a admins) handle(s *Server, ev session.Event) bool {
 		delete(a, ev.Peer)
 	case isCommand && !conn.asked:
 		conn.asked = true
-		s.rules.admin(&AdminRequest{Name: command.name, Command: command.line, Addr: s.link.Addr(ev.Peer), server: s, peer: ev.Peer})
+		s.rules.admin(&AdminRequest{Name: command.name, Command: command.line, Addr: s.network.Addr(ev.Peer), server: s, peer: ev.Peer})
 	}
 	return true
 }
@@ -100,11 +100,11 @@ func (a admins) expire(s *Server) {
 	maps.DeleteFunc(a, func(peer session.Peer, conn *adminConnection) bool {
 		late := s.now.After(conn.deadline)
 		if late {
-			s.link.Kick(peer, "the command took too long")
+			s.network.Kick(peer, "the command took too long")
 		}
 		return late
 	})
-	for _, addr := range s.link.TakeAdminGuesses() {
+	for _, addr := range s.network.TakeAdminGuesses() {
 		s.rules.adminRefused(addr)
 	}
 }

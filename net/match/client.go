@@ -2,21 +2,20 @@ package match
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"math/rand/v2"
+	"slices"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
-	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
-	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// Techniques are the ways in which a client hides the link's delay. All are on at first.
+// Techniques are the ways in which a client hides the network's delay. All are on at first.
 type Techniques struct {
 	// Prediction shows the player's commands at once, not a round trip later.
 	Prediction bool
@@ -28,8 +27,8 @@ type Techniques struct {
 // Totals count from the start of a Client.
 type Totals struct {
 	Snapshots int
-	// Corrections counts the predictions in which a Smooth number proved wrong,
-	// other than by a jump that a Cut number marks.
+	// Corrections counts the snapshots that showed a predicted Smooth number to be
+	// wrong, other than by a jump that a Cut number marks.
 	Corrections int
 }
 
@@ -38,45 +37,52 @@ type Client[P comparable, C any] struct {
 	// Techniques may be changed at any time.
 	Techniques Techniques
 
-	game    *Game[P, C]
-	options Options
-	types   *session.Types
-	node    *migrate.Node
-	socket  *netsim.Socket // of the present connection
-	port    uint16         // at which this player hosts, or would
-	server  *Server
+	game     *Game[P, C]
+	options  Options
+	messages *session.Types
+	node     *migrate.Node
+	socket   *netsim.Socket // of the present connection
+	port     uint16         // at which this player hosts, or would
+	server   *Server
 
 	stage  Stage
 	err    error
 	now    time.Time
 	events []Event
 	totals Totals
-	// unranged counts the calls of Update since its result was last ranged over.
-	unranged int
-	// saidHello is set once this connection has asked to join. The server drops what comes before that.
-	saidHello bool
 
 	members memberList
 	loader  loader
-	clock   clockNews
-	// play is nil until the client has asked to enter the round.
-	play *prediction[P, C]
+	clock   clockState
+	outbox  outbox
+	inbox   inbox
+	// play is nil until the client has asked to enter the round. emptyView stands in for its View.
+	play      *prediction[P, C]
+	emptyView *replica.View
+
+	inheritances inheritances
+	// pledge and gaveWay are as in a hello.
+	pledge  termCount
+	gaveWay uint64
+	// playsAlone is set once this player has chosen to take over with nobody else.
+	playsAlone bool
 
 	replays replayReceiver
 	// playback, if set, takes the place of the network; see [Playback].
-	playback func(now time.Time, input func() C, yield func(Event) bool)
+	playback func(now time.Time, input func() C)
 }
 
 func newClient[P comparable, C any](g *Game[P, C], opts Options) *Client[P, C] {
 	opts.Player = protocol.Clean(opts.Player, MaxName)
-	return &Client[P, C]{Techniques: Techniques{true, true, true}, game: g, options: opts, members: memberList{self: -1}}
+	return &Client[P, C]{
+		Techniques: Techniques{true, true, true}, game: g, options: opts, messages: g.messageTypes(),
+		members: memberList{self: -1}, outbox: outbox{stream: rand.Uint64() | 1}, emptyView: g.registry().NewMirror(MinTickRate).View(),
+	}
 }
 
 func (c *Client[P, C]) nodeConfig() migrate.Config {
-	config := c.game.sessionConfig(c.options)
-	c.types = config.Types
 	return migrate.Config{
-		Session: config, Name: c.options.Player, NeverHost: c.options.NeverHost, Patience: c.options.Patience,
+		Session: c.game.sessionConfig(c.options), Name: c.options.Player, NeverHost: c.options.NeverHost, Patience: c.options.Patience,
 		Wrap: func(sock transport.Socket) transport.Socket {
 			c.socket = netsim.Wrap(sock, c.options.Link, rand.Uint64())
 			return c.socket
@@ -85,139 +91,22 @@ func (c *Client[P, C]) nodeConfig() migrate.Config {
 }
 
 // Update reads the network, runs the ticks that are due and writes the network.
-// It does so as the caller ranges over the events. input is asked for one
-// command in each tick. Call Update every frame, and by [Client.Next] at the latest.
+// input is asked for one command in each tick. Call Update every frame, and by
+// [Client.Next] at the latest. It returns what has happened, which the caller may keep or ignore.
 func (c *Client[P, C]) Update(now time.Time, input func() C) iter.Seq[Event] {
-	c.unranged++
-	if c.unranged > 1 {
-		panic("match: the last Update did nothing, because its result was not used: write `for range client.Update(now, input) {}`")
-	}
-	return func(yield func(Event) bool) {
-		c.unranged = 0
-		c.update(now, input, yield)
-	}
-}
-
-func (c *Client[P, C]) update(now time.Time, input func() C, yield func(Event) bool) {
-	if !c.drain(yield) || c.stage == Ended {
-		return
-	}
-	if c.playback != nil {
-		c.playback(now, input, yield)
-		return
-	}
-	c.now = now
-	for ev := range c.node.Poll(now) {
-		if err := c.handle(ev); err != nil {
-			c.stage, c.err, c.play = Ended, err, nil
-		}
-		if !c.drain(yield) || c.stage == Ended {
-			return
-		}
-	}
-	if c.play != nil {
-		c.play.runTicks(input)
-	}
-	// The game's input function may have closed the client.
-	if c.play != nil {
-		for _, change := range c.play.advanceView() {
-			c.events = append(c.events, entityEvent(change))
-		}
-	}
-	if c.drain(yield) && c.stage != Ended {
-		c.node.Flush(now)
-	}
-}
-
-// drain yields the waiting events, and reports whether to go on.
-func (c *Client[P, C]) drain(yield func(Event) bool) bool {
-	for i := 0; i < len(c.events); i++ {
-		if !yield(c.events[i]) {
-			c.events = c.events[i+1:]
-			return false
-		}
-	}
-	clear(c.events)
-	c.events = c.events[:0]
-	return true
-}
-
-func (c *Client[P, C]) handle(ev migrate.Event) error {
-	switch ev.Kind {
-	case session.Joined:
-		// Asking for the name that it last had keeps that, also under a host who never heard of it.
-		if self, admitted := c.Self(); admitted {
-			c.options.Player = self.Name
-		}
-		c.saidHello = true
-		c.tell(&hello{c.options.Player, c.options.JoinData, c.members.ownKey})
-		c.stage, c.play, c.members = Connecting, nil, memberList{self: -1, ownKey: c.members.ownKey}
-	case session.Left:
-		return ev.Reason
-	case session.Message:
-		if err := c.receive(ev.Message); err != nil {
-			return fmt.Errorf("the server sent something that this game cannot use (%w); check that both run the same release", err)
-		}
-	case migrate.Lost:
-		c.stage, c.play, c.loader.open, c.saidHello = Connecting, nil, false, false
-		c.events = append(c.replays.interrupt(c.events), Event{Kind: Lost, Reason: ev.Reason, Heir: ev.Name})
-	case migrate.Moving:
-		c.events = append(c.events, Event{Kind: Moving, Heir: ev.Name})
-	case migrate.Promoted:
-		var err error
-		c.server, err = c.game.takeOver(c.options, ev, c.port, c.loader.content())
-		c.events = append(c.events, Event{Kind: Promoted, Err: err})
-	}
-	return nil
-}
-
-func (c *Client[P, C]) receive(message wire.Message) error {
-	switch msg := message.(type) {
-	case *snapshotPacket:
-		if c.play != nil && msg.stamp == c.loader.stamp {
-			return c.play.readSnapshot(msg)
-		}
-	case *rosterNews:
-		c.events = c.members.add(c.events, msg)
-		if self, admitted := c.Self(); admitted {
-			c.node.SetName(self.Name)
-		}
-	case *leaveNews:
-		c.events = c.members.remove(c.events, msg)
-	case *spawnNews:
-		c.members.spawn(msg)
-	case *clockNews:
-		c.clock = *msg
-	case *roundNews:
-		if c.members.self < 0 {
-			return errors.New("a round with no roster")
-		}
-		c.beginRound(msg)
-	case *contentChunk:
-		return c.receiveChunk(msg)
-	case *replayChunk:
-		c.events = c.replays.receive(c.events, msg)
-	case *inputPacket, *hello, *request, *replayRequest, *adminCommand, *adminAnswer:
+	switch {
+	case c.stage == Ended:
+	case c.playback != nil:
+		c.playback(now, input)
 	default:
-		c.events = append(c.events, Event{Kind: Message, Message: msg})
+		c.now = now
+		if err := c.update(input); err != nil {
+			c.end(err)
+		}
 	}
-	return nil
-}
-
-// tell sends one of this package's own messages. The queue fills only on a dead link, which Poll reports.
-func (c *Client[P, C]) tell(msg wire.Message) { _ = c.Send(msg) }
-
-// Send sends the server one of the game's messages, reliably and in order. It
-// fails with [session.ErrNotConnected] until the client has connected, and while
-// it is looking for the match.
-func (c *Client[P, C]) Send(msg wire.Message) error {
-	if !c.saidHello {
-		return session.ErrNotConnected
-	}
-	if !c.types.Has(msg) {
-		return errUnregistered(msg)
-	}
-	return c.node.Send(session.Reliable, msg)
+	events := c.events
+	c.events = nil
+	return slices.Values(events)
 }
 
 // Next returns when Update has work to do even if nothing arrives.
@@ -234,8 +123,11 @@ func (c *Client[P, C]) Stage() Stage { return c.stage }
 // Err returns why the client has Ended: a [session.Reason], or a fault of its own.
 func (c *Client[P, C]) Err() error { return c.err }
 
-// Players yields everybody in the match, in the order of their IDs.
-func (c *Client[P, C]) Players() iter.Seq[Member] { return c.members.all }
+// Players yields everybody in the match in the order of their IDs, but not the Dropped.
+func (c *Client[P, C]) Players() iter.Seq[Member] { return c.members.who(false) }
+
+// Held yields the people who are Dropped.
+func (c *Client[P, C]) Held() iter.Seq[Member] { return c.members.who(true) }
 
 // Self returns the client's own player, and false until the server has admitted it.
 func (c *Client[P, C]) Self() (Member, bool) { return c.members.at(c.members.self) }
@@ -244,7 +136,7 @@ func (c *Client[P, C]) Self() (Member, bool) { return c.members.at(c.members.sel
 // corrections eased in. It is the zero P unless the client is Playing.
 func (c *Client[P, C]) Me() (me P) {
 	switch {
-	case c.stage != Playing:
+	case c.stage != Playing || !c.game.hasAvatars():
 		return me
 	case !c.Techniques.Prediction:
 		return c.play.confirmed
@@ -263,6 +155,9 @@ func (c *Client[P, C]) State() (predicted, confirmed P) {
 // Others yields the other players that the client is sent, as they are to be drawn.
 func (c *Client[P, C]) Others() iter.Seq2[Member, P] {
 	return func(yield func(Member, P) bool) {
+		if !c.game.hasAvatars() {
+			return
+		}
 		for e, state := range c.game.Player.Drawn(c.View()) {
 			m, known := c.members.of(e.ID())
 			if known && m.ID != c.members.self && !yield(m, state) {
@@ -272,22 +167,21 @@ func (c *Client[P, C]) Others() iter.Seq2[Member, P] {
 	}
 }
 
-// View returns the entities as of the last Update, for [replica.Type.Drawn].
-// The player's next shots are judged against what it shows now.
+// View returns the entities as of the last Update, for [replica.Type.Drawn]. It is empty outside a round.
 func (c *Client[P, C]) View() *replica.View {
-	if c.play != nil {
-		c.play.seen, c.play.hasDrawn = c.play.view.Moment(), true
-	}
-	return c.Entities()
-}
-
-// Entities is View for a caller that does not draw, such as a bot that reads
-// [replica.Type.Newest]. It is empty outside a round.
-func (c *Client[P, C]) Entities() *replica.View {
 	if c.play == nil {
-		return c.game.Player.Registry().NewMirror(MinTickRate).View()
+		return c.emptyView
 	}
 	return c.play.view
+}
+
+// SetSeen gives the moment that the player's next shots are judged against. That
+// is the View's as of the last Update, until a game first calls this in a round.
+// One that does not draw after every Update passes the View's Moment when it does.
+func (c *Client[P, C]) SetSeen(moment float64) {
+	if c.play != nil {
+		c.play.seen, c.play.gameSetsSeen = moment, true
+	}
 }
 
 // Timing says where a client stands in the game's time.
@@ -343,9 +237,29 @@ func (c *Client[P, C]) Server() *Server {
 	return c.server
 }
 
+// Alone reports whether the match waits because this player, of three or more,
+// reaches nobody else. They are probably the one who is cut off. If the others are
+// really gone, [Client.PlayAlone] goes on without them; a host also does so once
+// their places are given up.
+func (c *Client[P, C]) Alone() bool {
+	return c.stage != Ended && (c.node.Alone(c.now) || c.Server() != nil && c.clock.alone)
+}
+
+// PlayAlone has a player who is Alone go on. If the others turn out to have played on, that play is dropped.
+func (c *Client[P, C]) PlayAlone() {
+	switch s := c.Server(); {
+	case !c.Alone():
+	case s != nil:
+		s.Do(func() { s.quorum.playAlone = true })
+	default:
+		c.playsAlone = true
+		c.node.PlayAlone()
+	}
+}
+
 // CloseWith is Close, and tells the other players why.
 func (c *Client[P, C]) CloseWith(why string) error {
-	c.tell(&leaveNews{reason: session.Reason{Text: why}})
+	c.tell(&departure{reason: session.Reason{Text: why}})
 	return c.Close()
 }
 
@@ -354,10 +268,10 @@ func (c *Client[P, C]) CloseWith(why string) error {
 func (c *Client[P, C]) Close() (err error) {
 	// The server goes first, so that the others hear of one departure and not two.
 	if s := c.Server(); s != nil {
-		err = s.runner.close(true)
+		err = s.runner.close(handingOver)
 	}
 	if c.stage != Ended {
-		c.stage, c.err, c.play = Ended, session.Reason{Code: session.Quit, Text: session.Quit.String()}, nil
+		c.end(session.Reason{Code: session.Quit, Text: session.Quit.String()})
 	}
 	if c.playback != nil {
 		return nil

@@ -3,7 +3,7 @@ package match
 import (
 	"time"
 
-	"github.com/lanfall-game/lanfall/net/predict"
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -27,6 +27,19 @@ type commandQueue interface {
 	rewind() (claimed, believable float64)
 	held() time.Duration
 	hold(d time.Duration)
+}
+
+// takeInput takes an inputPacket's data. In a game of None that only acknowledges snapshots.
+func (conn *connection) takeInput(data []byte) error {
+	if conn.commands != nil {
+		return conn.commands.receive(conn, data)
+	}
+	var in input[None]
+	err := wire.Unmarshal(data, &in)
+	if err == nil && in.stamp == conn.stamp {
+		conn.feed.Confirm(in.ack)
+	}
+	return err
 }
 
 // A timedCommand is a command with the moment that was on screen when it was made.
@@ -83,7 +96,7 @@ func (q *typedQueue[P, C]) run(p *Player) (absent bool) {
 			if aims := q.rules.game.Aims; aims != nil && aims(timed.command) {
 				q.noteShot(p, timed.seen)
 			}
-			q.rules.run(p, s.clock.gameTick-int64(q.queue.Late()), q.queue.Last(), timed.command)
+			q.rules.run(p, s.clock.gameTick-int64(q.queue.Late()), timed.command)
 			if p.Feed() == nil {
 				return false // the command has ended the round
 			}
@@ -127,7 +140,7 @@ func evenLatency(r *roster, most time.Duration) {
 		}
 	}
 	for p := range r.all {
-		if p.Feed() != nil {
+		if p.Feed() != nil && p.conn.commands != nil {
 			p.conn.commands.hold(min(max(worst-p.conn.stats.RTT, 0), most))
 		}
 	}

@@ -44,14 +44,16 @@ const (
 	PlayerLeft
 	// PlayerChanged tells that a Player has a new name, or has become the host.
 	PlayerChanged
-	// Message brings one of the game's messages.
+	// Message brings one of the game's messages, once the entities that were
+	// added before it was sent are drawn.
 	Message
 	// Added and Removed tell of an Entity when the moment being drawn reaches
 	// its arrival or its end, so that a shell is seen to land before it bursts.
+	// The Entity has its last state, and tells whether it is gone or only Hidden.
 	// After RoundBegan and Lost all entities are gone, with no Removed for each.
 	Added
 	Removed
-	// Snapshot follows each snapshot, once the prediction has been checked against it.
+	// Snapshot tells that a snapshot has come, and that the prediction has been checked against it.
 	Snapshot
 
 	// RoundBegan tells of a new [Client.Round]. A game that sets LoadsContent
@@ -66,8 +68,9 @@ const (
 	Lost
 	// Moving tells that the match has been found, at the player called Heir.
 	Moving
-	// Promoted tells that this client's player is the host now. If the old match
-	// could not be taken up, so that a new one has begun, Err says why.
+	// Promoted tells that this client's player is the host now. Err wraps
+	// [ErrIncomplete] if the match goes on without some of its state. Any other Err
+	// says why it could not be taken up at all, so that a new one has begun.
 	Promoted
 
 	// ReplayArrived answers [Client.FetchReplay], with a Replay or else an Err.
@@ -78,12 +81,23 @@ const (
 	// game forgets all players and entities; no event removes them. The players
 	// and the messages of the last 10 s follow, marked Earlier.
 	Seeked
+
+	// PlayerDropped tells that another Player's connection has broken and that their
+	// place is held. PlayerReturned or PlayerLeft follows. A client whose own
+	// connection breaks gets Lost, and RoundBegan when it is back.
+	PlayerDropped
+	PlayerReturned
+	// Undelivered returns a Message that [Client.Send] took, but that the match may
+	// not include: the host crashed, its side of a split was dropped, or the client has
+	// ended. Message is nil if it stands for those before the last 256.
+	Undelivered
 )
 
 // String returns the name of the constant.
 func (k EventKind) String() string {
 	return nameOf(uint8(k), "0", "PlayerJoined", "PlayerLeft", "PlayerChanged", "Message", "Added", "Removed", "Snapshot",
-		"RoundBegan", "Downloaded", "Lost", "Moving", "Promoted", "ReplayArrived", "HighlightArrived", "Seeked")
+		"RoundBegan", "Downloaded", "Lost", "Moving", "Promoted", "ReplayArrived", "HighlightArrived", "Seeked",
+		"PlayerDropped", "PlayerReturned", "Undelivered")
 }
 
 // An Event is something that [Client.Update] has to report.
@@ -92,7 +106,6 @@ type Event struct {
 	Player  Member
 	Earlier bool
 	Reason  session.Reason
-	// Message points to a value that the next event reuses, so copy what must last.
 	Message wire.Message
 	Entity  *replica.Entity
 	Heir    string

@@ -54,9 +54,9 @@ func FuzzMessages(f *testing.F) {
 		s, receiver := host.Server(), host.Server().Player(self(guest).ID)
 		for _, msg := range []wire.Message{first, second} {
 			if toServer {
-				_ = guest.Send(msg)
+				guest.Tell(msg)
 			} else {
-				_ = s.Send(receiver, msg)
+				s.Tell(receiver, msg)
 			}
 			watch(r, 150*ms, func() { look(guest) })
 		}
@@ -69,13 +69,14 @@ func FuzzMessages(f *testing.F) {
 // FuzzSavedState hands a match over with any state. The heir takes it up or starts anew, and plays.
 func FuzzSavedState(f *testing.F) {
 	_, host, _ := smallMatch(f)
-	public, private := host.Server().SampleState()
-	f.Add(public, private)
-	f.Add(public[:len(public)/2], private)
-	f.Add(public, []byte{1})
-	f.Fuzz(func(t *testing.T, public, private []byte) {
+	public, entities, hidden := host.Server().SampleState()
+	f.Add(public, entities, hidden)
+	f.Add(public[:len(public)/2], entities, hidden)
+	f.Add(public, []byte{1}, hidden)
+	f.Add(public, entities, []byte{1})
+	f.Fuzz(func(t *testing.T, public, entities, hidden []byte) {
 		r, host, heir := smallMatch(t)
-		host.Server().CarryOnly(public, private)
+		host.Server().CarryOnly(public, entities, hidden)
 		r.Run(300 * ms)
 		require.NoError(t, host.Close())
 		watch(r, 2*time.Second, func() { look(heir) })

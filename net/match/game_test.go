@@ -202,9 +202,6 @@ func names(p *player) (all []string) {
 func record(p *player, kinds ...match.EventKind) *[]match.Event {
 	events := new([]match.Event)
 	p.OnEvent = func(ev match.Event) {
-		if msg, ok := ev.Message.(*chat); ok {
-			ev.Message = &chat{msg.Text}
-		}
 		if slices.Contains(kinds, ev.Kind) {
 			*events = append(*events, ev)
 		}

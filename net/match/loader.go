@@ -3,47 +3,51 @@ package match
 import (
 	"crypto/sha256"
 	"errors"
+
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
 )
 
 // A loader is a client's way into a round.
 type loader struct {
-	roundNews
+	roundStart
 	// open is set while the round is that of the present connection.
 	open bool
 	// data is the content named by hash, or as much of its size as has come.
 	hash [32]byte
 	data []byte
 	size int
+	// loaded is the latest content that the game could host with, if hasLoaded.
+	// Its bytes are there only if this package can check them.
+	loaded    Content
+	hasLoaded bool
 }
 
 func (l *loader) complete() bool { return l.size > 0 && len(l.data) == l.size }
 
-// content is what this client could serve as a host.
-func (l *loader) content() Content {
-	data := l.data
-	if !l.complete() || !l.checksummed {
-		return Content{}
-	}
-	return Content{l.hash, true, func() []byte { return data }}
-}
-
-func (c *Client[P, C]) beginRound(news *roundNews) {
+func (c *Client[P, C]) beginRound(notice *roundStart) {
 	l := &c.loader
 	if l.open {
 		c.members.clearEntities()
 	}
-	// A client that keeps its content, as when only the host changes, can still take over.
-	if news.Hash != l.Hash {
-		c.node.SetReady(false)
+	// While it fetches new content, a client can still take over from the end of the round before.
+	c.inheritances.keepOnly(notice.Hash, l.loaded.hash)
+	if l.hasLoaded && l.loaded.hash == notice.Hash {
+		c.node.SetReadiness(migrate.Current)
+	} else if l.hasLoaded {
+		c.node.SetReadiness(migrate.Behind)
 	}
-	l.roundNews, l.open, c.stage, c.play = *news, true, Loading, nil
-	if !l.complete() || l.hash != news.Hash {
-		l.hash, l.data, l.size = news.Hash, nil, 0
+	l.roundStart, l.open, c.stage, c.play = *notice, true, Loading, nil
+	if !l.complete() || l.hash != notice.Hash {
+		l.hash, l.data = notice.Hash, nil
+		if l.loaded.hash == notice.Hash && l.loaded.load != nil {
+			l.data = l.loaded.load()
+		}
+		l.size = len(l.data)
 	}
 	c.events = append(c.events, Event{Kind: RoundBegan})
 	switch {
 	case c.game.LoadsContent:
-	case news.Hash == [32]byte{} || l.complete():
+	case notice.Hash == [32]byte{} || l.complete():
 		c.Ready()
 	default:
 		c.Download()
@@ -95,7 +99,14 @@ func (c *Client[P, C]) Download() {
 
 // Loaded says that the game has the round's content, so that this player could
 // take the match over; see [RoundBegan].
-func (c *Client[P, C]) Loaded() { c.node.SetReady(true) }
+func (c *Client[P, C]) Loaded() {
+	l := &c.loader
+	l.loaded, l.hasLoaded = Content{hash: l.Hash}, true
+	if data := l.data; l.complete() && l.checksummed {
+		l.loaded = Content{l.Hash, true, func() []byte { return data }}
+	}
+	c.node.SetReadiness(migrate.Current)
+}
 
 // Ready is Loaded, and asks to enter the round; see [RoundBegan].
 func (c *Client[P, C]) Ready() {

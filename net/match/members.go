@@ -1,6 +1,10 @@
 package match
 
-import "github.com/lanfall-game/lanfall/net/replica"
+import (
+	"iter"
+
+	"github.com/lanfall-game/lanfall/net/replica"
+)
 
 // A memberList is a client's copy of the roster.
 type memberList struct {
@@ -26,56 +30,68 @@ func (l *memberList) of(entity replica.ID) (Member, bool) {
 	return Member{}, false
 }
 
-func (l *memberList) all(yield func(Member) bool) {
-	for _, m := range l.members {
-		if m != nil && !yield(*m) {
-			return
+func (l *memberList) who(dropped bool) iter.Seq[Member] {
+	return func(yield func(Member) bool) {
+		for _, m := range l.members {
+			if m != nil && m.Dropped == dropped && !yield(*m) {
+				return
+			}
 		}
 	}
 }
 
 // add takes in new and changed players, and appends the events that tell of them.
-func (l *memberList) add(events []Event, news *rosterNews) []Event {
-	for _, m := range news.members {
+func (l *memberList) add(events []Event, notice *rosterChange) []Event {
+	for _, m := range notice.members {
 		for len(l.members) <= m.ID {
 			l.members = append(l.members, nil)
 		}
 		kind := PlayerJoined
 		if was := l.members[m.ID]; was != nil {
-			kind = PlayerChanged
+			kind = changeOf(*was, m)
 			delete(l.byEntity, was.Entity)
 		}
 		l.members[m.ID] = &m
-		l.spawn(&spawnNews{m.ID, m.Entity})
-		if news.self {
+		l.spawn(&spawnNotice{m.ID, m.Entity})
+		if notice.self {
 			l.self, l.ownKey = m.ID, m.Key
 		}
-		events = append(events, Event{Kind: kind, Player: m, Earlier: news.earlier})
+		events = append(events, Event{Kind: kind, Player: m, Earlier: notice.earlier})
 	}
 	return events
 }
 
-func (l *memberList) remove(events []Event, news *leaveNews) []Event {
-	m, present := l.at(news.id)
+func changeOf(was, now Member) EventKind {
+	switch {
+	case was.Dropped == now.Dropped:
+		return PlayerChanged
+	case now.Dropped:
+		return PlayerDropped
+	}
+	return PlayerReturned
+}
+
+func (l *memberList) remove(events []Event, notice *departure) []Event {
+	m, present := l.at(notice.id)
 	if !present {
 		return events
 	}
 	l.members[m.ID] = nil
 	delete(l.byEntity, m.Entity)
-	return append(events, Event{Kind: PlayerLeft, Player: m, Reason: news.reason})
+	return append(events, Event{Kind: PlayerLeft, Player: m, Reason: notice.reason})
 }
 
-func (l *memberList) spawn(news *spawnNews) {
-	was, present := l.at(news.id)
-	if !present || news.entity == 0 {
+func (l *memberList) spawn(notice *spawnNotice) {
+	was, present := l.at(notice.id)
+	if !present || notice.entity == 0 {
 		return
 	}
 	if l.byEntity == nil {
 		l.byEntity = map[replica.ID]*Member{}
 	}
 	delete(l.byEntity, was.Entity)
-	m := l.members[news.id]
-	m.Entity, l.byEntity[news.entity] = news.entity, m
+	m := l.members[notice.id]
+	m.Entity, l.byEntity[notice.entity] = notice.entity, m
 }
 
 // clearEntities forgets the entities of a round that has ended.

@@ -1,38 +1,38 @@
 package match
 
 import (
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
-	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// A connection runs as follows. Each new round begins again at roundNews.
+// A connection runs as follows. Each new round begins again at roundStart.
 //
 //	client                      server
 //	hello                 ->
-//	                      <-    rosterNews, clockNews, roundNews
+//	                      <-    rosterChange, clockState, roundStart, welcome
 //	request (content)     ->                       if the client lacks it
 //	                      <-    contentChunk ...
 //	request (ready)       ->
-//	                      <-    spawnNews
+//	                      <-    spawnNotice
 //	inputPacket           <->   snapshotPacket     every tick, unreliable
+//
+// The game's messages travel in the envelopes of mail.go, and the state for the
+// next host in the messages of checkpointformat.go.
 func registerMessages(types *session.Types) {
-	session.Register[inputPacket](types)
-	session.Register[snapshotPacket](types)
-	session.Register[hello](types)
-	session.Register[request](types)
-	session.Register[rosterNews](types)
-	session.Register[leaveNews](types)
-	session.Register[spawnNews](types)
-	session.Register[roundNews](types)
-	session.Register[clockNews](types)
-	session.Register[contentChunk](types)
-	session.Register[replayRequest](types)
-	session.Register[replayChunk](types)
-	session.Register[adminCommand](types)
-	session.Register[adminAnswer](types)
+	for _, register := range []func(*session.Types){
+		session.Register[inputPacket], session.Register[snapshotPacket], session.Register[snapshotPart],
+		session.Register[hello], session.Register[request], session.Register[rosterChange], session.Register[departure],
+		session.Register[spawnNotice], session.Register[roundStart], session.Register[clockState], session.Register[contentChunk],
+		session.Register[welcome], session.Register[clientEnvelope], session.Register[serverEnvelope],
+		session.Register[receipt], session.Register[unreliableEnvelope],
+		session.Register[publicUpdate], session.Register[backupUpdate], session.Register[commitNotice], session.Register[checkpointAck],
+		session.Register[replayRequest], session.Register[replayChunk], session.Register[adminCommand], session.Register[adminAnswer],
+	} {
+		register(types)
+	}
 }
 
 // A stamp counts the rounds that one connection has played in, so that a late
@@ -93,6 +93,9 @@ const (
 func (m *input[C]) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.stamp, stampBits)
 	m.ack.Wire(c)
+	if m.layout == nil {
+		return
+	}
 	c.Bool(&m.complete)
 	wireSeq(c, &m.first)
 	m.layout.WireRun(c, &m.commands, maxCommands)
@@ -151,17 +154,46 @@ func (m *snapshotPacket) Wire(c *wire.Codec) {
 	c.Rest(&m.data)
 }
 
+// A snapshotPart is one piece of an encoded snapshotPacket that is too large for a datagram.
+type snapshotPart struct {
+	// serial tells the pieces of one snapshot from those of the next.
+	serial      uint8
+	index, last uint8
+	data        []byte
+}
+
+func (m *snapshotPart) Wire(c *wire.Codec) {
+	wire.Bits(c, &m.serial, 8)
+	wire.Bits(c, &m.index, partBits)
+	wire.Bits(c, &m.last, partBits)
+	c.Rest(&m.data)
+}
+
 // A hello asks to join. key is the player's Key on an earlier connection, or zero.
 type hello struct {
-	name string
-	data []byte
-	key  uint64
+	name    string
+	data    []byte
+	key     uint64
+	canHost bool
+	// stream names the run of the client's program, which numbers its messages from 1.
+	stream uint64
+	// received counts the messages that the client has had from each of the last hosts.
+	received []termCount
+	// pledge is the serial of the last commit that the client has agreed to, and
+	// gaveWay the term of its own server if that has given way to another.
+	pledge  termCount
+	gaveWay uint64
 }
 
 func (m *hello) Wire(c *wire.Codec) {
 	wireName(c, &m.name)
 	c.Bytes(&m.data, MaxData)
 	wire.Bits(c, &m.key, 64)
+	wire.Bits(c, &m.stream, 64)
+	wireTermCount(c, &m.pledge)
+	wire.Bits(c, &m.gaveWay, 64)
+	c.Bool(&m.canHost)
+	wire.Slice(c, &m.received, maxTerms, wireTermCount)
 }
 
 func wireName(c *wire.Codec, name *string) {
@@ -182,17 +214,17 @@ func (m *request) Wire(c *wire.Codec) {
 	c.Bool(&m.content)
 }
 
-// A rosterNews adds players or changes them. A connection's first ones list
+// A rosterChange adds players or changes them. A connection's first ones list
 // those who were there already; self marks the client's own entry.
-type rosterNews struct {
+type rosterChange struct {
 	members       []Member
 	earlier, self bool
 }
 
-// rosterPage is the most players in one rosterNews, which keeps it within the largest reliable message.
+// rosterPage is the most players in one rosterChange, which keeps it within the largest reliable message.
 const rosterPage = 100
 
-func (m *rosterNews) Wire(c *wire.Codec) {
+func (m *rosterChange) Wire(c *wire.Codec) {
 	c.Bool(&m.earlier)
 	c.Bool(&m.self)
 	wire.Slice(c, &m.members, rosterPage, wireMember)
@@ -202,6 +234,7 @@ func wireMember(c *wire.Codec, m *Member) {
 	wirePlayerID(c, &m.ID)
 	c.Bool(&m.Bot)
 	c.Bool(&m.Host)
+	c.Bool(&m.Dropped)
 	wireName(c, &m.Name)
 	wire.Bits(c, &m.Key, 64)
 	wire.Bits(c, &m.Entity, 32)
@@ -218,13 +251,13 @@ func wirePlayerID(c *wire.Codec, id *int) {
 	*id = int(number)
 }
 
-// A leaveNews takes a player off the roster. From a client it says why that one leaves.
-type leaveNews struct {
+// A departure takes a player off the roster. From a client it says why that one leaves.
+type departure struct {
 	id     int
 	reason session.Reason
 }
 
-func (m *leaveNews) Wire(c *wire.Codec) {
+func (m *departure) Wire(c *wire.Codec) {
 	const maxReason = 200
 	wirePlayerID(c, &m.id)
 	wire.Bits(c, &m.reason.Code, 8)
@@ -233,24 +266,24 @@ func (m *leaveNews) Wire(c *wire.Codec) {
 	m.reason.Text = protocol.Clean(m.reason.Text, maxReason)
 }
 
-// A spawnNews names the entity of a player who has entered the round.
-type spawnNews struct {
+// A spawnNotice names the entity of a player who has entered the round.
+type spawnNotice struct {
 	id     int
 	entity replica.ID
 }
 
-func (m *spawnNews) Wire(c *wire.Codec) {
+func (m *spawnNotice) Wire(c *wire.Codec) {
 	wirePlayerID(c, &m.id)
 	wire.Bits(c, &m.entity, 32)
 }
 
-// A roundNews announces a round.
-type roundNews struct {
+// A roundStart announces a round.
+type roundStart struct {
 	roundInfo
 	stamp stamp
 }
 
-func (m *roundNews) Wire(c *wire.Codec) {
+func (m *roundStart) Wire(c *wire.Codec) {
 	m.roundInfo.Wire(c)
 	wire.Bits(c, &m.stamp, stampBits)
 }
@@ -281,24 +314,25 @@ func (r *roundInfo) Wire(c *wire.Codec) {
 	c.Bytes(&r.Setup, MaxData)
 }
 
-// A clockNews ties the two counts of ticks together. Snapshots are numbered by
+// A clockState ties the two counts of ticks together. Snapshots are numbered by
 // one that never stops; the game's stands still during a pause.
-type clockNews struct {
+type clockState struct {
 	// The snapshot of snapshotTick follows the run of gameTick, unless the game is stopped.
 	snapshotTick, gameTick int64
-	// The game stops for a pause, and while a new host waits for the players.
-	paused, stopped bool
+	// The game stops for a pause, while a new host waits for the players, and while the host is alone.
+	paused, stopped, alone bool
 }
 
-func (m *clockNews) Wire(c *wire.Codec) {
+func (m *clockState) Wire(c *wire.Codec) {
 	wire.Int(c, &m.snapshotTick)
 	wire.Int(c, &m.gameTick)
 	c.Bool(&m.paused)
 	c.Bool(&m.stopped)
+	c.Bool(&m.alone)
 }
 
 // gameTime turns a moment counted in snapshots into one counted in the game's ticks.
-func (m *clockNews) gameTime(moment float64) float64 {
+func (m *clockState) gameTime(moment float64) float64 {
 	if m.stopped {
 		moment = min(moment, float64(m.snapshotTick-1))
 	}

@@ -15,7 +15,6 @@ import (
 // A ledger is the state that the migrating game keeps outside its entities.
 type ledger struct {
 	public, private string
-	merges          int
 }
 
 // migratingRig plays a game that counts each player's shots in the Tally. It returns each server's ledger.
@@ -36,7 +35,6 @@ func migratingRig(restoreErr error) (*rig, map[*match.Server]*ledger) {
 			l.public, l.private = string(public), string(private)
 			return restoreErr
 		}
-		r.Merged = func() { l.merges++ }
 	}), ledgers
 }
 
@@ -102,27 +100,6 @@ func TestTheMatchGoesOnUnderANewHost(t *testing.T) {
 			assert.Equal(t, []marker{{7}}, values)
 		})
 	}
-}
-
-func TestCountsFromBothSidesOfASplitAddUp(t *testing.T) {
-	r, ledgers := migratingRig(nil)
-	host := r.Host()
-	settle(t, r)
-	a, b := join(t, r, perfect), join(t, r, perfect)
-	fire(r, a, 2)
-	a.Side, b.Side = 1, 1
-	r.Run(8 * time.Second)
-	require.NotNil(t, a.Server())
-	require.NotNil(t, host.Server())
-	fire(r, host, 5)
-	fire(r, a, 3)
-
-	a.Side, b.Side = 0, 0
-	settle(t, r)
-	r.Run(2 * time.Second)
-	assert.EqualValues(t, 5, shots(r.Server(), host))
-	assert.EqualValues(t, 5, shots(r.Server(), a))
-	assert.Positive(t, ledgers[r.Server()].merges)
 }
 
 func TestTheTallyOutlastsManyHosts(t *testing.T) {

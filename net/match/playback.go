@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
 	"github.com/lanfall-game/lanfall/net/internal/replayfile"
-	"github.com/lanfall-game/lanfall/net/migrate"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
 
@@ -52,12 +52,12 @@ func (g Game[P, C]) Playback(replay *Replay) (*Playback[P, C], error) {
 	if err := g.check(Options{}, true); err != nil {
 		return nil, err
 	}
-	c := newClient(&g, Options{Manual: true})
+	c := newClient(&g, Options{Driver: Driver{Manual: true}})
 	p := &Playback[P, C]{Client: c, Speed: 1, replay: replay, rate: tickRate(replay.TickRate), cursor: replay.file.NewCursor(), seeking: true}
 	// A Node that has never dialled sends nothing and measures nothing.
 	c.node, c.playback = new(migrate.Node), p.update
 	c.loader = loader{hash: replay.Hash, data: replay.Content(), size: len(replay.Content())}
-	c.beginRound(&roundNews{roundInfo: roundInfo{Round: replay.Round}})
+	c.beginRound(&roundStart{roundInfo: roundInfo{Round: replay.Round}})
 	return p, nil
 }
 
@@ -86,6 +86,9 @@ func (p *Playback[P, C]) clamp(moment float64) float64 {
 
 // SetMe replaces the viewer's state, which is the zero P at first.
 func (p *Playback[P, C]) SetMe(state P) {
+	if !p.game.hasAvatars() {
+		return
+	}
 	p.viewer = p.game.Player.Round(state)
 	if play := p.play; play != nil {
 		play.smoother = p.game.Player.NewSmoother(p.viewer, 1)
@@ -98,10 +101,12 @@ func (p *Playback[P, C]) confirmViewer() {
 	play := p.play
 	play.confirmed, play.queue.last, play.anchor = p.viewer, play.newest, p.cursor.Tick
 	play.predictor.Reconcile(play.newest, p.viewer)
+	// Whatever the viewer's commands have launched is dropped.
+	play.entities.RollBack(nil, nil)
 }
 
 // update is the body of Client.Update.
-func (p *Playback[P, C]) update(now time.Time, input func() C, yield func(Event) bool) {
+func (p *Playback[P, C]) update(now time.Time, input func() C) {
 	c := p.Client
 	elapsed := min(max(now.Sub(c.now), 0), maxPlaybackStep)
 	c.now = now
@@ -116,18 +121,14 @@ func (p *Playback[P, C]) update(now time.Time, input func() C, yield func(Event)
 	case !p.Paused && p.Speed > 0:
 		p.moment = p.clamp(p.moment + min(p.Speed, maxPlaybackSpeed)*float64(elapsed)/float64(p.rate.period()))
 	}
-	// The events of each tick are handled before the next one is read.
-	for err == nil && c.drain(yield) && c.stage == Playing && !p.seeking {
-		if float64(p.cursor.Frame) >= p.moment {
-			p.show(input)
-			c.drain(yield)
-			return
-		}
+	for err == nil && float64(p.cursor.Frame) < p.moment {
 		err = p.nextFrame()
 	}
 	if err != nil {
-		c.stage, c.err, c.play = Ended, err, nil
+		c.end(err)
+		return
 	}
+	p.show(input)
 }
 
 // seek starts afresh from the whole frame at or before the moment.
@@ -136,7 +137,7 @@ func (p *Playback[P, C]) seek() error {
 	if err := p.cursor.Seek(frame); err != nil {
 		return err
 	}
-	play.mirror = c.game.Player.Registry().NewMirror(int(p.rate))
+	play.mirror = c.game.registry().NewMirror(int(p.rate))
 	play.view = play.mirror.View()
 	p.seeking, p.widths, p.values = false, p.widths[:0], 0
 	all := make([]int, len(p.cursor.Entities))
@@ -155,7 +156,7 @@ func (p *Playback[P, C]) seek() error {
 	recalled := frame - int(p.rate.ticks(seekRecall))
 	err := p.replay.file.Events(recalled, frame, func(stored *replayfile.Event) {
 		// Only a forged file reaches the limit on the players' events.
-		const maxMessages, maxEvents = 4 * maxPlayers, 16 * maxPlayers
+		const maxMessages, maxEvents = 4 * MaxPlayers, 16 * MaxPlayers
 		first := len(c.events)
 		if stored.Type == "" && first < maxEvents || stored.Frame >= recalled && first < maxMessages {
 			c.events = p.replay.appendEvents(c.events, &c.members, stored)
@@ -194,7 +195,7 @@ func (p *Playback[P, C]) since(frame int) time.Duration {
 // apply copies slots from the cursor's frame into the mirror, whose ticks are the frames' numbers.
 func (p *Playback[P, C]) apply(slots []int) (err error) {
 	c, cursor := p.Client, p.cursor
-	c.clock = clockNews{snapshotTick: int64(cursor.Frame), gameTick: cursor.Tick}
+	c.clock = clockState{snapshotTick: int64(cursor.Frame), gameTick: cursor.Tick}
 	c.totals.Snapshots++
 	for len(p.widths) < len(cursor.Entities) {
 		p.widths = append(p.widths, 0)
@@ -227,12 +228,12 @@ func (p *Playback[P, C]) convert(index int) replica.Slot {
 // show moves the viewer, and the view to the moment.
 func (p *Playback[P, C]) show(input func() C) {
 	c, play := p.Client, p.play
-	for range play.pacer.Due(c.now) {
-		play.runCommand(input)
+	if c.game.hasAvatars() {
+		for range play.pacer.Due(c.now) {
+			play.runCommand(input)
+		}
+		p.viewer = play.predictor.State()
+		p.confirmViewer()
 	}
-	p.viewer = play.predictor.State()
-	p.confirmViewer()
-	for _, change := range play.view.Advance(p.moment) {
-		c.events = append(c.events, entityEvent(change))
-	}
+	play.advanceView(p.moment)
 }

@@ -20,6 +20,8 @@ type Member struct {
 	Info []byte
 	// Host marks the person whose program runs the server.
 	Bot, Host bool
+	// Dropped marks a person whose connection has broken, and whose place is held.
+	Dropped bool
 	// Entity holds the player's state. It is zero until the player has entered the round.
 	Entity replica.ID
 }
@@ -42,20 +44,36 @@ type Player struct {
 	// Memo is the game's own, up to MaxData bytes. It is kept for five minutes after
 	// a person has left, and is part of the saved state.
 	Memo []byte
-	// Spectating keeps a player's link from raising the others' input delay.
+	// Team, if not zero, has the player sent the entities whose owner is that
+	// number, beside those whose owner is the player's Key; see [replica.Layout.Owner].
+	Team uint64
+	// Viewpoints lists the entities that the player sees from beside their own; see [RangeFilter].
+	Viewpoints []replica.ID
+	// Spectating keeps a player's connection from raising the others' input delay.
 	Spectating bool
+	// Restored is set for a player who came with the match that this server continues.
+	Restored bool
 
 	// askedName is the name that the person asked for.
 	askedName string
+	// entered is set once the player is in the present round.
+	entered bool
 	// left is the player's state when they left this round, until they enter it again.
 	left []byte
 	// leaving is set once the player's removal has begun, so that the game's Left may kick them again.
 	leaving bool
-	// conn is nil for a bot, and for a person whom a new host is waiting for.
+	// heldUntil is the snapshot at which a Dropped player leaves, for the reason dropReason.
+	heldUntil  int64
+	dropReason session.Reason
+	// wasHost marks the host before this one, until they are back.
+	wasHost   bool
+	franchise franchise
+	mail      mailbox
+	// conn is nil for a bot, for a Dropped person, and for one whom a new host is waiting for.
 	conn *connection
 }
 
-// A connection is the part of a person that ends when their link does.
+// A connection is the part of a person that ends when their session does.
 type connection struct {
 	peer     session.Peer
 	identity session.PublicKey
@@ -63,16 +81,22 @@ type connection struct {
 	stats    session.Stats
 	stamp    stamp
 	upload   upload
+	// receipt is the last one sent.
+	receipt receipt
+	heir    heirState
+	// pledge is the last commit that the person had agreed to when they connected.
+	pledge termCount
 
-	// These are nil until the client has entered the round.
+	// These are nil until the client has entered the round. commands stays so in a game of None.
 	feed     *replica.Feed
 	commands commandQueue
 
 	budget budget
-	// inSight lists the entities that interest management shows.
-	inSight []replica.ID
-	// snapshot is this tick's, until it is sent.
-	snapshot []byte
+	// snapshot is this tick's, until it is sent. The last one was that of lastSnapshot,
+	// and a message waits on the client for that of awaitedSnapshot.
+	snapshot                      []byte
+	lastSnapshot, awaitedSnapshot int64
+	partSerial                    uint8
 }
 
 // Connected reports whether the player is a person with a connection.
@@ -102,8 +126,8 @@ func (p *Player) Stats() session.Stats {
 	return p.conn.stats
 }
 
-// Feed returns what writes the player's snapshots, for showing and hiding
-// filtered entities by hand. It is nil while the player is sent none, and is
+// Feed returns what writes the player's snapshots, for [Rules.Filter].
+// It is nil while the player is sent none, and is
 // another one each time that the player enters a round or reconnects.
 func (p *Player) Feed() *replica.Feed {
 	if p.conn == nil {
@@ -114,7 +138,7 @@ func (p *Player) Feed() *replica.Feed {
 
 // InputDelay returns for how long the player's commands are held back.
 func (p *Player) InputDelay() time.Duration {
-	if p.Feed() == nil {
+	if p.Feed() == nil || p.conn.commands == nil {
 		return 0
 	}
 	return p.conn.commands.held()

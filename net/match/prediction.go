@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/lanfall-game/lanfall/net/predict"
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -34,9 +34,15 @@ type prediction[P comparable, C any] struct {
 	view   *replica.View
 	clock  *predict.Clock
 	pacer  *predict.Pacer
-	// seen is the moment that was last drawn, if hasDrawn.
-	seen     float64
-	hasDrawn bool
+	// seen is the moment that the game last drew, if gameSetsSeen.
+	seen         float64
+	gameSetsSeen bool
+	assembler    snapshotAssembler
+
+	// entities runs the game's predicted kinds ahead, in the ticks after snapshotTick.
+	entities     *replica.Prediction
+	kinds        predictedKinds
+	snapshotTick int64
 
 	predictor *predict.Predictor[P, pendingCommand[C]]
 	smoother  *replica.Smoother[P]
@@ -49,7 +55,6 @@ type prediction[P comparable, C any] struct {
 	queue        queueState
 	anchor       int64
 	carefulUntil time.Time
-	launcher     launcher
 
 	// These are kept here so that using them does not allocate.
 	codec  wire.Codec
@@ -65,20 +70,42 @@ type pendingCommand[C any] struct {
 func newPrediction[P comparable, C any](c *Client[P, C]) *prediction[P, C] {
 	g, rate := c.game, tickRate(c.loader.TickRate)
 	p := &prediction[P, C]{
-		client: c, rate: rate, mirror: g.Player.Registry().NewMirror(int(rate)),
+		client: c, rate: rate, mirror: g.registry().NewMirror(int(rate)), kinds: g.predictedKinds(),
 		clock: predict.NewClock(rate.period()), pacer: predict.NewPacer(rate.period()),
-		input: input[C]{layout: g.Command, aims: g.Aims, stamp: c.loader.stamp}, launcher: launcher{types: g.Projectiles},
+		input: input[C]{layout: g.Command, aims: g.Aims, stamp: c.loader.stamp},
 	}
 	p.view = p.mirror.View()
-	for _, kind := range g.Projectiles {
-		p.launcher.predicted = append(p.launcher.predicted, kind.newPredicted())
-	}
-	p.predictor = predict.New(func(state P, cmd pendingCommand[C]) P {
-		p.launcher.command = cmd.seq
-		tick := Tick{Number: p.tickOf(cmd.seq), Rate: int(rate), Replayed: p.replaying, launcher: &p.launcher}
-		return g.Player.Round(g.Step(tick, state, cmd.command))
-	})
+	p.entities = p.mirror.NewPrediction(p.kinds.shown, p.halfLife())
+	p.predictor = predict.New(p.step)
 	return p
+}
+
+func (p *prediction[P, C]) halfLife() float64 {
+	return float64(correctionHalfLife) / float64(p.rate.period())
+}
+
+// step runs one command and the rest of its tick, as the server will.
+func (p *prediction[P, C]) step(state P, cmd pendingCommand[C]) P {
+	g, world := p.client.game, p.entities.World()
+	tick := Tick{Number: p.tickOf(cmd.seq), Rate: int(p.rate), Replayed: p.replaying, World: world, Player: p.client.members.self, predicted: p.kinds.byKind}
+	state = g.Player.Round(g.Step(tick, state, cmd.command))
+	if len(p.kinds.all) == 0 || p.own == nil {
+		return state
+	}
+	g.Player.Set(world, p.own.ID(), state)
+	// A command that is late runs in a tick that the snapshot already has.
+	if tick.Number > p.snapshotTick {
+		g.simulate(tick)
+	}
+	if simulated, ok := g.Player.Get(world, p.own.ID()); ok {
+		return simulated
+	}
+	return state
+}
+
+// gameTick is the game's last tick in the newest snapshot.
+func (p *prediction[P, C]) gameTick() int64 {
+	return int64(p.client.clock.gameTime(float64(p.mirror.Tick())))
 }
 
 func (p *prediction[P, C]) tickOf(seq predict.Seq) int64 {
@@ -92,11 +119,17 @@ func (p *prediction[P, C]) runTicks(input func() C) {
 	if due == 0 {
 		return
 	}
+	if !c.game.hasAvatars() {
+		p.acknowledge()
+		return
+	}
 	for range due {
 		switch {
 		case c.stage != Playing:
 		case c.clock.stopped:
-			p.smoother.Step(p.predictor.State()) // corrections are still eased in
+			// Corrections are still eased in.
+			p.smoother.Step(p.predictor.State())
+			p.entities.Step()
 		default:
 			p.runCommand(input)
 		}
@@ -112,15 +145,22 @@ func (p *prediction[P, C]) runCommand(input func() C) {
 		// The command is predicted as the server will receive it.
 		cmd = p.client.game.Command.Round(input())
 	}
-	seen := float64(p.mirror.Tick())
-	if p.hasDrawn {
+	seen := max(p.view.Moment(), 0)
+	if p.gameSetsSeen {
 		seen = p.seen
 	}
 	p.newest++
 	timed := timedCommand[C]{cmd, seenAt(int64(math.Round(seen*seenSteps))) % (1 << seenBits)}
 	p.smoother.Step(p.predictor.Apply(pendingCommand[C]{timed, p.newest}))
-	for _, set := range p.launcher.predicted {
-		set.move(Tick{Number: p.tickOf(p.newest), Rate: int(p.rate)})
+	p.entities.Step()
+}
+
+// acknowledge is sendInput for a game with no commands, which is silent while no snapshot comes.
+func (p *prediction[P, C]) acknowledge() {
+	if ack := p.mirror.Ack(); ack != p.input.ack {
+		p.input.ack = ack
+		p.packet.data, _ = p.codec.Append(p.packet.data[:0], &p.input) // it has no limit to break
+		_ = p.client.node.Send(session.Unreliable, &p.packet)          // if it is lost, another snapshot comes
 	}
 }
 
@@ -162,13 +202,13 @@ func (p *prediction[P, C]) readSnapshot(packet *snapshotPacket) error {
 	}
 	c.totals.Snapshots++
 	p.clock.Observe(c.now, p.mirror.Tick())
-	if !p.findOwn() {
-		return nil
-	}
-	p.followQueue(packet.queueState)
-	p.reconcile()
-	for _, set := range p.launcher.predicted {
-		set.reconcile(p.view, c.members.self, p.queue.last, p.rate)
+	c.inbox.markReady(c.now, p.mirror.Tick(), p.mirror.Complete())
+	if c.game.hasAvatars() {
+		if !p.findOwn() {
+			return nil
+		}
+		p.followQueue(packet.queueState)
+		p.reconcile()
 	}
 	c.stage, c.events = Playing, append(c.events, Event{Kind: Snapshot})
 	return nil
@@ -192,7 +232,8 @@ func (p *prediction[P, C]) findOwn() bool {
 func (p *prediction[P, C]) followQueue(queue queueState) {
 	c := p.client
 	queue.last = nearestSeq(queue.last, p.newest)
-	p.queue, p.anchor = queue, int64(c.clock.gameTime(float64(p.mirror.Tick())))-int64(queue.late)
+	p.queue, p.snapshotTick = queue, p.gameTick()
+	p.anchor = p.snapshotTick - int64(queue.late)
 	if queue.missing {
 		p.carefulUntil = c.now.Add(cautionTime)
 	}
@@ -208,39 +249,72 @@ func (p *prediction[P, C]) followQueue(queue queueState) {
 func (p *prediction[P, C]) reconcile() {
 	layout := p.client.game.Player
 	p.confirmed, p.replaying = layout.Latest(p.own), true
-	corrected := p.predictor.Reconcile(p.queue.last, p.confirmed)
+	var replayed bool
+	if len(p.kinds.all) == 0 {
+		replayed = p.predictor.Reconcile(p.queue.last, p.confirmed)
+	} else if replayed = p.predictor.Confirm(p.queue.last); replayed {
+		// Running a few ticks again costs about as much as finding out whether it is needed.
+		p.rollBack()
+		p.predictor.Replay(p.confirmed)
+	}
 	p.replaying = false
-	switch {
-	case p.smoother == nil:
-		p.smoother = layout.NewSmoother(p.confirmed, float64(correctionHalfLife)/float64(p.rate.period()))
-	case corrected && p.smoother.Correct(p.predictor.State(), p.timing().Phase):
-		p.client.totals.Corrections++
+	if p.smoother == nil {
+		p.smoother = layout.NewSmoother(p.confirmed, p.halfLife())
+	}
+	if replayed {
+		phase := p.phase()
+		ownMoved, othersMoved := p.smoother.Correct(p.predictor.State(), phase), p.entities.Correct(phase)
+		if ownMoved || othersMoved {
+			p.client.totals.Corrections++
+		}
 	}
 }
 
-// advanceView moves the view to the moment to draw now.
-func (p *prediction[P, C]) advanceView() []replica.Change {
+func (p *prediction[P, C]) rollBack() {
+	self, _ := p.client.Self()
+	p.entities.RollBack(p.kinds.all, func(e *replica.Entity) bool {
+		wanted := p.kinds.byKind[e.Kind()].wanted
+		return wanted == nil || wanted(self, e)
+	})
+}
+
+func (p *prediction[P, C]) momentToDraw() float64 {
+	if !p.client.Techniques.Interpolation {
+		return float64(p.mirror.Tick())
+	}
+	return p.clock.At(p.client.now)
+}
+
+// phase is how much of the latest predicted tick has passed.
+func (p *prediction[P, C]) phase() float64 {
+	if p.client.clock.stopped {
+		return 1
+	}
+	return p.pacer.Phase(p.client.now)
+}
+
+// advanceView moves the view to a moment, and reports the entities that come and go on the way.
+func (p *prediction[P, C]) advanceView(moment float64) {
 	c := p.client
-	moment := p.clock.At(c.now)
-	if !c.Techniques.Interpolation {
-		moment = float64(p.mirror.Tick())
+	p.view.SetPrediction(nil, 0)
+	if c.Techniques.Prediction && c.playback == nil {
+		p.view.SetPrediction(p.entities, p.phase())
 	}
 	p.view.MaxExtrapolation = 0
-	if c.Techniques.Extrapolation && !c.clock.stopped {
+	if c.Techniques.Extrapolation && !c.clock.stopped && c.playback == nil {
 		p.view.MaxExtrapolation = float64(p.rate.ticks(maxExtrapolation))
 	}
-	return p.view.Advance(moment)
+	for _, change := range p.view.Advance(moment) {
+		c.events = append(c.events, entityEvent(change))
+	}
 }
 
 func (p *prediction[P, C]) timing() Timing {
 	c := p.client
 	t := Timing{
-		Tick: int64(c.clock.gameTime(float64(p.mirror.Tick()))), Drawn: c.clock.gameTime(p.view.Moment()),
-		Predicted: p.tickOf(p.newest), Phase: p.pacer.Phase(c.now),
+		Tick: p.gameTick(), Drawn: c.clock.gameTime(p.view.Moment()),
+		Predicted: p.tickOf(p.newest), Phase: p.phase(),
 		Queued: time.Duration(max(p.queue.lead+p.queue.late, 0)) * p.rate.period(), Paused: c.clock.paused,
-	}
-	if c.clock.stopped {
-		t.Phase = 1
 	}
 	if c.Techniques.Interpolation {
 		t.Interpolation = p.clock.Delay()

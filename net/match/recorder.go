@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/internal/replayfile"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -25,6 +26,11 @@ type Recorder struct {
 	OnFailure func(error)
 	// Highlights makes MarkHighlight and SendHighlight work, with or without a folder.
 	Highlights bool
+	// Discard has a round's file deleted if it is set when the recording ends.
+	Discard bool
+	// Offer, if set, is asked whether a round that this server has not recorded may
+	// be fetched from the folder, such as one of an earlier run.
+	Offer func(round uint64) bool
 
 	server *Server
 	codec  *replayCodec
@@ -103,13 +109,13 @@ func (r *Recorder) note(message wire.Message) {
 		return
 	}
 	switch msg := message.(type) {
-	case *rosterNews:
+	case *rosterChange:
 		for _, m := range msg.members {
 			round.setPlayer(m.ID, r.storedPlayer(m), "")
 		}
-	case *spawnNews:
+	case *spawnNotice:
 		round.setPlayer(msg.id, r.storedPlayer(r.server.Player(msg.id).Member), "")
-	case *leaveNews:
+	case *departure:
 		round.setPlayer(msg.id, nil, msg.reason.Text)
 	default:
 		const maxPending = 4096
@@ -154,7 +160,7 @@ func (r *Recorder) afterTick() {
 	round := &r.round
 	if !round.over && r.wanted() {
 		occupied := slices.ContainsFunc(s.roster.players, func(p *Player) bool { return p != nil })
-		playing := occupied && !s.clock.news.stopped
+		playing := occupied && !s.clock.told.stopped
 		if playing && round.encoder == nil {
 			r.begin()
 		}
@@ -176,7 +182,7 @@ func (r *Recorder) begin() {
 	s, round := r.server, &r.round
 	info := s.rounds.info.Round
 	round.header = &replayfile.Header{
-		Game: r.codec.Name, TickRate: info.TickRate, Round: info.ID, Started: s.now, Resumed: info.ID == s.migration.resumed,
+		Game: r.codec.Name, TickRate: info.TickRate, Round: info.ID, Started: s.now, Resumed: info.ID == s.regrouping.resumed,
 		Setup: storeBytes(info.Setup, r.codec.Setup), ContentHash: info.Hash[:], Types: r.types,
 	}
 	round.encoder, round.players = replayfile.NewEncoder(round.header), make([]*replayfile.Player, len(s.roster.players))
@@ -184,7 +190,7 @@ func (r *Recorder) begin() {
 		round.players[p.ID] = r.storedPlayer(p.Member)
 	}
 	if folder := s.options.Replays; folder.Dir != "" {
-		round.writer = startReplayWriter(folder, replayName(s.now, r.Label, info.ID, round.header.Resumed), round.header, s.rounds.contentLoader())
+		round.writer = startReplayWriter(folder, replay.Name(s.now, r.Label, info.ID, round.header.Resumed), round.header, s.rounds.contentLoader())
 		r.writers = append(r.writers, round.writer)
 	}
 }
@@ -192,7 +198,7 @@ func (r *Recorder) begin() {
 func (r *Recorder) recordFrame() {
 	s, round := r.server, &r.round
 	world, encoder, since := s.World(), round.encoder, round.captured
-	if encoder.Begin(int64(s.clock.news.gameTime(float64(world.Tick())))) {
+	if encoder.Begin(int64(s.clock.told.gameTime(float64(world.Tick())))) {
 		since = math.MinInt64
 		encoder.Add(round.roster())
 	}
@@ -256,8 +262,9 @@ func (r *Recorder) end() {
 	if round.writer == nil {
 		return
 	}
+	round.writer.discarded.Store(r.Discard)
 	round.writer.close(round.finishing)
-	if round.finishing {
+	if round.finishing && !r.Discard {
 		r.sender.offer(round.id, round.writer)
 	}
 }

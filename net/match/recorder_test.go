@@ -15,6 +15,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/match/matchtest"
 	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/replay"
 )
 
 func (r *rink) nextRound() {
@@ -120,7 +121,7 @@ func TestAGuestFetchesAFinishedMatchButNoneInProgress(t *testing.T) {
 	s.Do(func() { path = s.Recorder().Path() })
 	require.Eventually(t, func() bool { _, err := os.Stat(path); return err == nil }, time.Minute, time.Millisecond)
 	_, err := r.folder.OpenFinished(filepath.Base(path))
-	assert.ErrorIs(t, err, match.ErrUnfinished)
+	assert.ErrorIs(t, err, replay.ErrUnfinished)
 
 	r.finish()
 	r.nextRound()
@@ -129,15 +130,15 @@ func TestAGuestFetchesAFinishedMatchButNoneInProgress(t *testing.T) {
 	assert.Equal(t, readFile(t, path), fetched.Replay.Data)
 	assert.Greater(t, len(fetched.Replay.Data), 30_000)
 
-	home := match.ReplayFolder{Dir: filepath.Join(t.TempDir(), "new")}
+	home := replay.Folder{Dir: filepath.Join(t.TempDir(), "new")}
 	assert.Empty(t, home.Find(round))
-	saved, err := home.Add(fetched.Replay)
+	saved, err := home.Add(fetched.Replay.Name, fetched.Replay.Data)
 	require.NoError(t, err)
 	assert.Equal(t, saved, home.Find(round))
 	file, err := home.OpenFinished(filepath.Base(saved))
 	require.NoError(t, err)
 	require.NoError(t, file.Close())
-	inner := match.ReplayFolder{Dir: filepath.Join(home.Dir, "inner")}
+	inner := replay.Folder{Dir: filepath.Join(home.Dir, "inner")}
 	for _, name := range []string{"../" + filepath.Base(saved), saved, "", "settings.json", `..\a.replay`} {
 		_, err := inner.OpenFinished(name)
 		assert.ErrorIs(t, err, fs.ErrNotExist, name)
@@ -157,7 +158,7 @@ func TestTheRecordingGoesOnUnderANewHost(t *testing.T) {
 	_, handedOver := before.requireTrue(t, r)
 	assert.False(t, before.Replay().Finished || before.Replay().CutShort || before.Replay().Resumed)
 	_, err := r.folder.OpenFinished(filepath.Base(r.folder.Find(round)))
-	assert.ErrorIs(t, err, match.ErrUnfinished, "the match goes on elsewhere")
+	assert.ErrorIs(t, err, replay.ErrUnfinished, "the match goes on elsewhere")
 
 	require.True(t, r.Settle(5*time.Second))
 	r.Run(6 * time.Second)

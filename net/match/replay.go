@@ -121,13 +121,13 @@ func (r *Replay) Check() error {
 // would report. A message that the game no longer has, or cannot use, is left out.
 func (r *Replay) appendEvents(events []Event, members *memberList, stored *replayfile.Event) []Event {
 	for _, p := range stored.Roster {
-		events = members.add(events, &rosterNews{members: []Member{r.member(&p)}, earlier: true})
+		events = members.add(events, &rosterChange{members: []Member{r.member(&p)}, earlier: true})
 	}
 	switch {
 	case stored.Player != nil:
-		return members.add(events, &rosterNews{members: []Member{r.member(stored.Player)}})
+		return members.add(events, &rosterChange{members: []Member{r.member(stored.Player)}})
 	case stored.Left != nil:
-		return members.remove(events, &leaveNews{*stored.Left, session.Reason{Code: session.Quit, Text: protocol.Clean(stored.Reason, MaxName)}})
+		return members.remove(events, &departure{*stored.Left, session.Reason{Code: session.Quit, Text: protocol.Clean(stored.Reason, MaxName)}})
 	}
 	if empty := r.codec.messages.New(r.codec.today(stored.Type)); empty != nil {
 		if msg, err := loadMessage(stored.Message, empty); err == nil {

@@ -2,8 +2,11 @@ package match
 
 import (
 	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/lanfall-game/lanfall/net/replay"
 )
 
 // SpoilDisk has every replay file that is begun call before ahead of each write,
@@ -11,9 +14,9 @@ import (
 func SpoilDisk(t *testing.T, before func(size int) (room bool)) {
 	create := createReplay
 	t.Cleanup(func() { createReplay = create })
-	createReplay = func(path string) (syncedFile, error) {
-		file, err := create(path)
-		return &spoiledFile{syncedFile: file, path: path, before: before}, err
+	createReplay = func(folder replay.Folder, name string) (syncedFile, error) {
+		file, err := create(folder, name)
+		return &spoiledFile{syncedFile: file, path: filepath.Join(folder.Dir, name), before: before}, err
 	}
 }
 

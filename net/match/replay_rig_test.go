@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/match/matchtest"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -70,7 +71,7 @@ type rinkState struct {
 // A rink is a match that notes what really happened.
 type rink struct {
 	*matchtest.Rig[skater, stride]
-	folder   match.ReplayFolder
+	folder   replay.Folder
 	truth    map[int64]rinkState
 	cheers   map[int64][]string
 	failures []error
@@ -89,7 +90,7 @@ func rinkGame() match.Game[skater, stride] {
 }
 
 func newRink(dir string) *rink {
-	r := &rink{folder: match.ReplayFolder{Dir: dir}, truth: map[int64]rinkState{}, cheers: map[int64][]string{}}
+	r := &rink{folder: replay.Folder{Dir: dir}, truth: map[int64]rinkState{}, cheers: map[int64][]string{}}
 	game := rinkGame()
 	game.Rules = r.rules
 	r.Rig = matchtest.New(game)

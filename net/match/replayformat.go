@@ -17,8 +17,8 @@ import (
 
 // A ReplayFormat says how a game's replays are stored. The zero value works.
 //
-// A replay holds every entity in every tick, the players, and the messages
-// given to [Server.Broadcast]. Entities and messages are stored under the names
+// A replay holds every entity in every tick, except what has an owner, and the
+// players and the messages given to [Server.Broadcast]. Entities and messages are stored under the names
 // of their Go types and fields, so a replay still opens after fields have been
 // added, removed, reordered or given another precision. A field that a replay
 // lacks is zero. Messages are stored as JSON, so only their exported fields are kept.
@@ -45,11 +45,8 @@ type replayCodec struct {
 }
 
 func (g *Game[P, C]) replayCodec() *replayCodec {
-	codec := &replayCodec{ReplayFormat: g.Replays, registry: g.Player.Registry(), messages: new(session.Types)}
+	codec := &replayCodec{ReplayFormat: g.Replays, registry: g.registry(), messages: g.messageTypes()}
 	codec.Name = cmp.Or(codec.Name, g.Name)
-	if g.Messages != nil {
-		g.Messages(codec.messages)
-	}
 	return codec
 }
 
@@ -94,14 +91,14 @@ func (c *replayCodec) schema(rate tickRate) (types []replayfile.Type, kinds []re
 		for i, f := range info.Fields {
 			name := info.Name + "." + f.Name
 			unused = slices.DeleteFunc(unused, func(whole string) bool { return within(name, whole) })
-			if !c.omits(name) {
+			if !c.omits(name) && !f.Private {
 				kind.from = append(kind.from, i)
 			}
 		}
 		for _, i := range kind.from {
 			stored.Fields = append(stored.Fields, storedField(info.Fields[i], kind.from))
 		}
-		if c.omits(info.Name) {
+		if c.omits(info.Name) || info.Private {
 			kind.number = -1
 		} else {
 			types = append(types, stored)
@@ -221,7 +218,7 @@ func loadBytes(text json.RawMessage, like wire.Message) (b []byte, err error) {
 // so it is within the same limits as a message from a server.
 func loadMessage(text json.RawMessage, msg wire.Message) (wire.Message, error) {
 	// The limit bounds what a long list of empty objects would allocate.
-	const maxObjects = 4 * maxPlayers
+	const maxObjects = 4 * MaxPlayers
 	if strings.Count(string(text), ",") > 32*maxObjects || strings.Count(string(text), "{") > maxObjects {
 		return nil, wire.ErrRange
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lanfall-game/lanfall/net/internal/protocol"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -76,8 +77,11 @@ type replayUpload struct {
 	sent      int
 }
 
-func (s *replaySender) offer(round uint64, writer *replayWriter) {
-	s.offered = append(s.offered[max(len(s.offered)+1-offeredReplays, 0):], &replaySource{round: round, writer: writer, name: filepath.Base(writer.path)})
+// offer lets a round be fetched: from a writer's file, or else from the one that the folder has.
+func (s *replaySender) offer(round uint64, writer *replayWriter) *replaySource {
+	source := &replaySource{round: round, writer: writer}
+	s.offered = append(s.offered[max(len(s.offered)+1-offeredReplays, 0):], source)
+	return source
 }
 
 // answer takes a client's request. One that comes while the client's last is under way is ignored.
@@ -93,7 +97,10 @@ func (s *replaySender) answer(peer session.Peer, round uint64) {
 	case s.server.options.Replays.Dir == "":
 		source.err = errors.New("this host does not record its matches")
 	case round == s.server.rounds.info.ID:
-		source.err = ErrUnfinished
+		source.err = replay.ErrUnfinished
+	case s.server.recorder.Offer != nil && s.server.recorder.Offer(round):
+		source = s.offer(round, nil)
+		s.load(source)
 	}
 	s.start(peer, &replayUpload{round: round, source: source})
 }
@@ -113,19 +120,35 @@ func (s *replaySender) load(source *replaySource) {
 		return
 	}
 	source.loading = true
+	folder := s.server.options.Replays
 	s.server.Background(func() func() {
-		data, err := readRecorded(source.writer)
-		return func() { source.data, source.err, source.loading = data, err, false }
+		name, err := source.fileName(folder)
+		var data []byte
+		if err == nil {
+			data, err = readRecorded(folder, name)
+		}
+		return func() {
+			source.name, source.data, source.err = name, data, err
+			source.loading = false
+		}
 	})
 }
 
-// readRecorded waits for a file to be written, and reads it. Its errors are for a guest to read.
-func readRecorded(w *replayWriter) ([]byte, error) {
+// fileName waits for the file to be written. Like readRecorded's, its errors are for a guest to read.
+func (source *replaySource) fileName(folder replay.Folder) (string, error) {
+	w := source.writer
+	if w == nil {
+		return filepath.Base(folder.Find(source.round)), nil
+	}
 	<-w.done
 	if err := w.failure(); err != nil {
-		return nil, fmt.Errorf("the host could not record it: %w", err)
+		return "", fmt.Errorf("the host could not record it: %w", err)
 	}
-	file, err := w.folder.OpenFinished(filepath.Base(w.path))
+	return filepath.Base(w.path), nil
+}
+
+func readRecorded(folder replay.Folder, name string) ([]byte, error) {
+	file, err := folder.OpenFinished(name)
 	if err != nil {
 		return nil, errors.New("the host no longer has it")
 	}
@@ -163,14 +186,14 @@ func (s *replaySender) upload() {
 
 // send queues what a client's link has room for, and reports whether the upload is complete.
 func (s *replaySender) send(peer session.Peer, u *replayUpload, allowed *int) (complete bool) {
-	link, source := &s.server.link, u.source
+	network, source := &s.server.network, u.source
 	if source.err != nil {
-		_ = link.tell(&replayChunk{round: u.round, text: source.err.Error()}, peer) // it always encodes
+		network.tell(&replayChunk{round: u.round, text: source.err.Error()}, peer)
 		return true
 	}
-	for queued := link.Stats(peer).Queued; *allowed > 0 && queued < replayQueue && u.sent < len(source.data); queued += chunkSize {
+	for queued := network.Stats(peer).Queued; *allowed > 0 && queued < replayQueue && u.sent < len(source.data); queued += chunkSize {
 		chunk := replayChunk{u.round, u.highlight, len(source.data), source.name, source.data[u.sent:min(u.sent+chunkSize, len(source.data))]}
-		if link.Send(peer, session.Bulk, &chunk) != nil {
+		if network.Send(peer, session.Bulk, &chunk) != nil {
 			break
 		}
 		u.sent += len(chunk.data)
@@ -207,7 +230,7 @@ func (c *Client[P, C]) FetchReplay(round uint64) {
 		return
 	}
 	r.fetching, r.wanted = true, round
-	if c.Send(&replayRequest{round}) != nil {
+	if c.outbox.term == 0 || c.node.Send(session.Reliable, &replayRequest{round}) != nil {
 		c.events = r.interrupt(c.events)
 	}
 }
@@ -248,7 +271,7 @@ func (r *replayReceiver) receive(events []Event, chunk *replayChunk) []Event {
 	whole := r.partial
 	r.partial, r.size, r.fetching = FetchedReplay{}, 0, r.fetching && chunk.highlight
 	// Another kind of name could lead out of a folder, or keep the file from ever being deleted.
-	if recordedName.MatchString(chunk.text) {
+	if replay.IsRecordedName(chunk.text) {
 		whole.Name = chunk.text
 	}
 	if chunk.highlight {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lanfall-game/lanfall/net/internal/replayfile"
+	"github.com/lanfall-game/lanfall/net/replay"
 )
 
 const (
@@ -20,15 +21,16 @@ const (
 
 // A replayWriter writes one file in a goroutine of its own. None of its methods waits.
 type replayWriter struct {
-	folder ReplayFolder
+	folder replay.Folder
 	path   string
 
 	blocks chan *replayfile.Block
 	queued atomic.Int64
-	// finished is set before blocks is closed.
-	finished bool
-	err      atomic.Pointer[error]
-	done     chan struct{}
+	// These are set before blocks is closed.
+	finished  bool
+	discarded atomic.Bool
+	err       atomic.Pointer[error]
+	done      chan struct{}
 }
 
 // A syncedFile is the part of an os.File that a replayWriter uses.
@@ -38,19 +40,14 @@ type syncedFile interface {
 }
 
 // createReplay is a variable so that tests can make the disk full or slow.
-var createReplay = func(path string) (syncedFile, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-}
+var createReplay = func(folder replay.Folder, name string) (syncedFile, error) { return folder.Create(name) }
 
-func startReplayWriter(folder ReplayFolder, name string, header *replayfile.Header, content func() []byte) *replayWriter {
+func startReplayWriter(folder replay.Folder, name string, header *replayfile.Header, content func() []byte) *replayWriter {
 	w := &replayWriter{folder: folder, path: filepath.Join(folder.Dir, name), blocks: make(chan *replayfile.Block, maxQueuedBlocks), done: make(chan struct{})}
 	create := createReplay
 	go func() {
 		defer close(w.done)
-		file, err := create(w.path)
+		file, err := create(folder, name)
 		if err != nil {
 			w.fail(err)
 			return
@@ -59,10 +56,10 @@ func startReplayWriter(folder ReplayFolder, name string, header *replayfile.Head
 		if err = errors.Join(err, file.Close()); err != nil {
 			w.fail(err)
 		}
-		if !playable {
+		if !playable || w.discarded.Load() {
 			_ = os.Remove(w.path) // if it stays, it is listed as damaged
 		}
-		folder.prune(name)
+		folder.Prune(name)
 	}()
 	return w
 }
@@ -80,11 +77,11 @@ func (w *replayWriter) write(file syncedFile, header *replayfile.Header, content
 			return playable, err
 		}
 		playable = true
-		if limit := min(w.folder.limit(), replayfile.MaxSize/2); out.Size > limit {
+		if limit := min(w.folder.MaxBytes(), replayfile.MaxSize/2); out.Size > limit {
 			return true, fmt.Errorf("it has reached the limit of %.3g MB", float64(limit)/1e6)
 		}
 		if out.Size >= pruneAt {
-			w.folder.prune(filepath.Base(w.path))
+			w.folder.Prune(filepath.Base(w.path))
 			pruneAt = out.Size + pruneEvery
 		}
 	}

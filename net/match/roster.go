@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"math"
 	"slices"
 	"time"
 
@@ -63,14 +64,22 @@ func (r *roster) byKey(key uint64) *Player {
 	return nil
 }
 
-func (r *roster) broadcast(msg wire.Message) error {
+// announce sends everybody one of this package's messages.
+func (r *roster) announce(msg wire.Message) {
 	r.server.needsMutex()
 	r.server.recorder.note(msg)
-	return r.server.link.tell(msg, r.peers...)
+	r.server.network.tell(msg, r.peers...)
 }
 
-// announce is broadcast for this package's own messages, which always encode.
-func (r *roster) announce(msg wire.Message) { _ = r.broadcast(msg) }
+// people counts the people in the match, with those whose place is held.
+func (r *roster) people() (n int) {
+	for p := range r.all {
+		if !p.Bot {
+			n++
+		}
+	}
+	return n
+}
 
 // keyFor picks the Key of a person who says hello, or 0 if there is none free.
 func (r *roster) keyFor(identity session.PublicKey, earlier uint64) uint64 {
@@ -79,7 +88,7 @@ func (r *roster) keyFor(identity session.PublicKey, earlier uint64) uint64 {
 		return earlier
 	}
 	for key := first; key-first < keysPerIdentity; key++ {
-		if p := r.byKey(key); p == nil || p.conn == nil || r.server.link.Stats(p.conn.peer).Silence > replaceAfter {
+		if p := r.byKey(key); p == nil || p.conn == nil || r.server.network.Stats(p.conn.peer).Silence > replaceAfter {
 			return key
 		}
 	}
@@ -90,7 +99,7 @@ func (r *roster) keyFor(identity session.PublicKey, earlier uint64) uint64 {
 func (r *roster) admit(peer session.Peer, h *hello) {
 	s := r.server
 	delete(r.strangers, peer)
-	conn := &connection{peer: peer, identity: s.link.Identity(peer), addr: s.link.Addr(peer), stats: s.link.Stats(peer)}
+	conn := &connection{peer: peer, identity: s.network.Identity(peer), addr: s.network.Addr(peer), stats: s.network.Stats(peer)}
 	key := r.keyFor(conn.identity, h.key)
 	p := r.byKey(key)
 	isNew := p == nil
@@ -98,27 +107,45 @@ func (r *roster) admit(peer session.Peer, h *hello) {
 		var err error
 		p, err = r.newPerson(key, conn, h)
 		if errors.Is(err, ErrFull) {
-			s.link.RefuseFull(peer)
+			s.network.RefuseFull(peer)
 			return
 		} else if err != nil {
-			s.link.Refuse(peer, err.Error())
+			s.network.Refuse(peer, err.Error())
 			return
 		}
 	} else if p.conn != nil {
-		s.link.Kick(p.conn.peer, "the same player joined again")
-		r.disconnect(p)
+		s.network.Kick(p.conn.peer, "the same player joined again")
+		r.hold(p, timedOut)
+		if p.leaving {
+			s.network.Kick(peer, "")
+			return
+		}
 	}
-	wasHost := p.Host
-	p.Host = s.link.host != nil && s.link.host.Local(peer)
+	was := p.Member
+	p.Host = s.network.host != nil && s.network.host.Local(peer)
+	p.Dropped, p.wasHost = false, false
 	if isNew {
+		// A new match's host is its first voter.
+		if p.Host && s.origin < TakenOver {
+			p.franchise = voter
+		}
 		r.add(p)
-	} else if p.Host != wasHost {
-		r.announce(&rosterNews{members: []Member{p.Member}})
+	} else if p.Host != was.Host || was.Dropped {
+		r.announce(&rosterChange{members: []Member{p.Member}})
 	}
-	p.conn, r.byPeer[peer], r.peers = conn, p, append(r.peers, peer)
+	p.conn = conn
+	r.byPeer[peer] = p
+	r.peers = append(r.peers, peer)
 	r.introduce(p)
 	s.rounds.invite(p)
-	s.rules.joined(p, isNew)
+	s.resumeMail(p, h)
+	s.checkpoints.welcome(p, h.canHost)
+	s.quorum.welcome(p, h)
+	if isNew {
+		s.rules.joined(p)
+	} else if was.Dropped {
+		s.rules.returned(p)
+	}
 }
 
 // newPerson makes a player of somebody who is not in the roster, if the game admits them.
@@ -126,12 +153,16 @@ func (r *roster) newPerson(key uint64, conn *connection, h *hello) (*Player, err
 	if key == 0 {
 		return nil, fmt.Errorf("%d players with this identity are here already", keysPerIdentity)
 	}
+	if r.people() >= r.server.options.maxPeople() {
+		return nil, ErrFull
+	}
 	p := &Player{Member: Member{Key: key}}
 	request := JoinRequest{Name: h.name, Data: bytes.Clone(h.data), Identity: conn.identity, Addr: conn.addr}
 	isAbsence := func(a absence) bool { return a.Key == key }
 	if i := slices.IndexFunc(r.absent, isAbsence); i >= 0 {
 		was := r.absent[i]
-		p.Memo, p.left = was.Memo, was.left
+		p.Memo, p.Team, p.left = was.Memo, was.Team, was.left
+		p.mail = was.mail
 		if was.askedName == h.name {
 			request.Name = was.Name
 		}
@@ -151,7 +182,7 @@ func (r *roster) checkRoom(info []byte) error {
 	if len(info) > MaxData {
 		return fmt.Errorf("a player's Info has %d bytes; the limit is %d", len(info), MaxData)
 	}
-	if len(r.players) == maxPlayers && !slices.Contains(r.players, nil) {
+	if len(r.players) == MaxPlayers && !slices.Contains(r.players, nil) {
 		return ErrFull
 	}
 	return nil
@@ -168,7 +199,7 @@ func (r *roster) addBot(name string, info []byte) (*Player, error) {
 		p.Key++
 	}
 	r.add(p)
-	r.server.rules.joined(p, true)
+	r.server.rules.joined(p)
 	if !p.leaving {
 		r.server.rounds.enter(p)
 	}
@@ -182,7 +213,7 @@ func (r *roster) add(p *Player) {
 		p.ID, r.players = len(r.players), append(r.players, nil)
 	}
 	r.players[p.ID] = p
-	r.announce(&rosterNews{members: []Member{p.Member}})
+	r.announce(&rosterChange{members: []Member{p.Member}})
 }
 
 // introduce tells a new connection who is there.
@@ -194,9 +225,9 @@ func (r *roster) introduce(p *Player) {
 		}
 	}
 	for page := range slices.Chunk(others, rosterPage) {
-		r.server.tell(p, &rosterNews{members: page, earlier: true})
+		r.server.tell(p, &rosterChange{members: page, earlier: true})
 	}
-	r.server.tell(p, &rosterNews{members: []Member{p.Member}, earlier: true, self: true})
+	r.server.tell(p, &rosterChange{members: []Member{p.Member}, earlier: true, self: true})
 }
 
 func (r *roster) disconnect(p *Player) {
@@ -205,6 +236,25 @@ func (r *roster) disconnect(p *Player) {
 		r.peers = slices.DeleteFunc(r.peers, func(peer session.Peer) bool { return peer == p.conn.peer })
 		p.conn = nil
 	}
+}
+
+// lose deals with the end of a person's connection.
+func (r *roster) lose(p *Player, why session.Reason) {
+	if broken := why.Code == session.TimedOut || why.Code == session.TooSlow; broken && r.server.options.seatHold() > 0 {
+		r.hold(p, why)
+	} else {
+		r.remove(p, why)
+	}
+}
+
+// hold keeps the place of a person whose connection has broken.
+func (r *roster) hold(p *Player, why session.Reason) {
+	s := r.server
+	r.disconnect(p)
+	p.Dropped, p.Host = true, false
+	p.heldUntil, p.dropReason = s.World().Tick()+s.rate.ticks(s.options.seatHold()), why
+	r.announce(&rosterChange{members: []Member{p.Member}})
+	s.rules.dropped(p)
 }
 
 func (r *roster) remove(p *Player, why session.Reason) {
@@ -218,32 +268,39 @@ func (r *roster) remove(p *Player, why session.Reason) {
 	s.rules.left(p, why)
 	r.players[p.ID] = nil
 	if p.Entity != 0 {
-		p.left = s.rules.saveState(p.Entity)
+		p.left = s.rules.saveState(s.World(), p.Entity)
 		s.World().Remove(p.Entity)
 		p.Entity = 0
 	}
+	for _, kind := range s.rules.projectiles {
+		kind.Tend(s)
+	}
 	if !p.Bot {
+		p.mail.trim(math.MaxUint32)
 		r.remember(absence{p, s.clock.gameTick + s.rate.ticks(rejoinWithin)})
 	}
-	r.announce(&leaveNews{p.ID, why})
+	r.announce(&departure{p.ID, why})
 }
+
+// latestAbsent returns those of the absent whom a checkpoint keeps.
+func (r *roster) latestAbsent() []absence { return r.absent[max(len(r.absent)-maxSavedAbsent, 0):] }
 
 func (r *roster) remember(a absence) {
 	r.absent = append(r.absent[max(len(r.absent)+1-maxAbsent, 0):], a)
 }
 
-// expire forgets those who have not come back, with their scores, and sends away those who never said hello.
+// expire ends the holds that have run out, forgets those who have not come back,
+// and sends away those who never said hello.
 func (r *roster) expire(now time.Time) {
-	r.absent = slices.DeleteFunc(r.absent, func(a absence) bool {
-		expired := a.until <= r.server.clock.gameTick
-		if expired {
-			r.server.tally.Set(a.Key, Counts{})
+	for p := range r.all {
+		if p.Dropped && p.heldUntil <= r.server.World().Tick() {
+			r.remove(p, p.dropReason)
 		}
-		return expired
-	})
+	}
+	r.absent = slices.DeleteFunc(r.absent, func(a absence) bool { return a.until <= r.server.clock.gameTick })
 	for peer, deadline := range r.strangers {
 		if now.After(deadline) {
-			r.server.link.Kick(peer, "it never said who it is")
+			r.server.network.Kick(peer, "it never said who it is")
 		}
 	}
 }

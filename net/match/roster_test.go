@@ -129,25 +129,25 @@ func TestEverybodyIsToldWhoComesChangesAndGoes(t *testing.T) {
 	host := r.Host()
 	settle(t, r)
 	p := r.Join(bad)
-	events := record(p, match.PlayerJoined, match.PlayerChanged, match.PlayerLeft)
+	events := record(p, match.PlayerJoined, match.PlayerChanged, match.PlayerDropped, match.PlayerLeft)
 	settle(t, r)
 	leaver, vanisher := join(t, r, perfect), join(t, r, perfect)
 	host.Server().Do(func() { host.Server().Rename(host.Server().Player(self(leaver).ID), "Eve") })
 	r.Run(time.Second)
 	require.NoError(t, leaver.CloseWith("dinner"))
 	vanisher.Stalled = true
-	r.Run(7 * time.Second)
+	r.Run(67 * time.Second)
 
 	var told []string
 	for _, ev := range *events {
-		verb := map[match.EventKind]string{match.PlayerJoined: "joined", match.PlayerChanged: "changed", match.PlayerLeft: "left"}[ev.Kind]
+		verb := map[match.EventKind]string{match.PlayerJoined: "joined", match.PlayerChanged: "changed", match.PlayerDropped: "dropped", match.PlayerLeft: "left"}[ev.Kind]
 		told = append(told, fmt.Sprintf("%s %s earlier=%t host=%t %s", ev.Player.Name, verb, ev.Earlier, ev.Player.Host, ev.Reason.Text))
 	}
 	assert.Equal(t, []string{
 		"Player 0 joined earlier=true host=true ", "Player 1 joined earlier=true host=false ",
 		"Player 2 joined earlier=false host=false ", "Player 3 joined earlier=false host=false ",
 		"Eve changed earlier=false host=false ", "Eve left earlier=false host=false dinner",
-		"Player 3 left earlier=false host=false timed out",
+		"Player 3 dropped earlier=false host=false ", "Player 3 left earlier=false host=false timed out",
 	}, told)
 	assert.Equal(t, []string{"Player 0", "Player 1"}, names(p))
 }

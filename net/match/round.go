@@ -55,21 +55,31 @@ type rounds struct {
 	loading bool
 }
 
-// begin starts a round with no entities.
+// begin starts a round with only the lasting entities.
 func (r *rounds) begin(setup []byte, content Content) {
 	s := r.server
 	r.info = roundInfo{
 		Round:  Round{ID: rand.Uint64(), TickRate: int(s.rate), Setup: setup, Hash: content.hash},
 		number: r.info.number + 1, checksummed: content.checksummed,
 	}
-	r.world = s.registry.NewWorld(int(s.rate), r.world.Tick())
+	r.world.Clear()
+	s.checkpoints.urgent = true
 	r.setContent(content)
 	s.tally = Tally{}
-	for _, a := range s.roster.absent {
-		a.left = nil
+	if !s.rules.lastingPlayers {
+		for _, a := range s.roster.absent {
+			a.left = nil
+		}
 	}
 	for p := range s.roster.all {
-		p.Entity, p.left = 0, nil
+		// A player's lasting state goes into the next round as that of a player who comes back does.
+		if p.Entity != 0 && s.rules.lastingPlayers {
+			p.left = s.rules.saveState(r.world, p.Entity)
+			r.world.Remove(p.Entity)
+		} else if !s.rules.lastingPlayers {
+			p.left = nil
+		}
+		p.Entity, p.entered = 0, false
 		if p.conn != nil {
 			r.invite(p)
 		}
@@ -94,9 +104,10 @@ func (r *rounds) invite(p *Player) {
 	if conn.feed != nil {
 		conn.stamp = conn.stamp.next()
 	}
-	conn.feed, conn.commands, conn.inSight, conn.upload = nil, nil, nil, upload{}
-	r.server.tell(p, &r.server.clock.news)
-	r.server.tell(p, &roundNews{r.info, conn.stamp})
+	conn.feed, conn.commands, conn.upload = nil, nil, upload{}
+	clock := r.server.clock.told
+	r.server.tell(p, &clock)
+	r.server.tell(p, &roundStart{r.info, conn.stamp})
 }
 
 // answer takes a client's request. One about an earlier round is ignored.
@@ -113,14 +124,20 @@ func (r *rounds) answer(p *Player, m *request) {
 // enter puts a player into the round. One who has only reconnected keeps their entity.
 func (r *rounds) enter(p *Player) {
 	s := r.server
+	p.entered = true
 	if p.conn != nil {
-		p.conn.feed, p.conn.commands, p.conn.budget = r.world.NewFeed(), s.rules.newQueue(), newBudget(s.rate)
+		p.conn.feed, p.conn.budget = r.world.NewFeed(), newBudget(s.rate)
+		p.conn.lastSnapshot, p.conn.awaitedSnapshot = 0, r.world.Tick()
+	}
+	if !s.rules.hasAvatars {
+		return
 	}
 	if p.Entity == 0 {
 		p.Entity, p.left = s.rules.spawn(p), nil
-		s.roster.announce(&spawnNews{p.ID, p.Entity})
+		s.roster.announce(&spawnNotice{p.ID, p.Entity})
 	}
 	if feed := p.Feed(); feed != nil {
+		p.conn.commands = s.rules.newQueue()
 		feed.Show(p.Entity, replica.Always)
 	}
 }
@@ -128,7 +145,7 @@ func (r *rounds) enter(p *Player) {
 // enterBots lets the bots into a new round.
 func (r *rounds) enterBots() {
 	for p := range r.server.roster.all {
-		if p.Bot && p.Entity == 0 {
+		if p.Bot && !p.entered {
 			r.enter(p)
 		}
 	}
@@ -154,17 +171,17 @@ type upload struct {
 
 // upload queues the next chunks for everybody who asked for the content.
 func (r *rounds) upload(now time.Time) {
-	link := &r.server.link
+	network := &r.server.network
 	for _, peer := range r.server.roster.peers {
 		u := &r.server.roster.byPeer[peer].conn.upload
 		if !u.wanted || !r.loaded() {
 			continue
 		}
 		if len(r.data) == 0 || len(r.data) > maxContent {
-			link.Refuse(peer, fmt.Sprintf("the server cannot send its level of %d bytes; the limit is %d", len(r.data), maxContent))
+			network.Refuse(peer, fmt.Sprintf("the server cannot send its level of %d bytes; the limit is %d", len(r.data), maxContent))
 			continue
 		}
-		stats := link.Stats(peer)
+		stats := network.Stats(peer)
 		queued := stats.Queued
 		if now.Sub(u.measuredAt) >= uploadInterval {
 			// What follows a lost packet stays queued until that has been repeated, perhaps
@@ -175,7 +192,7 @@ func (r *rounds) upload(now time.Time) {
 		}
 		for ; queued < u.queueLimit && u.sent < len(r.data); queued += chunkSize {
 			chunk := contentChunk{r.info.number, len(r.data), r.data[u.sent:min(u.sent+chunkSize, len(r.data))]}
-			if link.Send(peer, session.Bulk, &chunk) != nil {
+			if network.Send(peer, session.Bulk, &chunk) != nil {
 				break
 			}
 			u.sent += len(chunk.data)

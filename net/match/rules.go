@@ -1,11 +1,12 @@
 package match
 
 import (
+	"errors"
 	"net/netip"
 	"reflect"
 
 	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/predict"
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -14,33 +15,35 @@ import (
 // serverRules are a game's Rules as the Server uses them: without their type
 // parameters, and with every function set, except where nil has a meaning.
 type serverRules struct {
-	start, update, publish, merged, closed func()
+	start, update, publish, filter, closed func()
+	simulate                               func(Tick)
 
-	admit    func(*JoinRequest) error
-	joined   func(p *Player, isNew bool)
-	left     func(*Player, session.Reason)
-	message  func(*Player, wire.Message)
-	describe func(*discover.Info)
+	admit                     func(*JoinRequest) error
+	joined, dropped, returned func(*Player)
+	left                      func(*Player, session.Reason)
+	message                   func(*Player, wire.Message)
+	describe                  func(*discover.Info)
 
 	admin        func(*AdminRequest)
 	adminRefused func(netip.Addr)
 
-	// spawn makes a player's entity, and saveState encodes it for a later spawn.
+	// The functions from spawn to autopilot are only for a game that hasAvatars.
+	hasAvatars, lastingPlayers bool
+	// spawn makes a player's entity. saveState encodes it for a later spawn, and loadState adds it to a World again.
 	spawn     func(*Player) replica.ID
-	saveState func(replica.ID) []byte
+	saveState func(w *replica.World, id replica.ID) []byte
+	loadState func(w *replica.World, state []byte) replica.ID
 	newQueue  func() commandQueue
 	// autopilot runs one command for a player who sends none.
 	autopilot func(*Player)
 	// minSnapshot is the bytes that hold a player's own entity.
 	minSnapshot int
 	projectiles []ProjectileType
+	predicted   map[replica.Kind]selection
 
-	sightRange float64
-	visible    func(*Player, replica.ID) bool // nil if everything in range is
-
-	save, savePrivate func() []byte
-	restore           func(saved, private []byte) error // nil if the match cannot migrate
-	rebuildsEntities  bool
+	save, savePrivate              func() []byte
+	restore                        func(saved, private []byte) error // nil if the match cannot migrate
+	rebuildsEntities, trustsGuests bool
 }
 
 // typedRules is the part of a server that knows the game's types.
@@ -50,50 +53,59 @@ type typedRules[P comparable, C any] struct {
 	rules  Rules[P, C]
 
 	// These are kept here so that using them does not allocate.
-	codec    wire.Codec
-	input    input[C]
-	timed    []timedCommand[C]
-	launcher launcher
+	codec wire.Codec
+	input input[C]
+	timed []timedCommand[C]
 }
 
-func (g *Game[P, C]) serverRules(s *Server) serverRules {
+// openRules asks the game for a server's Rules, and sets them.
+func (g *Game[P, C]) openRules(s *Server) error {
 	t := &typedRules[P, C]{server: s, game: g, input: input[C]{layout: g.Command, aims: g.Aims}}
 	if g.Rules != nil {
 		t.rules = g.Rules(s)
 	}
 	r := &t.rules
-	nothing, noBytes := func() {}, func() []byte { return nil }
-	made := serverRules{
-		start: or(r.Start, nothing), update: or(r.Update, nothing),
-		publish: or(r.Publish, nothing), merged: or(r.Merged, nothing),
-		closed:       or(r.Closed, nothing),
-		admit:        or(r.Admit, func(*JoinRequest) error { return nil }),
+	nothing, noBytes, ignore := func() {}, func() []byte { return nil }, func(*Player) {}
+	s.rules = serverRules{
+		start: or(r.Start, nothing), update: or(r.Update, nothing), publish: or(r.Publish, nothing), closed: or(r.Closed, nothing),
+		filter:   or(r.Filter, RangeFilter(s, r.SightRange, r.Visible)),
+		simulate: g.simulate,
+
+		admit:  or(r.Admit, func(*JoinRequest) error { return nil }),
+		joined: or(r.Joined, ignore), dropped: or(r.Dropped, ignore), returned: or(r.Returned, ignore),
 		left:         or(r.Left, func(*Player, session.Reason) {}),
 		message:      or(r.Message, func(*Player, wire.Message) {}),
 		describe:     or(r.Describe, func(*discover.Info) {}),
 		admin:        or(r.Admin, func(r *AdminRequest) { r.Answer(nil) }),
 		adminRefused: or(r.AdminRefused, func(netip.Addr) {}),
-		joined: func(p *Player, isNew bool) {
-			if isNew && r.Joined != nil {
-				r.Joined(p)
-			}
-		},
-		spawn: t.spawn, saveState: t.saveState, autopilot: t.autopilot,
+
+		hasAvatars: g.hasAvatars(), spawn: t.spawn, saveState: t.saveState, loadState: t.loadState, autopilot: t.autopilot,
 		newQueue: func() commandQueue {
 			return &typedQueue[P, C]{rules: t, queue: predict.Queue[timedCommand[C]]{Period: s.rate.period()}}
 		},
-		minSnapshot: min(g.Player.Size()*3/2+minSnapshot, maxSnapshot), projectiles: g.Projectiles,
-		sightRange: r.SightRange, visible: r.Visible,
-		save: or(r.Save, noBytes), savePrivate: or(r.SavePrivate, noBytes),
-		restore: r.Restore, rebuildsEntities: r.RebuildsEntities,
+		minSnapshot: minSnapshot, projectiles: g.Projectiles, predicted: g.predictedKinds().byKind,
+
+		save: or(r.Save, noBytes), savePrivate: or(r.SavePrivate, noBytes), restore: r.Restore,
+		rebuildsEntities: r.RebuildsEntities, trustsGuests: r.TrustsGuests,
 	}
-	if g.Step == nil && r.Run == nil {
-		panic("match: Game.Step is nil: give the function that runs one command")
+	if g.hasAvatars() {
+		s.rules.minSnapshot = min(g.Player.Size()*3/2+minSnapshot, packetSize)
+		s.rules.lastingPlayers = g.Player.Lasting()
 	}
-	if (r.Save == nil) != (r.Restore == nil) {
-		panic("match: the Rules have only one of Save and Restore: give both, or neither")
+	if r.Run != nil {
+		s.rules.simulate = func(Tick) {}
 	}
-	return made
+	switch {
+	case g.hasAvatars() && g.Step == nil && r.Run == nil:
+		return errors.New("match: Game.Step is nil: give the function that runs one command")
+	case (r.Save == nil) != (r.Restore == nil):
+		return errors.New("match: the Rules have only one of Save and Restore: give both, or neither")
+	case r.Filter != nil && (r.SightRange != 0 || r.Visible != nil):
+		return errors.New("match: the Rules have a Filter, which replaces SightRange and Visible: call RangeFilter from it instead")
+	case r.Open != nil:
+		return r.Open()
+	}
+	return nil
 }
 
 // or is cmp.Or for functions: it returns f, or the fallback if f is nil.
@@ -104,20 +116,41 @@ func or[F any](f, fallback F) F {
 	return f
 }
 
+// simulate is what both sides run once a tick, after the commands.
+func (g *Game[P, C]) simulate(t Tick) {
+	for _, kind := range g.Projectiles {
+		kind.Move(t)
+	}
+	if g.Simulate != nil {
+		g.Simulate(t, t.World)
+	}
+}
+
 func (t *typedRules[P, C]) spawn(p *Player) replica.ID {
+	if id := t.loadState(t.server.World(), p.left); id != 0 {
+		return id
+	}
 	var state P
-	earlier := one[P]{wire: t.game.Player.WireRun}
-	if wire.Unmarshal(p.left, &earlier) == nil && len(earlier.values) == 1 {
-		state = earlier.values[0]
-	} else if t.rules.Spawn != nil {
+	if t.rules.Spawn != nil {
 		state = t.rules.Spawn(p)
 	}
 	return t.game.Player.Add(t.server.World(), state)
 }
 
-func (t *typedRules[P, C]) saveState(id replica.ID) []byte {
-	state, ok := t.game.Player.Get(t.server.World(), id)
-	if !ok || t.rules.RebuildsEntities {
+func (t *typedRules[P, C]) loadState(w *replica.World, state []byte) replica.ID {
+	earlier := one[P]{wire: t.game.Player.WireRun}
+	if len(state) == 0 || wire.Unmarshal(state, &earlier) != nil || len(earlier.values) != 1 {
+		return 0
+	}
+	return t.game.Player.Add(w, earlier.values[0])
+}
+
+func (t *typedRules[P, C]) saveState(w *replica.World, id replica.ID) []byte {
+	if !t.game.hasAvatars() || t.rules.RebuildsEntities {
+		return nil
+	}
+	state, ok := t.game.Player.Get(w, id)
+	if !ok {
 		return nil
 	}
 	b, _ := wire.Marshal(&one[P]{t.game.Player.WireRun, []P{state}}) // a layout brings every value within its limits
@@ -126,15 +159,14 @@ func (t *typedRules[P, C]) saveState(id replica.ID) []byte {
 
 func (t *typedRules[P, C]) autopilot(p *Player) {
 	if t.rules.Autopilot != nil {
-		t.run(p, t.server.clock.gameTick, 0, t.rules.Autopilot(p))
+		t.run(p, t.server.clock.gameTick, t.rules.Autopilot(p))
 	}
 }
 
 // run carries out one command.
-func (t *typedRules[P, C]) run(p *Player, number int64, seq predict.Seq, cmd C) {
+func (t *typedRules[P, C]) run(p *Player, number int64, cmd C) {
 	world := t.server.World()
-	t.launcher = launcher{types: t.game.Projectiles, world: world, owner: p, command: seq}
-	tick := Tick{Number: number, Rate: int(t.server.rate), launcher: &t.launcher}
+	tick := Tick{Number: number, Rate: int(t.server.rate), World: world, Player: p.ID, predicted: t.server.rules.predicted}
 	if t.rules.Run != nil {
 		t.rules.Run(p, tick, cmd)
 	} else if state, ok := t.game.Player.Get(world, p.Entity); ok {

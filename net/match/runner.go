@@ -3,17 +3,19 @@ package match
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/predict"
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 )
 
 // announceInterval is how often the server's entry in the lists is brought up to date.
 const announceInterval = 100 * time.Millisecond
 
-// A runner drives a Server: it owns the link, the goroutine and the beacon.
+// A runner drives a Server: it owns the network, the goroutine and the beacon.
 type runner struct {
 	server *Server
 	port   uint16
@@ -24,6 +26,8 @@ type runner struct {
 	clock   func() time.Time
 	stopped bool
 	done    chan struct{}
+	// background counts the goroutines of Server.Background.
+	background sync.WaitGroup
 
 	// beacon is nil if the server is not listed; unlisted then says why, if it should be.
 	beacon      *discover.Beacon
@@ -82,7 +86,7 @@ func (s *Server) Update(clock func() time.Time) (next time.Time) {
 	r.clock = clock
 	for due := r.pacer.Due(clock()); due > 0 && !r.stopped; due-- {
 		if !r.tick(clock) {
-			_ = r.stop(false) // the link has closed itself
+			_ = r.stop(deposed) // the network has closed itself
 		}
 	}
 	if r.beacon != nil && !r.stopped && clock().Sub(r.announcedAt) >= announceInterval {
@@ -93,16 +97,26 @@ func (s *Server) Update(clock func() time.Time) (next time.Time) {
 }
 
 // Close ends the match for everybody, and returns once they have been told.
-func (s *Server) Close() error { return s.runner.close(false) }
+func (s *Server) Close() error { return s.runner.close(ending) }
 
-// close stops the server. With handOver it passes the match to another player, if one can take it.
-func (r *runner) close(handOver bool) error {
+// A stopping is why a server stops.
+type stopping uint8
+
+const (
+	ending stopping = iota
+	// handingOver passes the match to another player, if one can take it.
+	handingOver
+	// deposed is for a server whose side of a split network does not count.
+	deposed
+)
+
+func (r *runner) close(why stopping) error {
 	r.driving.Lock()
 	defer r.driving.Unlock()
-	return r.stop(handOver)
+	return r.stop(why)
 }
 
-func (r *runner) stop(handOver bool) (err error) {
+func (r *runner) stop(why stopping) (err error) {
 	if r.stopped {
 		return nil
 	}
@@ -113,14 +127,69 @@ func (r *runner) stop(handOver bool) (err error) {
 		err = r.beacon.Close()
 	}
 	r.locked(func() {
-		if handOver {
-			s.migration.save(true)
+		if why == ending || why == handingOver && !s.HasHeir() {
+			s.quorum.endCommits()
 		}
+		s.tendMail()
 	})
-	err = cmp.Or(s.link.close(r.clock(), handOver), err)
-	s.recorder.close()
-	s.rules.closed()
+	if why == handingOver && s.checkpoints.enabled {
+		r.sendLastCheckpoint()
+	}
+	err = cmp.Or(s.network.close(r.clock(), why == handingOver), err)
+	r.finish()
 	return err
+}
+
+// sendLastCheckpoint gives the backups the match as it stands. A goodbye carries
+// only a little, so it waits a moment for them, unless the caller keeps the time.
+func (r *runner) sendLastCheckpoint() {
+	const patience, pause = time.Second, 2 * time.Millisecond
+	s, giveUp := r.server, time.Now().Add(patience)
+	s.network.host.Rank(r.clock())
+	r.locked(func() { s.checkpoints.take(true) })
+	for waiting := !s.options.Manual; waiting && time.Now().Before(giveUp); time.Sleep(pause) {
+		s.network.flush(time.Now())
+		// The game has ended here, so whatever else arrives is left for the senders to report.
+		for range s.network.poll(time.Now()) {
+		}
+		waiting = slices.ContainsFunc(s.network.host.Backups(), func(b migrate.Backup) bool {
+			stats := s.network.Stats(b.Peer)
+			return stats.Queued > 0 && stats.Silence < migrate.SuspectAfter
+		})
+	}
+}
+
+// finish runs the work that is left, and then tells the game that the server has stopped.
+func (r *runner) finish() {
+	s := r.server
+	s.Do(func() { s.closing = true })
+	r.runDeferred()
+	s.recorder.close()
+	idle := make(chan struct{})
+	go func() {
+		r.background.Wait()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(5 * time.Second):
+	}
+	r.runDeferred()
+	s.rules.closed()
+}
+
+// runDeferred also runs what the deferred functions defer.
+func (r *runner) runDeferred() {
+	for s := r.server; ; {
+		var deferred []func()
+		s.Do(func() { deferred, s.deferred = s.deferred, nil })
+		if len(deferred) == 0 {
+			return
+		}
+		for _, f := range deferred {
+			f()
+		}
+	}
 }
 
 // Done is closed once the server has stopped: by its own Close or its host's, or because

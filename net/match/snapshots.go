@@ -1,19 +1,23 @@
 package match
 
 import (
-	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 const (
-	// maxSnapshot leaves room in a datagram for a few reliable messages.
-	maxSnapshot = 1100
+	// packetSize is the most of a snapshot in one datagram, which leaves room for a few reliable messages.
+	packetSize = 1100
+	// A snapshot has at most 1<<partBits datagrams.
+	partBits = 4
+	// maxServerBytes is the bytes a second up to which all clients' snapshots together may grow.
+	maxServerBytes = 4 << 20
 	// minSnapshot is the least that a snapshot may take beside the player's own entity.
 	minSnapshot = 48
 	// packetOverhead is about what a datagram adds to its snapshot.
@@ -34,6 +38,8 @@ type snapshotter struct {
 	due      []*connection
 	encoders [maxWorkers]replica.Encoder
 	packet   snapshotPacket
+	codec    wire.Codec
+	encoded  []byte
 }
 
 // gap is the ticks between one client's snapshots.
@@ -41,6 +47,18 @@ func (w *snapshotter) gap() int64 {
 	rate := int(w.server.rate)
 	needed := (len(w.server.roster.peers)*rate + maxSnapshotRate - 1) / maxSnapshotRate
 	return int64(min(max(needed, 1), rate/minSnapshotRate))
+}
+
+// mostBytes is the bytes a second that one client's budget may grow to.
+func (w *snapshotter) mostBytes() float64 {
+	s := w.server
+	// In a crowd the tick has no time for more.
+	const crowd = 64
+	if len(s.roster.peers) >= crowd {
+		return usualBudget(s.rate)
+	}
+	share := min(maxServerBytes/max(len(s.roster.peers), 1), packetSize<<partBits*int(s.rate))
+	return max(float64(share), usualBudget(s.rate))
 }
 
 // send queues the snapshots that are due in this tick, and returns how many.
@@ -52,19 +70,53 @@ func (w *snapshotter) send() int {
 		if p.Feed() == nil {
 			continue
 		}
-		p.conn.budget.earn(s.rate, p.conn.feed, tick)
-		if (tick+int64(p.ID))%gap == 0 && p.conn.budget.credit > 0 {
-			w.due = append(w.due, p.conn)
+		conn := p.conn
+		conn.feed.SetKeys(p.Key, p.Team)
+		conn.budget.earn(s.rate, conn.feed, tick)
+		switch {
+		case (tick+int64(p.ID))%gap != 0:
+		case conn.budget.credit <= 0:
+			conn.feed.Collect()
+		case conn.commands != nil || w.hasNews(conn):
+			w.due = append(w.due, conn)
 		}
 	}
 	w.encode()
 	for _, conn := range w.due {
-		conn.budget.spend(len(conn.snapshot) + packetOverhead)
-		w.packet = snapshotPacket{conn.stamp, conn.commands.state(), conn.snapshot}
-		// A snapshot that cannot be queued is a lost one, which the feed copes with.
-		_ = s.link.Send(conn.peer, session.Unreliable, &w.packet)
+		conn.lastSnapshot = tick
+		w.transmit(conn)
 	}
 	return len(w.due)
+}
+
+// hasNews reports whether a client that gives no commands has any use for a
+// snapshot. One a second keeps its clock right.
+func (w *snapshotter) hasNews(conn *connection) bool {
+	confirmed, newest := conn.feed.Confirmed()
+	awaited := confirmed == 0 || newest < conn.awaitedSnapshot
+	return conn.feed.Collect() || awaited || w.server.World().Tick()-conn.lastSnapshot >= int64(w.server.rate)
+}
+
+// transmit queues a connection's snapshot. One that cannot be queued is a lost one, which the feed copes with.
+func (w *snapshotter) transmit(conn *connection) {
+	network := &w.server.network
+	w.packet = snapshotPacket{stamp: conn.stamp, data: conn.snapshot}
+	if conn.commands != nil {
+		w.packet.queueState = conn.commands.state()
+	}
+	if len(conn.snapshot) <= packetSize {
+		conn.budget.spend(len(conn.snapshot) + packetOverhead)
+		_ = network.Send(conn.peer, session.Unreliable, &w.packet)
+		return
+	}
+	w.encoded, _ = w.codec.Append(w.encoded[:0], &w.packet) // every value is within its field
+	parts := (len(conn.snapshot) + packetSize - 1) / packetSize
+	conn.partSerial++
+	for i := range parts {
+		data := w.encoded[i*len(w.encoded)/parts : (i+1)*len(w.encoded)/parts]
+		_ = network.Send(conn.peer, session.Unreliable, &snapshotPart{conn.partSerial, uint8(i), uint8(parts - 1), data})
+	}
+	conn.budget.spend(len(w.encoded) + parts*packetOverhead)
 }
 
 // encode writes the due snapshots, on several cores if there are many.
@@ -91,98 +143,33 @@ func (w *snapshotter) encode() {
 }
 
 func (w *snapshotter) encodeOne(conn *connection, enc *replica.Encoder) {
-	limit := min(max(int(conn.budget.credit)-packetOverhead, w.server.rules.minSnapshot), maxSnapshot)
+	most := packetSize * conn.budget.packets(w.server.rate, conn.stats.Loss)
+	limit := min(max(int(conn.budget.credit)-packetOverhead, w.server.rules.minSnapshot), most)
 	conn.snapshot = conn.feed.SnapshotWith(enc, limit)
-}
-
-const (
-	// A client's snapshots take between minBudget and maxBudget bytes a second.
-	// The upper bound is for 60 ticks a second, and grows with a faster rate.
-	minBudget, maxBudget = 1500, 32_000
-	// maxSavings pays for a burst, such as on turning a corner into a crowd.
-	maxSavings = 4 * maxSnapshot
-	// queueing is the added delay that shows that a queue has formed on the link.
-	queueing = 40 * time.Millisecond
-	// A delay that has stayed the same for this many readings is the link's own.
-	settleReadings = 8
-)
-
-// A budget is the bytes that one client's snapshots may take. It follows the
-// link: it shrinks while acknowledgements take longer and longer or mostly stay
-// away, and grows back when they do not. Some loss alone is no sign, because
-// Wi-Fi loses packets however few it carries.
-type budget struct {
-	rate, credit float64
-
-	// These describe the time since the last reading. delay is the fewest ticks
-	// that an acknowledgement was behind.
-	bytes, sent, confirmed int
-	delay                  int64
-	everConfirmed          int
-
-	// lastDelay is the reading before, and baseDelay that of the link with no queue.
-	lastDelay, baseDelay int64
-	// strained counts the bad readings in a row, and steady those with a raised but even delay.
-	strained, steady int
-}
-
-func newBudget(rate tickRate) budget {
-	return budget{rate: mostBytes(rate), credit: maxSavings, delay: math.MaxInt32, lastDelay: math.MaxInt32, baseDelay: math.MaxInt32}
-}
-
-func mostBytes(rate tickRate) float64 { return maxBudget * max(float64(rate)/60, 1) }
-
-// earn adds one tick's bytes, and notes what the client has acknowledged.
-func (b *budget) earn(rate tickRate, feed *replica.Feed, tick int64) {
-	b.credit = min(b.credit+b.rate/float64(rate), max(min(b.rate/4, maxSavings), maxSnapshot/2))
-	if confirmed, newest := feed.Confirmed(); confirmed != b.everConfirmed {
-		b.confirmed += confirmed - b.everConfirmed
-		b.everConfirmed, b.delay = confirmed, min(b.delay, tick-newest)
+	if len(conn.snapshot) > limit*3/4 {
+		conn.budget.full++
 	}
 }
 
-func (b *budget) spend(bytes int) {
-	b.credit -= float64(bytes)
-	b.bytes += bytes
-	b.sent++
+// A snapshotAssembler puts a client's large snapshots together. One that lacks a part is lost.
+type snapshotAssembler [4]struct {
+	serial  uint8
+	arrived uint16
+	parts   [1 << partBits][]byte
 }
 
-// adjust takes a reading. Call it every statsInterval.
-func (b *budget) adjust(rate tickRate) {
-	if b.everConfirmed > 0 {
-		b.judge(rate)
+// add returns the snapshot that a part completes, or nil.
+func (a *snapshotAssembler) add(part *snapshotPart) (*snapshotPacket, error) {
+	slot := &a[int(part.serial)%len(a)]
+	if slot.serial != part.serial {
+		slot.serial, slot.arrived = part.serial, 0
 	}
-	b.bytes, b.sent, b.confirmed, b.delay = 0, 0, 0, math.MaxInt32
-}
-
-func (b *budget) judge(rate tickRate) {
-	queued := b.delay > b.baseDelay+max(rate.ticks(queueing), 1)
-	if queued && (b.delay > b.lastDelay || b.confirmed*3 < b.sent*2) || b.confirmed*3 < b.sent {
-		b.strained, b.steady = b.strained+1, 0
-	} else {
-		b.strained = 0
+	slot.parts[part.index] = append(slot.parts[part.index][:0], part.data...)
+	slot.arrived |= 1 << part.index
+	if int(slot.arrived) != 1<<(part.last+1)-1 {
+		return nil, nil
 	}
-	switch {
-	case b.strained >= 2:
-		b.rate = b.lessThanSent()
-	case !queued:
-		b.rate = min(b.rate*1.08+100, mostBytes(rate))
-	case b.delay < b.lastDelay:
-		b.steady = 0
-	case b.confirmed > 0:
-		b.steady++
-		switch {
-		case b.steady == settleReadings/2:
-			// Sending exactly what the link carries keeps a queue even too. Sending less shortens it.
-			b.rate = b.lessThanSent()
-		case b.steady >= settleReadings:
-			b.baseDelay = b.delay
-		}
-	}
-	b.lastDelay, b.baseDelay = b.delay, min(b.baseDelay, b.delay)
-}
-
-// lessThanSent is the rate to fall back to when the link is strained.
-func (b *budget) lessThanSent() float64 {
-	return max(0.7*min(b.rate, float64(b.bytes)/statsInterval.Seconds()), minBudget)
+	slot.arrived = 0
+	packet := new(snapshotPacket)
+	return packet, wire.Unmarshal(slices.Concat(slot.parts[:part.last+1]...), packet)
 }

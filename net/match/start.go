@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"reflect"
 	"runtime"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
-	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/predict"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
 	"github.com/lanfall-game/lanfall/net/ws"
@@ -35,6 +36,10 @@ func (g *Game[P, C]) host(opts Options, listed bool) (*Client[P, C], error) {
 	if err := g.open(&opts, opts.Port, true); err != nil {
 		return nil, err
 	}
+	saved, err := g.prepare(&opts)
+	if err != nil {
+		return nil, errors.Join(err, opts.Socket.Close())
+	}
 	c := newClient(g, opts)
 	host, node, err := migrate.Open(c.nodeConfig(), opts.Socket)
 	if err != nil {
@@ -43,9 +48,11 @@ func (g *Game[P, C]) host(opts Options, listed bool) (*Client[P, C], error) {
 	if listed {
 		c.port = opts.Socket.Addr().Port()
 	}
-	c.node, c.server = node, g.newServer(opts, serverLink{Server: host.Server, host: host}, c.port)
-	c.server.Do(c.server.rules.start)
-	c.server.runner.start(g.discovery(opts))
+	c.node = node
+	c.server, err = g.startServer(opts, network{Server: host.Server, host: host}, c.port, saved)
+	if err != nil {
+		return nil, errors.Join(err, node.Close(time.Now()))
+	}
 	return c, nil
 }
 
@@ -58,12 +65,47 @@ func (g Game[P, C]) Serve(opts Options) (*Server, error) {
 	if opts.Link != (netsim.Link{}) {
 		sock = netsim.Wrap(sock, opts.Link, rand.Uint64())
 	}
-	link, err := session.Listen(g.sessionConfig(opts), sock)
+	saved, err := g.prepare(&opts)
 	if err != nil {
 		return nil, errors.Join(err, sock.Close())
 	}
-	s := g.newServer(opts, serverLink{Server: link}, sock.Addr().Port())
-	s.Do(s.rules.start)
+	listener, err := session.Listen(g.sessionConfig(opts), sock)
+	if err != nil {
+		return nil, errors.Join(err, sock.Close())
+	}
+	return g.startServer(opts, network{Server: listener}, sock.Addr().Port(), saved)
+}
+
+// prepare reads the saved game that a server is to go on from, if any, and sees to it that opts has an Identity.
+func (g *Game[P, C]) prepare(opts *Options) (saved *savedGame, err error) {
+	if opts.Resume != nil {
+		saved, err = g.readSavedGame(opts)
+	}
+	if opts.Identity == (session.Identity{}) {
+		opts.Identity, opts.madeIdentity = session.NewIdentity(), true
+	}
+	return saved, err
+}
+
+// startServer starts a new match or a saved one. If it fails, it closes the network.
+func (g *Game[P, C]) startServer(opts Options, net network, port uint16, saved *savedGame) (*Server, error) {
+	origin := Started
+	if saved != nil {
+		origin = Loaded
+	}
+	s, err := g.newServer(opts, net, port, origin)
+	switch {
+	case err != nil:
+	case saved == nil:
+		s.Do(s.rules.start)
+	default:
+		if s.Do(func() { err = s.load(saved) }); err != nil {
+			s.runner.finish()
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, net.close(time.Now(), false))
+	}
 	s.runner.start(g.discovery(opts))
 	return s, nil
 }
@@ -87,7 +129,7 @@ func (g Game[P, C]) Join(ctx context.Context, address string, opts Options) (*Cl
 	if err != nil {
 		return nil, errors.Join(err, opts.Socket.Close())
 	}
-	c.node.SetReady(false)
+	c.node.SetReadiness(migrate.Unable)
 	return c, nil
 }
 
@@ -100,6 +142,7 @@ func (g *Game[P, C]) open(opts *Options, port uint16, hasClient bool) (err error
 		return err
 	}
 	opts.ServerName = cmp.Or(opts.ServerName, g.Name)
+	opts.NeverHost = opts.NeverHost || runtime.GOOS == "js"
 	if opts.Socket == nil {
 		opts.Socket, err = openSocket(port, !opts.NeverHost || port != 0)
 	}
@@ -123,45 +166,31 @@ func openSocket(port uint16, mayHost bool) (transport.Socket, error) {
 }
 
 // newServer returns a server whose match has yet to be started or restored.
-func (g *Game[P, C]) newServer(opts Options, link serverLink, port uint16) *Server {
-	s := &Server{options: opts, rate: g.rate(opts), registry: g.Player.Registry(), link: link, admins: admins{}, maxRewind: 250 * time.Millisecond}
+func (g *Game[P, C]) newServer(opts Options, net network, port uint16, origin Origin) (s *Server, err error) {
+	s = &Server{
+		options: opts, rate: g.rate(opts), registry: g.registry(), messages: g.messageTypes(), origin: origin, term: rand.Uint64() | 1,
+		network: net, handlers: map[reflect.Type]handler{}, admins: admins{}, maxRewind: 250 * time.Millisecond,
+	}
 	s.runner = runner{server: s, port: port, pacer: predict.NewPacer(s.rate.period()), clock: time.Now, done: make(chan struct{})}
 	s.roster = roster{server: s, byPeer: map[session.Peer]*Player{}, strangers: map[session.Peer]time.Time{}}
 	s.rounds = rounds{server: s, world: s.registry.NewWorld(int(s.rate), max(opts.FirstTick, 0))}
-	s.clock = gameClock{opts.FirstTick, clockNews{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
-	s.snapshots.server, s.migration.server = s, s
+	s.clock = gameClock{opts.FirstTick, clockState{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
+	s.snapshots.server, s.checkpoints.server, s.quorum.server = s, s, s
+	s.quorum.foreign = map[uint64]int64{}
 	s.recorder.init(s, g.replayCodec())
 	s.rounds.begin(nil, Content{})
-	s.link.types = g.sessionConfig(opts).Types
-	s.Do(func() { s.rules = g.serverRules(s) })
-	if link.host != nil {
-		s.migration.enabled = s.rules.restore != nil && !opts.NoMigration
-		link.host.SetMigration(s.migration.enabled)
+	if s.Do(func() { err = g.openRules(s) }); err != nil {
+		s.runner.finish()
+		return nil, err
 	}
-	return s
-}
-
-// takeOver starts the server of a player who has been promoted. If the match
-// cannot be taken up, it returns the reason together with a server of a new match.
-func (g *Game[P, C]) takeOver(opts Options, promotion migrate.Event, port uint16, content Content) (s *Server, err error) {
-	link := serverLink{Server: promotion.Host.Server, host: promotion.Host}
-	opts.NoMigration = false
-	match, hidden, err := readSaved(promotion.State, promotion.Private)
-	if err == nil {
-		opts.TickRate, opts.FirstTick = match.round.TickRate, match.gameTick
-		opts.ServerName, opts.MaxPeople = match.serverName, int(match.maxPeople)
-		s = g.newServer(opts, link, port)
-		s.Do(func() { err = s.migration.resume(match, hidden, content) })
-		if err != nil {
-			s.rules.closed()
+	if host := net.host; host != nil {
+		s.checkpoints.enabled = s.rules.restore != nil && !opts.NoMigration
+		host.SetMigration(s.checkpoints.enabled)
+		if s.rules.trustsGuests {
+			host.TrustHeirs()
 		}
 	}
-	if err != nil {
-		s = g.newServer(opts, link, port)
-		s.Do(s.rules.start)
-	}
-	s.runner.start(g.discovery(opts))
-	return s, err
+	return s, nil
 }
 
 // Browse starts a live list of this game's servers on the LAN.

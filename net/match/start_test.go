@@ -21,7 +21,7 @@ type client = match.Client[unit, order]
 func loopback(t *testing.T) match.Options {
 	sock, err := transport.ListenUDP("127.0.0.1:0")
 	require.NoError(t, err)
-	return match.Options{Socket: sock, Unlisted: true}
+	return match.Options{Driver: match.Driver{Socket: sock}, Discovery: match.Discovery{Unlisted: true}}
 }
 
 // closing returns a function that checks a client's start, and closes it at the end of the test.
@@ -120,11 +120,6 @@ func TestMisuseNamesTheCure(t *testing.T) {
 	stopped := closing(t)(newGame(nil).Solo(match.Options{})).Server()
 	require.NoError(t, stopped.Close())
 	for want, misuse := range map[string]func(){
-		"for range client.Update": func() {
-			c := newRig(nil).Host()
-			c.Update(c.Now, nil)
-			c.Update(c.Now, nil)
-		},
 		"inside Server.Do":            func() { stopped.World() },
 		"without its mutex":           func() { stopped.NewRound(nil, match.Content{}) },
 		"write 0.1 for 10%":           func() { newRig(nil).Add(netsim.Link{Loss: 10}) },

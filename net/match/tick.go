@@ -3,7 +3,7 @@ package match
 import (
 	"time"
 
-	"github.com/lanfall-game/lanfall/net/migrate"
+	"github.com/lanfall-game/lanfall/net/internal/migrate"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -21,9 +21,12 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 	}
 	r.locked(func() { s.now = now })
 	goesOn = true
-	for ev := range s.link.poll(now) {
+	for ev := range s.network.poll(now) {
 		goesOn = goesOn && ev.Kind != migrate.Deposed
 		r.locked(func() { r.handle(ev) })
+	}
+	if !goesOn {
+		return false
 	}
 	var deferred []func()
 	var sent int
@@ -35,22 +38,27 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 			stepped = time.Now()
 		}
 		s.rules.publish()
-		s.interest.review(s)
+		for _, kind := range s.rules.projectiles {
+			kind.Tend(s)
+		}
+		s.rules.filter()
 		sent = s.snapshots.send()
 		recording = r.timed(s.recorder.afterTick)
 		// Advancing now keeps whatever happens between two ticks out of the state that was just sent.
 		s.World().Advance()
-		s.migration.afterTick()
+		s.checkpoints.afterTick()
+		s.quorum.tendCommits()
+		s.tendMail()
 		deferred, s.deferred = s.deferred, nil
 	})
-	s.link.flush(clock())
+	s.network.flush(clock())
 	if s.options.OnTick != nil {
 		s.options.OnTick(TickCost{time.Since(began), time.Since(stepped) - recording, sent, recording})
 	}
 	for _, f := range deferred {
 		f()
 	}
-	return goesOn
+	return true
 }
 
 // timed calls f, and returns how long that took if anybody is told of such things.
@@ -64,11 +72,11 @@ func (r *runner) timed(f func()) time.Duration {
 	return time.Since(began)
 }
 
-// locked calls f with the mutex held, in the goroutine that owns the link.
+// locked calls f with the mutex held, in the goroutine that owns the network.
 func (r *runner) locked(f func()) {
 	r.server.mu.Lock()
 	defer r.server.mu.Unlock()
-	r.server.link.catchUp()
+	r.server.network.catchUp()
 	f()
 }
 
@@ -77,15 +85,13 @@ func (r *runner) handle(ev migrate.Event) {
 	s := r.server
 	p := s.roster.byPeer[ev.Peer]
 	switch {
-	case ev.Kind == migrate.Recovered:
-		s.migration.merge(ev.State)
 	case p == nil && s.admins.handle(s, ev.Event):
 	case ev.Kind == session.Joined:
 		s.roster.strangers[ev.Peer] = s.now.Add(helloWithin)
 	case ev.Kind == session.Left:
 		delete(s.roster.strangers, ev.Peer)
 		if p != nil {
-			s.roster.remove(p, ev.Reason)
+			s.roster.lose(p, ev.Reason)
 		}
 	case ev.Kind != session.Message:
 	case p != nil:
@@ -104,22 +110,24 @@ func (r *runner) receive(p *Player, ev session.Event) {
 	s := r.server
 	switch msg := ev.Message.(type) {
 	case *inputPacket:
-		if p.conn.feed == nil {
-			return
-		}
-		if err := p.conn.commands.receive(p.conn, msg.data); err != nil {
+		if p.conn.feed != nil && p.conn.takeInput(msg.data) != nil {
 			s.Kick(p, "its commands cannot be read")
 		}
+	case *clientEnvelope:
+		s.openEnvelope(p, msg)
+	case *unreliableEnvelope:
+		_, _ = s.dispatch(p, msg.data, false) // only a call has a reply or an error
+	case *receipt:
+		p.mail.trim(msg.received)
+	case *checkpointAck:
+		p.conn.heir.takeAck(msg)
 	case *request:
 		s.rounds.answer(p, msg)
 	case *replayRequest:
 		s.recorder.sender.answer(ev.Peer, msg.round)
-	case *leaveNews:
-		s.link.Kick(ev.Peer, "")
+	case *departure:
+		s.network.Kick(ev.Peer, "")
 		s.roster.remove(p, session.Reason{Code: session.Quit, Text: msg.reason.Text})
-	case *hello, *snapshotPacket, *rosterNews, *spawnNews, *roundNews, *clockNews, *contentChunk, *replayChunk, *adminCommand, *adminAnswer:
-	default:
-		s.rules.message(p, msg)
 	}
 }
 
@@ -130,9 +138,9 @@ func (r *runner) measure() {
 	tick, every := s.World().Tick(), s.rate.ticks(statsInterval)
 	for id := int(tick % every); id < len(s.roster.players); id += int(every) {
 		if p := s.roster.players[id]; p != nil && p.conn != nil {
-			p.conn.stats = s.link.Stats(p.conn.peer)
+			p.conn.stats = s.network.Stats(p.conn.peer)
 			if p.conn.feed != nil {
-				p.conn.budget.adjust(s.rate)
+				p.conn.budget.adjust(s.rate, s.snapshots.mostBytes())
 			}
 		}
 	}
@@ -147,9 +155,10 @@ func (r *runner) measure() {
 // step advances the game by one tick, unless it is stopped.
 func (r *runner) step() {
 	s := r.server
-	s.migration.beforeTick()
+	s.quorum.count()
+	s.regrouping.beforeTick(s)
 	s.rounds.enterBots()
-	if s.clock.news.stopped {
+	if s.clock.told.stopped {
 		return
 	}
 	// The player who runs first wins a tied duel, so the order rotates with each tick.
@@ -160,14 +169,12 @@ func (r *runner) step() {
 			s.rules.autopilot(p)
 		}
 	}
-	for _, kind := range s.rules.projectiles {
-		kind.moveAll(s.World(), Tick{Number: s.clock.gameTick, Rate: int(s.rate)})
-	}
+	s.rules.simulate(Tick{Number: s.clock.gameTick, Rate: int(s.rate), World: s.World(), predicted: s.rules.predicted})
 	s.rules.update()
 	s.clock.gameTick++
 	// A pause that began within this tick takes effect from the next.
-	if news := &s.clock.news; news.stopped {
-		news.snapshotTick, news.gameTick = s.World().Tick()+1, s.clock.gameTick
-		s.roster.announce(news)
+	if told := s.clock.told; told.stopped {
+		told.snapshotTick, told.gameTick = s.World().Tick()+1, s.clock.gameTick
+		s.tellClock(told)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,8 @@ type TypeInfo struct {
 	// Name is that of the Go type, without its package. A second type of the same name gets "#2".
 	Name   string
 	Fields []FieldInfo
+	// Private is set if only the entity's owner is sent it.
+	Private bool
 }
 
 // A FieldInfo describes one integer of a type.
@@ -32,6 +35,8 @@ type FieldInfo struct {
 	Velocity int
 	Slope    float64
 	Counts   bool
+	// Private is set if only the entity's owner is sent the field.
+	Private bool
 }
 
 // packagePath matches the package before the name of a generic type's argument.
@@ -46,9 +51,10 @@ func (r *Registry) Describe(rate int) []TypeInfo {
 		for _, n := range l.fields {
 			t.Fields = append(t.Fields, FieldInfo{
 				Name: names.add(strings.ReplaceAll(strings.TrimPrefix(n.name, "."), "..", ".")), Bits: n.width, Signed: n.signed, Step: n.step,
-				Velocity: n.velocity, Slope: n.perSecond / float64(rate), Counts: n.counts,
+				Velocity: n.velocity, Slope: n.perSecond / float64(rate), Counts: n.counts, Private: n.private,
 			})
 		}
+		t.Private = l.owner >= 0 && !slices.ContainsFunc(t.Fields, func(f FieldInfo) bool { return f.Private })
 	}
 	return types
 }
@@ -65,7 +71,6 @@ func (d distinctNames) add(name string) string {
 }
 
 // A Slot is one of the MaxEntities places for an entity, with what it holds.
-// The entity's ID is Generation<<16 | Index.
 type Slot struct {
 	Index int
 	// Generation is zero if the slot is empty.
@@ -73,6 +78,41 @@ type Slot struct {
 	Kind       Kind
 	// State has the integers that [Registry.Describe] lists.
 	State []int32
+}
+
+// ID returns the ID of the entity in the slot.
+func (s Slot) ID() ID { return makeID(s.Index, s.Generation) }
+
+// Slot returns an entity's present state, and false if it is gone. The caller must not change or keep the State.
+func (w *World) Slot(id ID) (Slot, bool) {
+	index, found := w.find(id)
+	if !found {
+		return Slot{}, false
+	}
+	e := &w.entities[index]
+	return Slot{id.index(), id.generation(), e.kind, w.state(e, w.tick)}, true
+}
+
+// Slots yields the present entities, for [World.Put]. The caller must not change or keep a State.
+func (w *World) Slots() iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		for _, id := range w.ids {
+			if slot, exists := w.Slot(id); exists && !yield(slot) {
+				return
+			}
+		}
+	}
+}
+
+// Slots yields the entities of the newest snapshot, for [World.Put].
+func (m *Mirror) Slots() iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		for e := range m.all {
+			if !yield(Slot{e.id.index(), e.id.generation(), e.kind, e.latest}) {
+				return
+			}
+		}
+	}
 }
 
 // ChangedAfter yields the slots that have been filled, set or emptied after a
@@ -99,9 +139,9 @@ func (w *World) ChangedAfter(tick int64) iter.Seq[Slot] {
 // Mirror's. A value that its field cannot hold is clamped, or else wraps around.
 func (m *Mirror) Apply(tick int64, slots iter.Seq[Slot]) {
 	m.pages.begin(tick)
-	m.tick, m.updated = tick, m.updated[:0]
+	m.tick, m.complete = tick, tick
 	for slot := range slots {
-		id, e := makeID(slot.Index, slot.Generation), m.at(slot.Index)
+		id, e := slot.ID(), m.at(slot.Index)
 		if e != nil && (e.id != id || e.kind != slot.Kind) {
 			m.remove(slot.Index, tick)
 			e = nil

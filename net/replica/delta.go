@@ -16,6 +16,11 @@ func writeWhole(w *wire.Writer, fields []field, state []int32) {
 			i += n - 1
 			continue
 		}
+		if f := &fields[i]; f.listLimit > 0 {
+			writeList(w, fields[i:], zeros[:], state[i:])
+			i += f.listLimit * f.elementWidth
+			continue
+		}
 		w.Bits(uint64(state[i]), fields[i].width)
 	}
 }
@@ -25,6 +30,11 @@ func readWhole(r *wire.Reader, fields []field, state []int32) {
 		if n := fields[i].group; n > 0 && !r.Bool() {
 			clear(state[i : i+n])
 			i += n - 1
+			continue
+		}
+		if f := &fields[i]; f.listLimit > 0 {
+			readList(r, fields[i:], zeros[:], state[i:])
+			i += f.listLimit * f.elementWidth
 			continue
 		}
 		state[i] = fields[i].wrap(int32(r.Bits(fields[i].width)))
@@ -78,6 +88,11 @@ func writeDelta(w *wire.Writer, fields []field, base, state []int32, age int32) 
 			i += n - 1
 			continue
 		}
+		if f.listLimit > 0 {
+			writeList(w, fields[i:], base[i:], state[i:])
+			i += f.listLimit * f.elementWidth
+			continue
+		}
 		miss := f.shortest(state[i] - f.expected(i, base, state, age))
 		w.Bool(miss != 0)
 		if miss != 0 {
@@ -92,6 +107,11 @@ func readDelta(r *wire.Reader, fields []field, base, state []int32, age int32) {
 		if n := f.group; n > 0 && !r.Bool() {
 			copy(state[i:i+n], base[i:])
 			i += n - 1
+			continue
+		}
+		if f.listLimit > 0 {
+			readList(r, fields[i:], base[i:], state[i:])
+			i += f.listLimit * f.elementWidth
 			continue
 		}
 		v := f.expected(i, base, state, age)

@@ -11,11 +11,13 @@ type Encoder struct {
 	world   *World
 	version uint64
 	// starts[age][index] is where an entry lies in words, or 0. There it begins
-	// with its length in bits, and goes on with wordBits bits to the word.
-	starts  [maxHistory][]int32
+	// with its length in bits, and goes on with wordBits bits to the word. The
+	// entries without their private fields follow from maxHistory on.
+	starts  [2 * maxHistory][]int32
 	filled  []*int32
 	words   []uint64
 	scratch wire.Writer
+	masked  [2][maxLayoutFields]int32
 
 	order  priorityOrder
 	chosen bitset
@@ -36,24 +38,29 @@ func (enc *Encoder) prepare(w *World) {
 
 // entry returns an entity's encoding against its state of age ticks ago, or
 // whole for age 0: its length in bits, and then its words.
-func (enc *Encoder) entry(index, age int) []uint64 {
-	if len(enc.starts[age]) <= index {
-		enc.starts[age] = make([]int32, cap(enc.world.ids))
+func (enc *Encoder) entry(index, age int, masked bool) []uint64 {
+	starts := &enc.starts[age]
+	if masked {
+		starts = &enc.starts[maxHistory+age]
 	}
-	start := &enc.starts[age][index]
+	if len(*starts) <= index {
+		*starts = make([]int32, cap(enc.world.ids))
+	}
+	start := &(*starts)[index]
 	if *start == 0 {
 		*start, enc.filled = int32(len(enc.words)), append(enc.filled, start)
-		enc.encode(&enc.world.entities[index], int64(age))
+		enc.encode(index, int64(age), masked)
 	}
 	return enc.words[*start:]
 }
 
-func (enc *Encoder) encode(e *entity, age int64) {
+func (enc *Encoder) encode(index int, age int64, masked bool) {
 	w, out := enc.world, &enc.scratch
+	e := &w.entities[index]
 	kind := &w.kinds[e.kind]
 	out.Reset()
 	if age == 0 {
-		out.Bits(uint64(e.generation), generationBits)
+		out.Bits(uint64(w.ids[index].generation()), generationBits)
 		out.Bits(uint64(e.kind), kindBits)
 	}
 	if kind.smooth && age != 1 {
@@ -65,12 +72,40 @@ func (enc *Encoder) encode(e *entity, age int64) {
 			out.Uint(uint64(e.restUntil - e.restFrom))
 		}
 	}
-	if age == 0 {
-		writeWhole(out, kind.fields, w.state(e, w.tick))
-	} else {
-		writeDelta(out, kind.fields, w.state(e, w.tick-age), w.state(e, w.tick), int32(age))
+	base, state := w.state(e, w.tick-age), w.state(e, w.tick)
+	if masked {
+		base, state = kind.mask(base, enc.masked[0][:]), kind.mask(state, enc.masked[1][:])
 	}
+	if age == 0 {
+		writeWhole(out, kind.fields, state)
+	} else {
+		writeDelta(out, kind.fields, base, state, int32(age))
+	}
+	enc.keepScratch()
+}
 
+// removalEntry returns, as entry does, what follows the start of an entry for an
+// entity that left the view ago ticks back. gone is nil if it is only hidden.
+func (enc *Encoder) removalEntry(ago int64, gone *removal) []uint64 {
+	out, start := &enc.scratch, len(enc.words)
+	out.Reset()
+	out.Uint(uint64(min(max(ago, 0), enc.world.history-1)))
+	out.Bool(gone == nil)
+	if gone != nil {
+		out.Bool(gone.state != nil)
+	}
+	if gone != nil && gone.state != nil {
+		out.Bits(uint64(gone.id.generation()), generationBits)
+		out.Bits(uint64(gone.kind), kindBits)
+		writeWhole(out, enc.world.kinds[gone.kind].fields, gone.state)
+	}
+	enc.keepScratch()
+	return enc.words[start:]
+}
+
+// keepScratch appends what has been written to the words.
+func (enc *Encoder) keepScratch() {
+	out := &enc.scratch
 	enc.words = append(enc.words, uint64(out.Len()))
 	var in wire.Reader
 	in.Reset(out.Bytes())

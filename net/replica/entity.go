@@ -7,12 +7,17 @@ type Entity struct {
 	// latest outlasts the Mirror's pages, for an entity that stays as it is.
 	latest []int32
 	newest place
+	// final is the state that the entity was removed in, if that is not latest.
+	final []int32
 	// The entity is in view from tick since, and no longer at tick until.
 	since, until int64
 
 	id      ID
 	kind    Kind
 	present bool
+	hidden  bool
+	// predicted is set while a Prediction draws the entity.
+	predicted bool
 	// listed is the entity's place in its View's list, plus one; 0 if it is not listed.
 	listed int32
 }
@@ -23,15 +28,15 @@ func (e *Entity) ID() ID { return e.id }
 // Kind returns the entity's type.
 func (e *Entity) Kind() Kind { return e.kind }
 
-// Since returns the tick at which the entity came into view.
-func (e *Entity) Since() int64 { return e.since }
-
 // Present reports whether the entity is still in view in the newest snapshot.
 func (e *Entity) Present() bool { return e.present }
 
-// Latest returns the newest state, exactly as the server had it, and its tick.
-// The caller must not change or keep the state.
-func (e *Entity) Latest() (state []int32, tick int64) { return e.latest, e.newest.tick }
+// Hidden reports whether an entity that is no longer Present was only taken out
+// of this client's view, and not removed from the World.
+func (e *Entity) Hidden() bool { return e.hidden }
+
+// Tick returns the tick of the newest snapshot that held the entity.
+func (e *Entity) Tick() int64 { return e.newest.tick }
 
 // around returns the last state up to a moment and the one after it, with their
 // ticks. Beyond either end of what is known, both are that end.
@@ -50,15 +55,8 @@ func (e *Entity) around(moment float64) (before, after []int32, from, to int64) 
 	return before, after, from, to
 }
 
-// Sample fills out with the entity's state at a moment, in ticks. Between two
-// known states it interpolates. Past the newest it extrapolates by the
-// velocities, for at most reckon ticks, and returns for how many.
-func (e *Entity) Sample(moment, reckon float64, out []float64) (reckoned float64) {
-	s := e.sample(moment, reckon)
-	s.fill(out)
-	return s.ahead
-}
-
+// sample is the entity's state at a moment. Between two known states it
+// interpolates. Past the newest it extrapolates, for at most maxAhead ticks.
 func (e *Entity) sample(moment, maxAhead float64) sample {
 	before, after, from, to := e.around(moment)
 	part := 0.0

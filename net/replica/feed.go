@@ -3,6 +3,7 @@ package replica
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -24,17 +25,25 @@ const intervalSteps = 4
 // shown and have changed, not the size of the World.
 type Feed struct {
 	world *World
-	// pending holds what the client is not known to have right.
-	shown, pending bitset
+	// keys are those of the owners that the client counts as.
+	keys [2]uint64
+
+	// pending holds what the client is not known to have right, and unconfirmed
+	// what it is not known to have at all. Nothing is sent of what is frozen.
+	shown, pending, unconfirmed, frozen bitset
 	// slower[k] holds the entities whose interval is more than 1<<k snapshots, and
 	// unsent those that go with the next snapshot all the same, because they are new.
 	slower [intervalSteps]bitset
 	unsent bitset
-	// count is the number of snapshots written.
-	count uint
-	// blocks holds what is known of each place. A block that was never shown is nil.
-	blocks  []*[blockSize]delivery
-	written int64
+	// blocks holds what is known of each slot. A block that was never shown is nil.
+	blocks []*[blockSize]delivery
+	// removals holds, by slot, the removed entities of which the client has yet to hear.
+	removals map[int]*removal
+
+	// count is the number of snapshots written. The first could be written at
+	// began, the last was at written, and the World's changes are known up to collected.
+	count                     uint
+	began, written, collected int64
 	// confirmed counts the snapshots that the client has read, the newest of which is of tick acked.
 	confirmed int
 	acked     int64
@@ -42,28 +51,34 @@ type Feed struct {
 	out       wire.Writer
 }
 
-// A delivery is what a Feed knows of one place in the World. Its ticks are cut
+// A delivery is what a Feed knows of one slot in the World. Its ticks are cut
 // to 32 bits, because a large match holds millions of deliveries.
 type delivery struct {
 	// baseline is the newest tick at which the client has the entity, if it has.
-	// Acks of snapshots before since are about what was in this place earlier.
+	// Acks of snapshots before since are about what was in this slot earlier.
 	baseline, since int32
 	id              ID // zero when hidden
 	priority        uint16
 	weight          uint8
-	hasBaseline     bool
+	flags           deliveryFlags
 }
 
-type sentSnapshot struct {
-	tick      int64
-	indexes   []uint16
-	confirmed bool
-}
+type deliveryFlags uint8
 
-// NewFeed returns a Feed that shows only the entities that are not filtered.
-// With a [Schema] that is none.
+const (
+	hasBaseline deliveryFlags = 1 << iota
+	// masked is set while the client is sent the entity without its private fields.
+	masked
+	// removing is set while the slot is in Feed.removals. A new entity in it waits for that.
+	removing
+)
+
+// NewFeed returns a Feed that shows only the entities that are neither filtered nor owned.
 func (w *World) NewFeed() *Feed {
-	return &Feed{world: w, written: w.tick - 1, sent: make([]sentSnapshot, w.history), pending: append(bitset(nil), w.public...)}
+	return &Feed{
+		world: w, began: w.tick, written: w.tick - 1, collected: w.tick - 1,
+		sent: make([]sentSnapshot, w.history), pending: slices.Clone(w.public), removals: map[int]*removal{},
+	}
 }
 
 func (f *Feed) delivery(index int) *delivery {
@@ -77,8 +92,42 @@ func (f *Feed) delivery(index int) *delivery {
 	return &(*block)[index%blockSize]
 }
 
+// SetKeys says which owners the client counts as; see [Layout.Owner]. Zero is none.
+func (f *Feed) SetKeys(player, team uint64) {
+	if keys := [2]uint64{player, team}; keys != f.keys {
+		f.keys = keys
+		for index := range f.world.owned.all {
+			f.followOwner(index)
+		}
+	}
+}
+
+func (f *Feed) owns(kind *kindInfo, state []int32) bool {
+	owner := kind.ownerOf(state)
+	return owner != 0 && (owner == f.keys[0] || owner == f.keys[1])
+}
+
+// followOwner brings what is shown of an entity in line with who owns it now.
+func (f *Feed) followOwner(index int) {
+	w := f.world
+	e, id := &w.entities[index], w.ids[index]
+	kind := &w.kinds[e.kind]
+	switch owns := f.owns(kind, w.state(e, w.tick)); {
+	case kind.ownerOnly() && owns:
+		f.show(id, kind.weight, kind.interval)
+	case !f.Shows(id):
+	case kind.ownerOnly():
+		f.hide(index)
+	case owns == (f.delivery(index).flags&masked != 0):
+		// The client's baseline has the wrong fields, so it is sent the entity anew.
+		f.restart(index, id, f.delivery(index).weight)
+	}
+}
+
 // Show lets the client have an entity until it is hidden or removed. When
-// snapshots are full, entities are sent about as often as their weights say.
+// snapshots are full, entities are sent about as often as their weights say; a
+// weight of 0 is that of the layout. An entity with an [Layout.Owner] goes to its
+// owner whatever is shown, hidden or frozen.
 func (f *Feed) Show(id ID, weight uint8) { f.ShowEvery(id, weight, 1) }
 
 // ShowEvery is Show for an entity that matters less, such as one that is far away
@@ -86,17 +135,37 @@ func (f *Feed) Show(id ID, weight uint8) { f.ShowEvery(id, weight, 1) }
 // the client extrapolates in between. The interval is rounded up to a power of two,
 // and is at most 16.
 func (f *Feed) ShowEvery(id ID, weight uint8, interval int) {
-	if f.world.find(id) == nil {
+	kind := f.filterable(id)
+	if kind == nil {
 		return
 	}
-	weight = max(weight, 1)
-	d := f.delivery(id.index())
+	if weight == 0 {
+		weight = kind.weight
+	}
+	f.show(id, weight, interval)
+}
+
+// filterable returns the kind of an entity that exists and that a game may show and hide, or else nil.
+func (f *Feed) filterable(id ID) *kindInfo {
+	index, found := f.world.find(id)
+	if !found {
+		return nil
+	}
+	if kind := &f.world.kinds[f.world.entities[index].kind]; !kind.ownerOnly() {
+		return kind
+	}
+	return nil
+}
+
+func (f *Feed) show(id ID, weight uint8, interval int) {
+	index := id.index()
+	d := f.delivery(index)
 	if d.id != id {
-		f.restart(id.index(), id, weight)
-		f.shown.set(id.index())
+		f.restart(index, id, weight)
 	}
 	d.weight = weight
-	f.setInterval(id.index(), interval)
+	f.frozen.unset(index)
+	f.setInterval(index, interval)
 }
 
 func (f *Feed) setInterval(index, interval int) {
@@ -109,221 +178,104 @@ func (f *Feed) setInterval(index, interval int) {
 	}
 }
 
-// due yields the pending entities whose turn it is. Each block has its turn in
-// another snapshot, which keeps the snapshots about equally large.
-func (f *Feed) due(yield func(int) bool) {
-	for block, due := range f.pending {
-		step := bits.TrailingZeros(f.count + uint(block))
-		if step < intervalSteps && block < len(f.slower[step]) {
-			due &^= f.slower[step][block] &^ f.unsent[block]
-		}
-		for ; due != 0; due &= due - 1 {
-			if !yield(block*blockSize + bits.TrailingZeros64(due)) {
-				return
-			}
-		}
+// Hide takes a filtered entity away from the client.
+func (f *Feed) Hide(id ID) {
+	if f.Shows(id) && f.filterable(id) != nil {
+		f.hide(id.index())
 	}
 }
 
-// Hide takes a filtered entity away from the client.
-func (f *Feed) Hide(id ID) {
-	if f.Shows(id) {
-		f.restart(id.index(), 0, removalWeight)
-		f.shown.unset(id.index())
+func (f *Feed) hide(index int) { f.restart(index, 0, removalWeight) }
+
+// Freeze lets the client keep an entity as it has it, and sends nothing more of
+// it until it is shown or hidden. That bridges a moment out of view without giving anything away.
+func (f *Feed) Freeze(id ID) {
+	if f.Shows(id) && f.filterable(id) != nil {
+		f.frozen.set(id.index())
 	}
 }
 
 // Shows reports whether the entity is being shown.
 func (f *Feed) Shows(id ID) bool { return f.shown.has(id.index()) && f.delivery(id.index()).id == id }
 
+// restart forgets what the client has in a slot, which is now for an ID or else empty.
 func (f *Feed) restart(index int, id ID, weight uint8) {
+	w, d := f.world, f.delivery(index)
 	// A head start gets what has just come into view sent at once.
-	*f.delivery(index) = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: 4 * uint16(weight)}
+	*d = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: 4 * uint16(weight), flags: d.flags & removing}
 	f.pending.set(index)
 	f.unsent.set(index)
+	f.frozen.unset(index)
 	f.setInterval(index, 1)
-}
-
-// Snapshot returns this tick's snapshot in at most limit bytes, which must be
-// at least 3. Call it at most once a tick; the bytes are valid until the next.
-func (f *Feed) Snapshot(limit int) []byte { return f.SnapshotWith(&f.world.encoder, limit) }
-
-// SnapshotWith is [Feed.Snapshot] for a server that writes on several goroutines.
-func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
-	const roomForWholeTick, endBits = 16, 1 + gapOrder
-	w := f.world
-	enc.prepare(w)
-	f.collectChanges()
-	f.out.Reset()
-	if f.confirmed > 0 || limit < roomForWholeTick {
-		f.out.Bits(uint64(w.tick)<<1, 1+tickBits)
-	} else {
-		f.out.Bool(true)
-		f.out.Int(w.tick)
-	}
-	room := limit*8 - endBits
-	f.writeChosen(enc, room, f.choose(enc, room-f.out.Len()))
-	writeGolomb(&f.out, 0, gapOrder)
-	f.written = w.tick
-	f.count++
-	return f.out.Bytes()
-}
-
-// collectChanges marks what the client should have and has changed since the last snapshot.
-func (f *Feed) collectChanges() {
-	w := f.world
-	words := len(w.ids) / blockSize
-	f.shown.grow(words)
-	f.pending.grow(words)
-	f.unsent.grow(words)
-	if w.tick-f.written > w.history {
-		for i := range f.shown {
-			f.pending[i] |= f.shown[i]
-		}
-		for i, public := range w.public {
-			f.pending[i] |= public
-		}
+	if id == 0 {
+		f.shown.unset(index)
+		f.unconfirmed.unset(index)
 		return
 	}
-	for tick := f.written + 1; tick <= w.tick; tick++ {
-		for i, changed := range w.changed[w.ring(tick)] {
-			wanted := f.shown[i]
-			if i < len(w.public) {
-				wanted |= w.public[i]
-			}
-			f.pending[i] |= changed & wanted
-		}
+	f.shown.set(index)
+	f.unconfirmed.set(index)
+	e := &w.entities[index]
+	if kind := &w.kinds[e.kind]; kind.privateFields && !f.owns(kind, w.state(e, w.tick)) {
+		d.flags |= masked
 	}
 }
 
-// byPriority raises the priority of all that is due, and lists it with the
-// most urgent first.
-func (f *Feed) byPriority(order *priorityOrder) []uint16 {
+// Collect takes in the World's changes up to the end of this tick, and reports
+// whether there is anything to send. Snapshot does that too, so only a server
+// that leaves snapshots out needs to call it.
+func (f *Feed) Collect() (pending bool) {
 	w := f.world
-	order.reset()
-	for index := range f.due {
-		d := f.delivery(index)
-		switch id := w.ids[index]; {
-		case d.id == id:
-		case w.public.has(index):
-			kind := &w.kinds[w.entities[index].kind]
-			f.ShowEvery(id, kind.weight, kind.interval)
-		default:
-			f.Hide(d.id)
-		}
-		if d.weight == Always {
-			d.priority = math.MaxUint16
-		} else {
-			d.priority = min(d.priority+uint16(d.weight), math.MaxUint16/2)
-		}
-		order.add(uint16(index), d.priority)
+	words := len(w.ids) / blockSize
+	for _, set := range [...]*bitset{&f.shown, &f.pending, &f.unsent, &f.frozen} {
+		set.grow(words)
 	}
-	return order.sorted()
+	if w.tick-f.collected > w.history {
+		// The changes are forgotten, so anything may have changed.
+		f.collectChanged(slices.Repeat(bitset{math.MaxUint64}, words))
+	}
+	for tick := max(f.collected, w.tick-w.history) + 1; tick <= w.tick; tick++ {
+		for _, gone := range w.removals[w.ring(tick)] {
+			f.collectRemoval(gone)
+		}
+		f.collectChanged(w.changed[w.ring(tick)])
+	}
+	f.collected = w.tick
+	return slices.ContainsFunc(f.pending, func(word uint64) bool { return word != 0 })
 }
 
-// age is how old the client's baseline is, or 0 if it has none that is remembered.
-func (f *Feed) age(d *delivery) int {
-	age := int32(f.world.tick) - d.baseline
-	if !d.hasBaseline || age < 0 || int64(age) >= f.world.history {
-		return 0
-	}
-	return int(age)
-}
-
-// The most bits that a gap and the start of an entry can take, and about how many they do.
-const (
-	maxEntryHeader   = 31 + 9
-	usualEntryHeader = 10
-	removalBits      = 13
-)
-
-// choose marks in enc.chosen the most urgent entries that should fit into room
-// bits. It returns the most bits that those of weight Always can take.
-func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
-	clear(enc.chosen)
-	// Looking on after an entry that does not fit fills the gaps, but only for so long.
-	const maxMisfits = 4
-	misfits := 0
-	for _, index := range f.byPriority(&enc.order) {
-		d, size := f.delivery(int(index)), removalBits
-		if d.id != 0 {
-			size = int(enc.entry(int(index), f.age(d))[0])
-		}
-		if size+usualEntryHeader > room {
-			misfits++
-			if misfits == maxMisfits {
-				break
-			}
-			continue
-		}
-		room -= size + usualEntryHeader
-		enc.chosen.set(int(index))
-		if d.weight == Always {
-			reserved += size + maxEntryHeader
-		}
-	}
-	return reserved
-}
-
-// writeChosen writes the chosen entries in the order of their indexes. The
-// choice rested on an estimate, so the last of them may have to wait after all.
-func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
-	w, out := f.world, &f.out
-	sent := &f.sent[w.ring(w.tick)]
-	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
-	lastIndex, ages := -1, newRecentAges()
-	for index := range enc.chosen.all {
-		d, gap := f.delivery(index), uint64(index-lastIndex)
-		age, size := f.age(d), removalBits
-		var entry []uint64
-		if d.id != 0 {
-			entry = enc.entry(index, age)
-			size = int(entry[0])
-		}
-		start, startBits := uint64(0b1), 1
-		switch {
-		case d.id == 0:
-			start, startBits = 0b0000, 4
-		case age == 0:
-			start, startBits = 0b1000, 4
-		case age == ages.last:
-		case age == ages.other:
-			start, startBits = 0b10, 2
-		default:
-			start, startBits = uint64(age)<<3|0b100, 3+w.ageBits()
-		}
-		limit := room - reserved
-		if d.weight == Always {
-			limit, reserved = room, reserved-size-maxEntryHeader
-		}
-		if out.Len()+golombSize(gap, gapOrder)+startBits+size > limit {
-			continue
-		}
-
-		writeGolomb(out, gap, gapOrder)
-		out.Bits(start, startBits)
-		if d.id == 0 {
-			out.Uint(uint64(f.hiddenFor(index, d)))
-		} else {
-			copyEntry(out, entry)
-		}
-		if age != 0 {
-			ages.use(age)
-		}
-		lastIndex, d.priority = index, 0
-		f.unsent.unset(index)
-		sent.indexes = append(sent.indexes, uint16(index))
-	}
-}
-
-// hiddenFor is how many ticks ago an entity was removed from the World, or else hidden.
-func (f *Feed) hiddenFor(index int, d *delivery) int64 {
+func (f *Feed) collectChanged(changed bitset) {
 	w := f.world
-	ago := int64(int32(w.tick) - d.since)
-	if w.ids[index] == 0 {
-		ago = min(ago, w.tick-w.changedAt[index])
+	for i, word := range changed {
+		f.pending[i] |= word & (f.shown[i] | w.public[i])
+		for owned := word & w.owned[i]; owned != 0; owned &= owned - 1 {
+			f.followOwner(i*blockSize + bits.TrailingZeros64(owned))
+		}
 	}
-	return min(max(ago, 0), w.history-1)
+}
+
+// collectRemoval prepares to tell the client of a removal, with the last state if it lacks that and may have it.
+func (f *Feed) collectRemoval(gone *removal) {
+	if !f.Shows(gone.id) {
+		return
+	}
+	index, kind := gone.id.index(), &f.world.kinds[gone.kind]
+	d, owns := f.delivery(index), f.owns(kind, gone.state)
+	switch {
+	case f.frozen.has(index), kind.ownerOnly() && !owns, d.flags&removing != 0:
+		f.hide(index)
+		return
+	case d.flags&hasBaseline != 0 && d.baseline-int32(gone.changedAt) >= 0:
+		gone = &removal{tick: gone.tick}
+	case kind.privateFields && !owns:
+		gone = &removal{id: gone.id, kind: gone.kind, state: kind.mask(gone.state, nil), tick: gone.tick}
+	}
+	f.remove(index, gone)
+}
+
+func (f *Feed) remove(index int, gone *removal) {
+	f.hide(index)
+	f.delivery(index).flags |= removing
+	f.removals[index] = gone
 }
 
 // Confirm takes the client's word for which snapshots it has read.
@@ -334,24 +286,40 @@ func (f *Feed) Confirm(ack Ack) {
 		if ack.seen&(1<<back) == 0 || sent.tick != newest-back || sent.confirmed {
 			continue
 		}
-		sent.confirmed, f.confirmed, f.acked = true, f.confirmed+1, max(f.acked, sent.tick)
-		tick := int32(sent.tick)
+		sent.confirmed = true
+		f.confirmed++
+		f.acked = max(f.acked, sent.tick)
 		for _, index := range sent.indexes {
-			d := f.delivery(int(index))
-			if tick-d.since < 0 {
-				continue
-			}
-			if !d.hasBaseline || tick-d.baseline > 0 {
-				d.baseline, d.hasBaseline = tick, d.id != 0
-			}
-			// A place stays pending if it has changed since, unless what is there now is hidden.
-			if f.world.changedAt[index] <= sent.tick || d.id == 0 && !f.world.public.has(int(index)) {
-				f.pending.unset(int(index))
-			}
-			// Later acks are judged against this tick, which keeps since within 32 bits of them.
-			d.since = tick
+			f.confirmEntry(int(index), sent.tick)
 		}
 	}
+}
+
+func (f *Feed) confirmEntry(index int, sentAt int64) {
+	w, d, tick := f.world, f.delivery(index), int32(sentAt)
+	if tick-d.since < 0 {
+		return
+	}
+	if d.flags&removing != 0 {
+		d.flags &^= removing
+		delete(f.removals, index)
+		if d.id != 0 {
+			// The acks that are still to come are about the removal too.
+			d.since = int32(f.written + 1)
+			return
+		}
+	}
+	if d.id != 0 && (d.flags&hasBaseline == 0 || tick-d.baseline > 0) {
+		d.baseline = tick
+		d.flags |= hasBaseline
+		f.unconfirmed.unset(index)
+	}
+	// A slot stays pending if it has changed since, unless what is there now is hidden.
+	if d.id != 0 && w.changedAt[index] <= sentAt || d.id == 0 && !w.public.has(index) {
+		f.pending.unset(index)
+	}
+	// Later acks are judged against this tick, which keeps since within 32 bits of them.
+	d.since = tick
 }
 
 // Confirmed returns how many snapshots the client has acknowledged, and the tick of the newest.

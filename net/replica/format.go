@@ -8,21 +8,27 @@ import (
 
 // A snapshot, in bits. Entries are in the order of their indexes.
 //
-//	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end
+//	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end  backlog:uint
 //	gap:       how far the index lies past the one before, in a Golomb code of order 1
 //	end:       a gap of 0
 //	entry:     1 rest delta            the baseline is as old as the last one (at first: 1 tick)
 //	           0 1 rest delta          it has the last age that differed from that (at first: 2)
 //	           0 0 1 age rest delta    it is age ticks old
 //	           0 0 0 1 generation:16 kind:6 rest fields
-//	           0 0 0 0 ago:uint        the entity was removed or hidden ago ticks back
+//	           0 0 0 0 ago:uint why    the entity left the view ago ticks back
+//	why:       1                       it is hidden
+//	           0 0                     it is removed, and the client has its last state
+//	           0 1 generation:16 kind:6 fields
 //	rest:      0 | 1 ago:uint length:uint
 //
 // The whole tick is sent until the client has acknowledged a snapshot. A rest
 // says that the entity stayed as it was for length ticks, until ago ticks back,
 // so that the client does not draw it moving during that time. It is left out
-// for an age of 1, and for a kind with nothing to interpolate.
+// for an age of 1, and for a kind with nothing to interpolate. Whatever was
+// shown up to backlog ticks ago is in this snapshot or in an acknowledged one;
+// maxBacklog stands for any longer time.
 const (
+	maxBacklog     = 62
 	tickBits       = 16
 	gapOrder       = 1
 	generationBits = 16
@@ -44,7 +50,7 @@ func (a *recentAges) use(age int) int64 {
 }
 
 // An ID names an entity, on the server and on its clients. It is not given to
-// another until the same place has been reused 65,535 times. The zero ID names none.
+// another until the same slot has been reused 65,535 times. The zero ID names none.
 type ID uint32
 
 func makeID(index int, generation uint16) ID { return ID(generation)<<16 | ID(index) }

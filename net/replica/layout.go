@@ -30,6 +30,9 @@ type Layout struct {
 	filtered bool
 	position []*Number
 	grouped  bool
+	lasting  bool
+	// owner is the number of the first field of the owner's key, or -1.
+	owner int
 }
 
 // A Number is an integer, float, angle or bool in a Layout. Its methods say
@@ -42,8 +45,6 @@ type Number struct {
 	step float64
 	// perSecond is the field's slope times the tick rate.
 	perSecond float64
-	// snapBeyond is the largest correction that is smoothed, in steps; 0 is any.
-	snapBeyond float64
 }
 
 // Smooth has the number interpolated between snapshots, and corrections to it eased in.
@@ -134,13 +135,18 @@ func (l *Layout) String(v *string, limit int) {
 }
 
 // List adds a slice of at most limit elements, each laid out by element; a
-// longer one is cut. It costs one bit while it stays the same, and is not interpolated.
+// longer one is cut. It costs one bit while it stays the same, a change is sent
+// as edits, and it is not interpolated.
 func List[E any](l *Layout, v *[]E, limit int, element func(l *Layout, e *E)) {
 	m := l.member(unsafe.Pointer(v), unsafe.Sizeof(*v), storeList)
 	inner := describe(element)
+	if inner.owner >= 0 {
+		panic("replica: an element of a List cannot have an owner: make each element an entity")
+	}
 	m.high, m.list = int32(limit), newListCodec[E](inner)
 	l.Rarely(func() {
-		l.addField(m.name, boundedField(0, m.high), 1)
+		length := l.addField(m.name, boundedField(0, m.high), 1)
+		length.listLimit, length.elementWidth = limit, len(inner.fields)
 		for i := range limit {
 			for _, n := range inner.fields {
 				l.addField(fmt.Sprintf("%s[%d].%s", m.name, i, n.name), field{width: n.width, signed: n.signed, typical: n.typical}, n.step)
@@ -149,6 +155,44 @@ func List[E any](l *Layout, v *[]E, limit int, element func(l *Layout, e *E)) {
 	})
 	l.members = append(l.members, m)
 }
+
+// Key adds a whole 64-bit number, such as a player's lasting key.
+func (l *Layout) Key(v *uint64) {
+	m := l.member(unsafe.Pointer(v), unsafe.Sizeof(*v), storeKey)
+	l.Rarely(func() {
+		l.addField(m.name, field{width: 32, typical: 31}, 1)
+		l.addField(m.name, field{width: 32, typical: 31}, 1)
+	})
+	l.members = append(l.members, m)
+}
+
+// Owner adds the key of a player or a team, and has the entity sent to that
+// owner alone; see [Feed.SetKeys]. With a key of zero it is sent to nobody. It is
+// left out of replays.
+func (l *Layout) Owner(key *uint64) {
+	if l.owner >= 0 {
+		panic(fmt.Sprintf("replica: %v has two owners: call Owner or OwnerOf once", l.value.Type()))
+	}
+	l.owner = len(l.fields)
+	l.Key(key)
+}
+
+// OwnerOf is Owner for only the fields that add adds. Everybody else is sent the
+// entity with zeros in them, and can tell when they change but not to what.
+func (l *Layout) OwnerOf(key *uint64, add func()) {
+	l.Owner(key)
+	first := len(l.fields)
+	add()
+	if len(l.fields) == first {
+		panic(fmt.Sprintf("replica: OwnerOf in %v adds no field: add the private ones, or use Owner", l.value.Type()))
+	}
+	for _, n := range l.fields[first:] {
+		n.private = true
+	}
+}
+
+// Lasting has the entities outlive a round; see [World.Clear].
+func (l *Layout) Lasting() { l.lasting = true }
 
 // Rarely groups the fields that add adds: together they cost one bit while none of them changes.
 func (l *Layout) Rarely(add func()) {
@@ -171,8 +215,8 @@ func (l *Layout) Filtered() { l.filtered = true }
 // Filtered. Package match then sends it to the players who are near.
 func (l *Layout) Position(x, y *Number) { l.position, l.filtered = []*Number{x, y}, true }
 
-// Weight says how often entities that are not filtered are sent when snapshots
-// are full, relative to others. It is 8 at first.
+// Weight says how often the entities are sent when snapshots are full, relative
+// to others. It is 8 at first.
 func (l *Layout) Weight(weight uint8) { l.weight = max(weight, 1) }
 
 // Interval has entities that are not filtered updated only in every n-th
@@ -181,7 +225,7 @@ func (l *Layout) Interval(n int) { l.interval = n }
 
 func describe[T any](layout func(*Layout, *T)) *Layout {
 	value := new(T)
-	l := &Layout{value: reflect.ValueOf(value).Elem(), weight: defaultWeight}
+	l := &Layout{value: reflect.ValueOf(value).Elem(), weight: defaultWeight, owner: -1}
 	layout(l, value)
 	return l
 }

@@ -32,6 +32,7 @@ const (
 	storeFloat
 	storeString
 	storeList
+	storeKey
 )
 
 // anySlice stands for a slice of any type while its header is copied.
@@ -79,6 +80,9 @@ func pack(members []member, p unsafe.Pointer, state []int32) {
 			state[m.first] = m.clamp(m.loadInteger(at))
 		case storeFloat:
 			state[m.first] = m.packFloat(at)
+		case storeKey:
+			key := *(*uint64)(at)
+			state[m.first], state[m.first+1] = int32(key), int32(key>>32)
 		case storeString:
 			packString(*(*string)(at), int(m.high), state[m.first:])
 		case storeList:
@@ -110,6 +114,8 @@ func unpack(members []member, p unsafe.Pointer, s *sample) {
 				steps = s.value(m.first)
 			}
 			m.storeFloat(at, steps)
+		case storeKey:
+			*(*uint64)(at) = joinKey(s.before[m.first:])
 		case storeString:
 			*(*string)(at) = unpackString(int(min(whole, m.high)), s.before[m.first+1:])
 		case storeList:
@@ -117,6 +123,9 @@ func unpack(members []member, p unsafe.Pointer, s *sample) {
 		}
 	}
 }
+
+// joinKey returns the key whose halves are the first two integers.
+func joinKey(halves []int32) uint64 { return uint64(uint32(halves[0])) | uint64(uint32(halves[1]))<<32 }
 
 func (m *member) clamp(v int64) int32 {
 	if m.bounded {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -21,23 +21,14 @@ type Mirror struct {
 	format
 	registry *Registry
 	tick     int64
+	complete int64
 	ack      Ack
 	// blocks holds the present entities by index. A block with none may be nil.
 	blocks  []*[blockSize]*Entity
 	pages   pages
-	updated []*Entity
 	view    *View
 	fault   error
 	scratch []int32
-}
-
-// NewMirror returns an empty Mirror that takes the snapshots from tick on. Any
-// tick up to the World's will do, such as 0. It panics on a schema that breaks
-// the stated limits.
-func NewMirror(schema Schema, tick int64) *Mirror { return newMirror(schema.format(), tick) }
-
-func newMirror(f format, tick int64) *Mirror {
-	return &Mirror{format: f, tick: tick - 1, pages: make(pages, f.history), scratch: make([]int32, maxLayoutFields)}
 }
 
 // Tick returns the tick of the newest snapshot read.
@@ -46,17 +37,18 @@ func (m *Mirror) Tick() int64 { return m.tick }
 // Ack returns what to tell the Feed.
 func (m *Mirror) Ack() Ack { return m.ack }
 
-// All yields the entities of the newest snapshot, always in the same order.
-func (m *Mirror) All() iter.Seq[*Entity] {
-	return func(yield func(*Entity) bool) {
-		for _, block := range m.blocks {
-			if block == nil {
-				continue
-			}
-			for _, e := range block {
-				if e != nil && !yield(e) {
-					return
-				}
+// Complete returns the latest tick such that every entity that was shown by then has arrived.
+func (m *Mirror) Complete() int64 { return m.complete }
+
+// all yields the entities of the newest snapshot, in the order of their slots.
+func (m *Mirror) all(yield func(*Entity) bool) {
+	for _, block := range m.blocks {
+		if block == nil {
+			continue
+		}
+		for _, e := range block {
+			if e != nil && !yield(e) {
+				return
 			}
 		}
 	}
@@ -81,10 +73,6 @@ func (m *Mirror) put(index int, e *Entity) {
 	(*block)[index%blockSize] = e
 }
 
-// Updated returns the entities that the newest snapshot brought or changed. The
-// slice is valid until the next Read.
-func (m *Mirror) Updated() []*Entity { return m.updated }
-
 // Read applies a snapshot. Any error but ErrStale means that the sender is not
 // this Mirror's Feed, and every later Read returns it too.
 func (m *Mirror) Read(snapshot []byte) error {
@@ -102,13 +90,17 @@ func (m *Mirror) Read(snapshot []byte) error {
 	if r.Err() == nil && tick <= m.tick {
 		return ErrStale
 	}
-	m.updated = m.updated[:0]
-	if err := cmp.Or(m.readEntries(&r, tick), r.Err()); err != nil {
+	err := m.readEntries(&r, tick)
+	backlog := r.Uint()
+	if err = cmp.Or(err, r.Err()); err != nil {
 		m.fault = fmt.Errorf("replica: bad snapshot: %w", cmp.Or(r.Err(), err))
 		return m.fault
 	}
 	m.ack = Ack{tick: uint16(tick), seen: (m.ack.seen<<(tick-m.tick) | 1) % (1 << earlierBits)}
 	m.tick = tick
+	if backlog < maxBacklog {
+		m.complete = max(m.complete, tick-int64(backlog))
+	}
 	return nil
 }
 
@@ -137,7 +129,7 @@ func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
 		case r.Bool():
 			err = m.readWhole(r, index, tick)
 		default:
-			m.remove(index, tick-int64(min(r.Uint(), maxHistory)))
+			err = m.readRemoval(r, index, tick)
 		}
 	}
 	return err
@@ -177,6 +169,28 @@ func (m *Mirror) readWhole(r *wire.Reader, index int, tick int64) error {
 	return nil
 }
 
+func (m *Mirror) readRemoval(r *wire.Reader, index int, tick int64) error {
+	e := m.at(index)
+	m.remove(index, tick-int64(min(r.Uint(), maxHistory)))
+	hidden := r.Bool()
+	if e != nil {
+		e.hidden = hidden
+	}
+	if hidden || !r.Bool() {
+		return nil
+	}
+	id, kind := makeID(index, uint16(r.Bits(generationBits))), Kind(r.Bits(kindBits))
+	if int(kind) >= len(m.kinds) {
+		return fmt.Errorf("there is no kind %d", kind)
+	}
+	fields := m.kinds[kind].fields
+	readWhole(r, fields, m.scratch)
+	if e != nil && e.id == id && e.kind == kind {
+		e.final = slices.Clone(m.scratch[:len(fields)])
+	}
+	return nil
+}
+
 // create puts a new entity, with no state yet, into a free place.
 func (m *Mirror) create(id ID, kind Kind, tick int64) *Entity {
 	e := &Entity{mirror: m, latest: make([]int32, len(m.kinds[kind].fields)), since: tick, newest: place{tick: never, page: never}, present: true, id: id, kind: kind}
@@ -213,5 +227,5 @@ func (m *Mirror) remove(index int, tick int64) {
 
 // record files an entity's latest state under a tick.
 func (m *Mirror) record(e *Entity, tick int64) {
-	e.newest, m.updated = m.pages.add(tick, tick, e.newest, e.latest), append(m.updated, e)
+	e.newest = m.pages.add(tick, tick, e.newest, e.latest)
 }

@@ -37,25 +37,20 @@ func Define[T any](r *Registry, layout func(l *Layout, v *T)) *Type[T] {
 }
 
 // NewWorld returns an empty World at a tick, for a game of rate ticks a second.
-func (r *Registry) NewWorld(rate int, tick int64) *World {
-	w := newWorld(r.format(rate), tick)
-	w.registry = r
-	return w
-}
+func (r *Registry) NewWorld(rate int, tick int64) *World { return newWorld(r, r.format(rate), tick) }
 
 // NewMirror returns an empty Mirror for a World of rate ticks a second.
 func (r *Registry) NewMirror(rate int) *Mirror {
-	m := newMirror(r.format(rate), 0)
-	m.registry = r
-	return m
+	f := r.format(rate)
+	return &Mirror{format: f, registry: r, tick: -1, complete: never, pages: make(pages, f.history), scratch: make([]int32, maxLayoutFields)}
 }
 
 func (r *Registry) format(rate int) format {
 	if rate < 1 {
 		panic(fmt.Sprintf("replica: a rate of %d ticks a second: give the game's tick rate", rate))
 	}
-	made := format{kinds: make([]kindInfo, len(r.layouts)), history: History}
-	if rate > 2*History {
+	made := format{kinds: make([]kindInfo, len(r.layouts)), history: minHistory}
+	if rate > 2*minHistory {
 		made.history = maxHistory
 	}
 	for i, l := range r.layouts {
@@ -65,9 +60,10 @@ func (r *Registry) format(rate int) format {
 			f.slope = n.perSecond / float64(rate)
 			kind.add(f)
 		}
-		if !l.filtered {
-			kind.weight, kind.interval = l.weight, l.interval
-		}
+		kind.weight, kind.interval = l.weight, l.interval
+		kind.owner = l.owner
+		kind.lasting = l.lasting
+		kind.public = !l.filtered && !kind.ownerOnly()
 		for axis, n := range l.position {
 			kind.position, kind.positionStep[axis] = append(kind.position, n.number), n.step
 		}
@@ -86,7 +82,7 @@ func (r *Registry) Fingerprint() uint32 {
 		for _, n := range l.fields {
 			fmt.Fprintf(h, "%s %v %.6g %.6g\n", n.name, n.field, n.step, n.perSecond)
 		}
-		fmt.Fprintln(h)
+		fmt.Fprintln(h, l.owner)
 	}
 	return h.Sum32()
 }

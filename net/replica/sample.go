@@ -46,9 +46,3 @@ func (s *sample) value(i int) float64 {
 	}
 	return v
 }
-
-func (s *sample) fill(out []float64) {
-	for i := range s.fields {
-		out[i] = s.value(i)
-	}
-}

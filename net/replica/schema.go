@@ -15,58 +15,31 @@
 // everything fits, entities take turns by accumulated priority. Snapshots may
 // be lost, repeated or reordered.
 //
-// Underneath, an entity is a few integers, which a [Schema] describes directly.
+// A [Prediction] runs some of a Mirror's entities ahead of the server, and the
+// View then draws those in place of the interpolated ones.
 //
 // Nothing here reads a clock or does I/O. Nothing is safe for concurrent use,
 // except as [Encoder] says.
 package replica
 
 import (
-	"fmt"
 	"math"
 	"math/bits"
 )
 
-const (
-	// History is how many ticks a World and a Mirror remember. Those made by a
-	// [Registry] for more than 64 ticks a second remember twice as many.
-	History = 32
-	// MaxEntities is the most that a World holds at once.
-	MaxEntities = 1 << 15
-	// MaxFields is the most that one kind of a Schema has.
-	MaxFields = 32
+// MaxEntities is the most that a World holds at once.
+const MaxEntities = 1 << 15
 
-	maxHistory = 2 * History
+const (
+	// minHistory is how many ticks a World and a Mirror remember, and maxHistory
+	// how many they do at more than 64 ticks a second.
+	minHistory = 32
+	maxHistory = 2 * minHistory
 	maxKinds   = 1 << kindBits
 )
 
-// Kind is an entity's type: an index into the Schema.
+// Kind is an entity's type: its place in the order of the calls to [Define].
 type Kind uint8
-
-// A Schema lists the fields of each Kind, for at most 64 kinds. Both sides must
-// use the same. Most games use a [Registry] instead.
-type Schema [][]Field
-
-// Field describes one integer of an entity.
-type Field struct {
-	// Bits is the field's width, from 1 to 32. Values wrap around within it.
-	Bits   int
-	Signed bool
-	// Typical is about how many bits a change takes. It tunes the size only.
-	Typical int
-
-	// If Per is not 0, the field is expected to grow each tick by the value of
-	// field number Rate, divided by Per.
-	Rate, Per int
-	// Counts marks a field that is expected to grow by one each tick.
-	Counts bool
-
-	// Smooth fields are interpolated by [Entity.Sample], the short way round.
-	Smooth bool
-	// Cut marks a field whose change means a jump, such as a teleport, across
-	// which nothing is interpolated.
-	Cut bool
-}
 
 // A field is one integer of an entity, in the form that the encoder uses.
 type field struct {
@@ -80,6 +53,13 @@ type field struct {
 	velocity int
 	slope    float64
 	gain     int64
+	// snapBeyond is the largest correction that is smoothed, in steps; 0 is any.
+	snapBeyond float64
+	// private marks a field that only the entity's owner is sent.
+	private bool
+	// A field with a listLimit is the length of a list. That many elements follow
+	// it, each of elementWidth fields.
+	listLimit, elementWidth int
 }
 
 // A kindInfo describes the entities of one Kind.
@@ -88,9 +68,16 @@ type kindInfo struct {
 	// moving lists the fields that are another field's velocity.
 	moving []int
 	smooth bool
-	// weight, if not 0, has every Feed show the entities without being asked.
+	// A public entity is shown by every Feed without being asked.
+	public   bool
 	weight   uint8
 	interval int
+	// owner is the number of the first of the two fields that hold the owner's key, or -1.
+	owner int
+	// privateFields is set if only some fields are for the owner alone.
+	privateFields bool
+	// lasting entities stay when the World is cleared.
+	lasting bool
 	// position holds the numbers of the two fields that place the entity, in
 	// steps of positionStep. It is nil if the entity has no place.
 	position     []int
@@ -113,34 +100,31 @@ func (k *kindInfo) add(f field) {
 		f.gain = int64(math.Round(f.slope * (1 << 16)))
 		k.moving = append(k.moving, f.velocity)
 	}
-	k.fields, k.smooth = append(k.fields, f), k.smooth || f.smooth
+	k.fields = append(k.fields, f)
+	k.smooth = k.smooth || f.smooth
+	k.privateFields = k.privateFields || f.private
 }
 
-// format panics on a schema that the programmer got wrong.
-func (s Schema) format() format {
-	if len(s) > maxKinds {
-		panic(fmt.Sprintf("replica: the schema has %d kinds; the limit is %d", len(s), maxKinds))
+// ownerOnly reports whether the whole entity is for its owner alone.
+func (k *kindInfo) ownerOnly() bool { return k.owner >= 0 && !k.privateFields }
+
+// ownerOf returns the key of the owner in a state, or 0 if the kind has none.
+func (k *kindInfo) ownerOf(state []int32) uint64 {
+	if k.owner < 0 {
+		return 0
 	}
-	made := format{kinds: make([]kindInfo, len(s)), history: History}
-	for kind, fields := range s {
-		if len(fields) > MaxFields {
-			panic(fmt.Sprintf("replica: kind %d has %d fields; the limit is %d", kind, len(fields), MaxFields))
-		}
-		for i, f := range fields {
-			if f.Bits < 1 || f.Bits > 32 || f.Typical < 0 || f.Typical > f.Bits || f.Rate < 0 || f.Rate >= len(fields) {
-				panic(fmt.Sprintf("replica: field %d of kind %d needs 1 to 32 Bits, no more Typical, and a Rate that names a field", i, kind))
-			}
-			slope := 0.0
-			if f.Per != 0 {
-				slope = 1 / float64(f.Per)
-			}
-			made.kinds[kind].add(field{
-				width: f.Bits, typical: f.Typical, signed: f.Signed, counts: f.Counts,
-				smooth: f.Smooth, cut: f.Cut, velocity: f.Rate, slope: slope,
-			})
+	return joinKey(state[k.owner:])
+}
+
+// mask returns a state as everybody but the owner gets it, in buffer.
+func (k *kindInfo) mask(state, buffer []int32) []int32 {
+	masked := append(buffer[:0], state...)
+	for i := range k.fields {
+		if k.fields[i].private {
+			masked[i] = 0
 		}
 	}
-	return made
+	return masked
 }
 
 // wrap reduces v to the field's range.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -23,6 +22,12 @@ type Type[T any] struct {
 
 // Registry returns the Registry in which the type was defined.
 func (t *Type[T]) Registry() *Registry { return t.registry }
+
+// Kind returns the type's number in its Registry.
+func (t *Type[T]) Kind() Kind { return t.kind }
+
+// Lasting reports whether the layout is [Layout.Lasting].
+func (t *Type[T]) Lasting() bool { return t.layout.lasting }
 
 // Is reports whether an entity is of this type.
 func (t *Type[T]) Is(e *Entity) bool { return e != nil && e.kind == t.kind }
@@ -73,15 +78,19 @@ func (t *Type[T]) Round(v T) T {
 // Add creates an entity. It returns the zero ID when the World already holds MaxEntities.
 func (t *Type[T]) Add(w *World, v T) ID {
 	t.mustBelongTo(w.registry, len(w.kinds))
-	return w.Add(t.kind, t.pack(&v, w.scratch[:]))
+	return w.add(t.kind, t.pack(&v, w.scratch[:]))
 }
 
 // Set gives an entity its state for this tick. A removed entity is ignored.
 func (t *Type[T]) Set(w *World, id ID, v T) {
-	if e := w.find(id); e != nil && e.kind != t.kind {
+	index, found := w.find(id)
+	if !found {
+		return
+	}
+	if w.entities[index].kind != t.kind {
 		panic(fmt.Sprintf("replica: entity %d is not a %v: set it through the Type that added it", id, reflect.TypeFor[T]()))
 	}
-	w.Set(id, t.pack(&v, w.scratch[:]))
+	w.set(index, t.pack(&v, w.scratch[:]))
 }
 
 // Get returns an entity's present state, and false if it is gone or of another type.
@@ -90,8 +99,12 @@ func (t *Type[T]) Get(w *World, id ID) (v T, ok bool) { return t.At(w, id, float
 // At returns an entity as a client drew it at a moment of the last half second,
 // and false if it did not exist then. It is what lag compensation judges shots against.
 func (t *Type[T]) At(w *World, id ID, moment float64) (v T, ok bool) {
-	s, ok := w.sample(id, moment)
-	if !ok || w.entities[id.index()].kind != t.kind {
+	index, found := w.find(id)
+	if !found || w.entities[index].kind != t.kind {
+		return v, false
+	}
+	s, existed := w.sample(index, moment)
+	if !existed {
 		return v, false
 	}
 	return t.unpack(s), true
@@ -110,12 +123,21 @@ func (t *Type[T]) All(w *World) iter.Seq2[ID, T] {
 	}
 }
 
-// Drawn yields the entities of this type as they are at the View's moment.
+// Drawn yields the entities of this type as they are to be drawn: at the View's
+// moment, or as predicted if the View has a Prediction that covers them.
 func (t *Type[T]) Drawn(v *View) iter.Seq2[*Entity, T] {
 	t.mustBelongTo(v.mirror.registry, len(v.listed))
 	return func(yield func(*Entity, T) bool) {
 		for _, e := range v.listed[t.kind] {
-			if !yield(e, t.unpack(e.sample(v.moment, v.MaxExtrapolation))) {
+			if (v.prediction == nil || !e.predicted) && !yield(e, t.unpack(e.sample(v.moment, v.MaxExtrapolation))) {
+				return
+			}
+		}
+		if v.prediction == nil {
+			return
+		}
+		for _, p := range v.prediction.drawn {
+			if p.entity.kind == t.kind && !yield(p.entity, t.unpack(p.at(v.phase))) {
 				return
 			}
 		}
@@ -126,22 +148,17 @@ func (t *Type[T]) Drawn(v *View) iter.Seq2[*Entity, T] {
 // whatever the View's moment. Read them with [Type.Latest].
 func (t *Type[T]) Newest(v *View) iter.Seq[*Entity] {
 	t.mustBelongTo(v.mirror.registry, len(v.listed))
-	return func(yield func(*Entity) bool) {
-		for _, list := range [...][]*Entity{v.listed[t.kind], v.arriving} {
-			for _, e := range list {
-				if e.present && e.kind == t.kind && !yield(e) {
-					return
-				}
-			}
-		}
-	}
+	return v.newest(t.kind)
 }
 
 // Latest returns the last state that the server sent of an entity of this type,
-// also after the entity has been removed.
+// also after the entity has been removed. That is then the state that it was removed in.
 func (t *Type[T]) Latest(e *Entity) T {
 	if !t.Is(e) {
 		panic(fmt.Sprintf("replica: the entity is not a %v: check with Type.Is first", reflect.TypeFor[T]()))
+	}
+	if e.final != nil {
+		return t.unpack(sample{before: e.final})
 	}
 	return t.unpack(sample{before: e.latest})
 }
@@ -183,9 +200,4 @@ func (t *Type[T]) WireRun(c *wire.Codec, run *[]T, limit int) {
 		copy(previous, state)
 		first = false
 	})
-}
-
-// smoothNumbers lists the layout's Smooth numbers.
-func (t *Type[T]) smoothNumbers() []*Number {
-	return slices.DeleteFunc(slices.Clone(t.layout.fields), func(n *Number) bool { return !n.smooth })
 }

@@ -72,6 +72,12 @@ func (p *pair) tick() {
 	p.world.Advance()
 }
 
+// updated returns the entities that the newest snapshot held.
+func (p *pair) updated() []*replica.Entity {
+	all := slices.AppendSeq(slices.Collect(ships.Newest(p.view)), buoys.Newest(p.view))
+	return slices.DeleteFunc(all, func(e *replica.Entity) bool { return e.Tick() != p.mirror.Tick() })
+}
+
 func TestEveryKindOfFieldArrivesRoundedAndWithinItsLimits(t *testing.T) {
 	p := newPair(t, 60)
 	sent := ship{
@@ -182,7 +188,7 @@ func TestExtrapolationFollowsTheVelocityAtAnyRate(t *testing.T) {
 
 func TestAMirrorJoinsAtAnyTick(t *testing.T) {
 	for _, tick := range []int64{5000, 40000, 1<<32 + 5} {
-		world, mirror := replica.NewWorld(schema, tick), replica.NewMirror(schema, 0)
+		world, mirror := sea.NewWorld(60, tick), sea.NewMirror(60)
 		require.NoError(t, mirror.Read(world.NewFeed().Snapshot(100)))
 		assert.Equal(t, tick, mirror.Tick())
 	}
@@ -222,11 +228,10 @@ func TestMisuseNamesTheCure(t *testing.T) {
 	var outside int
 	world := sea.NewWorld(60, 0)
 	for cure, misuse := range map[string]func(){
-		"one value for each field": func() { replica.NewWorld(schema, 0).Add(sign, []int32{1}) },
-		"one of its own fields":    func() { replica.Define(&other, func(l *replica.Layout, _ *buoy) { replica.Bits(l, &outside, 8) }) },
-		"shorten its strings":      func() { replica.Define(&other, func(l *replica.Layout, s *ship) { l.String(&s.Name, 5000) }) },
-		"in one Registry":          func() { buoys.Add(other.NewWorld(60, 0), buoy{}) },
-		"the Type that added it":   func() { ships.Set(world, buoys.Add(world, buoy{}), ship{}) },
+		"one of its own fields":  func() { replica.Define(&other, func(l *replica.Layout, _ *buoy) { replica.Bits(l, &outside, 8) }) },
+		"shorten its strings":    func() { replica.Define(&other, func(l *replica.Layout, s *ship) { l.String(&s.Name, 5000) }) },
+		"in one Registry":        func() { buoys.Add(other.NewWorld(60, 0), buoy{}) },
+		"the Type that added it": func() { ships.Set(world, buoys.Add(world, buoy{}), ship{}) },
 	} {
 		func() {
 			defer func() { assert.Contains(t, recover(), cure) }()
@@ -268,7 +273,7 @@ func TestAnEntityWithAnIntervalIsSentAtOnceAndThenSeldom(t *testing.T) {
 			buoys.Set(p.world, steady, buoy{height + 1})
 			ships.Set(p.world, slow, ship{X: float64(height + 1)})
 			p.tick()
-			for _, e := range p.mirror.Updated() {
+			for _, e := range p.updated() {
 				updates[e.ID()]++
 				if ships.Is(e) {
 					assert.InDelta(t, height+1, ships.Latest(e).X, 0)
@@ -280,6 +285,6 @@ func TestAnEntityWithAnIntervalIsSentAtOnceAndThenSeldom(t *testing.T) {
 		fresh := ships.Add(p.world, ship{})
 		p.feed.ShowEvery(fresh, 1, interval)
 		p.tick()
-		assert.True(t, slices.ContainsFunc(p.mirror.Updated(), func(e *replica.Entity) bool { return e.ID() == fresh }))
+		assert.True(t, slices.ContainsFunc(p.updated(), func(e *replica.Entity) bool { return e.ID() == fresh }))
 	}
 }

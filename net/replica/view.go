@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -20,6 +21,9 @@ type View struct {
 	listed            [][]*Entity
 	arriving, leaving []*Entity
 	changes           []Change
+	// prediction, if not nil, is drawn when phase of its latest tick has passed.
+	prediction *Prediction
+	phase      float64
 }
 
 // A Change is an entity that has appeared in a View or disappeared from it.
@@ -32,13 +36,17 @@ type Change struct {
 // regularly, because removed entities are kept until it passes them.
 func (m *Mirror) View() *View {
 	if m.view == nil {
-		m.view = &View{mirror: m, moment: math.Inf(-1), listed: make([][]*Entity, len(m.kinds)), arriving: slices.Collect(m.All())}
+		m.view = &View{mirror: m, moment: math.Inf(-1), listed: make([][]*Entity, len(m.kinds)), arriving: slices.Collect(m.all)}
 	}
 	return m.view
 }
 
 // Moment returns the moment last given to Advance.
 func (v *View) Moment() float64 { return v.moment }
+
+// SetPrediction has the View draw a Prediction's entities, when phase of its
+// latest tick has passed, from 0 to 1. With nil it interpolates all entities.
+func (v *View) SetPrediction(p *Prediction, phase float64) { v.prediction, v.phase = p, phase }
 
 // Advance moves the View to a moment, in ticks, and returns what appeared and
 // disappeared on the way. The slice is valid until the next call.
@@ -77,4 +85,20 @@ func (v *View) removeDue() {
 // Extrapolated returns for how many ticks the View carries an entity past its newest state.
 func (v *View) Extrapolated(e *Entity) float64 {
 	return min(max(v.moment-float64(e.newest.tick), 0), v.MaxExtrapolation)
+}
+
+// Tick returns the tick of the newest snapshot.
+func (v *View) Tick() int64 { return v.mirror.tick }
+
+// newest yields the entities of a kind that are in the newest snapshot.
+func (v *View) newest(kind Kind) iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for _, list := range [...][]*Entity{v.listed[kind], v.arriving} {
+			for _, e := range list {
+				if e.present && e.kind == kind && !yield(e) {
+					return
+				}
+			}
+		}
+	}
 }

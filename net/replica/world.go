@@ -1,9 +1,9 @@
 package replica
 
 import (
-	"fmt"
 	"iter"
 	"math"
+	"slices"
 )
 
 // A World holds the server's entities and their recent past. In each tick call
@@ -14,16 +14,22 @@ type World struct {
 	tick     int64
 
 	// ids and changedAt lie apart from entities because every Feed reads them.
-	// An ID is zero while its place is free.
+	// An ID is zero while its slot is free.
 	ids       []ID
 	changedAt []int64
 	entities  []entity
-	// free lists the free places by kind, oldest first. Places are handed out in
-	// blocks, so that entities of one kind lie close and the gaps in a snapshot are small.
-	free    [][]int
-	ofKind  []bitset
-	public  bitset
-	changed []bitset // by ring(tick)
+	slots     slotAllocator
+	// indexes is set only in the World of a Prediction. That holds a few of the
+	// server's entities side by side, so their IDs do not give their slots.
+	// predicted counts the slots that it has filled.
+	indexes   map[ID]int
+	predicted int
+
+	ofKind []bitset
+	// owned holds the entities whose kind has an owner.
+	public, owned bitset
+	changed       []bitset     // by ring(tick)
+	removals      [][]*removal // by ring(tick)
 
 	// version counts the changes, so that an Encoder knows when its cache is out of date.
 	version uint64
@@ -32,9 +38,8 @@ type World struct {
 }
 
 type entity struct {
-	generation uint16
-	kind       Kind
-	born       int64
+	kind Kind
+	born int64
 	// The entity last stayed unchanged from restFrom to restUntil.
 	restFrom, restUntil int64
 	// states holds one state of width values for each tick of the history.
@@ -42,18 +47,24 @@ type entity struct {
 	states []int32
 }
 
+// A removal is what the Feeds need of an entity that has been removed.
+type removal struct {
+	id   ID
+	kind Kind
+	// state is the last one, which the entity had from changedAt until tick.
+	state           []int32
+	changedAt, tick int64
+}
+
 func (w *World) state(e *entity, tick int64) []int32 {
 	return e.states[w.ring(tick)*e.width:][:e.width]
 }
 
-// NewWorld returns an empty World at the given tick. It panics on a schema
-// that breaks the stated limits.
-func NewWorld(schema Schema, tick int64) *World { return newWorld(schema.format(), tick) }
-
-func newWorld(f format, tick int64) *World {
+func newWorld(r *Registry, f format, tick int64) *World {
 	return &World{
-		format: f, tick: tick, version: 1,
-		free: make([][]int, len(f.kinds)), ofKind: make([]bitset, len(f.kinds)), changed: make([]bitset, f.history),
+		format: f, registry: r, tick: tick, version: 1,
+		slots: slotAllocator{free: make([][]int, len(f.kinds))}, ofKind: make([]bitset, len(f.kinds)),
+		changed: make([]bitset, f.history), removals: make([][]*removal, f.history),
 	}
 }
 
@@ -65,6 +76,7 @@ func (w *World) Advance() {
 	w.tick++
 	w.version++
 	clear(w.changed[w.ring(w.tick)])
+	w.removals[w.ring(w.tick)] = nil
 	for i, id := range w.ids {
 		if id == 0 || w.tick-w.changedAt[i] > w.history {
 			continue
@@ -74,68 +86,46 @@ func (w *World) Advance() {
 	}
 }
 
-// Add creates an entity with one value for each field of its kind. It returns
-// the zero ID when the World already holds MaxEntities.
-func (w *World) Add(kind Kind, state []int32) ID {
-	if int(kind) >= len(w.kinds) {
-		panic(fmt.Sprintf("replica: there is no kind %d: the schema has %d kinds", kind, len(w.kinds)))
+// add returns the zero ID when the World is full.
+func (w *World) add(kind Kind, state []int32) ID {
+	if w.indexes != nil {
+		return w.addPredicted(kind, state)
 	}
-	index, ok := w.takePlace(kind)
-	if !ok {
-		return 0
+	id := w.slots.take(kind, w.tick-w.history)
+	if id != 0 {
+		w.create(id.index(), id, kind, state)
 	}
-	id := makeID(index, w.entities[index].generation%math.MaxUint16+1)
-	w.create(id, kind, state)
 	return id
 }
 
-// takePlace prefers the kind's own free places, then a new block, then any free place.
-func (w *World) takePlace(kind Kind) (index int, ok bool) {
-	if len(w.free[kind]) == 0 && len(w.ids) < MaxEntities {
-		w.addBlock(kind)
+func (w *World) create(index int, id ID, kind Kind, state []int32) {
+	for len(w.ids) <= index || len(w.ids)%blockSize != 0 {
+		w.ids = append(w.ids, 0)
+		w.changedAt = append(w.changedAt, 0)
+		w.entities = append(w.entities, entity{})
 	}
-	for step := range w.free {
-		if free := &w.free[(int(kind)+step)%len(w.free)]; len(*free) > 0 {
-			index, *free = (*free)[0], (*free)[1:]
-			return index, true
-		}
-	}
-	return 0, false
-}
-
-func (w *World) addBlock(kind Kind) {
-	for range blockSize {
-		w.free[kind] = append(w.free[kind], len(w.ids))
-		w.ids, w.changedAt, w.entities = append(w.ids, 0), append(w.changedAt, 0), append(w.entities, entity{})
-	}
-}
-
-func (w *World) create(id ID, kind Kind, state []int32) {
-	index, width := id.index(), len(w.kinds[kind].fields)
-	e := &w.entities[index]
-	*e = entity{generation: id.generation(), kind: kind, born: w.tick, restUntil: never, width: width, states: e.states}
-	if size := int(w.history) * width; cap(e.states) < size {
+	w.public.grow(len(w.ids) / blockSize)
+	w.owned.grow(len(w.ids) / blockSize)
+	info, e := &w.kinds[kind], &w.entities[index]
+	*e = entity{kind: kind, born: w.tick, restUntil: never, width: len(info.fields), states: e.states}
+	if size := int(w.history) * e.width; cap(e.states) < size {
 		e.states = make([]int32, size)
 	}
 	w.ids[index], w.changedAt[index] = id, w.tick
 	w.ofKind[kind].set(index)
-	if w.kinds[kind].weight != 0 {
+	if info.public {
 		w.public.set(index)
 	}
+	if info.owner >= 0 {
+		w.owned.set(index)
+	}
 	w.touch(index)
-	w.Set(id, state)
+	w.set(index, state)
 }
 
-// Set gives an entity its state for this tick. A removed entity is ignored.
-func (w *World) Set(id ID, state []int32) {
-	e := w.find(id)
-	if e == nil {
-		return
-	}
+func (w *World) set(index int, state []int32) {
+	e := &w.entities[index]
 	fields, now := w.kinds[e.kind].fields, w.state(e, w.tick)
-	if len(state) < len(fields) {
-		panic(fmt.Sprintf("replica: kind %d has %d fields and the state has %d: give one value for each field, or use Define", e.kind, len(fields), len(state)))
-	}
 	changed := false
 	for i := range fields {
 		v := fields[i].wrap(state[i])
@@ -147,21 +137,41 @@ func (w *World) Set(id ID, state []int32) {
 		changed = changed || now[velocity] != 0
 	}
 	if changed {
-		w.touch(id.index())
+		w.touch(index)
 	}
 }
 
 // Remove deletes an entity, here and from every client that has it.
 func (w *World) Remove(id ID) {
-	e, index := w.find(id), id.index()
-	if e == nil {
+	index, found := w.find(id)
+	if !found {
 		return
 	}
+	e := &w.entities[index]
+	if w.indexes != nil {
+		delete(w.indexes, id)
+	} else {
+		removals := &w.removals[w.ring(w.tick)]
+		*removals = append(*removals, &removal{id, e.kind, slices.Clone(w.state(e, w.tick)), w.changedAt[index], w.tick})
+		w.slots.release(index, w.tick)
+	}
 	w.ids[index] = 0
-	w.free[e.kind] = append(w.free[e.kind], index)
 	w.ofKind[e.kind].unset(index)
 	w.public.unset(index)
+	w.owned.unset(index)
 	w.touch(index)
+}
+
+// Clear removes every entity whose layout is not [Layout.Lasting], as for a new
+// level. The Feeds made before it must not be used again.
+func (w *World) Clear() {
+	for index, id := range w.ids {
+		if id != 0 && !w.kinds[w.entities[index].kind].lasting {
+			w.Remove(id)
+		}
+	}
+	clear(w.removals)
+	w.slots.reorder(w.ids)
 }
 
 // touch records that an entity has changed in this tick.
@@ -174,42 +184,30 @@ func (w *World) touch(index int) {
 	w.version++
 }
 
-func (w *World) find(id ID) *entity {
-	if id == 0 || id.index() >= len(w.ids) || w.ids[id.index()] != id {
-		return nil
+// find returns the slot of an entity that exists.
+func (w *World) find(id ID) (index int, found bool) {
+	if w.indexes != nil {
+		index, found = w.indexes[id]
+		return index, found
 	}
-	return &w.entities[id.index()]
+	index = id.index()
+	return index, id != 0 && index < len(w.ids) && w.ids[index] == id
 }
 
-// At returns an entity's state at one of the remembered ticks, or nil if it
-// did not exist then or does not now. The caller must not change or keep it.
-func (w *World) At(id ID, tick int64) []int32 {
-	e := w.find(id)
-	if e == nil || tick > w.tick || tick < e.born || w.tick-tick >= w.history {
-		return nil
-	}
-	return w.state(e, tick)
+// Has reports whether an entity exists.
+func (w *World) Has(id ID) bool {
+	_, found := w.find(id)
+	return found
 }
 
-// Sample rewinds an entity: it fills out with the state at a moment between two
-// ticks, as [Entity.Sample] shows it to a client. It reports whether the entity
-// existed then.
-func (w *World) Sample(id ID, moment float64, out []float64) bool {
-	s, ok := w.sample(id, moment)
-	if ok {
-		s.fill(out)
-	}
-	return ok
-}
-
-func (w *World) sample(id ID, moment float64) (sample, bool) {
-	tick := int64(math.Floor(moment))
-	before := w.At(id, tick)
-	if before == nil {
+// sample returns the state of the entity in a slot at a moment, and false if
+// that is before it was added or outside the history.
+func (w *World) sample(index int, moment float64) (sample, bool) {
+	e, tick := &w.entities[index], int64(math.Floor(moment))
+	if tick > w.tick || tick < e.born || w.tick-tick >= w.history {
 		return sample{}, false
 	}
-	fields := w.kinds[w.entities[id.index()].kind].fields
-	return between(fields, before, w.At(id, min(tick+1, w.tick)), moment-float64(tick)), true
+	return between(w.kinds[e.kind].fields, w.state(e, tick), w.state(e, min(tick+1, w.tick)), moment-float64(tick)), true
 }
 
 // Positions yields the entities whose layout has a [Layout.Position], with that position.
@@ -232,10 +230,11 @@ func (w *World) Positions() iter.Seq2[ID, [2]float64] {
 // Position returns where an entity is, and false if it is gone or its layout
 // has no [Layout.Position].
 func (w *World) Position(id ID) (at [2]float64, ok bool) {
-	e := w.find(id)
-	if e == nil {
+	index, found := w.find(id)
+	if !found {
 		return at, false
 	}
+	e := &w.entities[index]
 	kind, state := &w.kinds[e.kind], w.state(e, w.tick)
 	for axis, number := range kind.position {
 		at[axis] = float64(state[number]) * kind.positionStep[axis]

@@ -4,8 +4,8 @@ import "net/netip"
 
 // An administrator's connection is a peer that has proved Config.AdminKey in
 // place of Config.Key. The handshake is the same, begun by another kind of hello.
-// Such a peer takes no place, is not held to the bans, and is hidden from Peers,
-// Broadcast and the other clients.
+// Such a peer takes no place, is not held to the bans, and is hidden from Peers
+// and Broadcast.
 
 const (
 	// maxAdmins is how many administrators may be connected at once.

@@ -41,7 +41,6 @@ func TestAnAdministratorGetsIntoAFullLockedServerUnseen(t *testing.T) {
 	r.run(time.Second)
 	assert.NotContains(t, admin.chats(), "players only")
 	assert.Equal(t, []session.Peer{guest.peer()}, slices.Collect(r.srv.Peers()))
-	assert.False(t, guest.has(session.OtherJoined) || admin.has(session.OtherJoined))
 
 	r.srv.Kick(guest.peer(), "")
 	_, reason := r.try(cfg, netsim.Link{})

@@ -90,17 +90,14 @@ func (c *Client) nextEvent() (Event, bool) {
 	switch {
 	case msg == nil:
 		return Event{}, false
-	case (isNotice && n.kind == Joined) == (c.state == joined):
+	case isNotice == (c.state == joined):
 		c.conn.Fault = errors.New("a notice of joining out of place")
 		return Event{}, false
 	case !isNotice:
 		return Event{Kind: Message, Message: msg}, true
-	case n.kind == Joined:
-		c.state, c.self = joined, n.peer
-	case n.kind == OtherLeft:
-		return Event{Kind: OtherLeft, Peer: n.peer, Reason: because(n.code, "")}, true
 	}
-	return Event{Kind: n.kind, Peer: n.peer}, true
+	c.state, c.self = joined, n.peer
+	return Event{Kind: Joined, Peer: n.peer}, true
 }
 
 func (c *Client) dispatch(d transport.Datagram) {
@@ -169,13 +166,19 @@ func (c *Client) ServerIdentity() PublicKey { return c.server }
 
 // Close tells the server that the client has left, and closes the socket. The goodbye packet also
 // carries about the first 1,000 bytes that are still queued on Reliable.
-func (c *Client) Close(now time.Time) error {
+func (c *Client) Close(now time.Time) error { return c.close(now, Quit) }
+
+// Abandon is Close for a client that gives up on a silent server. If the server
+// is there after all, it learns that the connection has timed out, not that the client has left.
+func (c *Client) Abandon(now time.Time) error { return c.close(now, TimedOut) }
+
+func (c *Client) close(now time.Time, code Code) error {
 	if c.closed {
 		return nil
 	}
 	if c.state == admitted || c.state == joined {
 		c.Flush(now)
-		c.sayGoodbye(Quit, "")
+		c.sayGoodbye(code, "")
 	}
 	c.state, c.closed = ended, true
 	return c.sock.Close()

@@ -90,9 +90,11 @@ func (c *Client) prove(welcome []byte) error {
 	case c.cfg.Expect != PublicKey{} && c.cfg.Expect != c.server:
 		c.end(because(WrongServer, ""))
 	case differs(c.cfg.Fingerprint.Messages, terms[1+limitSize:]):
-		c.end(Reason{WrongVersion, "the server's game has other messages, or registers them in another order: both need the same build"})
+		c.end(Reason{WrongVersion, "the server's game has other messages, other fields in them, or registers them in another order: both need the same build"})
 	case differs(c.cfg.Fingerprint.Schema, terms[1+limitSize+4:]):
 		c.end(Reason{WrongVersion, "the server's game has another schema of entities: both need the same build"})
+	case differs(c.cfg.Fingerprint.Rules, terms[1+limitSize+8:]):
+		c.end(Reason{WrongVersion, "the server's game has other rules: both need the same release"})
 	case terms[0] > c.lockFlag() && !c.cfg.AsAdmin:
 		c.end(Reason{WrongPassword, "the server needs a password"})
 	case terms[0] < c.lockFlag() && !c.cfg.AsAdmin: // the server is open; joining it would let anyone pose as the locked one

@@ -118,7 +118,7 @@ func (e *endpoint) encode(ch Channel, msg wire.Message) ([]byte, error) {
 }
 
 func (e *endpoint) enqueue(conn *link.Conn, ch Channel, b []byte) error {
-	err := conn.Send(link.Channel(ch), b, 0)
+	err := conn.Send(link.Channel(ch), b)
 	if err != nil && errors.Is(err, ErrQueueFull) && e.unflushed() {
 		return fmt.Errorf("%w: %s", err, missingFlush)
 	}

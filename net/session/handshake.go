@@ -36,7 +36,7 @@ const (
 	proofSize   = 64 + limitSize
 	refusalSize = 1
 	limitSize   = 4
-	termsSize   = 1 + limitSize + 8
+	termsSize   = 1 + limitSize + 12
 )
 
 var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherAESGCM, noise.HashSHA256)
@@ -60,7 +60,8 @@ func (e *endpoint) newNoise(initiator, admin bool) (*noise.HandshakeState, error
 func (e *endpoint) terms() []byte {
 	b := append([]byte{e.lockFlag()}, e.limit()...)
 	b = binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Messages)
-	return binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Schema)
+	b = binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Schema)
+	return binary.BigEndian.AppendUint32(b, e.cfg.Fingerprint.Rules)
 }
 
 // limit is the payload of a proof frame: the largest message that the client accepts.

@@ -109,24 +109,9 @@ func TestListenServerServesUDPAndMemoryAtOnce(t *testing.T) {
 	local := &player{Client: host}
 	r.players = append(r.players, local)
 	guest := r.join(perfect)
-	r.until(time.Second, func() bool { return local.has(session.OtherJoined) })
+	r.until(time.Second, func() bool { return local.has(session.Joined) })
 	r.converse(local)
 	r.converse(guest)
-}
-
-func TestEveryClientIsToldWhoJoinsLeavesAndVanishes(t *testing.T) {
-	overBoth(t, config(), func(t *testing.T, r *rig) {
-		early, watcher, late := r.join(perfect), r.join(perfect), r.join(perfect)
-		require.NoError(t, early.Close(r.now()))
-		late.frozen = true
-		r.until(6*time.Second, func() bool { return len(watcher.events) == 5 })
-		assert.Equal(t, []session.Event{
-			{Kind: session.OtherJoined, Peer: early.peer()},
-			{Kind: session.OtherJoined, Peer: late.peer()},
-			{Kind: session.OtherLeft, Peer: early.peer(), Reason: session.Reason{Code: session.Quit, Text: "left"}},
-			{Kind: session.OtherLeft, Peer: late.peer(), Reason: session.Reason{Code: session.TimedOut, Text: "timed out"}},
-		}, watcher.events[1:])
-	})
 }
 
 func TestEveryClientIsToldWhenTheServerStops(t *testing.T) {

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	flushBudget = 512      // packets of reliable data in one Flush, shared by the peers that have a backlog
-	noticeRoom  = 64 << 10 // bytes kept free for the session's notices when the game has filled a Reliable queue
+	flushBudget = 512 // packets of reliable data in one Flush, shared by the peers that have a backlog
 	maxLeaving  = 4096
 )
 
@@ -47,7 +46,6 @@ type peer struct {
 	sock     transport.Socket
 	addr     netip.AddrPort
 	identity PublicKey
-	flooded  bool // its queue was too full for a notice, so it will be dropped
 	admin    bool
 
 	farewell    []byte // once dropped
@@ -168,8 +166,6 @@ func (s *Server) expire() {
 		p := s.peers[i]
 		if code, detail := s.failure(p.Conn); code == BadMessage || code != 0 && p.addr != s.cfg.Local {
 			s.drop(p, code, detail)
-		} else if p.flooded {
-			s.drop(p, TooSlow, "")
 		}
 	}
 	for len(s.leaving) > 0 && (s.leaving[0].forgottenAt < s.now || len(s.leaving) > maxLeaving) {
@@ -186,29 +182,14 @@ func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, recei
 	for p.ID == 0 || s.byID[p.ID] != nil {
 		p.ID = rand.N[uint16](link.MaxID + 1)
 	}
-	s.notify(notice{kind: Joined, peer: p.number}, p)
+	// A notice always encodes, and fits a queue that is still empty.
+	b, _ := s.coder.encode(&notice{p.number})
+	_ = p.Send(link.Reliable, b)
 	if p.admin {
 		s.admins++
-	} else {
-		for other := range s.Peers() {
-			s.notify(notice{kind: OtherJoined, peer: other}, p)
-		}
-		s.notify(notice{kind: OtherJoined, peer: p.number}, s.peers...)
 	}
 	s.peers, s.byPeer[p.number], s.byID[p.ID] = append(s.peers, p), p, p
 	s.events = append(s.events, Event{Kind: Joined, Peer: p.number})
-}
-
-func (s *Server) notify(n notice, peers ...*peer) {
-	b, err := s.coder.encode(&n)
-	for _, p := range peers {
-		if p.admin && n.kind != Joined {
-			continue
-		}
-		if err != nil || p.Send(link.Reliable, b, noticeRoom) != nil {
-			p.flooded = true
-		}
-	}
 }
 
 // drop ends p's connection from this side.
@@ -229,8 +210,6 @@ func (s *Server) remove(p *peer, reason Reason) {
 	s.events = append(s.events, Event{Kind: Left, Peer: p.number, Reason: reason})
 	if p.admin {
 		s.admins--
-	} else {
-		s.notify(notice{OtherLeft, p.number, reason.Code}, s.peers...)
 	}
 }
 

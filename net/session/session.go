@@ -59,6 +59,7 @@ type Config struct {
 type Fingerprint struct {
 	Messages uint32 // from [Types.Fingerprint]
 	Schema   uint32 // of the game's entities
+	Rules    uint32 // any number that the game changes with its rules
 }
 
 const maxPeers = 4096
@@ -107,7 +108,7 @@ var (
 	ErrNotConnected = errors.New("session: not connected")
 )
 
-// A Peer names a client to its server and to the other clients. A server
+// A Peer names a client to its server. A server
 // counts from 1 and never uses a number twice.
 type Peer uint32
 
@@ -122,10 +123,6 @@ const (
 	// Left ends a connection, however it ended, and gives the Reason. A client
 	// that is refused gets Left without Joined.
 	Left
-	// OtherJoined tells a client of another Peer, there already or new.
-	OtherJoined
-	// OtherLeft tells a client that another Peer has gone, and the Reason.
-	OtherLeft
 )
 
 // An Event is something that Poll has to report.

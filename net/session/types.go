@@ -1,8 +1,8 @@
 package session
 
 import (
+	"errors"
 	"fmt"
-	"hash/fnv"
 	"reflect"
 
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -35,21 +35,25 @@ func Register[T any, P interface {
 // Has reports whether a message's type is registered.
 func (t *Types) Has(msg wire.Message) bool { return t.numbers[reflect.TypeOf(msg)] != 0 }
 
-// A notice is how a server tells a client who is there.
-type notice struct {
-	kind Kind // Joined, OtherJoined or OtherLeft
-	peer Peer
-	code Code
+// Marshal encodes a registered message with its type, for one that travels inside another.
+func (t *Types) Marshal(msg wire.Message) ([]byte, error) { return (&coder{types: t}).encode(msg) }
+
+// Unmarshal returns a new message from what Marshal wrote.
+func (t *Types) Unmarshal(b []byte) (wire.Message, error) {
+	if len(b) == 0 || b[0] == 0 || int(b[0]) > len(t.makers) {
+		return nil, errors.New("session: a message of a type that is not registered")
+	}
+	msg := t.makers[b[0]-1]()
+	if err := wire.Unmarshal(b[1:], msg); err != nil {
+		return nil, fmt.Errorf("%T: %w", msg, err)
+	}
+	return msg, nil
 }
 
-func (n *notice) Wire(c *wire.Codec) {
-	wire.Bits(c, &n.kind, 3)
-	wire.Bits(c, &n.code, 5)
-	wire.Uint(c, &n.peer)
-	if n.kind != Joined && n.kind != OtherJoined && n.kind != OtherLeft {
-		c.Fail(wire.ErrRange)
-	}
-}
+// A notice is a server's first message, which tells a client that it has joined.
+type notice struct{ peer Peer }
+
+func (n *notice) Wire(c *wire.Codec) { wire.Uint(c, &n.peer) }
 
 // keptScratch is the most memory that a coder holds on to between messages.
 const keptScratch = 64 << 10
@@ -107,15 +111,6 @@ func (c *coder) decode(b []byte) (wire.Message, error) {
 		return nil, fmt.Errorf("%T: %w", msg, err)
 	}
 	return msg, nil
-}
-
-// Fingerprint is a hash of the types' names, in their order.
-func (t *Types) Fingerprint() uint32 {
-	h := fnv.New32a()
-	for _, newMessage := range t.makers {
-		fmt.Fprintln(h, reflect.TypeOf(newMessage()).Elem().Name())
-	}
-	return h.Sum32()
 }
 
 // New returns an empty message of the registered type with a name, or nil if there is none.

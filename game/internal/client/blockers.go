@@ -60,7 +60,7 @@ func (b *blockers) scan(player geom.Vec, ahead float64) {
 	const figuresPerSnapshot, untilNextScan, closingSpeed = 16, 0.15, 2 * sim.RunSpeed
 	reach, figures := sim.BlockReach+closingSpeed*(ahead+untilNextScan), 0
 	b.candidates = b.candidates[:0]
-	for e := range entities.Figures.Newest(b.client.Net.Entities()) {
+	for e := range entities.Figures.Newest(b.client.Net.View()) {
 		figures++
 		if entities.Figures.Latest(e).Pos.Dist(player) < reach {
 			b.candidates = append(b.candidates, e)

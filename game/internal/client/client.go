@@ -211,10 +211,19 @@ func (c *Client) Close() error {
 func (c *Client) handle(ev match.Event) {
 	switch ev.Kind {
 	case match.Snapshot:
-		c.round.readSnapshot()
-		c.notices.interruption = ""
+		// The round may have ended later in the same Update.
+		if c.Net.Stage() == Playing {
+			c.round.readSnapshot()
+			c.notices.interruption = ""
+		}
 	case match.Message:
 		c.receive(ev.Message)
+	case match.Undelivered:
+		c.undelivered(ev.Message)
+	case match.PlayerDropped:
+		c.Note(ev.Player.Name + " has lost the connection. Their place is held.")
+	case match.PlayerReturned:
+		c.Note(ev.Player.Name + " is back.")
 	case match.PlayerJoined, match.PlayerChanged:
 		c.notices.joined(ev)
 		if ev.Kind == match.PlayerJoined && ev.Player.ID == c.roster.me {
@@ -243,7 +252,9 @@ func (c *Client) handle(ev match.Event) {
 		c.notices.found(ev.Heir)
 	case match.Promoted:
 		c.notices.moveTo(c.Name())
-		if ev.Err != nil {
+		if errors.Is(ev.Err, match.ErrIncomplete) {
+			c.Note("The scores are kept, but nobody else was left to bring back the positions.")
+		} else if ev.Err != nil {
 			c.Note("The old match could not be taken up, so a new one begins.")
 		}
 	}
@@ -275,11 +286,35 @@ func (c *Client) receive(message wire.Message) {
 	}
 }
 
+// undelivered deals with a request that was lost with a host. Chat is not sent
+// again, because the others may have read it.
+func (c *Client) undelivered(message wire.Message) {
+	switch msg := message.(type) {
+	case *proto.Chat:
+		c.Note("This may not have arrived: " + msg.Text)
+	case *proto.Vote:
+		if int(msg.Choice) == c.vote {
+			c.send(msg)
+		}
+	}
+}
+
+// PlayAlone has a player whose Frame is Alone go on without the others.
+func (c *Client) PlayAlone() { c.Net.PlayAlone() }
+
+// HostableArena returns the arena that the player would take the match over in.
+// While the next one is being loaded, that is the one before.
+func (c *Client) HostableArena() *arena.Arena { return c.loader.hostable }
+
 // command is the next tick's.
 func (c *Client) command() (cmd entities.Command) {
 	p := c.Self()
 	if c.options.Pilot != nil {
 		cmd = c.options.Pilot(c)
+		if c.framedAt.IsZero() {
+			// A pilot that draws nothing aims at the newest snapshot.
+			c.Net.SetSeen(float64(c.Net.View().Tick()))
+		}
 	} else {
 		cmd = c.input.command(c.now, &p)
 	}

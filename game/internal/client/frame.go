@@ -28,6 +28,8 @@ type Frame struct {
 	// Interruption, if not empty, says why play has stopped and what is being
 	// done about it, such as "Host left, moving to Ada".
 	Interruption string
+	// Alone is set while the match waits because the player reaches nobody; see Client.PlayAlone.
+	Alone bool
 	// Arena is nil until it is loaded, which is before the Stage is Playing.
 	Arena                 *arena.Arena
 	ServerName, ArenaName string
@@ -130,6 +132,9 @@ func (c *Client) Frame(now time.Time) *Frame {
 	c.Net.Techniques = c.Switches.Techniques
 	f.Stage, f.Err, f.Arena, f.Progress = c.Stage(), c.Err(), c.loader.arena, 0
 	f.ServerName, f.ArenaName, f.Interruption = c.loader.setup.Server, c.loader.setup.Arena, c.notices.interruption
+	if f.Alone = c.Net.Alone(); f.Alone {
+		f.Interruption = "Nobody else can be reached. Check your Wi-Fi."
+	}
 	if f.Stage == Downloading {
 		_, f.Progress = c.Net.Content()
 	}
@@ -175,6 +180,7 @@ func (r *round) drawScene(f *Frame, timing match.Timing) {
 		Players: s.Players[:0], Rockets: s.Rockets[:0], Pickups: s.Pickups[:0], Flags: s.Flags[:0], Movers: s.Movers[:0], Ghosts: s.Ghosts[:0],
 	}
 	drawn, view := c.Net.Me(), c.Net.View()
+	c.Net.SetSeen(view.Moment())
 	p, pos, part := own.confirmed.Player, sim.Position(&drawn.Player), 0.0
 	if c.Switches.Prediction {
 		p, pos, part = c.Self(), pos.Up(own.stairOffset(timing.Phase)), timing.Phase

@@ -3,6 +3,7 @@ package client_test
 import (
 	"bytes"
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -45,14 +46,19 @@ func scramble[T any](n *noise, number replica.ID, layout *replica.Type[T]) {
 		n.added[number] = id
 		n.player.Feed().Show(id, 1)
 	}
-	state := append([]int32(nil), world.At(id, world.Tick())...)
+	slot, _ := world.Slot(id)
+	state := slices.Clone(slot.State)
 	for i := range state {
 		if len(n.data) >= 2 {
 			// The shift reaches small numbers and huge ones alike.
 			state[i], n.data = int32(int8(n.data[0]))<<(n.data[1]%32), n.data[2:]
 		}
 	}
-	world.Set(id, state)
+	scratch := layout.Registry().NewWorld(60, 0)
+	slot = replica.Slot{Generation: 1, Kind: slot.Kind, State: state}
+	_ = scratch.Put(slices.Values([]replica.Slot{slot})) // an empty World has room
+	value, _ := layout.Get(scratch, slot.ID())
+	layout.Set(world, id, value)
 }
 
 func (n *noise) update() {

@@ -18,6 +18,8 @@ type loader struct {
 	roundID uint64
 	// arena is the match's, once loaded; prepared is the one that the window can draw.
 	arena, prepared *arena.Arena
+	// hostable is the latest one that was loaded.
+	hostable *arena.Arena
 	// loaded brings the result of the work in the background, and is nil while there is none.
 	loaded chan loadResult
 }
@@ -92,6 +94,7 @@ func (l *loader) follow() {
 	if l.arena == nil {
 		return
 	}
+	l.hostable = l.arena
 	c.Net.Loaded()
 	if !c.options.AwaitPrepared || l.prepared != nil && l.prepared.Hash == l.arena.Hash {
 		c.round = newRound(c, l.arena, l.setup.Rules)

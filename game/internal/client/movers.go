@@ -37,7 +37,7 @@ func (m *movers) follow(self *entities.Self) {
 func (m *movers) read() {
 	states := m.own.env.Movers
 	clear(states)
-	for e := range entities.Movers.Newest(m.client.Net.Entities()) {
+	for e := range entities.Movers.Newest(m.client.Net.View()) {
 		if mover := entities.Movers.Latest(e); mover.Index < len(states) {
 			states[mover.Index] = mover.MoverState
 		}

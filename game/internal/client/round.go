@@ -57,7 +57,7 @@ func (r *round) duration(ticks int64) time.Duration { return r.rate.Duration(max
 // readSnapshot plays what only the server can tell.
 func (r *round) readSnapshot() {
 	phase := r.state.Phase
-	for e := range entities.MatchStates.Newest(r.client.Net.Entities()) {
+	for e := range entities.MatchStates.Newest(r.client.Net.View()) {
 		r.state = entities.MatchStates.Latest(e)
 	}
 	_, confirmed := r.client.Net.State()
@@ -77,7 +77,7 @@ func (r *round) survey() {
 		return
 	}
 	r.stale = false
-	view, roster, tick := r.client.Net.Entities(), &r.client.roster, r.tick()
+	view, roster, tick := r.client.Net.View(), &r.client.roster, r.tick()
 	for e := range entities.TeamVitals.Newest(view) {
 		vitals := entities.TeamVitals.Latest(e)
 		r.health[vitals.Slot] = vitals.Health
@@ -95,7 +95,7 @@ func (r *round) survey() {
 	}
 	known := r.scoresUpTo
 	for e := range entities.Scores.Newest(view) {
-		if _, changed := e.Latest(); changed > known {
+		if changed := e.Tick(); changed > known {
 			r.scoresUpTo = max(r.scoresUpTo, changed)
 			roster.setScore(entities.Scores.Latest(e))
 		}
@@ -108,7 +108,7 @@ func (r *round) survey() {
 
 // Observe fills a bot's view from the newest snapshot, for a Pilot.
 func (c *Client) Observe(v *bot.View) {
-	r, view := c.round, c.Net.Entities()
+	r, view := c.round, c.Net.View()
 	r.survey()
 	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
 	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.env.Movers

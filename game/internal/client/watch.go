@@ -92,7 +92,7 @@ func (w *watcher) apply(f *Frame, elapsed time.Duration) {
 func (w *watcher) describe(f *Frame, p scene.Player) {
 	was, followed := w.loadout, &f.Watching.Followed
 	w.loadout.Slot = sim.Nobody
-	for _, loadout := range entities.Loadouts.Drawn(w.client.Net.Entities()) {
+	for _, loadout := range entities.Loadouts.Drawn(w.client.Net.View()) {
 		if loadout.Slot == p.ID {
 			w.loadout = loadout
 		}

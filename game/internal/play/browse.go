@@ -12,7 +12,7 @@ import (
 
 // searchOptions are enough to look for servers. The key only says that there is a password.
 func (o *Options) searchOptions() match.Options {
-	opts := match.Options{Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast}
+	opts := match.Options{Discovery: match.Discovery{Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast}}
 	if o.Password != "" {
 		opts.Key[0] = 1
 	}

@@ -39,16 +39,15 @@ type Hosted struct {
 	saver *results.Saver
 	// started is closed once Server is set.
 	started chan struct{}
-	// err is why the server must not go on.
-	err error
 }
 
 // newHosted is the body of a Game's Rules: it makes the game's side of net, completing start from opts.
-func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
+func newHosted(net *match.Server, opts Options, start server.Options) (*Hosted, proto.Rules) {
 	h := &Hosted{Port: net.Port(), library: opts.Library, started: make(chan struct{})}
 	defer close(h.started)
+	var err error
 	if h.Port != 0 {
-		h.err = h.serveStatus(opts)
+		err = h.serveStatus(opts)
 		h.letSleep = h.stayAwake()
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
@@ -56,7 +55,9 @@ func newHosted(net *match.Server, opts Options, start server.Options) *Hosted {
 	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
 	h.Server = server.New(net, start)
 	h.serveSite(opts)
-	return h
+	rules := h.Rules()
+	rules.Open = func() error { return err }
+	return h, rules
 }
 
 // prepareToServe fills in what a dedicated server needs, and checks the rotation.
@@ -99,12 +100,13 @@ func Serve(opts Options) (*Hosted, error) {
 	var h *Hosted
 	game.Rules = func(net *match.Server) proto.Rules {
 		start.OnQuit = func() { go h.Stop() }
-		h = newHosted(net, opts, start)
+		var rules proto.Rules
+		h, rules = newHosted(net, opts, start)
 		h.saver = start.Saver
 		for _, warning := range warnings {
 			net.Defer(func() { opts.report(proto.News{Kind: proto.Info, Text: warning}) })
 		}
-		return h.Rules()
+		return rules
 	}
 	matchOptions.Socket, err = opts.listen()
 	if err != nil {
@@ -112,9 +114,6 @@ func Serve(opts Options) (*Hosted, error) {
 	}
 	if _, err := game.Serve(matchOptions); err != nil {
 		return nil, err
-	}
-	if h.err != nil {
-		return nil, errors.Join(h.err, h.Net.Close())
 	}
 	return h, nil
 }

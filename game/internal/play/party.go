@@ -52,7 +52,7 @@ func (o *Options) startingPoint(solo bool, key session.Key) (start server.Option
 
 // takingOver is startingPoint for a guest who takes a match over.
 func (o *Options) takingOver(c *client.Client, key session.Key) server.Options {
-	start := server.Options{Arena: c.Arena(), Evening: c.Evening(), Key: key}
+	start := server.Options{Arena: c.HostableArena(), Evening: c.Evening(), Key: key}
 	var err error
 	if start.Banned, err = o.Bans.Load(); err != nil {
 		c.Note("Warning: your own bans are not in force, because " + err.Error() + ".")
@@ -95,7 +95,7 @@ func Administer(ctx context.Context, opts Options, address, command string) (con
 }
 
 func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (console.Reply, error) {
-	opts := match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Timeout: o.Timeout, Port: o.Game}
+	opts := match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Recovery: match.Recovery{Timeout: o.Timeout}, Discovery: match.Discovery{Port: o.Game}}
 	if !CanHost {
 		opts.Socket = o.browserSocket()
 	}

@@ -69,9 +69,10 @@ func (o *Options) NewGame() proto.Game { return proto.NewGame(o.ProtocolName, o.
 // MatchOptions is what both a server and a client start from. With a password it takes about 0.2 s.
 func (o *Options) MatchOptions() match.Options {
 	return match.Options{
-		Timeout: o.Timeout, Key: session.DeriveKey(o.ProtocolName, o.Password), AdminKey: o.adminKey(), Link: o.Link,
-		MaxPeople: o.MaxPeople(), TickRate: int(o.TickRate), NoMigration: !o.Migration, Replays: o.recordInto(),
-		Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast,
+		Key: session.DeriveKey(o.ProtocolName, o.Password), AdminKey: o.adminKey(), Link: o.Link,
+		MaxPeople: o.MaxPeople(), TickRate: int(o.TickRate), Replays: o.recordInto(),
+		Discovery: match.Discovery{Port: o.Game, AnnouncePort: o.ServerBroadcast, QueryPort: o.ClientBroadcast},
+		Recovery:  match.Recovery{Timeout: o.Timeout, SeatHold: o.SeatHold, NoMigration: !o.Migration},
 	}
 }
 

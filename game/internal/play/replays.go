@@ -5,18 +5,18 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/replay"
 )
 
 // ReplayFolder is the user's, whether or not matches are recorded into it.
-func (o *Options) ReplayFolder() match.ReplayFolder {
-	return match.ReplayFolder{Dir: o.Replays, Limit: int64(o.ReplayFolderMB) * 1e6}
+func (o *Options) ReplayFolder() replay.Folder {
+	return replay.Folder{Dir: o.Replays, Limit: int64(o.ReplayFolderMB) * 1e6}
 }
 
 // recordInto is where this program's servers record.
-func (o *Options) recordInto() match.ReplayFolder {
+func (o *Options) recordInto() replay.Folder {
 	if !o.RecordReplays {
-		return match.ReplayFolder{}
+		return replay.Folder{}
 	}
 	return o.ReplayFolder()
 }

@@ -2,7 +2,6 @@ package play
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"slices"
 	"time"
@@ -75,9 +74,6 @@ func (m *Match) host(opts Options, start starter) (*client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h := m.hosted.Load(); h.err != nil {
-		return nil, errors.Join(h.err, h.Net.Close(), c.Close())
-	}
 	for _, warning := range warnings {
 		c.Note(warning)
 	}
@@ -98,15 +94,15 @@ func (m *Match) connect(opts Options, shared match.Options, first server.Options
 		if !CanHost {
 			return proto.Rules{}
 		}
-		// Once the client runs, a new server takes a match over. Only a player who has its arena does.
+		// Once the client runs, a new server follows another, even if it must start the match anew.
 		if c != nil {
 			first = opts.takingOver(c, shared.Key)
 			opts.Mode, opts.StatusPortChosen = entities.Deathmatch, false
 		}
 		first.Saver = m.saver
-		h := newHosted(net, opts, first)
+		h, rules := newHosted(net, opts, first)
 		m.hosted.Store(h)
-		return h.Rules()
+		return rules
 	}
 	c, err = client.Connect(game, player, func(game proto.Game) (*proto.Client, error) { return start(game, matchOptions) })
 	return c, err

@@ -18,11 +18,14 @@ type (
 	Client = match.Client[entities.Self, entities.Command]
 )
 
+// revision rises with each release whose rules differ from those of the one before.
+const revision = 1
+
 // NewGame describes Lanfall to package match. Package client adds the Step, and
 // package server gives the Rules.
 func NewGame(name string, version uint32) Game {
 	return Game{
-		Name: name, Version: version, Player: entities.Selves, Command: entities.Commands, LoadsContent: true, Replays: replayFormat,
+		Name: name, Version: version, Revision: revision, Player: entities.Selves, Command: entities.Commands, LoadsContent: true, Replays: replayFormat,
 		Aims: func(cmd entities.Command) bool { return cmd.Fire },
 		Messages: func(t *session.Types) {
 			session.Register[GameEvent](t)

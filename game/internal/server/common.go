@@ -91,12 +91,6 @@ func (c *common) checkpoint() {
 	}
 }
 
-// commit calls then once the present moment is part of the match's history.
-func (c *common) commit(then func()) {
-	c.net.Checkpoint()
-	then()
-}
-
 // tell and tellAll send one of package proto's messages, whose limits the server keeps to.
 func (c *common) tell(m *member, msg wire.Message) { _ = c.net.Send(m.Player, msg) }
 func (c *common) tellAll(msg wire.Message)         { _ = c.net.Broadcast(msg) }

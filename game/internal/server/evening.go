@@ -113,7 +113,7 @@ func (e *evening) add(result *results.Match) {
 }
 
 func (e *evening) finalise(result *results.Match) {
-	e.commit(func() {
+	e.net.Commit(func() {
 		if e.saver == nil {
 			e.announceResult(result)
 			return

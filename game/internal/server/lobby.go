@@ -34,6 +34,9 @@ func (s *Server) admit(r *match.JoinRequest) error {
 }
 
 func (s *Server) joined(p *match.Player) {
+	if p.Restored {
+		return // restoring the match has made it a member
+	}
 	m := s.add(p)
 	if p.Bot {
 		return

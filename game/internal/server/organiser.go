@@ -326,7 +326,7 @@ func (o *organiser) crown() {
 		return
 	}
 	o.crowning = true
-	o.commit(func() {
+	o.net.Commit(func() {
 		o.crowning, o.crowned = false, champion.Key
 		o.evening.Champion = champion.Name
 		o.evening.tellHeader()

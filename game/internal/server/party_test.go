@@ -80,7 +80,7 @@ func TestWhatWasArrangedSurvivesTheHost(t *testing.T) {
 
 	p.loseHost()
 	f, status := frame(people[2]), p.Server.Status()
-	assert.Equal(t, []string{"Bo", "Cyrus", "Ed"}, p.on(entities.Orange))
+	assert.Equal(t, []string{"Ada", "Bo", "Cyrus", "Ed"}, p.on(entities.Orange), "the old host's place is held")
 	assert.Equal(t, []any{true, true, 7, 3 * time.Minute, "hard"}, []any{f.Party.Paused(), f.Party.Locked, f.ScoreLimit, status.TimeLimit, status.Skill.String()})
 	me, _ := f.Row(f.Me.Slot)
 	assert.True(t, me.Ready)

@@ -115,8 +115,12 @@ func (p *publisher) publish(votes [entities.MaxBallot]int) {
 		Points: world.TeamPoints, Votes: votes,
 		LagCompensation: p.settings.LagCompensation, InputDelay: p.settings.InputDelay, InterestManagement: p.settings.InterestManagement,
 	})
+}
+
+// review decides what each player is sent.
+func (p *publisher) review() {
 	p.filter.ShowAll = !p.settings.InterestManagement
-	p.filter.Review(entityWorld.Tick(), p.transients.objects)
+	p.filter.Review(p.net.World().Tick(), p.transients.objects)
 }
 
 func (p *publisher) publishPlayer(m *member) {

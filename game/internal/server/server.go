@@ -129,8 +129,8 @@ func (s *Server) Rules() proto.Rules {
 	return proto.Rules{
 		Start: s.start, Admin: s.runRemote, AdminRefused: s.refuseRemote,
 		Admit: s.admit, Joined: s.joined, Left: s.left, Spawn: s.spawn, Message: s.receive,
-		Autopilot: s.bots.command, Run: s.run, Update: s.update, Publish: s.publish,
-		Save: s.save, SavePrivate: s.savePrivate, Restore: s.restore, Merged: s.readScores,
+		Autopilot: s.bots.command, Run: s.run, Update: s.update, Publish: s.publish, Filter: s.publisher.review,
+		Save: s.save, SavePrivate: s.savePrivate, Restore: s.restore,
 		RebuildsEntities: true,
 		Describe:         s.describe,
 		Closed:           s.options.OnClose,

@@ -49,7 +49,7 @@ func (p *party) view(player *lab.Player, d time.Duration, controls client.Contro
 
 // sent lists the slots of the living figures, and of the loadouts, in a player's newest snapshot.
 func sent(player *lab.Player) (figures, loadouts []int) {
-	view := player.Net.Entities()
+	view := player.Net.View()
 	for e := range entities.Figures.Newest(view) {
 		if f := entities.Figures.Latest(e); !f.Dead {
 			figures = append(figures, f.Slot)

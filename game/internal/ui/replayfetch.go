@@ -89,7 +89,7 @@ func (p *fetchPage) step(a *app) (source replays.Source, done bool, err error) {
 			if folder.Dir == "" {
 				return source, nil
 			}
-			if _, err := folder.Add(fetched); err != nil && !errors.Is(err, fs.ErrExist) {
+			if _, err := folder.Add(fetched.Name, fetched.Data); err != nil && !errors.Is(err, fs.ErrExist) {
 				return source, fmt.Errorf("the replay cannot be saved: %w", err)
 			}
 			return source, nil

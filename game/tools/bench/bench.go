@@ -52,7 +52,7 @@ var benchmarks = []benchmark{
 	{"sight", sight, false},
 	{"thousand", thousand, false},
 	{"migration", migration, false},
-	{"replay", replay, false},
+	{"replay", replayCosts, false},
 	{"throughput", throughput, false},
 	{"delay", delay, false},
 	{"day", day, true},

@@ -15,10 +15,11 @@ import (
 	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/replay"
 )
 
-// replay measures a replay's size, the time of a seek, and what recording costs a tick.
-func replay(r *run) error {
+// replayCosts measures a replay's size, the time of a seek, and what recording costs a tick.
+func replayCosts(r *run) error {
 	usual, err := arena.Library{}.Open("")
 	if err != nil {
 		return err
@@ -44,7 +45,7 @@ func (c recordedCase) measure(r *run) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	opts, folder := server.Options{Settings: lab.Settings(), Arena: c.arena, Seed: 1}, match.ReplayFolder{Dir: dir}
+	opts, folder := server.Options{Settings: lab.Settings(), Arena: c.arena, Seed: 1}, replay.Folder{Dir: dir}
 	opts.Bots = c.bots
 	l := lab.New(opts, match.Options{Replays: folder})
 	name := fmt.Sprintf("%d bots, %s", c.bots, c.arena.Name)

@@ -80,7 +80,8 @@ func loadCase(r *run, a *arena.Arena, players int, rate sim.Rate) error {
 	var memory float64
 	var sent int
 	from := time.Now().Add(settling)
-	shared := match.Options{Socket: sock, MaxPeople: players, TickRate: int(rate), OnTick: func(cost match.TickCost) {
+	shared := match.Options{MaxPeople: players, TickRate: int(rate), Driver: match.Driver{Socket: sock}}
+	shared.OnTick = func(cost match.TickCost) {
 		if since := time.Since(from); since >= 0 && since < r.length {
 			ticks, snapshots = append(ticks, cost.Total), append(snapshots, cost.Snapshots)
 			sent += cost.Sent
@@ -88,7 +89,7 @@ func loadCase(r *run, a *arena.Arena, players int, rate sim.Rate) error {
 				memory = max(memory, resident())
 			}
 		}
-	}}
+	}
 	srv, err := serve(proto.NewGame(protocolName, 1), server.Options{Settings: settings(), Arena: a}, shared)
 	if err != nil {
 		return err

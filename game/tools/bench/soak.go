@@ -36,7 +36,7 @@ func soak(r *run) error {
 	if err != nil {
 		return err
 	}
-	srv, err := serve(opts.NewGame(), server.Options{Settings: opts.Settings, Arena: first}, match.Options{Socket: sock, MaxPeople: 2 * groups * groupSize})
+	srv, err := serve(opts.NewGame(), server.Options{Settings: opts.Settings, Arena: first}, match.Options{MaxPeople: 2 * groups * groupSize, Driver: match.Driver{Socket: sock}})
 	if err != nil {
 		return err
 	}

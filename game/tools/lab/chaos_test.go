@@ -51,6 +51,7 @@ type witness struct {
 	// frags counts, by round and by killer, the frags that were announced.
 	frags      map[uint64]map[string]int
 	fragsShown int
+	hosted     bool
 	// The clock last showed left, in this round and phase.
 	round uint64
 	phase entities.Phase
@@ -59,6 +60,11 @@ type witness struct {
 
 func (w *witness) look(t *testing.T) {
 	news := w.TakeNews()
+	// The play on a side that gives way is dropped.
+	if w.hosted && w.Hosted() == nil {
+		clear(w.frags)
+	}
+	w.hosted = w.Hosted() != nil
 	if w.Stalled || w.Stage() != client.Playing {
 		return
 	}

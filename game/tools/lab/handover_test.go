@@ -79,8 +79,13 @@ func TestTheWholeMatchGoesOnWhereItStood(t *testing.T) {
 	for name, c := range map[string]struct {
 		polite bool
 		bots   int
-		within time.Duration
-	}{"a hand-over": {true, 4, time.Second / 2}, "a crash": {false, 4, 3 * time.Second}, "a crash with 256 players": {false, 253, 3 * time.Second}} {
+		// A crash undoes the play since the last checkpoint, and those come as often as an heir's budget allows.
+		within, undone time.Duration
+	}{
+		"a hand-over":              {true, 4, time.Second / 2, time.Second / 4},
+		"a crash":                  {false, 4, 3 * time.Second, 3 * time.Second / 2},
+		"a crash with 256 players": {false, 253, 3 * time.Second, 3 * time.Second},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			l := gather(t, builtIn(t, "citadel"), 3, false, func(o *server.Options) {
@@ -91,7 +96,7 @@ func TestTheWholeMatchGoesOnWhereItStood(t *testing.T) {
 			l.OnTick = func(match.TickCost) {
 				m := momentOf(l.Server)
 				past[m.Tick] = m
-				delete(past, m.Tick-60)
+				delete(past, m.Tick-300)
 			}
 			require.True(t, l.Until(2*time.Minute, func() bool {
 				m := momentOf(l.Server)
@@ -107,7 +112,7 @@ func TestTheWholeMatchGoesOnWhereItStood(t *testing.T) {
 			}
 			cost := loseHost(t, l, c.polite)
 			assert.LessOrEqual(t, cost.Resumed, c.within)
-			assert.LessOrEqual(t, cost.Undone, time.Second/4)
+			assert.LessOrEqual(t, cost.Undone, c.undone)
 
 			require.Contains(t, slices.Collect(maps.Keys(past)), first.Tick)
 			was := past[first.Tick]

@@ -133,7 +133,7 @@ func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Ident
 	game.Rules = func(net *match.Server) proto.Rules {
 		serverOptions := l.options
 		if p.Client != nil {
-			serverOptions.Arena, serverOptions.Evening = p.Arena(), p.Evening()
+			serverOptions.Arena, serverOptions.Evening = p.HostableArena(), p.Evening()
 		}
 		p.hosted = server.New(net, serverOptions)
 		l.Server, l.host = p.hosted, p.Machine

@@ -34,11 +34,13 @@ func TestEverybodyIsToldOfJoinsLeavesAndTheStop(t *testing.T) {
 	l.Run(4*time.Second, nil)
 	assert.Equal(t, []string{"Bob left"}, sentences(stays, proto.Left))
 	l.Run(2*time.Second, nil)
+	assert.Equal(t, []string{"Cy has lost the connection. Their place is held."}, sentences(stays, proto.Info))
+	l.Run(61*time.Second, nil)
 	assert.Equal(t, []string{"Cy left (" + session.TimedOut.String() + ")"}, sentences(stays, proto.Left))
 	f := stays.Frame(stays.Now)
 	assert.Len(t, f.Rows, 1)
 	assert.Empty(t, f.Scene.Players)
-	assert.Len(t, f.Messages, 4)
+	assert.Len(t, f.Messages, 5)
 
 	require.NoError(t, l.Server.Net.Close())
 	l.Run(time.Second, nil)
@@ -211,7 +213,7 @@ func TestAModeThatTheArenaCannotCarryIsRefused(t *testing.T) {
 	assert.Equal(t, entities.Deathmatch, l.Server.Status().Mode)
 }
 
-func TestScoreAndTeamWaitFiveMinutesForTheirOwner(t *testing.T) {
+func TestScoreAndTeamWaitForTheirOwner(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Mode = entities.TeamDeathmatch })
 	identity := session.NewIdentity()
 	enter := func(id session.Identity) *lab.Player {
@@ -239,7 +241,7 @@ func TestScoreAndTeamWaitFiveMinutesForTheirOwner(t *testing.T) {
 
 	l.Remove(ada, true)
 	l.Run(5*time.Minute+2*time.Second, nil)
-	assert.Zero(t, points(enter(identity)))
+	assert.Equal(t, 1, points(enter(identity)), "a score counts for the whole match")
 }
 
 // bulky is a hall whose file is padded to be slow to send.

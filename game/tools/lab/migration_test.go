@@ -107,8 +107,8 @@ func TestTheNextHeirTakesOverAfterADoubleCrash(t *testing.T) {
 	before, saw := l.Server.Status(), watchInterruptions(l.Players[3])
 	l.Players[0].Stalled, l.Players[1].Stalled = true, true
 	next := unite(t, l, 8*time.Second)
-	l.Run(2*time.Second, nil) // the new host gives up on the one who is missing
-	assertCarriedOn(t, before, next, "Person 0", "Person 1")
+	l.Run(2*time.Second, nil) // the new host holds the places of the two who are missing
+	assertCarriedOn(t, before, next)
 	assert.Contains(t, *saw, "Host left, moving to Person 2")
 }
 
@@ -119,17 +119,19 @@ func TestAPlayerWhoIsCutOffReturnsToTheRealMatch(t *testing.T) {
 	first, heir, saw := l.Server, l.Players[1], watchInterruptions(l.Players[2])
 	heir.Socket.SetLink(netsim.Link{Down: true})
 	l.Run(34*time.Second, nil)
-	alone := standing(t, heir.Hosted(), "Person 1")
+	assert.Nil(t, heir.Hosted(), "one of four does not play on alone")
+	assert.True(t, heir.Frame(heir.Now).Alone)
+	held := standing(t, first, "Person 1")
 	heir.Socket.SetLink(wifi)
 	assert.Same(t, first, unite(t, l, 10*time.Second))
 	back := standing(t, first, "Person 1")
-	assert.Equal(t, alone.Team, back.Team)
-	assert.InDelta(t, alone.Points, back.Points, 1, "the frags made meanwhile count")
+	assert.Equal(t, held.Team, back.Team)
+	assert.InDelta(t, held.Points, back.Points, 0)
 	assert.Empty(t, *saw, "nobody else was disturbed")
 }
 
 func TestWithoutMigrationClientsAreToldOfTheStop(t *testing.T) {
-	l := newParty(t, 2, perfect, match.Options{NoMigration: true})
+	l := newParty(t, 2, perfect, match.Options{Recovery: match.Recovery{NoMigration: true}})
 	l.Run(time.Second, nil)
 	l.Remove(l.Players[0], true)
 	l.Run(time.Second, nil)
@@ -154,6 +156,7 @@ func TestKeepingHeirsInformedFitsTheBandwidthTargets(t *testing.T) {
 		for i, p := range l.Players {
 			in, out = append(in, (p.Net.Stats().BytesIn-before[i].BytesIn)/seconds), max(out, (p.Net.Stats().BytesOut-before[i].BytesOut)/seconds)
 		}
+		assert.LessOrEqual(t, max(in[1], in[2]), slices.Max(in[3:])*3/2, "an heir gets at most half as much again as another guest")
 		slices.Sort(in)
 		t.Logf("%d people and 3 bots: %v B/s down and at most %d up", people, in, out)
 		assert.LessOrEqual(t, slices.Max(in), down)

@@ -56,7 +56,7 @@ func TestAProjectileDoesNotGiveAHiddenShooterAway(t *testing.T) {
 		fireOnce(l, shooter, w, geom.V(3000, 11, 48))
 		sent := 0
 		l.Run(4*time.Second, func() {
-			view := watcher.Net.Entities()
+			view := watcher.Net.View()
 			for range entities.Figures.Newest(view) {
 				require.Fail(t, "the shooter is sent")
 			}

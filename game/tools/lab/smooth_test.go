@@ -80,7 +80,7 @@ func TestPlayIsTheSameAfterThirtyDays(t *testing.T) {
 	play := func(firstTick int64) (entities.Player, map[scene.EffectKind]int, time.Duration) {
 		opts := server.Options{Settings: lab.Settings(), Arena: obstacleCourse().Arena()}
 		opts.TimeLimit = time.Hour
-		l := lab.New(opts, match.Options{FirstTick: firstTick})
+		l := lab.New(opts, match.Options{Driver: match.Driver{FirstTick: firstTick}})
 		p := join(t, l, "Regular", poor)
 		effects := flail(l, p, 30*time.Second)
 		return p.Self(), effects, p.Frame(p.Now).Left

@@ -46,7 +46,7 @@ const (
 	shortFlag   = 1 << 14
 	maxShortRun = 3
 
-	keepAlive = 100 * time.Millisecond
+	keepAlive = 125 * time.Millisecond
 )
 
 // Frame kinds. A segment or an acknowledgement adds its channel to its kind.
@@ -118,9 +118,8 @@ func (c *Conn) Start(now time.Duration, sendKey, receiveKey [32]byte) {
 	c.HeardAt, c.lastSent, c.meter.since = now, now-keepAlive, now
 }
 
-// Send queues msg. It may exceed the queue's limit by spare bytes,
-// which the session uses for its own notices.
-func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
+// Send queues msg.
+func (c *Conn) Send(ch Channel, msg []byte) error {
 	if len(msg) > maxMessage[ch] {
 		return fmt.Errorf("%w: %d bytes, where the limit is %d", ErrTooLarge, len(msg)-1, maxMessage[ch]-1)
 	}
@@ -131,7 +130,7 @@ func (c *Conn) Send(ch Channel, msg []byte, spare int) error {
 	if ch != Unreliable {
 		queue = &c.out[ch].data
 	}
-	if queue.len()+len(msg) > maxQueued[ch]+spare {
+	if queue.len()+len(msg) > maxQueued[ch] {
 		return ErrQueueFull
 	}
 	if queue.makeRoom(binary.MaxVarintLen32 + len(msg)); ch == Unreliable {

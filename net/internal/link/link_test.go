@@ -39,7 +39,7 @@ func FuzzFrames(f *testing.F) {
 		c.Start(0, [32]byte{1}, [32]byte{2})
 		var in, out [transport.MaxDatagram]byte
 		for now := time.Millisecond; len(input) > 0 && c.Fault == nil; now += 30 * time.Millisecond {
-			_, _ = c.Send(Reliable, in[:100], 0), c.Send(Bulk, in[:], 0) // something to acknowledge
+			_, _ = c.Send(Reliable, in[:100]), c.Send(Bulk, in[:]) // something to acknowledge
 			c.Flush(now, 8, out[:], func(p []byte) { require.LessOrEqual(t, len(p), transport.MaxDatagram) })
 			size := min(int(input[0]), len(input)-1)
 			packet := peer.seal(slices.Concat(make([]byte, clearSize), input[1:1+size]), 1)

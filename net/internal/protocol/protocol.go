@@ -21,7 +21,7 @@ func ID(name string, version uint32) uint32 {
 }
 
 // Revision numbers this module's wire format. Two revisions cannot play together.
-const Revision = 2
+const Revision = 3
 
 // A frame carries the game's version plus this, so that a program of revision 1,
 // which knows of no revisions, reports that the versions differ.
@@ -68,8 +68,8 @@ func Parse(b []byte, name string) (Frame, bool) {
 	}
 	stamp := binary.BigEndian.Uint32(b[5:])
 	f := Frame{Kind: b[0], Version: stamp, Token: binary.BigEndian.Uint64(b[9:]), Body: b[headerSize:end], stamp: stamp}
-	if stamp/revisionStep == Revision {
-		f.Version -= revisionOffset
+	if revision := stamp / revisionStep; revision <= Revision {
+		f.Version -= revision * revisionStep
 	}
 	return f, binary.BigEndian.Uint32(b[1:]) == ID(name, stamp)
 }

@@ -5,23 +5,23 @@ import (
 	"strings"
 
 	"github.com/lanfall-game/lanfall/game/internal/proto"
-	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // An Entry is a file in a folder of replays. It has its Info unless Err says why not.
 type Entry struct {
-	match.ReplayFile
+	replay.File
 	Info
 	Err error
 }
 
 // List returns a folder's replays, newest first.
-func List(folder match.ReplayFolder) ([]Entry, error) {
+func List(folder replay.Folder) ([]Entry, error) {
 	files, err := folder.List()
 	entries := make([]Entry, len(files))
 	for i, file := range files {
-		entries[i].ReplayFile = file
+		entries[i].File = file
 		entries[i].Info, entries[i].Err = File(filepath.Join(folder.Dir, file.Name)).Stat()
 	}
 	return entries, err
@@ -34,11 +34,11 @@ func Title(name string) string {
 
 // Is reports whether a file is meant to be a replay, by its name or its first bytes.
 func Is(name string, start []byte) bool {
-	return strings.EqualFold(filepath.Ext(name), match.ReplayExtension) || strings.HasPrefix(string(start), "\x89RPL")
+	return strings.EqualFold(filepath.Ext(name), replay.Extension) || strings.HasPrefix(string(start), "\x89RPL")
 }
 
 // Find returns the replay of a match in a folder, and whether that has the match's end.
-func Find(folder match.ReplayFolder, round uint64) (source Source, found, finished bool) {
+func Find(folder replay.Folder, round uint64) (source Source, found, finished bool) {
 	path := folder.Find(round)
 	if path == "" {
 		return Source{}, false, false

@@ -19,6 +19,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 	"github.com/lanfall-game/lanfall/net/match"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -61,11 +62,11 @@ func File(path string) Source {
 		info, err := os.Stat(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, 0, fmt.Errorf("there is no file %s: give the path of a %s file", path, match.ReplayExtension)
+			return nil, 0, fmt.Errorf("there is no file %s: give the path of a %s file", path, replay.Extension)
 		case err != nil:
 			return nil, 0, err
 		case !info.Mode().IsRegular():
-			return nil, 0, fmt.Errorf("%s is not a file: give the path of a %s file", path, match.ReplayExtension)
+			return nil, 0, fmt.Errorf("%s is not a file: give the path of a %s file", path, replay.Extension)
 		}
 		file, err := os.Open(path)
 		return file, info.Size(), err
@@ -78,7 +79,7 @@ func (s Source) Explain(err error) error {
 		err  error
 		cure string
 	}{
-		{match.ErrNotReplay, "give a " + match.ReplayExtension + " file that Lanfall has recorded"},
+		{match.ErrNotReplay, "give a " + replay.Extension + " file that Lanfall has recorded"},
 		{match.ErrNewerReplay, "update Lanfall to watch it"},
 		{match.ErrDamagedReplay, "get another copy of it"},
 	} {

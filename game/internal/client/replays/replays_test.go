@@ -27,6 +27,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/tools/lab"
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/netsim"
+	"github.com/lanfall-game/lanfall/net/replay"
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
@@ -64,7 +65,7 @@ func record(t *testing.T, change func(*server.Options)) *recorded {
 	if change != nil {
 		change(&opts)
 	}
-	folder := match.ReplayFolder{Dir: t.TempDir()}
+	folder := replay.Folder{Dir: t.TempDir()}
 	r := &recorded{Lab: lab.New(opts, match.Options{Replays: folder}), truth: map[int64]map[int]standing{}, lifts: map[int64]geom.Vec{}}
 	r.OnNews = func(n proto.News) {
 		if n.Kind == proto.Kill || n.Kind == proto.Ended {

@@ -45,7 +45,7 @@ func hostMatch(arrive func(p *pair, m *message)) (*matchPair, error) {
 		return nil, err
 	}
 	p.address = sock.Addr()
-	host, err := p.game.Host(match.Options{Socket: sock, Unlisted: true})
+	host, err := p.game.Host(match.Options{Driver: match.Driver{Socket: sock}, Discovery: match.Discovery{Unlisted: true}})
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (p *matchPair) dial(addr netip.AddrPort) error {
 	if err != nil {
 		return err
 	}
-	p.guest, err = p.game.Join(context.Background(), addr.String(), match.Options{Socket: sock})
+	p.guest, err = p.game.Join(context.Background(), addr.String(), match.Options{Driver: match.Driver{Socket: sock}})
 	for err == nil && p.guest.Stage() != match.Playing {
 		err = frame(p.guest)
 	}

@@ -1,0 +1,204 @@
+package replica
+
+import (
+	"math"
+	"math/bits"
+)
+
+// This file chooses and writes the entries of a Feed's snapshots; format.go has their layout.
+
+type sentSnapshot struct {
+	tick      int64
+	indexes   []uint16
+	confirmed bool
+}
+
+// Snapshot returns this tick's snapshot in at most limit bytes, which must be
+// at least 4. Call it at most once a tick; the bytes are valid until the next.
+func (f *Feed) Snapshot(limit int) []byte { return f.SnapshotWith(&f.world.encoder, limit) }
+
+// SnapshotWith is [Feed.Snapshot] for a server that writes on several goroutines.
+func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
+	const roomForWholeTick, endBits, backlogBits = 16, 1 + gapOrder, 11
+	w := f.world
+	enc.prepare(w)
+	f.Collect()
+	f.out.Reset()
+	if f.confirmed > 0 || limit < roomForWholeTick {
+		f.out.Bits(uint64(w.tick)<<1, 1+tickBits)
+	} else {
+		f.out.Bool(true)
+		f.out.Int(w.tick)
+	}
+	room := limit*8 - endBits - backlogBits
+	f.writeChosen(enc, room, f.choose(enc, room-f.out.Len()))
+	writeGolomb(&f.out, 0, gapOrder)
+	f.out.Uint(uint64(f.backlog(enc.chosen)))
+	f.written = w.tick
+	f.count++
+	return f.out.Bytes()
+}
+
+// due yields the pending entities whose turn it is. Each block has its turn in
+// another snapshot, which keeps the snapshots about equally large.
+func (f *Feed) due(yield func(int) bool) {
+	for block, due := range f.pending {
+		step := bits.TrailingZeros(f.count + uint(block))
+		if step < intervalSteps && block < len(f.slower[step]) {
+			due &^= f.slower[step][block] &^ f.unsent[block]
+		}
+		for due &^= f.frozen[block]; due != 0; due &= due - 1 {
+			if !yield(block*blockSize + bits.TrailingZeros64(due)) {
+				return
+			}
+		}
+	}
+}
+
+// byPriority raises the priority of all that is due, and lists it with the
+// most urgent first.
+func (f *Feed) byPriority(order *priorityOrder) []uint16 {
+	w := f.world
+	order.reset()
+	for index := range f.due {
+		d := f.delivery(index)
+		switch id := w.ids[index]; {
+		case d.id == id:
+		case w.public.has(index):
+			kind := &w.kinds[w.entities[index].kind]
+			f.show(id, kind.weight, kind.interval)
+		case d.id != 0:
+			// The removal is too long ago for the World to remember.
+			f.remove(index, &removal{tick: never})
+		}
+		if d.weight == Always {
+			d.priority = math.MaxUint16
+		} else {
+			d.priority = min(d.priority+uint16(d.weight), math.MaxUint16/2)
+		}
+		order.add(uint16(index), d.priority)
+	}
+	return order.sorted()
+}
+
+// isRemoval reports whether the slot's entry takes an entity out of the view.
+func (d *delivery) isRemoval() bool { return d.id == 0 || d.flags&removing != 0 }
+
+// age is how old the client's baseline is, or 0 if it has none that is remembered.
+func (f *Feed) age(d *delivery) int {
+	age := int32(f.world.tick) - d.baseline
+	if d.flags&hasBaseline == 0 || age < 0 || int64(age) >= f.world.history {
+		return 0
+	}
+	return int(age)
+}
+
+// entry returns what follows the start of a slot's entry; see Encoder.entry.
+func (f *Feed) entry(enc *Encoder, index int, d *delivery) []uint64 {
+	switch {
+	case d.flags&removing != 0:
+		return enc.removalEntry(f.world.tick-f.removals[index].tick, f.removals[index])
+	case d.id == 0:
+		return enc.removalEntry(int64(int32(f.world.tick)-d.since), nil)
+	}
+	return enc.entry(index, f.age(d), d.flags&masked != 0)
+}
+
+// The most bits that a gap and the start of an entry can take, and about how many they do.
+const (
+	maxEntryHeader   = 31 + 9
+	usualEntryHeader = 10
+)
+
+// choose marks in enc.chosen the most urgent entries that should fit into room
+// bits. It returns the most bits that those of weight Always can take.
+func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
+	clear(enc.chosen)
+	// Looking on after an entry that does not fit fills the gaps, but only for so long.
+	const maxMisfits = 4
+	misfits := 0
+	for _, index := range f.byPriority(&enc.order) {
+		d := f.delivery(int(index))
+		size := int(f.entry(enc, int(index), d)[0])
+		if size+usualEntryHeader > room {
+			misfits++
+			if misfits == maxMisfits {
+				break
+			}
+			continue
+		}
+		room -= size + usualEntryHeader
+		enc.chosen.set(int(index))
+		if d.weight == Always {
+			reserved += size + maxEntryHeader
+		}
+	}
+	return reserved
+}
+
+// writeChosen writes the chosen entries in the order of their indexes. The
+// choice rested on an estimate, so the last of them may have to wait after all.
+// It leaves in enc.chosen the entities that it has written.
+func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
+	w, out := f.world, &f.out
+	sent := &f.sent[w.ring(w.tick)]
+	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
+	lastIndex, ages := -1, newRecentAges()
+	for index := range enc.chosen.all {
+		d, gap := f.delivery(index), uint64(index-lastIndex)
+		age, entry := f.age(d), f.entry(enc, index, d)
+		size := int(entry[0])
+		start, startBits := uint64(0b1), 1
+		switch {
+		case d.isRemoval():
+			start, startBits = 0b0000, 4
+			enc.chosen.unset(index)
+		case age == 0:
+			start, startBits = 0b1000, 4
+		case age == ages.last:
+		case age == ages.other:
+			start, startBits = 0b10, 2
+		default:
+			start, startBits = uint64(age)<<3|0b100, 3+w.ageBits()
+		}
+		limit := room - reserved
+		if d.weight == Always {
+			limit, reserved = room, reserved-size-maxEntryHeader
+		}
+		if out.Len()+golombSize(gap, gapOrder)+startBits+size > limit {
+			enc.chosen.unset(index)
+			continue
+		}
+
+		writeGolomb(out, gap, gapOrder)
+		out.Bits(start, startBits)
+		copyEntry(out, entry)
+		if age != 0 {
+			ages.use(age)
+		}
+		lastIndex, d.priority = index, 0
+		f.unsent.unset(index)
+		sent.indexes = append(sent.indexes, uint16(index))
+	}
+}
+
+// backlog returns how many ticks back every entity had been shown that the
+// client will have once it has read a snapshot of the written ones.
+func (f *Feed) backlog(written bitset) (ticks int64) {
+	w := f.world
+	for index := range f.unconfirmed.all {
+		if written.has(index) || f.frozen.has(index) {
+			continue
+		}
+		// What was there before the Feed began, or waits for its slot, may be of any age.
+		waited := int64(int32(w.tick)-f.delivery(index).since) + 1
+		if w.tick-waited < f.began || f.delivery(index).flags&removing != 0 {
+			return maxBacklog
+		}
+		if w.public.has(index) {
+			waited = max(waited, w.tick-w.entities[index].born+1)
+		}
+		ticks = max(ticks, waited)
+	}
+	return min(ticks, maxBacklog)
+}
