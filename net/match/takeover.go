@@ -45,6 +45,7 @@ func (c *Client[P, C]) takeOver(promotion migrate.Event) (shortfall, failure err
 		opts.ServerName, opts.Unlisted = state.serverName, state.unlisted
 		opts.MaxPeople, opts.SeatHold = int(state.maxPeople), state.seatHold
 		if s, failure = g.newServer(opts, net, c.port, origin); failure == nil {
+			s.now = c.now // Restore runs before the first tick, and may ask the time
 			s.Do(func() { shortfall = s.takeOver(from, promotion.HandedOver, c.playsAlone) })
 		}
 	}

@@ -157,6 +157,10 @@ func (p *party) add(result results.Match) {
 	if uint64(result.ID) == p.client.Net.Round().ID {
 		p.Result = &result
 	}
+	// Somebody whose place was held gets a result both as it was announced and by catching up.
+	if p.Evening.Match(result.ID) != nil {
+		return
+	}
 	p.Evening.Add(&result)
 	if save := p.client.options.OnResult; save != nil && result.Evening != 0 && p.maySave() {
 		save(&result)

@@ -52,12 +52,15 @@ func (s *publicState) Wire(c *wire.Codec) {
 	wire.Slice(c, &s.ballot, entities.MaxBallot, rotation.WireChoice)
 }
 
-// privateState is what no player may read while the host lives. A new host may have to do without it.
+// privateState is what no player may read while the host lives. A new host may
+// have to do without it, or get one that is some seconds older than the publicState.
 type privateState struct {
 	now time.Time
 
 	bans     bans.List
 	visitors []visitor
+	// round is the ID of the one that the world is of.
+	round uint64
 	// keys says who had each seat of the world. It is indexed by slot, with 0 in the free ones.
 	keys  []uint64
 	world []byte
@@ -66,6 +69,7 @@ type privateState struct {
 func (s *privateState) Wire(c *wire.Codec) {
 	s.bans.Wire(c, s.now)
 	wire.Slice(c, &s.visitors, maxVisitors, wireVisitor)
+	wire.Bits(c, &s.round, 64)
 	wire.Slice(c, &s.keys, sim.MaxSeats, proto.WireKey)
 	c.Rest(&s.world)
 }
@@ -96,6 +100,7 @@ func (s *Server) save() []byte {
 
 func (s *Server) savePrivate() []byte {
 	state := privateState{now: s.net.Now(), bans: s.sanctions.bans, visitors: s.sanctions.visitors, keys: make([]uint64, len(s.members))}
+	state.round = s.net.Round().ID
 	for m := range s.seated {
 		state.keys[m.ID] = m.Key
 	}
@@ -123,7 +128,7 @@ func (s *Server) restore(publicData, privateData []byte) error {
 	}
 	private := privateState{now: public.now}
 	if wire.Unmarshal(privateData, &private) != nil {
-		private = privateState{bans: public.bans}
+		private = privateState{}
 	}
 
 	s.settings = public.settings
@@ -141,7 +146,7 @@ func (s *Server) restore(publicData, privateData []byte) error {
 	s.scorer.scorerState = public.scorer
 	s.organiser.restore(public.organiser)
 	s.evening.restore(public.evening)
-	s.sanctions.restore(private.bans, public.mutes, private.visitors)
+	s.sanctions.restore(public.bans.WithDetails(private.bans), public.mutes, private.visitors)
 	s.schedule.restore(public.rotation, public.ballot)
 	s.publisher.reset()
 	s.recording.begin()
@@ -153,7 +158,7 @@ func (s *Server) restore(publicData, privateData []byte) error {
 func (s *Server) restoreWorld(rules sim.Rules, progress sim.Progress, private *privateState) {
 	played := s.arena.In(rules.Mode)
 	world, err := sim.Restore(played, private.world)
-	whole := err == nil && world.Rules == rules && world.Tick == s.net.Tick()
+	whole := err == nil && private.round == s.net.Round().ID && world.Rules == rules && world.Tick == s.net.Tick()
 	if !whole {
 		world = sim.NewWorld(played, rules, s.net.Tick(), s.seed)
 		world.Resume(progress)

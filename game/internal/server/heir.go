@@ -29,7 +29,8 @@ type packedArena struct {
 	data []byte
 }
 
-// ChooseHeir names who takes over when this host leaves. Status tells when they have all the arenas.
+// ChooseHeir names who takes over when this host leaves, or with no name takes the likeliest.
+// Status tells when they have all the arenas.
 func (s *Server) ChooseHeir(who string) (text string, err error) {
 	if s.options.Dedicated || s.solo {
 		return "", errors.New("only a match that a player hosts can pass to another")
@@ -45,14 +46,14 @@ func (s *Server) ChooseHeir(who string) (text string, err error) {
 }
 
 func (h *heir) choose(who string, arenas []packedArena) (string, error) {
-	if who == "" {
-		return "", nil
-	}
 	m, err := h.find(who)
+	if first := h.net.Heir(); who == "" && first != nil {
+		m, err = h.members[first.ID], nil
+	}
 	if err != nil {
 		return "", err
 	}
-	if m.Host || !m.Connected() {
+	if m.Host || !m.Connected() || !h.net.PreferHeir(m.Player) {
 		return "", errors.New(m.Name + " cannot host; choose a guest who does not play in a browser")
 	}
 	h.chosen = m

@@ -121,6 +121,9 @@ func (s *Server) left(p *match.Player, why session.Reason) {
 	s.writeScore(m)
 	s.writeMemo(m)
 	s.scorer.noteDeparture(m)
+	if why.Code == session.TimedOut {
+		s.scorer.noteTimeout(m)
+	}
 	if !m.Bot {
 		s.sanctions.noteVisitor(m)
 		s.log(proto.News{Kind: proto.Left, Player: m.Name, Text: why.Text})

@@ -13,6 +13,11 @@ import (
 // recording tells package match's Recorder what is particular to this game.
 type recording struct {
 	*common
+	evening *evening
+	// beganAt is the uptime at which the match began. played is set once a person has played
+	// in it for points, and hadLesson once it has stood still for a lesson.
+	beganAt           int64
+	played, hadLesson bool
 	// failure tells joiners why the present match has no replay, or is empty.
 	failure string
 }
@@ -22,10 +27,25 @@ func (r *recording) begin() {
 	recorder := r.net.Recorder()
 	recorder.Label = fmt.Sprintf("%s %.24s", r.world.Rules.Mode, r.arena.name)
 	recorder.Highlights = true
-	r.failure = ""
+	recorder.Offer = func(round uint64) bool { return r.evening.Match(results.ID(round)) != nil }
+	*r = recording{common: r.common, evening: r.evening, beganAt: r.uptime()}
 	recorder.OnFailure = func(err error) {
 		r.failure = wire.Clean(fmt.Sprintf("This match is not being recorded, because the host cannot save it: %v.", err), proto.MaxChat)
 		r.announce(fmt.Sprintf("The replay of this match ends here, because the host cannot save more: %v.", err))
+	}
+}
+
+// update has the replay thrown away unless people have played in it. One with a lesson is kept only if the match is finished.
+func (r *recording) update() {
+	r.hadLesson = r.hadLesson || r.world.Unscored
+	if !r.played && r.world.Scoring() {
+		for m := range r.seated {
+			r.played = r.played || !m.Bot && r.seatOf(m).Playing()
+		}
+	}
+	// The recording of the match before ends with the first tick of this one.
+	if r.uptime() > r.beganAt {
+		r.net.Recorder().Discard = !r.played || r.hadLesson && r.world.Phase != entities.Over
 	}
 }
 
@@ -41,6 +61,7 @@ func (r *recording) markHighlight() { r.net.Recorder().MarkHighlight() }
 
 // addResult records what the players are told only after the recording has ended.
 func (r *recording) addResult(result *results.Match) {
+	r.played = result.HasPeople()
 	r.net.Recorder().Add(result)
 	r.net.Recorder().Add(resultNotice(result))
 }

@@ -145,8 +145,9 @@ func (s *schedule) applyRules() string {
 
 // upcoming returns work that loads the ballot's choices. The work needs no mutex.
 func (s *schedule) upcoming() func() ([]rotation.Choice, []error) {
-	list, current, duelsOnly := s.Rotation(), s.current(), s.organiser.Running()
-	return func() ([]rotation.Choice, []error) { return list.Ballot(current, duelsOnly) }
+	list, current := s.Rotation(), s.current()
+	inTournament := s.organiser.Running()
+	return func() ([]rotation.Choice, []error) { return list.Ballot(current, inTournament) }
 }
 
 // openBallot loads the choices in the background, and offers them.

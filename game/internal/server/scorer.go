@@ -21,6 +21,8 @@ const maxDeparted = results.MaxPlayers - sim.MaxSeats
 type scorer struct {
 	*common
 	scorerState
+	// abandoned is set for a duel that must end with no result.
+	abandoned bool
 }
 
 // scorerState is what a scorer passes to the next host.
@@ -61,7 +63,7 @@ func (s *scorerState) wire(c *wire.Codec) {
 	})
 }
 
-func (s *scorer) reset() { s.scorerState = scorerState{} }
+func (s *scorer) reset() { *s = scorer{common: s.common} }
 
 func (s *scorer) participant(m *member) participant {
 	return participant{m.Key, m.Name, s.teamOf(m), proto.ReadProfile(m.Info).Colour, s.seatOf(m).Stats.BestStreak, s.countsOf(m)}
@@ -79,6 +81,20 @@ func (s *scorer) noteDeparture(m *member) {
 	}
 	s.departed = slices.DeleteFunc(s.departed, func(other participant) bool { return other.key == m.Key })
 	s.departed = append(s.departed[max(len(s.departed)+1-maxDeparted, 0):], p)
+}
+
+// noteTimeout is called before a member leaves whose place was held in vain. A lone new host cannot tell
+// a crash from a cut, behind which the old host awards the same duel to itself. So it awards nothing.
+func (s *scorer) noteTimeout(m *member) {
+	neverCame := m.Restored && m.toldOn == nil
+	inDuel := s.world.Rules.Spec().Queue && s.world.Phase == entities.Playing && m.seated && s.seatOf(m).Playing()
+	reached := 0
+	for other := range s.all {
+		if other.Connected() {
+			reached++
+		}
+	}
+	s.abandoned = s.abandoned || neverCame && inDuel && reached <= 1
 }
 
 // recount adds to a departure what came of it, such as the death of somebody who left a fight.

@@ -101,8 +101,8 @@ func New(net *match.Server, opts Options) *Server {
 
 	s := &Server{Net: net, common: c, options: opts}
 	s.publisher = newPublisher(c)
-	s.recording = &recording{common: c}
 	s.evening = &evening{common: c, Evening: opts.Evening, earlier: opts.Earlier, key: opts.Key, saver: opts.Saver, onEnd: s.showFinale}
+	s.recording = &recording{common: c, evening: s.evening}
 	s.scorer = &scorer{common: c}
 	s.clock = &clock{common: c, evening: s.evening}
 	s.organiser = newOrganiser(c, s.evening, s.beginMatch)
@@ -166,6 +166,10 @@ func (s *Server) run(p *match.Player, tick match.Tick, cmd entities.Command) {
 
 // update ends a tick of the match. It does not run during a pause.
 func (s *Server) update() {
+	if s.scorer.abandoned {
+		s.announce("The duel has no result: the other player may be playing on, out of reach.")
+		s.beginMatch(s.current())
+	}
 	s.organiser.callDuellists()
 	s.world.Held = s.net.Regrouping()
 	s.world.Waiting = s.clock.waiting()
@@ -215,6 +219,7 @@ func (s *Server) publish() {
 	s.heir.update()
 	s.bots.fill()
 	s.lesson.update()
+	s.recording.update()
 	s.tellPlayers()
 	// A change of team between two ticks, or during a pause, may have been a death.
 	s.reportEvents()

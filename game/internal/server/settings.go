@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -76,7 +77,9 @@ func (s *Settings) ScoreLimit(mode entities.Mode) *int {
 
 func (s *Settings) describeLimits() string {
 	score, length := "no score limit", "no time limit"
-	if limit := *s.ScoreLimit(s.Mode); limit > 0 {
+	if limit := *s.ScoreLimit(s.Mode); limit == 1 {
+		score = "1 " + strings.TrimSuffix(sim.Modes[s.Mode].Unit, "s")
+	} else if limit > 0 {
 		score = fmt.Sprintf("%d %s", limit, sim.Modes[s.Mode].Unit)
 	}
 	if s.TimeLimit%time.Minute != 0 {

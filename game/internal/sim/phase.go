@@ -35,7 +35,7 @@ func (c *Clock) Left() int64 {
 	return max(c.PhaseEnds-c.Tick, 0)
 }
 
-// Overtime reports whether the match is past its time limit, waiting for a tie to be broken.
+// Overtime reports whether the match is past a limit, waiting for a tie to be broken.
 func (c *Clock) Overtime() bool { return c.Phase == entities.Playing && c.timeUp() }
 
 // Finished reports whether the pause after the match has run out.
@@ -111,7 +111,10 @@ func (w *World) judge() {
 			}
 		}
 		reached := w.Rules.ScoreLimit > 0 && best >= w.Rules.ScoreLimit
-		if (reached || w.timeUp()) && (!tied || !w.Seats.anyPlaying()) {
+		if reached && !w.timeUp() {
+			w.Timed, w.PhaseEnds = true, w.Tick
+		}
+		if w.timeUp() && (!tied || !w.Seats.anyPlaying()) {
 			w.enter(entities.Over)
 		}
 	}

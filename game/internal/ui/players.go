@@ -126,6 +126,9 @@ func (p *playersPage) show(a *app) {
 	if a.Button(footer.CutLeft(130), "Back") || a.Back() {
 		press = a.pop
 	}
+	if !a.Touch {
+		a.Help(footer.Inset(10, 0))
+	}
 	press()
 }
 
@@ -145,9 +148,9 @@ func (m *match) actionsOn(a *app, r client.Row) (buttons buttonList) {
 	who, here := proto.Who(r.Key), r.Slot != sim.Nobody
 	other := !r.Me && !r.Bot
 	if slices.Contains(m.Party.Ignored, r.Key) {
-		buttons.add(here, "Unmute", "", func() { m.link.Say("/unignore "+who, false) })
+		buttons.add(here, "Unmute", "You see their chat again.", func() { m.link.Say("/unignore "+who, false) })
 	} else {
-		buttons.add(here && other, "Mute", "", func() { m.link.Say("/ignore "+who, false) })
+		buttons.add(here && other, "Mute", "Hides their chat from you alone.", func() { m.link.Say("/ignore "+who, false) })
 	}
 	if m.console() == nil {
 		return buttons
@@ -155,23 +158,23 @@ func (m *match) actionsOn(a *app, r client.Row) (buttons buttonList) {
 	order := func(line string) func() { return func() { m.order(line) } }
 	sides := m.teamsBeside(r)
 	move := func(label string, team entities.Team, word string) {
-		buttons.add(here && slices.Contains(sides, team) && (team != entities.Spectator || !r.Bot), label, "", order("move "+who+" "+word))
+		buttons.add(here && slices.Contains(sides, team) && (team != entities.Spectator || !r.Bot), label, "Moves them, with no death.", order("move "+who+" "+word))
 	}
 	if m.Mode.HasTeams() {
 		move("Orange", entities.Orange, "orange")
 		move("Blue", entities.Blue, "blue")
 	} else {
 		move("Play", entities.Free, "play")
-		buttons.add(r.Team == entities.Spectator && r.Queued > 0 && !m.Party.Bracket.Running(), "Next up", "", order("queue "+who+" 1"))
+		buttons.add(r.Team == entities.Spectator && r.Queued > 0 && !m.Party.Bracket.Running(), "Next up", "Puts them first in the queue.", order("queue "+who+" 1"))
 	}
 	move("Watch", entities.Spectator, "spectate")
 	if slices.Contains(m.Party.Muted, r.Key) {
-		buttons.add(true, "Let talk", "", order("unmute "+who))
+		buttons.add(true, "Let talk", "Everybody sees their chat again.", order("unmute "+who))
 	} else {
-		buttons.add(other, "Silence", "", func() { a.push(&sanctionPage{verb: "mute", who: who, name: r.Name}) })
+		buttons.add(other, "Silence", "Hides their chat from everybody.", func() { a.push(&sanctionPage{verb: "mute", who: who, name: r.Name}) })
 	}
-	buttons.add(here && !r.Me && !r.Host, "Kick", "", order("kick "+who))
-	buttons.add(other && !r.Host, "Ban", "", func() { a.push(&sanctionPage{verb: "ban", who: who, name: r.Name}) })
+	buttons.add(here && !r.Me && !r.Host, "Kick", "Sends them away for 5 minutes.", order("kick "+who))
+	buttons.add(other && !r.Host, "Ban", "Sends them away for longer.", func() { a.push(&sanctionPage{verb: "ban", who: who, name: r.Name}) })
 	return buttons
 }
 

@@ -35,24 +35,35 @@ func (m *match) showsBoards() bool {
 // showStandingBoards fills box with the tournament or else the match's podium, and with the standings.
 // A spectator's screen may be the room's, so it also shows how to join.
 func (m *match) showStandingBoards(a *app, box paint.Rect) {
-	const sideWidth = 270
+	const sideWidth, codeHeight = 280, 104
+	var side paint.Rect
 	if m.onlyWatches() {
-		side := box.CutRight(sideWidth)
+		side = box.CutRight(sideWidth)
 		box.CutRight(20)
-		if m.invite.url != "" {
-			m.invite.drawBeside(&a.UI, side.CutBottom(104))
+	}
+	var code paint.Rect
+	if m.inTournament() {
+		if m.onlyWatches() && m.invite.url != "" {
+			code = side.CutBottom(codeHeight)
 			side.CutBottom(6)
 		}
+		m.bracket().Draw(&a.UI, box)
+	} else {
+		top, view := box.CutTop(codeHeight), a.resultsView()
+		box.CutTop(8)
+		if m.invite.url != "" {
+			code = top.CutRight(250)
+			top.CutRight(14)
+		}
+		view.Podium(&a.UI, top, m.Party.Result)
+		view.Table(&a.UI, box, m.Party.Result)
+	}
+	if side.W > 0 {
 		m.showStandings(a, side)
 	}
-	if m.inTournament() {
-		m.bracket().Draw(&a.UI, box)
-		return
+	if code.W > 0 {
+		m.invite.drawBeside(&a.UI, code)
 	}
-	view := a.resultsView()
-	view.Podium(&a.UI, box.CutTop(110), m.Party.Result)
-	box.CutTop(8)
-	view.Table(&a.UI, box, m.Party.Result)
 }
 
 func (m *match) showStandings(a *app, box paint.Rect) {

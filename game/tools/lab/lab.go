@@ -32,7 +32,9 @@ type Lab struct {
 	OnNews func(proto.News)
 	OnTick func(match.TickCost)
 
-	options   server.Options
+	// Options are what each server starts from, also one that takes over later.
+	Options server.Options
+
 	shared    match.Options
 	dedicated bool
 	// host is the machine that runs Server.
@@ -69,7 +71,7 @@ func inline(job func()) { job() }
 
 func newLab(opts server.Options, shared []match.Options) *Lab {
 	rules := sim.Rules{TickRate: opts.TickRate}
-	l := &Lab{Network: matchtest.NewNetwork(), Rate: rules.Rate(), options: opts, arenas: known{opts.Library, opts.Arena}}
+	l := &Lab{Network: matchtest.NewNetwork(), Rate: rules.Rate(), Options: opts, arenas: known{opts.Library, opts.Arena}}
 	if len(shared) > 0 {
 		l.shared = shared[0]
 	}
@@ -80,7 +82,7 @@ func newLab(opts server.Options, shared []match.Options) *Lab {
 			l.OnTick(cost)
 		}
 	}
-	l.options.OnNews = func(n proto.News) {
+	l.Options.OnNews = func(n proto.News) {
 		if l.OnNews != nil {
 			l.OnNews(n)
 		}
@@ -91,11 +93,11 @@ func newLab(opts server.Options, shared []match.Options) *Lab {
 // New starts a dedicated server. It and all players start from shared, if that is given.
 func New(opts server.Options, shared ...match.Options) *Lab {
 	l := newLab(opts, shared)
-	l.options.Dedicated = true
+	l.Options.Dedicated = true
 	l.dedicated, l.host = true, l.Add(netsim.Link{})
 	game := proto.NewGame("lab", 1)
 	game.Rules = func(net *match.Server) proto.Rules {
-		l.Server = server.New(net, l.options)
+		l.Server = server.New(net, l.Options)
 		return l.Server.Rules()
 	}
 	net, clock := must(game.Serve(l.host.Options(l.shared))), l.host.Clock
@@ -131,7 +133,7 @@ func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Ident
 	matchOptions.Identity = identity
 	game := proto.NewGame("lab", 1)
 	game.Rules = func(net *match.Server) proto.Rules {
-		serverOptions := l.options
+		serverOptions := l.Options
 		if p.Client != nil {
 			serverOptions.Arena, serverOptions.Evening = p.HostableArena(), p.Evening()
 		}

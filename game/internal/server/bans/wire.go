@@ -2,6 +2,7 @@ package bans
 
 import (
 	"net/netip"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -20,6 +21,22 @@ func (l List) Anonymous() (anonymous List) {
 		}
 	}
 	return anonymous
+}
+
+// WithDetails is the inverse of Anonymous. The whole list may be missing, or older than l.
+func (l List) WithDetails(whole List) (detailed List) {
+	for _, e := range whole {
+		stillHolds := slices.ContainsFunc(l, func(anonymous Entry) bool { return anonymous.Identity == e.Identity })
+		if e.Identity == (session.PublicKey{}) || stillHolds {
+			detailed = append(detailed, e)
+		}
+	}
+	for _, e := range l {
+		if !slices.ContainsFunc(whole, func(known Entry) bool { return known.Identity == e.Identity && known.Since.Equal(e.Since) }) {
+			detailed = append(detailed, e)
+		}
+	}
+	return detailed
 }
 
 // Wire carries the list to the next host. The ends of bans travel as the time

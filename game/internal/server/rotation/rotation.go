@@ -139,8 +139,8 @@ func (r Rotation) OpenListed(name string, mode entities.Mode) (Choice, error) {
 
 // Ballot loads the next few arenas that can carry their modes, and offers the
 // current match again as well. The first choice is the one that follows with no vote.
-// With duelsOnly, the entries' own modes are ignored.
-func (r Rotation) Ballot(current Choice, duelsOnly bool) (choices []Choice, faults []error) {
+// In a tournament the entries' own modes are ignored, and the arena stays unless the players vote for another.
+func (r Rotation) Ballot(current Choice, inTournament bool) (choices []Choice, faults []error) {
 	entries, at, listed := r.Entries, r.At, true
 	if len(entries) == 0 {
 		entries = r.Library.Names()
@@ -150,7 +150,7 @@ func (r Rotation) Ballot(current Choice, duelsOnly bool) (choices []Choice, faul
 	for i := 1; i <= len(entries) && len(choices) < entities.MaxBallot-1; i++ {
 		place := (at + i) % len(entries)
 		name, mode := words.SplitEntry(entries[place], r.Mode)
-		if duelsOnly {
+		if inTournament {
 			mode = entities.Duel
 		}
 		choice, err := r.Open(name, mode)
@@ -161,13 +161,11 @@ func (r Rotation) Ballot(current Choice, duelsOnly bool) (choices []Choice, faul
 			choices = append(choices, choice)
 		}
 	}
-	switch {
-	case slices.ContainsFunc(choices, current.Same):
-	case listed:
+	// An arena that was opened by its path stays in the same way.
+	if inTournament || !listed {
+		choices = slices.Insert(slices.DeleteFunc(choices, current.Same), 0, current)
+	} else if !slices.ContainsFunc(choices, current.Same) {
 		choices = append(choices, current)
-	default:
-		// An arena that was opened by its path is played until the players vote for another.
-		choices = slices.Insert(choices, 0, current)
 	}
 	return choices, faults
 }

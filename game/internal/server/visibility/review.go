@@ -11,10 +11,7 @@ import (
 )
 
 // The weights decide what waits when a snapshot is full.
-const (
-	noiseWeight  = 3
-	vitalsWeight = 1
-)
+const noiseWeight = 3
 
 const (
 	// linger keeps a player in view who was a moment ago, which saves both tests
@@ -225,7 +222,7 @@ func (f *Filter) subscribe(viewer, eyes *player, facing geom.Vec, slot int, odds
 	subject := f.players[slot]
 	showEvery(viewer.feed, subject.Figure, s.interval > 0, s.weight, int(s.interval))
 	if s.vitals != was.vitals {
-		showEvery(viewer.feed, subject.Vitals, s.vitals, vitalsWeight, 1)
+		showEvery(viewer.feed, subject.Vitals, s.vitals, f.vitalsWeight(), 1)
 	}
 	if s.heard != was.heard {
 		showEvery(viewer.feed, subject.Noise, s.heard, noiseWeight, 1)
@@ -267,6 +264,14 @@ func showEvery(feed *replica.Feed, id replica.ID, shown bool, weight uint8, inte
 	} else {
 		feed.Hide(id)
 	}
+}
+
+// vitalsWeight is high in a duel, whose spectators watch the health as it drops.
+func (f *Filter) vitalsWeight() uint8 {
+	if f.world.Rules.Spec().Queue {
+		return 24
+	}
+	return 1
 }
 
 // figureWeight favours who is near and in front. It takes the square of the distance.

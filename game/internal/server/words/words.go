@@ -163,7 +163,7 @@ func Duration(d time.Duration) string {
 	switch {
 	case d > 2*day:
 		unit, name = day, "day"
-	case d > 2*time.Hour || d > 0 && d%time.Hour == 0:
+	case d > 2*time.Hour-time.Minute || d > 0 && d%time.Hour == 0:
 		unit, name = time.Hour, "hour"
 	case d > 2*time.Minute || d > 0 && d%time.Minute == 0:
 		unit, name = time.Minute, "minute"

@@ -34,7 +34,7 @@ func (e *Evening) Ranking() string {
 	return "A frag is 1 point and a capture 5. A win counts double."
 }
 
-// Standings ranks the players by their points, then wins, frags and fewest deaths.
+// Standings ranks the players by their points, then by damage and fewest deaths.
 // A win multiplies what the player did in it, so standing by in a winning team earns nothing.
 func (e *Evening) Standings() []Standing {
 	standings, index := []Standing{}, map[ID]int{}
@@ -46,11 +46,10 @@ func (e *Evening) Standings() []Standing {
 		standings[index[p.ID]].add(p)
 	}
 	order := func(a, b Standing) int {
-		byWins := cmp.Or(b.Wins-a.Wins, b.Frags-a.Frags, a.Deaths-b.Deaths)
 		if e.ByWins {
-			return cmp.Or(falseFirst(a.Bot, b.Bot), byWins)
+			return cmp.Or(falseFirst(a.Bot, b.Bot), b.Wins-a.Wins, b.Frags-a.Frags, a.Deaths-b.Deaths)
 		}
-		return cmp.Or(b.Points-a.Points, byWins)
+		return cmp.Or(b.Points-a.Points, b.Damage-a.Damage, a.Deaths-b.Deaths)
 	}
 	slices.SortStableFunc(standings, order)
 	for i := range standings {
