@@ -225,7 +225,7 @@ func quakeMeaning(name string) (meaning, bool) {
 		return plainly(SkyContent), true
 	case name == "teleport", marked && strings.Contains(name, "tele"):
 		return plainly(Portal), true
-	case marked, name == "water", name == "slime", name == "lava":
+	case marked, name == "water", name == "slime", name == "lava", name == "magma":
 		return plainly(liquidNamed(name)), true
 	case strings.HasPrefix(name, "{"), name == "grille", name == "glass":
 		return plainly(Fence), true

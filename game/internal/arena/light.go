@@ -28,6 +28,8 @@ type Sky struct {
 	FogColour geom.Vec
 	// Stars is their brightness.
 	Stars float64
+	// Depths, unless it is black, puts a sea of clouds in place of the land, and glows through them.
+	Depths geom.Vec
 }
 
 var skies = map[string]Sky{
@@ -44,6 +46,12 @@ var skies = map[string]Sky{
 		Shade: geom.V(0.16, 0.22, 0.36), Ambient: geom.V(0.30, 0.32, 0.38),
 		Fog: 0.10, FogColour: geom.V(0.06, 0.11, 0.15), Stars: 1,
 	},
+	"heights": {
+		ToSun: geom.V(-0.3, 0.35, 0.89).Unit(), Sun: geom.V(0.36, 0.48, 0.70),
+		Zenith: geom.V(0.02, 0.03, 0.12), Horizon: geom.V(0.22, 0.25, 0.48),
+		Shade: geom.V(0.20, 0.24, 0.40), Ambient: geom.V(0.33, 0.32, 0.40),
+		Fog: 0.08, FogColour: geom.V(0.20, 0.22, 0.42), Stars: 1, Depths: geom.V(1, 0.42, 0.22),
+	},
 }
 
 var defaultSky = Sky{
@@ -59,7 +67,7 @@ func (l *loader) readSky(e *entity) {
 		if sky, ok := skies[name]; ok {
 			l.Sky = sky
 		} else {
-			l.warnf(e.Line, `ignored "_weather" %.32q: it should be dusk, day or night`, name)
+			l.warnf(e.Line, `ignored "_weather" %.32q: it should be dusk, day, night or heights`, name)
 		}
 	}
 	for _, key := range []string{"_sun_mangle", "_sunlight_mangle"} {

@@ -36,7 +36,7 @@ type Renderer struct {
 	rough   *ebiten.Image
 	options ebiten.DrawTrianglesShaderOptions
 	// The uniforms are written in place, through these.
-	lens, flareAt, flareColour, drift []float32
+	lens, flareAt, flareColour, drift, eye []float32
 
 	corner   image.Point
 	vertices []ebiten.Vertex
@@ -51,7 +51,7 @@ func unmanaged(size image.Point) *ebiten.Image {
 func New(w *World) *Renderer { return newRenderer(w, max(ebiten.MaxImageSize(), leastTextureSide)) }
 
 func newRenderer(w *World, maxSide int) *Renderer {
-	r := &Renderer{world: w, composer: compose.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1)}
+	r := &Renderer{world: w, composer: compose.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1), eye: make([]float32, 3)}
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.composer.Flares)), make([]float32, 3*len(r.composer.Flares))
 	r.layout = newLayout(w.atlas.Cells(), 3*w.light.Image().Rect.Dy(), maxSide)
 	for cell := r.layout.cells; cell < w.atlas.Cells(); cell++ {
@@ -59,7 +59,7 @@ func newRenderer(w *World, maxSide int) *Renderer {
 	}
 	r.textures = unmanaged(r.layout.size)
 	r.options.Images[0] = r.textures
-	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift}
+	r.options.Uniforms = map[string]any{"Lens": r.lens, "FlareAt": r.flareAt, "FlareColour": r.flareColour, "Drift": r.drift, "Eye": r.eye}
 	return r
 }
 
@@ -208,6 +208,7 @@ func (r *Renderer) setUniforms(seconds float64) {
 	set := func(to []float32, v geom.Vec) { to[0], to[1], to[2] = float32(v.X), float32(v.Y), float32(v.Z) }
 	s := r.composer
 	set(r.lens, geom.V(s.Width/2, s.Height/2, 1/s.Focal))
+	set(r.eye, s.Eye.Scale(1.0/1000))
 	r.drift[0] = float32(math.Mod(seconds/500, 1))
 	for i, f := range s.Flares {
 		offset := f.Pos.Sub(s.Eye)

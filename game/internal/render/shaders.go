@@ -20,6 +20,9 @@ var (
 	smoothSource string
 )
 
+// cloudsBelow is how far a sea of clouds lies under an arena's lowest brush.
+const cloudsBelow = 1400
+
 // program names a shader.
 type program int
 
@@ -44,14 +47,16 @@ func (w *World) source(p program, l layout) []byte {
 	weather := &w.arena.Sky
 	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
 	fmt.Fprintf(&text, "const lightLeft, lightTop, cloudCell = %d, %d, %d\n", l.light.X, l.light.Y, material.Cloud)
-	fmt.Fprintf(&text, "const cells, columnCells = %d, %d\n", l.cells, l.firstColumn)
+	fmt.Fprintf(&text, "const cells, columnCells, firstSurface = %d, %d, %d\n", l.cells, l.firstColumn, material.Sprites)
 	fmt.Fprintf(&text, "const fog, stars = %.8f, %.8f\n", weather.Fog/1000, weather.Stars)
+	fmt.Fprintf(&text, "const overClouds, cloudLevel = %t, %.3f\n", weather.Depths != geom.Vec{}, (w.arena.Bounds.Min.Z-cloudsBelow)/1000)
 	vector := func(name string, v geom.Vec) {
 		fmt.Fprintf(&text, "func %s() vec3 { return vec3(%f, %f, %f) }\n", name, v.X, v.Y, v.Z)
 	}
 	vector("fogColour", weather.FogColour)
 	vector("zenith", weather.Zenith)
 	vector("horizon", weather.Horizon)
+	vector("depths", weather.Depths)
 	vector("sun", weather.Sun)
 	vector("toSun", weather.ToSun)
 	return []byte(text.String())

@@ -2,16 +2,18 @@ package main
 
 import "github.com/lanfall-game/lanfall/game/tools/plans/draft"
 
-// aerie is islands in the night sky, joined only by jump pads and two ferries:
+var marble = all("marble")
+
+// aerie is marble islands above the clouds, joined only by jump pads and two ferries:
 // a shrine for each team, a hub under a floating crown, and outposts between.
 func aerie() *draft.Draft {
-	d := draft.New("message", "Aerie", "_weather", "night", "_sun_mangle", "70 -48 0", "_sunlight_color", "110 130 185")
+	d := draft.New("message", "Aerie", "_weather", "heights", "_sun_mangle", "70 -48 0", "_sunlight_color", "110 130 185")
 	d.Abyss(box(-4096, -4096, -1400, 4096, 4096, -900))
 	island(d, "glow_cyan", 0, 0, 384, 0)
-	d.Drum(style{Top: "tile", Side: "slate", Bottom: "slate"}, 0, 0, 112, 0, 16)
+	d.Drum(style{Top: "marble", Side: "marble", Bottom: "marble"}, 0, 0, 112, 0, 16)
 	crystal(d, "glass", 36, 16, 216)
 	crystal(d, "glow_cyan", 16, 44, 160)
-	d.Cone(slate, 0, 0, 48, 144, 300, 360)
+	d.Cone(marble, 0, 0, 48, 144, 300, 360)
 	d.Drum(all("glow_violet"), 0, 0, 146, 360, 368)
 	d.Drum(marble, 0, 0, 144, 368, 384)
 	d.Light(0, 0, 520, 320, "200 170 255")
@@ -24,7 +26,7 @@ func aerie() *draft.Draft {
 			islet(d, far[0], far[1], far[2], far[3])
 		}
 	})
-	d.View(700, -330, 300, 160, 8)
+	d.View(760, -400, 380, 156, 17)
 	return d
 }
 
@@ -37,11 +39,11 @@ func crag(d *draft.Draft, x, y, radius, z int) {
 // island is a lawn on a crag, with a paved middle and a rim that shows its edge in the dark.
 func island(d *draft.Draft, glow string, x, y, radius, z int) {
 	crag(d, x, y, radius, z-40)
-	d.Drum(slate, x, y, radius, z-40, z-20)
+	d.Drum(marble, x, y, radius, z-40, z-20)
 	d.Drum(all(glow), x, y, radius+6, z-20, z-12)
-	d.Drum(style{Top: "slate", Side: "trim", Bottom: "slate"}, x, y, radius, z-12, z)
+	d.Drum(style{Top: "marble", Side: "trim", Bottom: "marble"}, x, y, radius, z-12, z)
 	d.Drum(all("grass"), x, y, radius-24, z-12, z)
-	d.Drum(all("paving"), x, y, radius*5/8, z-12, z)
+	d.Drum(all("starred"), x, y, radius*5/8, z-12, z)
 }
 
 // crystal stands in the middle of the arena.
@@ -54,14 +56,14 @@ func crystal(d *draft.Draft, texture string, radius, bottom, top int) {
 // islet is a tower on a crag that is too far away to reach.
 func islet(d *draft.Draft, x, y, radius, z int) {
 	crag(d, x, y, radius, z)
-	d.Drum(all("stone"), x, y, radius/3, z, z+radius*3/2)
+	d.Drum(marble, x, y, radius/3, z, z+radius*3/2)
 	d.Drum(all("glow_orange"), x, y, radius/3+2, z+radius, z+radius+16)
 	d.Cone(all("roof_orange"), x, y, radius/2, 0, z+radius*3/2, z+radius*9/4)
 }
 
 // beacon is a pillar with a flame on top.
 func beacon(d *draft.Draft, x, y, z, height int) {
-	d.Column(all("stone"), slate, x, y, 20, z, z+height)
+	d.Column(marble, marble, x, y, 20, z, z+height)
 	d.Torch(x, y, z+height+16)
 }
 
@@ -78,19 +80,19 @@ func aerieHub(d *draft.Draft) {
 
 func aerieShrine(d *draft.Draft) {
 	island(d, "glow_orange", 1472, 0, 448, 64)
-	d.Drum(style{Top: "tile", Side: "glow_orange", Bottom: "slate"}, 1680, 0, 96, 64, 72)
-	d.Block(all("stone"), box(1840, -128, 64, 1872, 128, 304))
+	d.Drum(style{Top: "marble", Side: "glow_orange", Bottom: "marble"}, 1680, 0, 96, 64, 72)
+	d.Block(marble, box(1840, -128, 64, 1872, 128, 304))
 	d.Block(all("banner_orange"), box(1836, -64, 128, 1840, 64, 288))
-	d.Block(all("stone"), box(1488, -96, 64, 1512, 96, 160))
-	d.Block(slate, box(1480, -104, 160, 1520, 104, 172))
+	d.Block(marble, box(1488, -96, 64, 1512, 96, 160))
+	d.Block(marble, box(1480, -104, 160, 1520, 104, 172))
 	d.Block(all("banner_orange"), box(1486, -64, 80, 1488, 64, 152))
-	d.Block(style{Top: "tile", Side: "trim", Bottom: "wood"}, box(1552, -208, 304, 1888, 208, 320))
+	d.Block(style{Top: "marble", Side: "trim", Bottom: "starred"}, box(1552, -208, 304, 1888, 208, 320))
 	d.Block(all("glow_orange"), box(1548, -212, 298, 1892, 212, 304))
 	d.Hull(all("roof_orange"), point{1792, -208, 320}, point{1888, -208, 320}, point{1792, 208, 320}, point{1888, 208, 320},
 		point{1840, -96, 448}, point{1840, 96, 448})
 	for _, side := range []int{-1, 1} {
-		d.Column(all("stone"), slate, 1584, side*176, 20, 64, 298)
-		d.Column(all("stone"), slate, 1808, side*176, 20, 64, 298)
+		d.Column(marble, marble, 1584, side*176, 20, 64, 298)
+		d.Column(marble, marble, 1808, side*176, 20, 64, 298)
 		d.Torch(1824, side*100, 180)
 		d.Pad(point{1312, side * 320, 64}, point{800, side * 760, 64 + side*112}, 130)
 		d.Light(1300, side*200, 220, 380, lantern)
@@ -135,13 +137,13 @@ func aerieOutposts(d *draft.Draft) {
 
 	deck := box(308, -896, -72, 436, -768, -48)
 	d.Ferry(deck, point{-744, 0, 224}, func() {
-		d.Block(style{Top: "plate", Side: "trim", Bottom: "slate"}, deck.Between(-62, -48))
+		d.Block(style{Top: "plate", Side: "trim", Bottom: "marble"}, deck.Between(-62, -48))
 		d.Block(all("glow_white"), deck.Grow(-8).Between(-72, -62))
 	})
 
 	island(d, "glow_violet", 0, 1344, 224, 288)
-	d.Fill(all("stone"), box(-88, 1488, 288, 88, 1536, 432))
-	d.Block(slate, box(-96, 1480, 432, 96, 1544, 448))
+	d.Fill(marble, box(-88, 1488, 288, 88, 1536, 432))
+	d.Block(marble, box(-96, 1480, 432, 96, 1544, 448))
 	d.Teleporter(box(-40, 1488, 288, 40, 1520, 400), north, point{1740, -100, 320}, west)
 	d.Pad(point{-140, 1260, 288}, point{-660, 880, -48}, 50)
 	d.Light(0, 1344, 440, 340, "200 170 255")

@@ -4,9 +4,11 @@ import "github.com/lanfall-game/lanfall/game/tools/plans/draft"
 
 var (
 	steelwork = style{Top: "plate", Side: "metal", Bottom: "trim"}
-	walkway   = style{Top: "plate", Side: "hazard", Bottom: "trim"}
+	walkway   = style{Top: "grating", Side: "hazard", Bottom: "grating"}
 	steps     = style{Top: "plate", Side: "trim", Bottom: "trim"}
 	rust      = all("rust")
+	boiler    = all("boiler")
+	girder    = all("girder")
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // three levels around it.
 func foundry() *draft.Draft {
 	d := draft.New("message", "Foundry", "_weather", "night")
-	d.Fill(style{Top: "plate", Side: "concrete", Bottom: "metal"}, box(-960, -768, -128, 960, 768, 464))
+	d.Fill(style{Top: "plate", Side: "boiler", Bottom: "corrugated"}, box(-960, -768, -128, 960, 768, 464))
 	foundryHall(d)
 	foundryPumps(d)
 	foundryGallery(d)
@@ -66,33 +68,34 @@ func tank(d *draft.Draft, glow string, x, y, radius, bottom, top int) {
 
 func foundryHall(d *draft.Draft) {
 	hall := box(-384, -320, 0, 384, 320, 432)
-	d.Room(style{Top: "concrete", Side: "brick", Bottom: "metal"}, hall)
-	d.Band("metal", hall, 0, 128)
-	d.Band("trim", hall, 128, 160)
-	d.Band("glow_orange", hall, 336, 342)
+	d.Room(style{Top: "plate", Side: "corrugated", Bottom: "corrugated"}, hall)
+	d.Band("boiler", hall, 0, 128)
+	d.Band("girder", hall, 128, 160)
+	d.Band("girder", hall, 320, 352)
+	foundryRunnels(d, hall)
 	for _, x := range []int{-240, 240} {
 		d.Fill(all("sky"), box(x-96, -224, 448, x+96, 224, 464))
 		d.Carve(box(x-96, -224, 432, x+96, 224, 448))
 	}
 	for y := -224; y <= 224; y += 112 {
 		if y != 0 {
-			d.Block(trim, box(-384, y-12, 400, 384, y+12, 432))
+			d.Block(girder, box(-384, y-12, 400, 384, y+12, 432))
 		}
 	}
 	moat := box(-160, -160, -16, 160, 160, 0)
 	d.Paint(all("hazard"), moat.Grow(16))
 	d.Carve(moat)
-	d.Block(all("*lava"), moat.Between(-16, -6))
+	d.Block(all("*magma"), moat.Between(-16, -6))
 	d.Block(steps, box(-160, -32, -16, 160, 32, 0))
 	d.Block(steps, box(-32, -160, -16, 32, -32, 0))
 	d.Drum(steps, 0, 0, 104, -16, 0)
-	d.Drum(rust, 0, 0, 56, 0, 112)
-	d.Drum(all("glow_orange"), 0, 0, 57, 64, 80)
-	d.Cone(rust, 0, 0, 56, 112, 112, 148)
+	d.Drum(boiler, 0, 0, 56, 0, 112)
+	d.Drum(all("molten"), 0, 0, 57, 64, 80)
+	d.Cone(boiler, 0, 0, 56, 112, 112, 148)
 	d.Drum(walkway, 0, 0, 112, 148, 160)
-	d.Drum(style{Top: "trim", Side: "hazard", Bottom: "lamp"}, 0, 0, 112, 288, 300)
-	d.Cone(rust, 0, 0, 112, 56, 300, 368)
-	d.Drum(rust, 0, 0, 56, 368, 432)
+	d.Drum(style{Top: "trim", Side: "hazard", Bottom: "molten"}, 0, 0, 112, 288, 300)
+	d.Cone(boiler, 0, 0, 112, 56, 300, 368)
+	d.Drum(boiler, 0, 0, 56, 368, 432)
 
 	d.Block(walkway, box(-288, 224, 148, 288, 320, 160))
 	d.Block(walkway, box(-40, 112, 148, 40, 224, 160))
@@ -112,10 +115,37 @@ func foundryHall(d *draft.Draft) {
 	d.Place("ammo_scattergun", -330, 60, 0)
 }
 
+// furnaceMouth paints a framed opening in a wall, with molten metal behind it.
+func furnaceMouth(d *draft.Draft, mouth draft.Box) {
+	d.Paint(trim, mouth.Grow(8).Between(mouth.Min[2]-8, mouth.Max[2]+8))
+	d.Paint(all("molten"), mouth)
+}
+
+// foundryRunnels has metal run down the hall's walls, and pour from the crucible into the moat.
+func foundryRunnels(d *draft.Draft, hall draft.Box) {
+	top := hall.Max[2]
+	for _, x := range []int{-176, 176} {
+		furnaceMouth(d, box(x-16, -336, 8, x+16, -320, top-8))
+		furnaceMouth(d, box(x-16, 320, 184, x+16, 336, top-8))
+	}
+	furnaceMouth(d, box(384, -176, 184, 400, -144, top-8))
+	furnaceMouth(d, box(-400, 32, 184, -384, 64, top-8))
+	d.Illusion(func() {
+		for _, p := range [][2]int{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}} {
+			x, y := 90*p[0], 90*p[1]
+			d.Cone(all("molten"), x, y, 4, 7, -8, 126)
+			d.Cone(all("molten"), x, y, 16, 4, -8, 4)
+			d.Hull(trim, point{x + 10*p[0], y - 4*p[1], 126}, point{x - 4*p[0], y + 10*p[1], 126}, point{x + 12*p[0], y - 8*p[1], 142}, point{x - 8*p[0], y + 12*p[1], 142},
+				point{60 * p[0], 40 * p[1], 142}, point{40 * p[0], 60 * p[1], 142}, point{45 * p[0], 45 * p[1], 120})
+		}
+	})
+}
+
 func foundryPumps(d *draft.Draft) {
 	room := box(-896, -320, 0, -512, 320, 336)
 	d.Room(steelwork, room)
-	d.Band("concrete", room, 0, 64)
+	d.Band("boiler", room, 0, 64)
+	furnaceMouth(d, box(-832, -336, 72, -576, -320, 120))
 	d.Band("glow_cyan", room, 296, 302)
 	d.Stairs(steps, box(-896, -128, 0, -784, 192, 160), north)
 	d.Fill(steelwork, box(-896, 192, 0, -512, 320, 160))
@@ -132,12 +162,15 @@ func foundryPumps(d *draft.Draft) {
 
 func foundryGallery(d *draft.Draft) {
 	room := box(-640, 448, 160, 768, 704, 352)
-	d.Room(style{Top: "tile", Side: "concrete", Bottom: "metal"}, room)
-	d.Band("trim", room, 160, 192)
+	d.Room(style{Top: "grating", Side: "boiler", Bottom: "corrugated"}, room)
+	d.Band("girder", room, 160, 192)
+	for x := -560; x <= 600; x += 224 {
+		furnaceMouth(d, box(x, 704, 224, x+96, 720, 272))
+	}
 	d.Band("glow_white", room, 304, 308)
 	for _, x := range []int{-288, 352} {
-		tank(d, "glow_orange", x, 576, 36, 160, 352)
-		d.Block(trim, box(x-16, 448, 324, x+16, 704, 352))
+		tank(d, "molten", x, 576, 36, 160, 352)
+		d.Block(girder, box(x-16, 448, 324, x+16, 704, 352))
 	}
 	lamps(d, room, warmWhite, [2]int{-480, 576}, [2]int{32, 576}, [2]int{576, 576})
 	d.Place("weapon_lance", 32, 640, 160)
@@ -149,8 +182,9 @@ func foundryGallery(d *draft.Draft) {
 
 func foundryStore(d *draft.Draft) {
 	room := box(512, -320, 0, 896, 320, 336)
-	d.Room(style{Top: "concrete", Side: "rust", Bottom: "metal"}, room)
-	d.Band("trim", room, 0, 32)
+	d.Room(style{Top: "plate", Side: "corrugated", Bottom: "metal"}, room)
+	d.Band("girder", room, 0, 32)
+	furnaceMouth(d, box(576, -336, 72, 832, -320, 120))
 	d.Band("glow_white", room, 296, 302)
 	d.Block(walkway, box(512, 96, 148, 896, 320, 160))
 	d.Ramp(steelwork, box(784, -208, 0, 896, 96, 160), north)
@@ -167,7 +201,7 @@ func foundryStore(d *draft.Draft) {
 
 func foundryDrain(d *draft.Draft) {
 	room := box(-640, -704, -64, 640, -448, 144)
-	d.Room(style{Top: "paving", Side: "slate", Bottom: "concrete"}, room)
+	d.Room(style{Top: "grating", Side: "rust", Bottom: "corrugated"}, room)
 	d.Band("glow_green", room, 132, 136)
 	channel := box(-448, -704, -80, 448, -592, -64)
 	d.Paint(all("hazard"), channel.Grow(8))

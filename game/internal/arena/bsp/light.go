@@ -102,10 +102,15 @@ func (d *decompiler) writeWeather(world map[string]string) {
 		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
 	}
 	switch {
-	case named("space star night nite black moon nebula earth dark"):
+	case named("space star black nebula earth"):
+		world["_weather"] = "heights"
+	case named("night nite moon dark"):
 		world["_weather"] = "night"
 	case !named("hell red dusk sunset fire toxic"):
-		world["_weather"] = "day"
+		// The lamps hold the sun's light already, so this one only adds shadows.
+		world["_weather"], world["_sunlight_color"] = "day", "0.3 0.26 0.18"
+	default:
+		world["_sunlight_color"] = "0.45 0.28 0.15"
 	}
 	if sun := d.scripts(name).Sun; sun != nil {
 		// The key gives the direction in which the light travels.

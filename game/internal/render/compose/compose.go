@@ -56,6 +56,9 @@ func (c *Composer) Compose(sc *scene.Scene, fovDegrees float64, width, height in
 	for i := range sc.Players {
 		c.players.draw(&sc.Players[i])
 	}
+	if sc.Podium.Steps > 0 {
+		c.props.drawPodium(sc.Podium)
+	}
 	for _, p := range sc.Pickups {
 		c.props.drawPickup(p)
 	}
@@ -172,6 +175,13 @@ func paint(id material.ID, colour geom.Vec, alpha float64) frame.Paint {
 // shine is a colour that adds to what is behind it.
 func shine(id material.ID, colour geom.Vec) frame.Paint {
 	return frame.Paint{Cell: float32(id), R: float32(colour.X), G: float32(colour.Y), B: float32(colour.Z)}
+}
+
+// glow is a soft light that also covers what is behind it by alpha.
+func glow(colour geom.Vec, strength, alpha float64) frame.Paint {
+	p := shine(material.Glow, colour.Scale(strength))
+	p.A = float32(alpha)
+	return p
 }
 
 func vec(c color.RGBA) geom.Vec {

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
@@ -47,6 +48,12 @@ type mark struct {
 	lifetime
 	pos, normal geom.Vec
 	radius      float64
+}
+
+// paint is a stain through which the wall still shows. It begins as embers, and fades all along.
+func (m *mark) paint(spent float64) frame.Paint {
+	soot, heat := geom.V(0.09, 0.06, 0.045), clamp(1-spent*m.seconds/0.9)
+	return paint(material.Scorch, soot.Along(fire, 1.6*heat*heat), 0.66*(1-spent*spent))
 }
 
 // flash is a light that fades.
@@ -116,7 +123,7 @@ func (e *effects) start(effect *scene.Effect) {
 	case scene.Wound:
 		if !effect.Own {
 			e.sparks(7, 170, pos, geom.V(0, 0, 60), colour)
-			e.pop(material.Flash, pos.Along(e.Forward, -14), colour.Lerp(white, 0.4), 16, 0.12)
+			e.pop(material.Flash, pos.Along(e.Forward, -14), colour.Lerp(white, 0.15), 14, 0.12)
 		}
 	case scene.Explosion:
 		e.explode(pos)
@@ -160,7 +167,7 @@ func (e *effects) explode(pos geom.Vec) {
 		}
 	}
 	if nearest < 1 {
-		e.marks.add(mark{e.lasting(12), pos.Along(normal, -40*nearest), normal, 42})
+		e.marks.add(mark{e.lasting(12), pos.Along(normal, -40*nearest), normal, 50})
 	}
 	pos = pos.Along(normal, 22)
 	e.spray(3, 170, particle{
@@ -185,7 +192,7 @@ func (e *effects) drawMarks() {
 		m := &e.marks.items[i]
 		// A mark that would fill the picture is not worth its pixels.
 		if spent, ok := m.spent(e.now); ok && m.radius*e.scale(m.pos) > smallestPart/4 && (m.radius < 16 || e.recent(i) || m.radius*e.scale(m.pos) < 0.1) {
-			e.Decal(m.pos, m.normal, m.radius, 1+m.radius/8, paint(material.Scorch, geom.Vec{}, 0.8*clamp(4*(1-spent))))
+			e.Decal(m.pos, m.normal, m.radius, 1+m.radius/8, m.paint(spent))
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 const gunFOV = 70
 
 // gunRest is where the weapon is held: ahead, to the left and up.
-var gunRest = geom.V(31, -11.5, -10.4)
+var gunRest = geom.V(43, -15, -10.6)
 
 // gun draws the weapon in the viewer's hands.
 type gun struct {
@@ -35,7 +35,7 @@ func (g *gun) fire() { g.fired, g.firedAt, g.spinRate = true, g.now, 22 }
 func (c *canvas) ownMuzzle() geom.Vec {
 	depth := gunRest.X + 25
 	spread := c.Height * 8 / 9 / math.Tan(gunFOV*math.Pi/360) / c.Focal
-	return c.Eye.Along(c.Forward, depth).Along(c.Right, -(gunRest.Y+1)*spread).Along(c.Up, (gunRest.Z+1)*spread)
+	return c.Eye.Along(c.Forward, depth).Along(c.Right, -(gunRest.Y+3.5)*spread).Along(c.Up, (gunRest.Z+1.8)*spread)
 }
 
 // carry moves the weapon with the viewer's steps and turns, and returns its pose.
@@ -56,7 +56,7 @@ func (g *gun) carry(sc *scene.Scene) model.Pose {
 	yaw, pitch := follow(&g.yaw, sc.Camera.Yaw), follow(&g.pitch, sc.Camera.Pitch)
 	bob := geom.V(0, 0.5*g.pace*wave(g.stride)+1.5*yaw, 0.3*g.pace*wave(2*g.stride)+0.08*wave(g.now/3.5)+1.5*pitch-9*sc.Gun.Lowered)
 	eye := model.Pose{X: g.Forward, Y: g.Right.Scale(-1), Z: g.Up, Origin: g.Eye}
-	return eye.Move(gunRest.Add(bob)).Yaw(0.05 + 0.1*yaw).Pitch(0.04 + 0.1*pitch - 0.6*sc.Gun.Lowered).Roll(-0.05 - 0.15*yaw)
+	return eye.Move(gunRest.Add(bob)).Yaw(0.14 + 0.1*yaw).Pitch(0.07 + 0.1*pitch - 0.6*sc.Gun.Lowered).Roll(-0.05 - 0.15*yaw)
 }
 
 func (g *gun) draw(sc *scene.Scene) {
@@ -83,7 +83,12 @@ func (g *gun) draw(sc *scene.Scene) {
 	action, glow := m.Animate(pose, model.Motion{Now: g.now, Since: since, Kick: kick, Spin: g.spin})
 	g.put(m.Body, pose, tint)
 	g.put(m.Action, action, tint.Scale(glow))
-	g.put(model.Hand, pose, vec(sc.Gun.Colour))
+	g.put(model.RightArm, pose, vec(sc.Gun.Colour))
+	held := pose
+	if m.Pumped {
+		held = action
+	}
+	g.put(model.LeftArm, held.Move(m.Hold), vec(sc.Gun.Colour))
 	g.follow(&g.probe, g.Eye)
 	l := g.probe
 	if sc.Gun.Powered {

@@ -77,7 +77,7 @@ func (c *canvas) finish(centre geom.Vec, radius float64, l light.Probe) {
 
 // assemble opens a body with the faces of the parts that look at the eye, the furthest part first.
 func (c *canvas) assemble(l light.Probe) {
-	var room [64]uint8
+	var room [96]uint8
 	order := room[:0]
 	for i := range c.parts {
 		order = append(order, uint8(i))

@@ -3,6 +3,7 @@ package compose
 import (
 	"math"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
@@ -102,9 +103,6 @@ func (pl *players) draw(p *scene.Player) {
 	pl.figures++
 	pl.follow(&a.light, p.Pos)
 	body, colour := bodyOf(p.ID), vec(p.Colour)
-	if spent, ok := a.hurt.spent(pl.now); ok {
-		colour = colour.Lerp(white.Scale(1.5), 0.7*(1-spent))
-	}
 	run := a.pace * (1 - a.air)
 	root := model.At(p.Pos.Up(run * (1.3*wave(2*a.stride+0.25) - 1.5))).Yaw(p.Yaw)
 	pl.putLegs(a, body, root.Yaw(a.twist), run, colour)
@@ -116,15 +114,49 @@ func (pl *players) draw(p *scene.Player) {
 	spent, firing := a.shot.spent(pl.now)
 	kick := 1 - spent
 	arms := torso.Move(model.Shoulders).Pitch(0.75*p.Pitch + 0.13*run + min(4*weapon.Recoil.Up, 0.15)*kick).Move(geom.V(-0.6*weapon.Recoil.Back*kick, 0, 0))
-	pl.put(model.Arms, arms, colour)
 	held := arms.Move(model.Grip).Scale(0.9)
-	pl.putWeapon(p.Weapon, held)
+	if p.Mood == scene.Fighting {
+		pl.put(model.Arms, arms, colour)
+		pl.putWeapon(p.Weapon, held)
+	} else {
+		pl.putFreeArms(p, torso, colour)
+	}
 	if firing && spent < 0.4 && !pl.calm && weapon.Flash != (geom.Vec{}) {
 		pl.addSprite(held.Point(weapon.Muzzle.Add(geom.V(5, 0, 0))), 15, uint16(int64(a.shot.born*1e6)), shine(material.Flash, weapon.Flash))
 	}
 	pl.drawAuras(p)
-	pl.finish(p.Pos, bodyRadius, a.light)
+	pl.finish(p.Pos, bodyRadius, pl.standOut(p, a, colour))
 	pl.shadow(p.Pos, 21)
+}
+
+// standOut is the light on a player, made brighter by a hit and by distance. Both
+// also put a glow behind the robot, and neither changes its colour, which tells its team.
+func (pl *players) standOut(p *scene.Player, a *actor, colour geom.Vec) light.Probe {
+	l, far := a.light, clamp(pl.enlargement(p.Pos)-1.25)
+	l.Soft = l.Soft.Lerp(white.Scale(1.25), far)
+	if spent, ok := a.hurt.spent(pl.now); ok {
+		l.Soft = l.Soft.Lerp(white.Scale(2.2), 1-spent)
+		pl.addSprite(p.Pos.Up(4).Along(pl.Forward, 16), 46, 0, glow(colour, 0.9*(1-spent), 0.5*(1-spent)))
+	} else if far > 0 && p.Team != entities.Free {
+		pl.addSprite(p.Pos.Up(6).Along(pl.Forward, 16), 44, 0, glow(colour, 0.8*far, 0.7*far))
+	}
+	return l
+}
+
+// putFreeArms adds the arms of a robot on the podium: the winner's are raised, and the others clap.
+func (pl *players) putFreeArms(p *scene.Player, torso model.Pose, colour geom.Vec) {
+	beat := wave(1.6*pl.now + 0.3*float64(p.ID))
+	for _, side := range [...]float64{1, -1} {
+		shoulder := torso.Move(model.Shoulders.Add(geom.V(0, side*11, 0)))
+		upper := shoulder.Pitch(0.45).Roll(side * 0.12)
+		lower := upper.Move(model.Elbow).Pitch(1.25).Roll(-side * (0.6 + 0.22*wave(2.6*pl.now+0.3*float64(p.ID))))
+		if p.Mood == scene.Cheering {
+			upper = shoulder.Roll(side * (2.15 + 0.2*beat))
+			lower = upper.Move(model.Elbow).Roll(side * (0.6 - 0.3*beat))
+		}
+		pl.put(model.UpperArm, upper, colour)
+		pl.put(model.Forearm, lower, colour)
+	}
 }
 
 func (pl *players) putLegs(a *actor, body *model.Body, hips model.Pose, run float64, colour geom.Vec) {

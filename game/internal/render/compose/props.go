@@ -17,28 +17,16 @@ const hover = 24
 // props draws the pickups, the flags and the arena's animated fixtures.
 type props struct{ *canvas }
 
-func itemColour(item entities.Item) geom.Vec {
-	switch item {
-	case entities.Health:
-		return geom.V(0.15, 0.85, 0.35)
-	case entities.MegaHealth:
-		return geom.V(0.2, 1, 0.5)
-	case entities.Armour, entities.ArmourShard:
-		return geom.V(0.3, 0.8, 0.85)
-	case entities.HeavyArmour:
-		return geom.V(1, 0.75, 0.2)
-	case entities.Overdrive:
-		return violet
-	}
-	weapon, isGun := item.Gun()
-	if !isGun {
-		weapon, _ = item.Ammo()
-	}
-	return vec(scene.WeaponColour(weapon))
+func itemColour(item entities.Item) geom.Vec { return vec(scene.ItemColour(item)) }
+
+// enlargement makes up for some of an item's distance, so that it is more than a speck.
+func (c *canvas) enlargement(p geom.Vec) float64 {
+	const fullSizeScale, most = 0.0026, 1.9
+	return max(1, min(math.Sqrt(fullSizeScale/c.scale(p)), most))
 }
 
 func (pr *props) drawPickup(p scene.Pickup) {
-	if p.Item >= entities.AllItems || !pr.Sees(p.Pos, 36) {
+	if p.Item >= entities.AllItems || !pr.Sees(p.Pos, 36*pr.enlargement(p.Pos)) {
 		return
 	}
 	colour, floor := itemColour(p.Item), p.Pos.Up(-hover)
@@ -54,8 +42,9 @@ func (pr *props) drawPickup(p scene.Pickup) {
 		return
 	}
 	phase := pr.now/2.5 + (p.Pos.X+p.Pos.Y)/371
-	centre := p.Pos.Up(2.5 * wave(phase))
-	pose := model.At(centre).Yaw(2 * math.Pi * fract(phase*0.7))
+	size := pr.enlargement(p.Pos)
+	centre := p.Pos.Up(2.5*wave(phase) + 12*(size-1))
+	pose := model.At(centre).Yaw(2 * math.Pi * fract(phase*0.7)).Scale(size)
 	switch {
 	case isGun:
 		pr.putWeapon(weapon, pose.Scale(1.3).Pitch(0.2).Move(geom.V(-8, 0, 1)))
@@ -67,11 +56,14 @@ func (pr *props) drawPickup(p scene.Pickup) {
 	}
 	l.Soft = l.Soft.Scale(1.15)
 	pr.finish(centre, 34, l)
-	if prized {
-		pr.addSprite(centre.Along(pr.Forward, 6), 34, 0, shine(material.Glow, colour.Scale(0.42)))
+	// The glow covers as well as shines, so that it keeps its colour on a bright floor.
+	if strength := clamp(2 * (size - 1)); prized {
+		pr.addSprite(centre.Along(pr.Forward, 14*size), 34*size, 0, glow(colour, 0.42+0.3*strength, 0.5*strength))
+	} else if strength > 0 {
+		pr.addSprite(pose.Point(geom.V(0, 0, -6)).Along(pr.Forward, 12*size), 22*size, 0, glow(colour, 0.7*strength, 0.55*strength))
 	}
 	if p.Item == entities.Overdrive {
-		pr.addHalo(centre.Up(4), 28, shine(material.Ring, colour.Scale(0.6+0.2*wave(pr.now))))
+		pr.addHalo(centre.Up(4*size), 28*size, shine(material.Ring, colour.Scale(0.6+0.2*wave(pr.now))))
 	}
 }
 

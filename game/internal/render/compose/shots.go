@@ -29,7 +29,7 @@ func (e *effects) startTrail(shot *scene.Effect) {
 	if shot.Own {
 		t.from = e.ownMuzzle()
 	}
-	colour, length, markRadius := t.colour, t.from.Dist(t.to), 2.3
+	colour, length, markRadius := t.colour, t.from.Dist(t.to), 3.2
 	switch t.kind {
 	case model.Bullet:
 		if length > 48 {

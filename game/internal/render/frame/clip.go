@@ -108,7 +108,7 @@ func (f *Frame) write(v *Vertex, pos geom.Vec, p *Point, paint *Paint, drift flo
 	v.DstX, v.DstY = snap((pos.X*inverse+1)*f.Width*0.5), snap((pos.Y*inverse+1)*f.Height*0.5)
 	v.SrcX, v.SrcY = (p.s+light.Unlit)*w, (p.t+light.Unlit)*w
 	v.ColorR, v.ColorG, v.ColorB, v.ColorA = paint.R, paint.G, paint.B, paint.A
-	v.Custom0, v.Custom1, v.Custom2, v.Custom3 = (p.U+drift)*w, (p.V+drift*0.5)*w, w, paint.Cell
+	v.Custom0, v.Custom1, v.Custom2, v.Custom3 = (p.U+drift)*w, p.V*w, w, paint.Cell
 }
 
 // snap rounds a coordinate to the grid of graphics cards, so that they draw the edges that coverage expects.

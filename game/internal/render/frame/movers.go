@@ -151,7 +151,7 @@ func (f *Frame) addPart(s shownPart) {
 		f.Add(face.paint, face.plane.Normal, face.points...)
 		for k := first; k < len(f.points); k++ {
 			p := &f.points[k]
-			p.Pos, p.U, p.V = p.Pos.Add(s.offset), p.U+drift, p.V+drift/2
+			p.Pos, p.U = p.Pos.Add(s.offset), p.U+drift
 		}
 	}
 	f.placeBody(s.distance, s.part)

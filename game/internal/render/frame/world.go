@@ -118,11 +118,10 @@ func (f *Frame) show(index int32) {
 	f.faceSlot[index] = int32(len(f.slots))
 }
 
-// drift is how far a flowing texture has moved. Two copies across and one down
-// bring it back to where it began.
+// drift is how far a flowing texture has moved along its first axis.
 func (f *Frame) drift(face *face) float32 {
 	drift := float64(face.flow) * f.time
-	return float32(drift - 2*math.Floor(drift/2))
+	return float32(drift - math.Floor(drift))
 }
 
 func (r rect) area() int { return max(r.right-r.left, 0) * max(r.bottom-r.top, 0) }

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
@@ -110,6 +111,11 @@ func lookOf(f *arena.Face) Look {
 		default:
 			look.Texels[i] = inCopies(convex.Plane{Normal: axis}, size)
 		}
+	}
+	// A texture drifts against its first axis, so that must point up for a stream to run down a wall.
+	if own && f.Picture == nil && material.Get(id).Flow > 0.1 && math.Abs(f.Plane.Normal.Z) < 0.7 {
+		across, down := look.Texels[0], look.Texels[1]
+		look.Texels = [2]convex.Plane{down.Flip(), across}
 	}
 	if f.Curve != nil && slices.ContainsFunc(f.Curve.Normals, func(n geom.Vec) bool { return n.Dot(f.Plane.Normal) < 0.9999 }) {
 		look.Curved = f

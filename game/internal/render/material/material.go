@@ -99,6 +99,9 @@ var hints = []struct{ words, walls, floors string }{
 func For(f *arena.Face) (id ID, own bool) {
 	switch f.Content {
 	case arena.Lava:
+		if strings.TrimPrefix(f.Texture, "*") == "magma" {
+			return byName["*magma"], false
+		}
 		return byName["*lava"], false
 	case arena.Slime:
 		return byName["*slime"], false

@@ -44,9 +44,12 @@ func flash(x, y float64) float64 {
 // streak runs along x.
 func streak(x, y float64) float64 { return glow(0, y) * smooth(0.98, 0.8, math.Abs(x)) }
 
+// scorch is soot that a blast has thrown out in rays and specks, thinning towards its rim.
 func scorch(x, y float64) float64 {
 	r := length(x, y)
-	return smooth(0.95, 0.15, r*(1.2+0.2*fine(x/(r+0.01)*0.08, y/(r+0.01)*0.08)))
+	rays := fine(x/(r+0.01)*0.09, y/(r+0.01)*0.09)
+	thin := smooth(0.95, 0, r*(1.05+0.45*rays*smooth(0, 0.4, r)))
+	return thin * smooth(0.95, 0.7, r) * (0.8 + 0.3*fine(x/2, y/2) + 0.2*broad(x, y))
 }
 
 func disc(x, y float64) float64 { return smooth(0.95, 0.35, length(x, y)) }

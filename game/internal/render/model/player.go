@@ -6,6 +6,8 @@ import "slices"
 var (
 	// Hip is the left one, from the player's origin.
 	Hip, Knee = v(0, 4, -1), v(0, 0, -11)
+	// Elbow is in UpperArm.
+	Elbow = v(0, 0, -10)
 	// Neck and Shoulders are in Torso, and Grip is in Arms.
 	Neck, Shoulders, Grip = v(0.5, 0, 21), v(0, 0, 16), v(10, -4, -3)
 )
@@ -102,9 +104,7 @@ var (
 		bar(dark, v(0, 10, -2), v(8, 8, -6.5), 2.1, 2.1, 0),
 		bar(painted, v(7.5, 8.5, -6.5), v(18, -1, -5.5), 2.6, 2.1, 0),
 	}
-	// Hand is the viewer's own, in the space of a weapon.
-	Hand = Mesh{
-		bar(dark, v(-2.6, -0.3, -4.6), v(2.6, -0.1, -4), 2.1, 2, 0.7),
-		loft(painted, end{v(-2.6, -0.5, -4.8), 2, 2.1, 0.8}, end{v(-20, -5, -9), 3.2, 3.2, 1.2}),
-	}
+	// UpperArm and Forearm hold nothing, and hang down from their joints.
+	UpperArm = Mesh{bar(dark, z(1), z(-9.5), 2.1, 2.1, 0.7)}
+	Forearm  = Mesh{loft(painted, end{z(0.5), 2.6, 2.6, 0.9}, end{z(-9), 2, 2, 0.7}), bar(pale, z(-9), z(-13.5), 2.3, 1.9, 0.7)}
 )

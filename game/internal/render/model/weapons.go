@@ -15,6 +15,9 @@ type Weapon struct {
 	// Outline stands in for both at a distance.
 	Outline Mesh
 	Muzzle  geom.Vec
+	// Hold is where the left hand supports it. If Pumped, that is on the Action.
+	Hold   geom.Vec
+	Pumped bool
 	// Flash is the colour of the light at the muzzle, or zero for none.
 	Flash  geom.Vec
 	Recoil Recoil
@@ -71,12 +74,12 @@ var Weapons = [entities.AllWeapons]Weapon{
 		Body: slices.Concat(Mesh{
 			grip,
 			loft(dark, end{x(-8), 1.5, 1.8, 0.7}, end{x(-4), 2.3, 2.5, 0.9}),
-			bar(steel, x(-4), x(7), 2.3, 2.5, 0.9),
-			cone(painted, x(7), x(11), 3, 2.6),
-			tube(dark, v(4, -2.6, -4.4), v(4, 2.6, -4.4), 3),
-			tube(painted, v(4, -3, -4.4), v(4, 3, -4.4), 1.7),
-			box(vented, v(1.5, 0, 2.9), 4.5, 1, 0.4),
-			box(neon, v(6.6, 0, 3.4), 0.3, 0.25, 0.9),
+			bar(painted, x(-4), x(7), 2.3, 2.5, 0.9),
+			cone(dark, x(7), x(11), 3, 2.6),
+			// A pan of rounds lies on top.
+			tube(brass, v(2, 0, 2.5), v(2, 0, 3.5), 4.3),
+			cone(dark, v(2, 0, 3.5), v(2, 0, 4.2), 4.6, 3.8),
+			tube(neon, v(2, 0, 4.2), v(2, 0, 4.6), 1.2),
 		}, pair(func(side float64) Mesh {
 			return Mesh{box(vented, v(1.5, side*2.45, 0.3), 4, 0.15, 1), box(neon, v(1.5, side*2.4, -1.15), 4, 0.1, 0.2)}
 		})),
@@ -84,21 +87,22 @@ var Weapons = [entities.AllWeapons]Weapon{
 			return Mesh{tube(steel, v(11, side*1.4, 0), v(25, side*1.4, 0), 0.7), tube(steel, v(11, 0, side*1.4), v(25, 0, side*1.4), 0.7)}
 		})),
 		Outline: Mesh{bar(painted, x(-6), x(10), 2.5, 3, 0), bar(steel, x(10), x(25), 1.8, 1.8, 0)},
-		Muzzle:  x(26), Flash: gunpowder, Recoil: Recoil{1.1, 0.015, 0.1}, Trail: Bullet,
+		Muzzle:  x(26), Hold: v(9, 0, -3), Flash: gunpowder, Recoil: Recoil{1.1, 0.015, 0.1}, Trail: Bullet,
 		Animate: func(gun Pose, m Motion) (Pose, float64) { return gun.Roll(m.Spin), 1 },
 	},
 	entities.Spread: {
 		Body: slices.Concat(Mesh{
 			grip,
 			loft(walnut, end{v(-12, 0, -2.2), 1.3, 2.6, 0.7}, end{v(-3, 0, -0.6), 1.7, 1.8, 0.7}),
-			loft(steel, end{v(-3, 0, -0.5), 2, 2, 0.8}, end{v(5, 0, -0.2), 3, 2.3, 0.8}),
+			loft(shaded, end{v(-3, 0, -0.5), 2, 2, 0.8}, end{v(5, 0, -0.2), 3, 2.3, 0.8}),
 			bar(painted, v(5, 0, -0.2), v(7.5, 0, -0.2), 3.3, 2.5, 1),
-			bar(painted, x(21), x(23), 3.3, 1.8, 0.9),
+			// Its mouth flares out sideways.
+			loft(painted, end{x(20), 3.2, 1.7, 0.8}, end{x(25), 5.8, 2.2, 1}),
 			box(vented, v(14.2, 0, 1.3), 6.7, 0.45, 0.45),
-			box(neon, v(22, 0, 2.3), 0.4, 0.2, 0.5),
+			box(neon, v(24, 0, 2.7), 0.4, 0.2, 0.5),
 		}, pair(func(side float64) Mesh {
 			return Mesh{
-				tube(dark, v(7.5, side*1.55, 0), v(24.5, side*1.55, 0), 1.45),
+				tube(dark, v(7.5, side*1.55, 0), v(20, side*1.55, 0), 1.45),
 				tube(painted, v(2+side*1.1, 3.2, -1.9), v(2+side*1.1, 3.2, 0.6), 0.75),
 				tube(brass, v(2+side*1.1, 3.2, 0.6), v(2+side*1.1, 3.2, 1.3), 0.8),
 				box(neon, v(3.6, side*1, 2.1), 0.9, 0.25, 0.15),
@@ -106,7 +110,7 @@ var Weapons = [entities.AllWeapons]Weapon{
 		})),
 		Action:  Mesh{bar(walnut, v(11.5, 0, -2), v(19.5, 0, -2), 3.3, 1.5, 1)},
 		Outline: Mesh{bar(walnut, v(-11, 0, -2), v(2, 0, -0.5), 1.7, 2.3, 0), bar(painted, x(2), x(24), 3, 2, 0)},
-		Muzzle:  x(25), Flash: gunpowder, Recoil: Recoil{4.5, 0.17, 0.42}, Trail: Bullet,
+		Muzzle:  x(25), Hold: v(15, 0, -3.4), Pumped: true, Flash: gunpowder, Recoil: Recoil{4.5, 0.17, 0.42}, Trail: Bullet,
 		Animate: func(gun Pose, m Motion) (Pose, float64) {
 			return gun.Move(x(-4 * math.Sin(math.Pi*m.progress(0.3, 0.4)))), 1
 		},
@@ -114,10 +118,11 @@ var Weapons = [entities.AllWeapons]Weapon{
 	entities.Rocket: {
 		Body: slices.Concat(Mesh{
 			grip,
-			cone(dark, x(-11), x(-7), 3.5, 2.6),
-			tube(steel, x(-7), x(1), 2.9),
+			cone(dark, x(-11), x(-8), 3.4, 2.8), tube(neon, x(-11.1), x(-11), 1.8),
+			tube(painted, x(-8), x(1), 3),
+			loft(pale, end{v(-4, 0, 3), 4, 0.3, 0}, end{v(-7.5, 0, 7.5), 1.2, 0.2, 0}),
 			tube(neon, x(1), x(1.7), 2.7),
-			tube(painted, x(1.7), x(11), 3.3),
+			tube(pale, x(1.7), x(5), 3.3), tube(painted, x(5), x(11), 3.3),
 			tube(dark, x(11), x(18), 2.7),
 			box(vented, v(6, 0, 3.7), 3.4, 1, 0.4),
 			box(dark, v(5, 4.3, 1.6), 2.2, 1, 1.1),
@@ -125,7 +130,7 @@ var Weapons = [entities.AllWeapons]Weapon{
 		}, pair(func(side float64) Mesh { return Mesh{box(steel, v(14.5, side*2.9, 0), 3.5, 0.3, 0.7)} })),
 		Action:  Mesh{cone(steel, x(18), x(21), 2.9, 4), tube(painted, x(21), x(23.5), 4), tube(black, x(23.5), x(23.6), 3.2)},
 		Outline: Mesh{bar(painted, x(-10), x(17), 3.1, 3.1, 0), bar(steel, x(17), x(23.5), 3.8, 3.8, 0)},
-		Muzzle:  x(24), Flash: gunpowder, Recoil: Recoil{5.5, 0.09, 0.5}, Thrust: true,
+		Muzzle:  x(24), Hold: v(13, 0, -2.8), Flash: gunpowder, Recoil: Recoil{5.5, 0.09, 0.5}, Thrust: true,
 		Animate: func(gun Pose, m Motion) (Pose, float64) {
 			return gun.Move(x(-5 * m.Kick)).Roll(math.Pi / 2 * m.progress(0.25, 0.4)), 1
 		},
@@ -148,7 +153,7 @@ var Weapons = [entities.AllWeapons]Weapon{
 		})),
 		Action:  Mesh{tube(painted, x(10), x(11.2), 1.65), tube(painted, x(13.5), x(14.7), 1.55), tube(painted, x(17), x(18.2), 1.45), tube(painted, x(20.5), x(21.7), 1.3)},
 		Outline: Mesh{bar(pale, x(-10), x(8), 2.2, 2.4, 0), bar(neon, x(8), x(31), 1.3, 1.1, 0)},
-		Muzzle:  x(31), Flash: v(0.5, 0.9, 1.2), Recoil: Recoil{4, 0.07, 0.6}, Trail: Rail,
+		Muzzle:  x(31), Hold: v(9, -0.4, -2.6), Flash: v(0.5, 0.9, 1.2), Recoil: Recoil{4, 0.07, 0.6}, Trail: Rail,
 		// The coils go dark with the shot, and charge again.
 		Animate: func(gun Pose, m Motion) (Pose, float64) { return gun.Roll(2 * m.Now), 0.25 + 1.1*m.progress(0, 1.3) },
 	},
@@ -156,12 +161,14 @@ var Weapons = [entities.AllWeapons]Weapon{
 		Body: slices.Concat(Mesh{
 			grip,
 			loft(dark, end{x(-8), 1.6, 1.8, 0.7}, end{x(-4), 2.2, 2.2, 0.9}),
-			bar(steel, x(-4), x(8), 2.2, 2.2, 0.9),
+			bar(brass, x(-4), x(8), 2.2, 2.2, 0.9),
 			tube(brass, x(8), x(17), 1.1),
 			tube(painted, x(9.5), x(10.5), 2.3), tube(painted, x(12), x(13), 2), tube(painted, x(14.5), x(15.5), 1.7),
 			box(neon, v(2, 0, 2.3), 4.5, 0.5, 0.1),
 		}, pair(func(side float64) Mesh {
-			return Mesh{tube(painted, v(-3, side*3.6, -1), v(5.5, side*3.6, -1), 1.4), cone(brass, v(5.5, side*3.6, -1), v(7.5, side*3.6, -1), 1.4, 0.5)}
+			// Two gas bottles stand out like horns.
+			foot, shoulder := v(2, side*1.7, 1.8), v(0, side*3.6, 6)
+			return Mesh{tube(painted, foot, shoulder, 1.6), cone(pale, shoulder, foot.Lerp(shoulder, 1.35), 1.6, 0.5)}
 		})),
 		Action: slices.Concat(Mesh{tube(dark, x(17), x(18.4), 2), cone(neon, x(18.4), x(23), 1.2, 0.3)}, pair(func(side float64) Mesh {
 			return Mesh{
@@ -170,27 +177,28 @@ var Weapons = [entities.AllWeapons]Weapon{
 			}
 		})),
 		Outline: Mesh{bar(painted, x(-6), x(8), 4.4, 2.6, 0), loft(neon, end{x(8), 2.4, 2.4, 0}, end{x(25), 0.9, 0.9, 0})},
-		Muzzle:  x(25), Flash: v(1.1, 0.45, 1), Recoil: Recoil{0.4, 0.004, 0.06}, Trail: Arc,
+		Muzzle:  x(25), Hold: v(11, -0.4, -2.6), Flash: v(1.1, 0.45, 1), Recoil: Recoil{0.4, 0.004, 0.06}, Trail: Arc,
 		Animate: func(gun Pose, m Motion) (Pose, float64) { return gun.Roll(-m.Spin / 2), 1.3 - 0.5*m.progress(0.1, 0.4) },
 	},
 	entities.Grenade: {
 		Body: Mesh{
 			grip,
-			loft(walnut, end{v(-11, 0, -2), 1.3, 2.4, 0.7}, end{v(-3, 0, -0.4), 1.8, 1.9, 0.7}),
-			bar(steel, x(-3), x(2), 2.3, 2.6, 0.9),
+			loft(dark, end{v(-11, 0, -2), 1.3, 2.4, 0.7}, end{v(-3, 0, -0.4), 1.8, 1.9, 0.7}),
+			bar(shaded, x(-3), x(2), 2.3, 2.6, 0.9),
 			box(steel, v(6.5, 0, 3.2), 7, 0.9, 0.45),
 			tube(dark, x(11), x(17), 2.7),
 			cone(painted, x(17), x(20.5), 2.9, 3.5),
 			tube(black, x(20.5), x(20.6), 2.7),
-			box(dark, v(12.5, 0, 5), 0.25, 1, 1.4),
-			box(neon, v(12.2, 0, 5.4), 0.1, 0.35, 0.5),
+			// A ladder sight, for lobbing.
+			box(dark, v(12.5, 1.3, 6.4), 0.25, 0.25, 2.8), box(dark, v(12.5, -1.3, 6.4), 0.25, 0.25, 2.8),
+			box(neon, v(12.5, 0, 5.4), 0.2, 1.05, 0.2), box(neon, v(12.5, 0, 7.2), 0.2, 1.05, 0.2), box(neon, v(12.5, 0, 9), 0.2, 1.05, 0.2),
 		},
 		// A drum of four grenades, of which the top one is in line with the barrel.
 		Action: slices.Concat(Mesh{tube(dark, x(2), x(3.2), 4.9), tube(dark, x(9.8), x(11), 4.9)}, pair(func(side float64) Mesh {
 			return Mesh{tube(painted, v(3.2, side*3, 0), v(9.8, side*3, 0), 1.9), tube(painted, v(3.2, 0, side*3), v(9.8, 0, side*3), 1.9)}
 		})),
-		Outline: Mesh{bar(painted, v(1, 0, -2), v(11, 0, -2), 4.6, 4.6, 0), bar(steel, x(11), x(20), 2.9, 2.9, 0), bar(walnut, v(-11, 0, -2), x(1), 1.6, 2.2, 0)},
-		Muzzle:  x(21), Flash: gunpowder, Recoil: Recoil{4, 0.2, 0.45},
+		Outline: Mesh{bar(painted, v(1, 0, -2), v(11, 0, -2), 4.6, 4.6, 0), bar(steel, x(11), x(20), 2.9, 2.9, 0), bar(dark, v(-11, 0, -2), x(1), 1.6, 2.2, 0)},
+		Muzzle:  x(21), Hold: v(15, 0, -2.8), Flash: gunpowder, Recoil: Recoil{4, 0.2, 0.45},
 		Animate: func(gun Pose, m Motion) (Pose, float64) {
 			return gun.Move(z(-2.3)).Roll(math.Pi / 2 * m.progress(0.3, 0.25)), 1
 		},
@@ -209,7 +217,7 @@ var Weapons = [entities.AllWeapons]Weapon{
 		Action:  blade(),
 		Outline: Mesh{bar(painted, x(-5), x(12), 2.4, 2.4, 0), tube(pale, v(19, 0, -0.6), v(19, 0, 0.6), 9)},
 		// It thrusts forward where a gun kicks back.
-		Muzzle: x(27), Recoil: Recoil{-9, 0.05, 0.33},
+		Muzzle: x(27), Hold: v(6, 0, -2.5), Recoil: Recoil{-9, 0.05, 0.33},
 		Animate: func(gun Pose, m Motion) (Pose, float64) { return gun.Move(x(19)).Yaw(2*m.Now + 2*m.Spin), 1 },
 	},
 }

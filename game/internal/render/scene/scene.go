@@ -20,6 +20,7 @@ type Scene struct {
 	Pickups []Pickup
 	Flags   []Flag
 	Movers  []Mover
+	Podium  Podium
 	// Ghosts are player origins to outline: where the server has them.
 	Ghosts []geom.Vec
 	// Effects began since the previous frame. Each is reported once.
@@ -65,6 +66,26 @@ type Player struct {
 	// Mate is set for the viewer's team-mates, whose Health is known.
 	Mate   bool
 	Health int
+	Mood   Mood
+}
+
+// Mood is what a robot does with its arms.
+type Mood uint8
+
+// The moods.
+const (
+	Fighting Mood = iota
+	Cheering
+	Clapping
+)
+
+// Podium is the steps on which a match's best players stand. It faces Yaw, and Pos is on the floor.
+type Podium struct {
+	Pos geom.Vec
+	Yaw float64
+	// Steps counts them, and is 0 where there is no podium. Ranks count from 0.
+	Steps int
+	Ranks [3]int
 }
 
 // Rocket is a rocket or a grenade, fired from Weapon.

@@ -51,3 +51,6 @@ func (d *Draft) Ferry(b Box, offset Point, shape func()) {
 func (d *Draft) Abyss(b Box) {
 	d.solidEntity("trigger_hurt", func() { d.Block(All("trigger"), b) }, "dmg", "10000")
 }
+
+// Illusion adds what shape draws as something that is seen and stops nothing.
+func (d *Draft) Illusion(shape func()) { d.solidEntity("func_illusionary", shape) }
