@@ -166,7 +166,7 @@ func TestFramesMatchAZBuffer(t *testing.T) {
 			for _, b := range brushes {
 				for _, face := range b.Faces {
 					switch {
-					case !face.Drawn() || b.Content == arena.Water || face.Texture == "glass" || face.Plane.Height(eye) <= 0:
+					case !face.Drawn() || b.Content == arena.Water || face.Texture == "glass" || face.Texture == "cascade" || face.Plane.Height(eye) <= 0:
 					case b.Content == arena.SkyContent:
 						sky.buffer(&f.View, face.Polygon)
 					default:

@@ -13,7 +13,7 @@ import (
 
 // The camera stands stageDepth in front of a podium and eyeLevel above its floor,
 // and sees it through a lens with stageFOV degrees, whatever the player has set.
-const stageDepth, eyeLevel, stageFOV = 230, 58, 72
+const stageDepth, eyeLevel, stageFOV = 230, 58, 80
 
 // A Winner is one of the players on a podium.
 type Winner struct {
@@ -108,7 +108,7 @@ func (s Stage) Scene(winners []Winner, seconds, began float64, fovDegrees float6
 	arrival := math.Exp(-1.5 * max(seconds-began, 0))
 	offset := geom.V(s.depth*(0.9+0.1*arrival), 0.08*s.depth*math.Sin((seconds-began)/3), eyeLevel)
 	eye := base.Point(offset)
-	sc.Camera = scene.Camera{Pos: eye, Yaw: yaw + math.Pi + math.Atan2(offset.Y, offset.X), Pitch: -0.03}
+	sc.Camera = scene.Camera{Pos: eye, Yaw: yaw + math.Pi + math.Atan2(offset.Y, offset.X), Pitch: -0.105}
 	sc.Camera.Zoom = math.Tan(fovDegrees*math.Pi/360) / math.Tan(stageFOV*math.Pi/360) * s.depth / stageDepth
 	// Nothing stands in or in front of the podium.
 	sc.Pickups = slices.DeleteFunc(sc.Pickups, func(p scene.Pickup) bool { return p.Pos.Dist(s.floor.Lerp(eye, 0.4)) < stageDepth })

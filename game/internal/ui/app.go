@@ -237,6 +237,9 @@ func (a *app) scene() *scene.Scene {
 		return &f.Scene
 	}
 	if a.match != nil && a.match.seen != nil && a.match.seen.Hash == a.viewport.Arena().Hash {
+		if len(a.match.podium.best) > 0 {
+			return &a.match.podium.scene
+		}
 		return &a.match.Scene
 	}
 	if shown := a.viewport.Arena(); shown != nil {

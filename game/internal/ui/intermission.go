@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/lanfall-game/lanfall/game/internal/client"
-	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
@@ -51,16 +50,43 @@ func (m *match) showLoading(a *app) {
 	}
 }
 
-// showEnd is the result, the scores and the vote. While typing, it leaves the
+// showEnd is the podium or the tables, and the vote. While typing, it leaves the
 // vote out and returns the place for the line of chat.
 func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
-	word, result := hud.Verdict(&m.Standings)
-	if m.Party.Result != nil && len(m.Party.Result.Players) == 2 {
-		result = m.Party.Result.Outcome()
+	if !typing {
+		m.podium.takeKey(a)
 	}
+	if !m.podium.inView(a, m) {
+		return m.showEndTables(a, typing)
+	}
+	m.podium.draw(a, m)
+	screen := a.Screen
+	plate := screen.CutBottom(endBarHeight+24).Centre().Around(936, endBarHeight+14)
+	a.Plate(plate, 14, paint.Ink.Fade(0.88))
+	if !typing {
+		m.showSwap(a, paint.Box(plate.X+plate.W-swapWidth, plate.Y-36, swapWidth, 30), "Scores")
+	}
+	return m.showEndBar(a, plate.Inset(24, 7), typing)
+}
+
+const swapWidth = 130
+
+// showSwap is the button that does what the scores key does.
+func (m *match) showSwap(a *app, area paint.Rect, label string) {
+	if m.cleanView() || len(m.podium.best) == 0 {
+		return
+	}
+	a.Page("end", "")
+	if a.Button(area, label+" ("+a.key(input.Scores)+")") && a.Now-m.overAt >= voteGuard {
+		m.podium.toggled = !m.podium.toggled
+	}
+}
+
+func (m *match) showEndTables(a *app, typing bool) (chatLine paint.Rect) {
+	word, outcome := m.verdict()
 	board := m.board()
 	_, height := board.Size()
-	// The scores key shows everybody, which the result has no room for in a large match.
+	// The result has no room for everybody in a large match, so holding the key shows them all.
 	if len(m.Rows) > 10 && !typing && a.In.Holds(a.keys[input.Scores]...) {
 		board.Draw(&a.UI)
 		return paint.Rect{}
@@ -71,8 +97,11 @@ func (m *match) showEnd(a *app, typing bool) (chatLine paint.Rect) {
 	}
 	box := a.Panel(word, 936, min(height+100+endBarHeight, 524))
 	heading := paint.Box(box.X, box.Y-44, box.W, 36)
+	if swap := heading.CutRight(swapWidth).Inset(0, 3); !typing {
+		m.showSwap(a, swap, "Podium")
+	}
 	heading.CutLeft(a.Width(kit.Title, word) + 18)
-	a.Text(heading, kit.Strong.Sized(17).In(paint.Ember).Elided(), result)
+	a.Text(heading, kit.Strong.Sized(17).In(paint.Ember).Elided(), outcome)
 	bar := box.CutBottom(endBarHeight)
 	box.CutBottom(6)
 	switch {

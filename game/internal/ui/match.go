@@ -41,6 +41,7 @@ type match struct {
 	graphs   bool
 	panel    networkPanel
 	lastFrag lastFrag
+	podium   podium
 	// addresses are where others can join a hosted match, and hint why they may
 	// not find it. Both are looked up again at addressesAt.
 	addresses   []string
@@ -166,6 +167,7 @@ func (m *match) advance(a *app) {
 	if !m.lastFrag.advance(a, m) {
 		a.mixer.Hear(&m.Scene)
 	}
+	m.podium.advance(a, m)
 	m.followParty(a)
 	m.followAddresses(a.Now, a.opts.Play.Game)
 }
@@ -229,6 +231,9 @@ func (m *match) show(a *app) {
 		m.showLoading(a)
 	case m.lastFrag.frame != nil:
 		m.lastFrag.show(a, m)
+	case m.over() && a.Touch && m.podium.inView(a, m):
+		a.Page("end", "")
+		m.podium.draw(a, m)
 	case m.over() && a.Touch:
 		m.showTouchEnd(a)
 	case m.over():

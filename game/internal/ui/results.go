@@ -241,12 +241,9 @@ func (c *standingsCache) of(evening results.Evening) []results.Standing {
 func (m *match) showResult(a *app, box paint.Rect) {
 	view, result := a.resultsView(), m.Party.Result
 	const sideWidth, gap = 340, 24
-	top := box.CutTop(106)
-	box.CutTop(10)
-	view.Podium(&a.UI, top.CutLeft(450), result)
-	top.CutLeft(gap)
-	view.Awards(&a.UI, top, result)
 	m.showStandings(a, box.CutRight(sideWidth))
 	box.CutRight(gap)
+	view.Awards(&a.UI, box.CutBottom(26*float64(min(len(result.Awards), 4))), result)
+	box.CutBottom(8)
 	view.Table(&a.UI, box, result)
 }

@@ -10,14 +10,14 @@ import (
 var (
 	// RightArm is in the space of a weapon, with its fist round the grip.
 	RightArm = slices.Concat(Mesh{
-		bar(dark, v(-3.2, -0.2, -5), v(1.4, 0, -4.6), 2, 2.3, 0.7),
+		bar(painted, v(-3.2, -0.2, -4.7), v(1.4, 0, -4.4), 2, 2.2, 0.7),
 		bar(pale, v(-2.6, 2.1, -3.4), v(2.4, 1.9, -2.8), 0.55, 0.65, 0.25),
-	}, forearm(v(-3.2, -0.3, -5.2), v(-22, -2, -9)))
+	}, forearm(v(-3.2, -0.3, -4.9), v(-22, -1, -7)))
 
 	// LeftArm has its origin at a weapon's Hold, with the palm under that and the fingers up its side.
 	LeftArm = slices.Concat(Mesh{
-		bar(dark, v(-2.6, 0.8, -1.1), v(2.8, 0.8, -1.1), 2.6, 1, 0.4),
-	}, finger(-1.7), finger(0.1), finger(1.9), forearm(v(-1.8, 2, -2.2), v(-20, 18, -9.5)))
+		bar(shaded, v(-3.2, 0.8, -1.1), v(3.2, 0.8, -1.1), 2.6, 1, 0.4),
+	}, finger(-2.4), finger(0), finger(2.4), forearm(v(-1.8, 2, -2.2), v(-20, 18, -9.5)))
 )
 
 // finger has two joints, and curls over towards the weapon.

@@ -25,17 +25,22 @@ type Results struct {
 	Paints []paint.Colour
 }
 
-func (r Results) tint(team string, colour int) paint.Colour {
+// Colour is that of a player's robot: their team's, or else their own.
+func (r Results) Colour(p results.Player) paint.Colour { return r.colour(p.Team, p.Colour) }
+
+func (r Results) colour(team string, colour int) paint.Colour {
 	for _, side := range sides {
 		if team == side.String() {
-			return TeamTint(side)
+			return paint.From(scene.TeamColour(side))
 		}
 	}
 	if len(r.Paints) == 0 {
-		return readable(paint.From(scene.Paints[colour%len(scene.Paints)].Colour))
+		return paint.From(scene.Paints[colour%len(scene.Paints)].Colour)
 	}
-	return readable(r.Paints[colour%len(r.Paints)])
+	return r.Paints[colour%len(r.Paints)]
 }
+
+func (r Results) tint(team string, colour int) paint.Colour { return readable(r.colour(team, colour)) }
 
 // Podium draws the best three on their steps.
 func (r Results) Podium(u *kit.UI, box paint.Rect, m *results.Match) {

@@ -134,6 +134,9 @@ func (u *UI) Focus(id string) {
 	}
 }
 
+// DropStroke keeps this frame's key from moving the focus, for a page that has another use for it.
+func (u *UI) DropStroke() { u.stroke = none }
+
 // Typing reports whether the focus is in a text field.
 func (u *UI) Typing() bool { return u.typing }
 

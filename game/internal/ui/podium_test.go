@@ -1,0 +1,38 @@
+package ui
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/ui/input"
+	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
+)
+
+func TestTheEndShowsThePodiumWithTheTablesOneKeyAway(t *testing.T) {
+	d := playing(t)
+	m := d.match
+	m.Phase, m.Party.Result = entities.Over, crowdedResult(entities.Deathmatch, 5)
+	m.podium.advance(d.app, m)
+	require.Len(t, d.scene().Players, 3)
+	assert.Equal(t, 3, d.scene().Podium.Steps)
+	for _, tables := range []bool{false, true, false} {
+		d.look("the end")
+		assert.Equal(t, tables, d.shows("Accuracy"))
+		assert.True(t, d.shows("Next match in"))
+		d.In.Pressed = d.keys[input.Scores]
+		d.look("the key")
+	}
+	m.Phase = entities.WarmUp
+	m.podium.advance(d.app, m)
+	assert.Zero(t, d.scene().Podium.Steps)
+}
+
+func TestTheWinningTeamHasThePodium(t *testing.T) {
+	best := bestThree(&results.Match{Teams: make([]results.Team, 2), Players: []results.Player{
+		{Name: "loser", Score: 9, Place: 1}, {Name: "a", Score: 5, Place: 2, Won: true}, {Name: "b", Score: 5, Place: 2, Won: true}, {Name: "c", Score: 1, Place: 4, Won: true},
+	}})
+	assert.Equal(t, []results.Player{{Name: "a", Score: 5, Place: 1, Won: true}, {Name: "b", Score: 5, Place: 1, Won: true}, {Name: "c", Score: 1, Place: 3, Won: true}}, best)
+}
