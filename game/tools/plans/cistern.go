@@ -49,7 +49,7 @@ func waterfall(d *draft.Draft, sheet draft.Box) {
 	d.Paint(navy, sheet.Grow(8).Between(bottom, top))
 	d.Paint(all("grating"), sheet.Grow(24).Between(bottom-8, bottom))
 	d.Illusion(func() {
-		d.Block(all("cascade"), sheet)
+		d.Block(all("cascade"), sheet.Between(bottom, top-1))
 		d.Block(copper, sheet.Grow(8).Between(top, top+16))
 	})
 }
