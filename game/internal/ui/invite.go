@@ -61,12 +61,13 @@ func (v *invite) drawCode(u *kit.UI, box paint.Rect) (side float64) {
 
 // drawCard shows a line and the code in the top left corner of a match, on a ground of their own.
 func (v *invite) drawCard(u *kit.UI, line string) {
-	card := paint.Box(20, 32, 264, 36)
+	style := kit.Strong.Sized(13.5).Elided()
+	card := paint.Box(20, 32, min(max(u.Width(style, line), u.Width(kit.Strong, v.url))+22, 280), 36)
 	if v.url != "" {
 		card.H = 206
 	}
 	u.Plate(card, 10, paint.Ink.Fade(0.85))
 	card = card.Inset(10, 6)
-	u.Text(card.CutTop(24), kit.Strong.Sized(13.5).Elided(), line)
+	u.Text(card.CutTop(24), style, line)
 	v.draw(u, card, 116, paint.Start)
 }

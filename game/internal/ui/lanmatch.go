@@ -14,6 +14,8 @@ type lanWatch struct {
 	source  serverList
 	trouble error
 	retryAt float64
+	// leads is set while the main menu has the focus on a match.
+	leads bool
 }
 
 // servers starts the search if need be, and returns what it has found.

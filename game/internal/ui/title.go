@@ -8,8 +8,11 @@ import (
 // showTitle shows the main menu.
 func showTitle(a *app) {
 	match, found := busiest(a.lan.servers(a.Now))
-	// Each has a focus of its own, so that a match that appears is lit.
-	if found {
+	// Each page has a focus of its own, so a match that appears is lit, unless a name is being typed.
+	if !a.Typing() {
+		a.lan.leads = found
+	}
+	if a.lan.leads {
 		a.Page("title with a match", "Join now")
 	} else {
 		a.Page("title", "Play")
