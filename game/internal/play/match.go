@@ -259,6 +259,9 @@ func (m *Match) Pause(on bool) {
 	})
 }
 
+// PlayAlone goes on without the others, while the Frame is Alone.
+func (m *Match) PlayAlone() { m.withClient((*client.Client).PlayAlone) }
+
 // Fail ends the player's part for a fault on this machine, which the others are told of.
 func (m *Match) Fail(why error) { m.withClient(func(c *client.Client) { c.Fail(why) }) }
 

@@ -32,14 +32,16 @@ type playback struct {
 const headroom = 8
 
 // Run has the browser play the mixer's sounds from now on.
-func (m *Mixer) Run(context.Context) {
+func (m *Mixer) Run(ctx context.Context) {
 	class := js.Global().Get("AudioContext")
 	if !class.Truthy() {
 		return
 	}
 	b := newBrowser(class.New())
 	// Sound starts only with a click or a key, and iOS stops it again at a screen lock or a call.
+	allowed, allow := context.WithCancel(ctx)
 	resume := js.FuncOf(func(js.Value, []js.Value) any {
+		allow()
 		if !b.running() {
 			b.context.Call("resume")
 		}
@@ -48,6 +50,8 @@ func (m *Mixer) Run(context.Context) {
 	for _, event := range []string{"touchend", "mousedown", "keydown"} {
 		js.Global().Call("addEventListener", event, resume, true)
 	}
+	// Synthesising any earlier would hold up the start of the game.
+	<-allowed.Done()
 	m.Load()
 	m.mu.Lock()
 	defer m.mu.Unlock()

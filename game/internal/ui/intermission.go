@@ -18,6 +18,10 @@ const anyServer = "the first match found"
 func (m *match) showLoading(a *app) {
 	// Cancel starts without the focus, or a second Enter would undo the first.
 	a.Page("loading", "")
+	if m.Alone {
+		// The keys need a button to start from, and this one is harmless.
+		a.Page("alone", "Menu")
+	}
 	title, doing, progress := "Loading", "Building "+arenaLabel(cmp.Or(m.ArenaName, "the arena")), a.viewport.Progress()
 	switch {
 	case m.Interruption != "":
@@ -38,7 +42,12 @@ func (m *match) showLoading(a *app) {
 		a.Slab(bar.Part(0.15).Moved(0.85*bar.W*(0.5-0.5*math.Cos(3*a.Now)), 0), paint.Aqua)
 	}
 	if m.seen != nil {
-		if a.Button(footer.CutRight(130), "Menu") {
+		if m.Alone && !inBrowser && a.Button(footer.CutLeft(190), "Play on alone") {
+			m.link.PlayAlone()
+		}
+		if a.aiming() && !a.Touch {
+			a.Text(footer, kit.Note, "Esc opens the menu.")
+		} else if a.Button(footer.CutRight(130), "Menu") {
 			a.openMatchMenu()
 		}
 		return

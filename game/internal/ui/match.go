@@ -114,7 +114,8 @@ func (m *match) inPlay() bool { return m.Stage == client.Playing && m.Interrupti
 func (m *match) over() bool { return m.inPlay() && m.Phase == entities.Over }
 
 // takesAim keeps the mouse through a change of arena or host, where a stray click could do harm.
-func (m *match) takesAim() bool { return m.seen != nil && !m.over() }
+// A player who is Alone needs it for a choice.
+func (m *match) takesAim() bool { return m.seen != nil && !m.over() && !m.Alone }
 
 func (m *match) advance(a *app) {
 	switch a.top().(type) {

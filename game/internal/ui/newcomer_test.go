@@ -132,10 +132,18 @@ func TestAnInterruptionShowsOverTheChatLine(t *testing.T) {
 	d.push(&chatPage{text: "half a line"})
 	d.match.Interruption = "Reconnecting"
 	d.look("reconnecting")
-	assert.True(t, d.shows("Reconnecting") && d.shows("Menu"))
+	assert.True(t, d.shows("Reconnecting"))
 	d.match.Interruption = ""
 	d.look("back again")
 	assert.True(t, d.shows("half a line"))
+}
+
+func TestAPlayerWhoReachesNobodyGetsThePointerAndAChoice(t *testing.T) {
+	d := playing(t)
+	d.match.Interruption, d.match.Alone = "Nobody else can be reached.", true
+	d.look("alone")
+	assert.True(t, d.shows("Play on alone"))
+	assert.False(t, d.aiming())
 }
 
 func TestMusicPlaysInTheMenuAndAfterAMatch(t *testing.T) {

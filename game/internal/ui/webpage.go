@@ -36,7 +36,7 @@ type WebPage struct {
 	// OnPassword is told a password that has proved right, or "" for one that has proved wrong.
 	OnPassword func(password string)
 	// OnClosing is given a function to call when the page is closed or reloaded.
-	OnClosing func(leave func())
+	OnClosing func(save func())
 }
 
 // An Identity is what a server knows a player by; see play.Options.
@@ -76,12 +76,8 @@ func (w *window) loadBehindCover() {
 	if page.Touch {
 		w.devices.ExpectTouch()
 	}
-	page.OnClosing(func() {
-		a.saver.save()
-		if a.match != nil {
-			a.leave(false)
-		}
-	})
+	// A page that is reloaded does not leave the match, so that the server holds its place.
+	page.OnClosing(a.saver.save)
 	if a.top() == nil {
 		a.joinFromPage()
 	}

@@ -122,7 +122,7 @@ func (d *downloads) judge(now time.Time, bytes int) {
 	case d.congested:
 		speed *= 1.01
 	default:
-		speed *= 1.1
+		speed *= 1.15
 	}
 	d.judgedAt, d.sent, d.lastDelay = now, 0, delay
 	speed = min(max(speed, minRate), d.maxRate)

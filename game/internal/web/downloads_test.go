@@ -65,12 +65,14 @@ func TestDownloadsShareTheRate(t *testing.T) {
 }
 
 func TestDownloadsGiveWayToPlayersOnASlowNetwork(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		wifi := &link{bytesPerSecond: 3e6}
-		took := crowd(newDownloads(10, wifi.status), wifi)
-		assert.Less(t, wifi.longest, 80*time.Millisecond)
-		assert.Less(t, took, 180/3*time.Second*3/2, "they still use most of it")
-	})
+	for _, megabytes := range []float64{3, 5, 8} {
+		synctest.Test(t, func(t *testing.T) {
+			wifi := &link{bytesPerSecond: megabytes * 1e6}
+			took := crowd(newDownloads(10, wifi.status), wifi)
+			assert.Less(t, wifi.longest, 80*time.Millisecond)
+			assert.Less(t, took.Seconds(), 1.5*180/megabytes, "they still use most of it")
+		})
+	}
 }
 
 func TestDownloadsPastTheLimitsAreRefusedAtOnce(t *testing.T) {

@@ -56,9 +56,9 @@ func run() error {
 			OnPassword: func(password string) { page.Call("rememberPassword", password) },
 			Loading:    func(doing string, progress float64) { page.Call("loading", doing, progress) },
 			Shown:      sync.OnceFunc(func() { page.Call("shown") }),
-			OnClosing: func(leave func()) {
+			OnClosing: func(save func()) {
 				js.Global().Call("addEventListener", "pagehide", js.FuncOf(func(js.Value, []js.Value) any {
-					go leave()
+					go save()
 					return nil
 				}))
 			},

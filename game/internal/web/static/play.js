@@ -109,7 +109,7 @@ addEventListener("keydown", (event) => {
   }
 }, true);
 
-// The game has left the match by the time that the page is put away, so one that is brought back starts afresh.
+// The connection has closed by the time that the page is put away, so one that is brought back starts afresh.
 addEventListener("pageshow", (event) => event.persisted && reload());
 
 // Ebitengine would reload this page's own address.
