@@ -280,7 +280,7 @@ func (c *Client) receive(message wire.Message) {
 			break
 		}
 		// The screen has its own way to show a result.
-		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: c.party.current().Result}}, false)
+		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: c.party.latest}}, false)
 	default:
 		c.party.receive(msg)
 	}

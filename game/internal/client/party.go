@@ -44,7 +44,9 @@ type Round struct {
 type party struct {
 	client *Client
 	Party
-	saves int
+	// latest is the result that came last, which the Notice of its winner follows.
+	latest *results.Match
+	saves  int
 	// savedHeader is the evening's as it was last given to OnEvening.
 	savedHeader string
 	// hadInput is set if the player has touched a control since the server was told so, at activeAt.
@@ -154,6 +156,7 @@ func (p *party) addArenaPart(part *proto.ArenaPart) {
 
 func (p *party) add(result results.Match) {
 	result.CleanText()
+	p.latest = &result
 	if uint64(result.ID) == p.client.Net.Round().ID {
 		p.Result = &result
 	}

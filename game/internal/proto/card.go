@@ -24,7 +24,11 @@ type Card struct {
 
 // CardOf describes an arena. It casts some thousand rays, so call it in the background.
 func CardOf(a *arena.Arena, name string) Card {
-	card := Card{Name: name, Title: wire.Clean(cmp.Or(a.Title, name), MaxServerName), Plan: planOf(a)}
+	card := Card{Name: name, Title: name, Plan: planOf(a)}
+	// An arena with no title of its own has its Name, which in the cache is a hash.
+	if a.Title != a.Name {
+		card.Title = cmp.Or(wire.Clean(a.Title, MaxServerName), name)
+	}
 	// A full arena has about two spawns for each player.
 	card.MostPlayers = 2 * max(len(a.Spawns)/4, 1)
 	for mode := range entities.AllModes {

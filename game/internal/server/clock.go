@@ -164,7 +164,8 @@ func (c *clock) update() {
 	switch held := c.held(); {
 	case missing != "" && held == proto.NotPaused:
 		_, _ = c.pauseFor(proto.PausedForDuellist) // it is not paused
-		c.announce("The duel waits for " + missing + ".")
+		// The players read it on their screens for as long as it holds.
+		c.log(proto.News{Kind: proto.Info, Text: "The duel waits for " + missing + "."})
 	case missing == "" && held == proto.PausedForDuellist && c.world.CanStart():
 		c.resumeIn = c.rate.Ticks(hostCountdown)
 	case held == proto.PausedForDuellist && !c.world.CanStart(), held == proto.PausedByVote && c.people == 0:

@@ -17,7 +17,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-const courseHash = "4fb56022296f293bba3116c4"
+const courseHash = "6093f1624b77aac4c6ff4617"
 
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
