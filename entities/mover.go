@@ -46,21 +46,3 @@ var Movers = replica.Define(&schema, func(l *replica.Layout, m *Mover) {
 		l.Bool(&m.Removed)
 	})
 })
-
-// MoverSum is a checksum of the movers' states, for [Self]. It is 0 for none.
-func MoverSum(states []MoverState) (sum uint32) {
-	const multiplier = 0x9e3779b1
-	for _, st := range states {
-		flags := int32(st.Uses)
-		for _, set := range [...]bool{st.Held, st.Pending, st.Removed} {
-			flags <<= 1
-			if set {
-				flags++
-			}
-		}
-		for _, v := range [...]int32{st.Began, st.Ends, st.Next, flags} {
-			sum = (sum ^ sum>>15 ^ uint32(v)) * multiplier
-		}
-	}
-	return sum
-}

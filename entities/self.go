@@ -9,8 +9,6 @@ type Self struct {
 	// towards whatever hurt last, in 256ths of a circle.
 	Dealt, Taken uint16
 	Threat       uint8
-	// MoverSum is the checksum of the movers' states that this state goes with.
-	MoverSum uint32
 }
 
 // smoothUpTo is the largest correction, in units, that is eased in. A larger
@@ -49,7 +47,6 @@ var Selves = replica.Define(&schema, func(l *replica.Layout, s *Self) {
 		replica.Int(l, &s.Status, 0, int32(Watching))
 		replica.Bits(l, &s.Life, 8).Cut()
 		replica.Bits(l, &s.Warps, 8).Cut()
-		replica.Bits(l, &s.MoverSum, 32).Typical(30)
 	})
 	for i := range s.Rockets {
 		l.Rarely(func() {

@@ -36,6 +36,9 @@ type Totals struct {
 type Client[P comparable, C any] struct {
 	// Techniques may be changed at any time.
 	Techniques Techniques
+	// Stepped, if set, follows the first run of each of the player's commands. It is
+	// the place for sounds and effects, which Step would repeat after a correction.
+	Stepped func(before, after P)
 
 	game     *Game[P, C]
 	options  Options

@@ -2,6 +2,7 @@ package match
 
 import (
 	"github.com/lanfall-game/lanfall/net/internal/patch"
+	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
@@ -74,3 +75,9 @@ func (c *Client[P, C]) Holds() (all []byte) {
 	}
 	return all
 }
+
+// Bans returns those in force.
+func (s *Server) Bans() []session.Ban { return s.network.Bans() }
+
+// Discovery returns how the server is listed.
+func (s *Server) Discovery() Discovery { return s.options.Discovery }

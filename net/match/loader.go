@@ -20,6 +20,7 @@ type loader struct {
 	// Its bytes are there only if this package can check them.
 	loaded    Content
 	hasLoaded bool
+	level     any
 }
 
 func (l *loader) complete() bool { return l.size > 0 && len(l.data) == l.size }
@@ -29,6 +30,7 @@ func (c *Client[P, C]) beginRound(notice *roundStart) {
 	if l.open {
 		c.members.clearEntities()
 	}
+	l.level = nil
 	// While it fetches new content, a client can still take over from the end of the round before.
 	c.inheritances.keepOnly(notice.Hash, l.loaded.hash)
 	if l.hasLoaded && l.loaded.hash == notice.Hash {
@@ -96,6 +98,10 @@ func (c *Client[P, C]) Download() {
 		c.tell(&request{round: c.loader.number, content: true})
 	}
 }
+
+// SetLevel gives Step and Simulate the round's content in the form that they use,
+// such as its walls, as [Tick.Level]. Call it before Ready; see [RoundBegan].
+func (c *Client[P, C]) SetLevel(level any) { c.loader.level = level }
 
 // Loaded says that the game has the round's content, so that this player could
 // take the match over; see [RoundBegan].

@@ -178,12 +178,16 @@ type Tick struct {
 	// Rate is the ticks a second.
 	Rate int
 	// Replayed is set when a client runs a tick again after a snapshot.
-	// Sounds and effects belong to the first run only.
+	// Sounds and effects belong to the first run only; see [Client.Stepped].
 	Replayed bool
 	// World holds the entities: on a client only those of [Game.Predicted].
 	World *replica.World
 	// Player is the ID of the player whose command Step runs.
 	Player int
+	// Level is what [Client.SetLevel] or [Server.SetLevel] was given in this round, or nil.
+	Level any
+	// Ahead is how many ticks a client has come past its newest snapshot. It is zero on the server.
+	Ahead int
 
 	predicted map[replica.Kind]selection
 }

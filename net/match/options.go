@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"io/fs"
 	"time"
 
 	"github.com/lanfall-game/lanfall/net/discover"
@@ -32,6 +33,9 @@ type Options struct {
 	MaxPeople int
 	// TickRate, if not zero, replaces the Game's on a server.
 	TickRate int
+	// Page, if not nil, is the files that a server serves over HTTP at its port: an
+	// index.html and the game built for js. There Join with no address reaches that server.
+	Page fs.FS
 	// Resume, if not nil, is a result of [Server.SaveGame] that the server goes on from.
 	Resume []byte
 	// Replays is where a server records its rounds. With no Dir it records none.

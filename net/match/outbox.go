@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanfall-game/lanfall/net/session"
@@ -22,6 +23,8 @@ type outbox struct {
 	// far, and forgotten the highest that has been let go although it could still be undone.
 	requests        []*outgoing
 	last, forgotten uint32
+	// unreceipted is the bytes of the requests that have no receipt.
+	unreceipted int
 	// term is the server's, or zero until its welcome has come.
 	term     uint64
 	migrates bool
@@ -71,13 +74,10 @@ func (c *Client[P, C]) enqueue(msg wire.Message, call *callState) error {
 	if c.stage == Ended || c.playback != nil {
 		return session.ErrNotConnected
 	}
-	waiting := len(data)
-	for i := len(o.requests) - 1; i >= 0 && !o.requests[i].receipted; i-- {
-		waiting += len(o.requests[i].data) + envelopeOverhead
-	}
-	if waiting > maxUnreceiptedRequests {
+	if o.unreceipted+len(data) > maxUnreceiptedRequests {
 		return session.ErrQueueFull
 	}
+	o.unreceipted += len(data) + envelopeOverhead
 	o.last++
 	request := &outgoing{clientEnvelope: clientEnvelope{o.last, call != nil, data}, call: call}
 	o.requests = append(o.requests, request)
@@ -117,6 +117,7 @@ func (c *Client[P, C]) resumeMail(w *welcome) {
 		}
 		return false
 	})
+	o.takeReceipt(&receipt{received: w.received})
 	c.inbox.resume(w)
 	c.failUnanswered()
 }
@@ -145,8 +146,12 @@ func (c *Client[P, C]) failUnanswered() {
 }
 
 func (o *outbox) takeReceipt(r *receipt) {
+	o.unreceipted = 0
 	for _, request := range o.requests {
 		request.receipted = request.receipted || request.number <= r.received
+		if !request.receipted {
+			o.unreceipted += len(request.data) + envelopeOverhead
+		}
 	}
 	o.safe = r.safe
 	o.settle()
@@ -154,7 +159,7 @@ func (o *outbox) takeReceipt(r *receipt) {
 
 // find returns the state of the open call with a number, or nil.
 func (o *outbox) find(number uint32) *callState {
-	if i := slices.IndexFunc(o.requests, func(request *outgoing) bool { return request.number == number }); i >= 0 {
+	if i, found := slices.BinarySearchFunc(o.requests, number, func(request *outgoing, n uint32) int { return cmp.Compare(request.number, n) }); found {
 		return o.requests[i].call
 	}
 	return nil

@@ -100,7 +100,8 @@ func (p *Playback[P, C]) SetMe(state P) {
 func (p *Playback[P, C]) confirmViewer() {
 	play := p.play
 	play.confirmed, play.queue.last, play.anchor = p.viewer, play.newest, p.cursor.Tick
-	play.predictor.Reconcile(play.newest, p.viewer)
+	play.predictor.Confirm(play.newest)
+	play.predictor.Replay(p.viewer)
 	// Whatever the viewer's commands have launched is dropped.
 	play.entities.RollBack(nil, nil)
 }

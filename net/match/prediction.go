@@ -84,17 +84,25 @@ func (p *prediction[P, C]) halfLife() float64 {
 	return float64(correctionHalfLife) / float64(p.rate.period())
 }
 
+// tick returns the Tick in which a command runs.
+func (p *prediction[P, C]) tick(seq predict.Seq) Tick {
+	number := p.tickOf(seq)
+	return Tick{
+		Number: number, Rate: int(p.rate), Replayed: p.replaying, Ahead: int(max(number-p.snapshotTick, 0)),
+		World: p.entities.World(), Player: p.client.members.self, Level: p.client.loader.level, predicted: p.kinds.byKind,
+	}
+}
+
 // step runs one command and the rest of its tick, as the server will.
 func (p *prediction[P, C]) step(state P, cmd pendingCommand[C]) P {
-	g, world := p.client.game, p.entities.World()
-	tick := Tick{Number: p.tickOf(cmd.seq), Rate: int(p.rate), Replayed: p.replaying, World: world, Player: p.client.members.self, predicted: p.kinds.byKind}
+	g, world, tick := p.client.game, p.entities.World(), p.tick(cmd.seq)
 	state = g.Player.Round(g.Step(tick, state, cmd.command))
 	if len(p.kinds.all) == 0 || p.own == nil {
 		return state
 	}
 	g.Player.Set(world, p.own.ID(), state)
 	// A command that is late runs in a tick that the snapshot already has.
-	if tick.Number > p.snapshotTick {
+	if tick.Ahead > 0 {
 		g.simulate(tick)
 	}
 	if simulated, ok := g.Player.Get(world, p.own.ID()); ok {
@@ -151,8 +159,12 @@ func (p *prediction[P, C]) runCommand(input func() C) {
 	}
 	p.newest++
 	timed := timedCommand[C]{cmd, seenAt(int64(math.Round(seen*seenSteps))) % (1 << seenBits)}
-	p.smoother.Step(p.predictor.Apply(pendingCommand[C]{timed, p.newest}))
+	before, after := p.predictor.State(), p.predictor.Apply(pendingCommand[C]{timed, p.newest})
+	p.smoother.Step(after)
 	p.entities.Step()
+	if stepped := p.client.Stepped; stepped != nil {
+		stepped(before, after)
+	}
 }
 
 // acknowledge is sendInput for a game with no commands, which is silent while no snapshot comes.
@@ -248,25 +260,32 @@ func (p *prediction[P, C]) followQueue(queue queueState) {
 // reconcile checks the prediction against the server's state.
 func (p *prediction[P, C]) reconcile() {
 	layout := p.client.game.Player
-	p.confirmed, p.replaying = layout.Latest(p.own), true
-	var replayed bool
-	if len(p.kinds.all) == 0 {
-		replayed = p.predictor.Reconcile(p.queue.last, p.confirmed)
-	} else if replayed = p.predictor.Confirm(p.queue.last); replayed {
-		// Running a few ticks again costs about as much as finding out whether it is needed.
-		p.rollBack()
-		p.predictor.Replay(p.confirmed)
-	}
-	p.replaying = false
+	p.confirmed = layout.Latest(p.own)
 	if p.smoother == nil {
 		p.smoother = layout.NewSmoother(p.confirmed, p.halfLife())
 	}
-	if replayed {
-		phase := p.phase()
-		ownMoved, othersMoved := p.smoother.Correct(p.predictor.State(), phase), p.entities.Correct(phase)
-		if ownMoved || othersMoved {
-			p.client.totals.Corrections++
+	if !p.predictor.Confirm(p.queue.last) {
+		return
+	}
+	p.rollBack()
+	p.replaying = true
+	if p.predictor.Settled() != p.confirmed || !p.entities.AtRest() {
+		p.predictor.Replay(p.confirmed)
+	} else if !p.entities.Empty() {
+		// The commands have gone as predicted. Running them again against each new
+		// guess at the Unseen entities would only move the player to and fro.
+		_, pending := p.predictor.Pending(math.MaxInt)
+		for _, cmd := range pending {
+			if tick := p.tick(cmd.seq); tick.Ahead > 0 {
+				p.client.game.simulate(tick)
+			}
 		}
+	}
+	p.replaying = false
+	phase := p.phase()
+	ownMoved, othersMoved := p.smoother.Correct(p.predictor.State(), phase), p.entities.Correct(phase)
+	if ownMoved || othersMoved {
+		p.client.totals.Corrections++
 	}
 }
 

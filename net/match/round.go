@@ -48,6 +48,7 @@ type rounds struct {
 	server *Server
 	info   roundInfo
 	world  *replica.World
+	level  any
 
 	content Content
 	// data is the content once it is loaded, when content.load becomes nil.
@@ -63,6 +64,7 @@ func (r *rounds) begin(setup []byte, content Content) {
 		number: r.info.number + 1, checksummed: content.checksummed,
 	}
 	r.world.Clear()
+	r.level = nil
 	s.checkpoints.urgent = true
 	r.setContent(content)
 	s.tally = Tally{}

@@ -166,7 +166,8 @@ func (t *typedRules[P, C]) autopilot(p *Player) {
 // run carries out one command.
 func (t *typedRules[P, C]) run(p *Player, number int64, cmd C) {
 	world := t.server.World()
-	tick := Tick{Number: number, Rate: int(t.server.rate), World: world, Player: p.ID, predicted: t.server.rules.predicted}
+	tick := t.server.tick(number)
+	tick.Player = p.ID
 	if t.rules.Run != nil {
 		t.rules.Run(p, tick, cmd)
 	} else if state, ok := t.game.Player.Get(world, p.Entity); ok {

@@ -147,6 +147,14 @@ func (s *Server) NewRound(setup []byte, content Content) {
 // if the game loads that itself. Call it from Restore.
 func (s *Server) SetContent(content Content) { s.rounds.setContent(content) }
 
+// SetLevel is [Client.SetLevel] for the server. Call it after NewRound, and from Restore.
+func (s *Server) SetLevel(level any) { s.rounds.level = level }
+
+// tick returns the Tick for a Step or a Simulate.
+func (s *Server) tick(number int64) Tick {
+	return Tick{Number: number, Rate: int(s.rate), World: s.rounds.world, Level: s.rounds.level, predicted: s.rules.predicted}
+}
+
 // Players yields the people and bots in the order of their IDs, whether or not
 // they have entered the round, but not the Dropped. The loop may add and remove players.
 func (s *Server) Players() iter.Seq[*Player] { return s.playersWho(false) }

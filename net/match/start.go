@@ -14,6 +14,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/discover"
 	"github.com/lanfall-game/lanfall/net/internal/migrate"
 	"github.com/lanfall-game/lanfall/net/internal/predict"
+	"github.com/lanfall-game/lanfall/net/internal/stream"
 	"github.com/lanfall-game/lanfall/net/netsim"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/transport"
@@ -30,7 +31,12 @@ func (g Game[P, C]) Solo(opts Options) (*Client[P, C], error) {
 }
 
 // Host starts a server that others on the LAN can find, and joins it.
-func (g Game[P, C]) Host(opts Options) (*Client[P, C], error) { return g.host(opts, true) }
+func (g Game[P, C]) Host(opts Options) (*Client[P, C], error) {
+	if runtime.GOOS == "js" {
+		return nil, errors.New("a browser cannot host: join a match, or play alone")
+	}
+	return g.host(opts, true)
+}
 
 func (g *Game[P, C]) host(opts Options, listed bool) (*Client[P, C], error) {
 	if err := g.open(&opts, opts.Port, true); err != nil {
@@ -123,6 +129,11 @@ func (g Game[P, C]) Join(ctx context.Context, address string, opts Options) (*Cl
 	if err := g.open(&opts, 0, true); err != nil {
 		return nil, err
 	}
+	if sock, ok := stream.Of(opts.Socket).(*ws.Socket); ok && address == "" {
+		if page, url, inPage := ws.PageServer(); inPage {
+			sock.SetURL(page, url)
+		}
+	}
 	c := newClient(&g, opts)
 	c.port = opts.Socket.Addr().Port()
 	c.node, err = migrate.Join(c.nodeConfig(), opts.Socket, addr)
@@ -177,6 +188,9 @@ func (g *Game[P, C]) newServer(opts Options, net network, port uint16, origin Or
 	s.clock = gameClock{opts.FirstTick, clockState{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
 	s.snapshots.server, s.checkpoints.server, s.quorum.server = s, s, s
 	s.quorum.foreign = map[uint64]int64{}
+	if sock := s.WebSockets(); sock != nil && opts.Page != nil {
+		sock.ServeFiles(opts.Page)
+	}
 	s.recorder.init(s, g.replayCodec())
 	s.rounds.begin(nil, Content{})
 	if s.Do(func() { err = g.openRules(s) }); err != nil {
@@ -199,7 +213,8 @@ func (g Game[P, C]) Browse(opts Options) (*discover.Browser, error) {
 }
 
 // Find turns "host:port" into an address; the port may be left out if opts has
-// one. Given no address, it returns the first server on the LAN that can be joined.
+// one. Given no address, it returns the first server on the LAN that can be joined,
+// or in a browser the one that has served the page.
 func (g Game[P, C]) Find(ctx context.Context, address string, opts Options) (netip.AddrPort, error) {
 	if address != "" {
 		addr, err := transport.Resolve(ctx, address, opts.Port)
@@ -207,6 +222,9 @@ func (g Game[P, C]) Find(ctx context.Context, address string, opts Options) (net
 			err = fmt.Errorf("%q has no port: write it like 192.168.1.20:6172", address)
 		}
 		return addr, err
+	}
+	if page, _, inPage := ws.PageServer(); inPage {
+		return page, nil
 	}
 	browser, err := g.Browse(opts)
 	if err != nil {

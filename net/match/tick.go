@@ -169,7 +169,7 @@ func (r *runner) step() {
 			s.rules.autopilot(p)
 		}
 	}
-	s.rules.simulate(Tick{Number: s.clock.gameTick, Rate: int(s.rate), World: s.World(), predicted: s.rules.predicted})
+	s.rules.simulate(s.tick(s.clock.gameTick))
 	s.rules.update()
 	s.clock.gameTick++
 	// A pause that began within this tick takes effect from the next.

@@ -6,7 +6,7 @@ import (
 )
 
 // WebSockets returns the server's socket if it takes WebSockets, or else nil. A
-// game serves its page beside them with [ws.Socket.Handle].
+// game whose page is more than [Options.Page] serves it with [ws.Socket.Handle].
 func (s *Server) WebSockets() *ws.Socket {
 	sock, _ := stream.Of(s.options.Socket).(*ws.Socket)
 	return sock

@@ -43,6 +43,25 @@ func (m *Mirror) NewPrediction(shown []Kind, halfLife float64) *Prediction {
 // has an ID of its own until the server's entity takes its place.
 func (p *Prediction) World() *World { return p.world }
 
+// Empty reports whether the World has held no entity since the last RollBack began.
+func (p *Prediction) Empty() bool { return p.world.predicted == 0 }
+
+// AtRest reports, right after RollBack, whether the entities that the View draws
+// as predicted are just as they were predicted to be some ticks later.
+func (p *Prediction) AtRest() bool {
+	drawn := p.drawn
+	for _, e := range p.loaded {
+		if !p.shown[e.kind] {
+			continue
+		}
+		if len(drawn) == 0 || drawn[0].entity != e || !slices.Equal(drawn[0].current, e.latest) {
+			return false
+		}
+		drawn = drawn[1:]
+	}
+	return len(drawn) == 0
+}
+
 // addPredicted adds an entity to the World of a Prediction. Its ID has an index that no server uses.
 func (w *World) addPredicted(kind Kind, state []int32) ID {
 	if w.predicted >= MaxEntities {

@@ -4,8 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
+	"net/netip"
+	"strings"
 	"syscall/js"
+
+	"github.com/lanfall-game/lanfall/net/transport"
 )
 
 // This file uses the browser's WebSocket directly. Package coder/websocket imports
@@ -18,6 +23,28 @@ func (listener) close() error { return nil }
 
 // Listen always fails in a browser.
 func (*Socket) Listen() error { return errors.New("ws: a browser cannot listen") }
+
+// Handle does nothing in a browser. It takes any handler, so that one program builds for both without net/http here.
+func (*Socket) Handle(any) {}
+
+// ServeFiles does nothing in a browser.
+func (*Socket) ServeFiles(fs.FS) {}
+
+// PageServer returns an address for the server that has served this page, and the
+// URL to give [Socket.SetURL] for it. A page cannot look a name up, so a server that
+// is known by name gets an address that stands for it alone.
+func PageServer() (addr netip.AddrPort, url string, ok bool) {
+	location := js.Global().Get("location")
+	if location.IsUndefined() {
+		return addr, "", false
+	}
+	host := location.Get("host").String()
+	addr, err := transport.Resolve(context.Background(), host, 80)
+	if err != nil {
+		addr = netip.MustParseAddrPort("192.0.2.1:80") // reserved for documentation
+	}
+	return addr, strings.Replace(location.Get("protocol").String(), "http", "ws", 1) + "//" + host + Path, true
+}
 
 type browserPipe struct {
 	socket   js.Value

@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/netip"
@@ -97,13 +98,19 @@ func (s *Socket) Listen() error {
 	return nil
 }
 
-// Handle has h answer the other requests that come to the port of Listen. It
-// has 2 s for each, unless it extends that with an [http.ResponseController].
+// Handle has h answer the other requests that come to the port of Listen. It has
+// 2 s to begin each answer, which may then take as long as it keeps moving.
 func (s *Socket) Handle(h http.Handler) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.listener.others = h
 }
+
+// ServeFiles is Handle for the files of a page.
+func (s *Socket) ServeFiles(files fs.FS) { s.Handle(http.FileServerFS(files)) }
+
+// PageServer is for a browser. Elsewhere ok is false.
+func PageServer() (addr netip.AddrPort, url string, ok bool) { return addr, "", false }
 
 func (s *Socket) route(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
@@ -113,7 +120,7 @@ func (s *Socket) route(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == Path:
 		s.ServeHTTP(w, r)
 	case others != nil:
-		others.ServeHTTP(w, r)
+		others.ServeHTTP(httplimit.WhileMoving(w), r)
 	default:
 		http.NotFound(w, r)
 	}

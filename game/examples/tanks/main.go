@@ -75,15 +75,14 @@ func (w *window) Update() error {
 	w.clicked.Shell = w.clicked.Shell || ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight) || ebiten.IsKeyPressed(ebiten.KeySpace)
 	for ev := range w.client.Update(now, w.input) {
 		switch {
-		case ev.Kind == match.Removed && shells.Is(ev.Entity):
-			// A shell is also removed when it flies out of sight.
-			if end := shells.Latest(ev.Entity).State.Point; w.client.Me().sees(end, 0) {
-				w.bursts = append(w.bursts, burst{end, now})
-			}
+		case ev.Kind == match.Removed && shells.Is(ev.Entity) && !ev.Entity.Hidden():
+			w.bursts = append(w.bursts, burst{shells.Latest(ev.Entity).State.Point, now})
 		case ev.Kind == match.PlayerJoined && !ev.Earlier:
 			w.notice, w.noticeAt = ev.Player.Name+" joined", now
 		case ev.Kind == match.PlayerLeft:
 			w.notice, w.noticeAt = ev.Player.Name+" left", now
+		case ev.Kind == match.PlayerDropped:
+			w.notice, w.noticeAt = ev.Player.Name+" has lost the connection", now
 		case ev.Kind == match.Moving:
 			w.notice, w.noticeAt = ev.Heir+" is the host now", now
 		case ev.Kind == match.Promoted:

@@ -64,9 +64,10 @@ func (s *server) update() {
 		shooter := s.Player(shell.Owner)
 		for id, tank := range tanks.All(s.World()) {
 			_, distance := tank.bearing(shell.State.Point)
-			if shooter != nil && id != shooter.Entity && distance < radius {
+			if id != shooter.Entity && distance < radius {
 				s.hurt(id, 2, shooter)
 				s.World().Remove(shellID)
+				break
 			}
 		}
 	}

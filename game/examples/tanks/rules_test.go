@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"math"
 	"testing"
 	"time"
@@ -79,4 +80,33 @@ func TestAFragByShellsOutlastsTheHost(t *testing.T) {
 		shown = append(shown, board)
 	}
 	assert.Equal(t, []Board{{[]Row{{"Player 1", 1}}}}, shown)
+}
+
+func TestAShellHurtsOneTank(t *testing.T) {
+	rig, host, guest := duel(t, Point{300, 200}, Point{200, 200})
+	s := host.Server()
+	s.Do(func() { tanks.Add(s.World(), Tank{Point: Point{300, 200}, Health: maxHealth}) })
+	guest.Input = func() Input { return Input{Shell: true} }
+	rig.Run(600 * time.Millisecond)
+	lost := 0
+	for _, tank := range tanks.All(s.World()) {
+		lost += maxHealth - tank.Health
+	}
+	assert.Equal(t, 2, lost)
+}
+
+func TestANewcomerDoesNotInheritALeaversShell(t *testing.T) {
+	rig, host, guest := duel(t, Point{500, 200}, Point{200, 200})
+	guest.Input = func() Input { return Input{Shell: true} }
+	rig.Run(200 * time.Millisecond)
+	s := host.Server()
+	require.Len(t, maps.Collect(shells.All(s.World())), 1)
+	self, _ := guest.Self()
+	s.Do(func() {
+		s.Kick(s.Player(self.ID), "")
+		for s.Player(self.ID) == nil {
+			_, _ = s.AddBot("Newcomer", nil)
+		}
+	})
+	assert.Empty(t, maps.Collect(shells.All(s.World())))
 }

@@ -119,7 +119,7 @@ type Client struct {
 }
 
 // Connect returns a Client of the match that start starts or joins. start is
-// given the game with the client's prediction added.
+// given the game with the client's choice of predicted enemies added.
 func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Client, error)) (*Client, error) {
 	if opts.Background == nil {
 		opts.Background = func(job func()) { go job() }
@@ -127,16 +127,25 @@ func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Clien
 	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote, Camera: spectate.NewCamera()}
 	c.party.client, c.watcher.client, c.lesson.client = c, c, c
 	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
-	game.Step = func(t match.Tick, self entities.Self, cmd entities.Command) entities.Self {
-		return c.round.own.step(t, self, cmd)
-	}
+	game.Predicted = append(slices.Clip(game.Predicted), match.Unseen(match.PredictIf(entities.Figures, c.couldBlock)))
 	var err error
 	c.Net, err = start(game)
 	if err != nil {
 		return nil, err
 	}
 	c.Switches.Techniques = c.Net.Techniques
+	c.Net.Stepped = func(before, after entities.Self) { c.round.own.stepped(&before.Player, &after.Player) }
 	return c, nil
+}
+
+// couldBlock picks the figures that could soon stand in the player's way.
+func (c *Client) couldBlock(_ match.Member, figure entities.Figure) bool {
+	if !c.round.rules.Blocking || figure.Dead || figure.Slot == c.roster.me || c.roster.isMate(figure.Slot) {
+		return false
+	}
+	// Two players close in on each other for as long as the prediction runs ahead.
+	const reach = sim.BlockReach + sim.RunSpeed
+	return figure.Pos.Dist(sim.Position(&c.round.own.confirmed.Player)) < reach
 }
 
 // Stage returns how far the client has come.

@@ -42,7 +42,7 @@ func (it *items) drawProjectiles(s *scene.Scene, view *replica.View, self *entit
 	c := it.client
 	for _, f := range self.Rockets {
 		if f.Active() {
-			pos, vel := it.own.env.FlightAt(f, float64(self.Age)+part)
+			pos, vel := it.own.level.FlightAt(f, float64(self.Age)+part)
 			s.Rockets = append(s.Rockets, scene.Rocket{Pos: pos, Vel: vel, Weapon: f.Weapon})
 		}
 	}
@@ -79,7 +79,7 @@ func (it *items) hearNoises(view *replica.View) {
 
 func (it *items) drawPickups(s *scene.Scene) {
 	tick, self := it.tick(), &it.own.confirmed.Player
-	space := it.own.env.Space(tick)
+	space := it.own.level.Space(tick)
 	for i, pickup := range it.arena.Pickups {
 		if !it.rules.Offers(pickup.Item) {
 			continue

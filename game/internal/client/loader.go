@@ -98,6 +98,10 @@ func (l *loader) follow() {
 	c.Net.Loaded()
 	if !c.options.AwaitPrepared || l.prepared != nil && l.prepared.Hash == l.arena.Hash {
 		c.round = newRound(c, l.arena, l.setup.Rules)
+		// A replay's viewer has a free camera, and so needs no body that moves.
+		if !c.replaying {
+			c.Net.SetLevel(&c.round.own.level)
+		}
 		c.Net.Ready()
 	}
 }

@@ -8,16 +8,9 @@ import (
 	"github.com/lanfall-game/lanfall/net/match"
 )
 
-// movers predicts and draws the arena's doors, lifts, trains and buttons.
-//
-// The player's commands change their states, so these are part of what is
-// predicted. They are too many to keep in entities.Self, which holds their checksum
-// instead. That makes package match replay the commands when another player has
-// set a mover off, and tells this type when to start over from the snapshot.
+// movers draws the arena's doors, lifts, trains and buttons.
 type movers struct {
 	*round
-	// sum is the checksum of the predicted states, which are in own.env.
-	sum uint32
 	// drawn is the arena as the last frame showed it, and lead the ticks by which
 	// that was ahead of the other players.
 	drawn arena.Space
@@ -26,41 +19,34 @@ type movers struct {
 	moving []bool
 }
 
-// follow makes the predicted states those that go with a state of the player.
-func (m *movers) follow(self *entities.Self) {
-	if self.MoverSum != m.sum {
-		m.read()
-	}
-}
-
-// read takes the states from the newest snapshot.
-func (m *movers) read() {
-	states := m.own.env.Movers
-	clear(states)
-	for e := range entities.Movers.Newest(m.client.Net.View()) {
-		if mover := entities.Movers.Latest(e); mover.Index < len(states) {
+// read puts the movers' states into the level: as predicted, or else as in the newest snapshot.
+func (m *movers) read(predicted bool) {
+	states, view := m.own.level.Movers, m.client.Net.View()
+	put := func(mover entities.Mover) {
+		if mover.Index < len(states) {
 			states[mover.Index] = mover.MoverState
 		}
 	}
-	m.sum = entities.MoverSum(states)
-}
-
-// stepped notes in the player's state what a command has done to the movers.
-func (m *movers) stepped(self *entities.Self) {
-	m.sum = entities.MoverSum(m.own.env.Movers)
-	self.MoverSum = m.sum
+	clear(states)
+	if predicted {
+		for _, mover := range entities.Movers.Drawn(view) {
+			put(mover)
+		}
+		return
+	}
+	for e := range entities.Movers.Newest(view) {
+		put(entities.Movers.Latest(e))
+	}
 }
 
 // draw adds the movers to a scene at the moment of the player's own view, so
 // that a lift and its rider move as one.
 func (m *movers) draw(s *scene.Scene, timing match.Timing) {
-	predicted, _ := m.client.Net.State()
-	m.follow(&predicted)
-	m.drawn = m.own.env.Space(timing.Tick)
+	m.read(m.client.Switches.Prediction && !m.client.watcher.active)
+	m.drawn = m.own.level.Space(timing.Tick)
 	switch {
 	case m.client.watcher.active:
 		// A spectator, also of a replay, rides nothing and sees everything at one moment.
-		m.read()
 		m.drawn = *m.drawn.Earlier(float64(timing.Tick) - timing.Drawn)
 	case m.client.Switches.Prediction:
 		m.drawn.Tick, m.drawn.Share = timing.Predicted-1, timing.Phase

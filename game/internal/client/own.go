@@ -7,9 +7,9 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/match"
 )
 
 const (
@@ -19,10 +19,10 @@ const (
 	leastStair = 0.5
 )
 
-// ownPlayer predicts the player's own commands, and plays each of their effects exactly once.
+// ownPlayer plays each effect of the player's own commands exactly once.
 type ownPlayer struct {
 	*round
-	env sim.Env
+	level proto.Level
 	// confirmed is the player as the server last sent it.
 	confirmed entities.Self
 
@@ -51,20 +51,10 @@ type heldEffect struct {
 	effect scene.Effect
 }
 
-// step is the Game's Step.
-func (o *ownPlayer) step(t match.Tick, self entities.Self, cmd entities.Command) entities.Self {
-	was := self.Player
-	o.movers.follow(&self)
-	if o.rules.Blocking {
-		o.env.Others = o.blockers.at(t.Number, sim.Position(&was))
-	}
-	events := o.env.Step(t.Number, &self.Player, cmd)
-	o.movers.stepped(&self)
-	if !t.Replayed {
-		o.smoothStairs(&was, &self.Player, events.Carried)
-		o.predictEffects(&was, &self.Player, &events)
-	}
-	return self
+// stepped follows the first run of a command.
+func (o *ownPlayer) stepped(was, is *entities.Player) {
+	o.smoothStairs(was, is, o.level.Events.Carried)
+	o.predictEffects(was, is, &o.level.Events)
 }
 
 func (o *ownPlayer) stairDecay(ticks float64) float64 {

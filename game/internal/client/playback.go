@@ -26,8 +26,6 @@ func Watch(game proto.Game, replay *match.Replay, opts Options) (*Playback, erro
 	p := new(Playback)
 	var err error
 	p.Client, err = Connect(game, opts, func(game proto.Game) (*proto.Client, error) {
-		// Package spectate has a free camera, so the viewer needs no body that moves.
-		game.Step = func(_ match.Tick, self entities.Self, _ entities.Command) entities.Self { return self }
 		p.Control, err = game.Playback(replay)
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/bot"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
 )
@@ -27,7 +28,6 @@ type round struct {
 	figures   figures
 	items     items
 	movers    movers
-	blockers  blockers
 	announcer announcer
 
 	// The rest comes from the newest snapshot too, but only when a frame or a pilot asks; see survey.
@@ -43,9 +43,9 @@ type round struct {
 func newRound(c *Client, a *arena.Arena, rules sim.Rules) *round {
 	a = a.In(rules.Mode)
 	r := &round{client: c, arena: a, rules: rules, rate: rules.Rate(), regrows: make([]int64, len(a.Pickups)), scoresUpTo: -1}
-	r.own = ownPlayer{round: r, env: rules.Env(a), killer: sim.Nobody}
+	r.own = ownPlayer{round: r, level: proto.Level{Env: rules.Env(a)}, killer: sim.Nobody}
 	r.figures, r.items = figures{round: r}, items{round: r, heard: map[int]uint8{}, drawn: map[replica.ID]drawnProjectile{}}
-	r.movers, r.blockers = movers{round: r, drawn: r.own.env.Space(0)}, blockers{round: r}
+	r.movers = movers{round: r, drawn: r.own.level.Space(0)}
 	return r
 }
 
@@ -111,7 +111,7 @@ func (c *Client) Observe(v *bot.View) {
 	r, view := c.round, c.Net.View()
 	r.survey()
 	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
-	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.env.Movers
+	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.level.Movers
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
 	for e := range entities.Projectiles.Newest(view) {
 		if p := entities.Projectiles.Latest(e); !p.Burst {

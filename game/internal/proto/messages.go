@@ -21,11 +21,12 @@ type (
 // revision rises with each release whose rules differ from those of the one before.
 const revision = 1
 
-// NewGame describes Lanfall to package match. Package client adds the Step, and
-// package server gives the Rules.
+// NewGame describes Lanfall to package match. Package client adds which enemies
+// are predicted, and package server gives the Rules.
 func NewGame(name string, version uint32) Game {
 	return Game{
 		Name: name, Version: version, Revision: revision, Player: entities.Selves, Command: entities.Commands, LoadsContent: true, Replays: replayFormat,
+		Step: step, Simulate: simulate, Predicted: []match.Predicted{entities.Movers},
 		Aims: func(cmd entities.Command) bool { return cmd.Fire },
 		Messages: func(t *session.Types) {
 			session.Register[GameEvent](t)

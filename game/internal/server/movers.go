@@ -9,9 +9,8 @@ import (
 // moverEntities are the entities of the arena's movers, by their index.
 type moverEntities struct {
 	ids []replica.ID
-	// states are as last published, and sum is their checksum.
+	// states are as last published.
 	states []arena.MoverState
-	sum    uint32
 }
 
 func newMoverEntities(count int) moverEntities {
@@ -29,5 +28,4 @@ func (m *moverEntities) publish(entityWorld *replica.World, states []arena.Mover
 		}
 	}
 	copy(m.states, states)
-	m.sum = entities.MoverSum(states)
 }

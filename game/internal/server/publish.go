@@ -170,7 +170,7 @@ func (p *publisher) publishPlayer(m *member) {
 
 func (p *publisher) selfOf(m *member) entities.Self {
 	seat := &p.world.Seats[m.ID]
-	return entities.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat, MoverSum: p.movers.sum}
+	return entities.Self{Player: seat.Player, Dealt: seat.Dealt, Taken: seat.Suffered, Threat: seat.Threat}
 }
 
 func figureOf(seat *sim.Seat, slot int) entities.Figure {

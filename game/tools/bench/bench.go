@@ -51,6 +51,7 @@ var benchmarks = []benchmark{
 	{"aim", aim, false},
 	{"sight", sight, false},
 	{"thousand", thousand, false},
+	{"crowd", crowd, false},
 	{"migration", migration, false},
 	{"replay", replayCosts, false},
 	{"throughput", throughput, false},

@@ -31,8 +31,8 @@ func (r *run) eachArena(f func(*arena.Arena) error) error {
 	return nil
 }
 
-// crowd starts a match of bots that are all network clients, and lets them spread out.
-func crowd(a *arena.Arena, mode entities.Mode, players int, link netsim.Link) (*lab.Lab, error) {
+// botMatch starts a match of bots that are all network clients, and lets them spread out.
+func botMatch(a *arena.Arena, mode entities.Mode, players int, link netsim.Link) (*lab.Lab, error) {
 	opts := server.Options{Settings: settings(), Arena: a}
 	opts.Mode = mode
 	l := lab.New(opts)
@@ -63,7 +63,7 @@ func bandwidth(r *run) error {
 }
 
 func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag time.Duration) error {
-	l, err := crowd(a, mode, players, netsim.Link{Lag: lag})
+	l, err := botMatch(a, mode, players, netsim.Link{Lag: lag})
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,7 @@ func thousand(r *run) error {
 }
 
 func scaleCase(r *run, a *arena.Arena, players int) error {
-	l, err := crowd(a, entities.Deathmatch, players, netsim.Link{})
+	l, err := botMatch(a, entities.Deathmatch, players, netsim.Link{})
 	if err != nil {
 		return err
 	}

@@ -87,3 +87,25 @@ func (l *connLimiter) evict() {
 	_ = l.conns[victim].conn.Close() // its handler sees the error and ends
 	l.conns = slices.Delete(l.conns, victim, victim+1)
 }
+
+// WhileMoving returns a writer whose answer is cut off only when it stands still,
+// however large it is and however slow the link.
+func WhileMoving(w http.ResponseWriter) http.ResponseWriter { return movingWriter{w} }
+
+type movingWriter struct{ http.ResponseWriter }
+
+// Unwrap is for [http.ResponseController].
+func (w movingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w movingWriter) Write(data []byte) (written int, err error) {
+	const chunkSize, stall = 32 << 10, 30 * time.Second
+	for chunk := range slices.Chunk(data, chunkSize) {
+		// A writer with no deadlines has none to extend.
+		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(stall))
+		n, err := w.ResponseWriter.Write(chunk)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
+}

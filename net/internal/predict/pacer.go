@@ -50,7 +50,7 @@ func (p *Pacer) Phase(now time.Time) float64 {
 	return min(max(1-float64(p.next.Sub(now))/float64(p.step()), 0), 1)
 }
 
-// Steer takes the server's [Queue.Lead] or [Queue.Backlog] and speeds the ticks up or slows
+// Steer takes the server's [Queue.Lead] and speeds the ticks up or slows
 // them down a little, so that the queue is as short as the link's jitter allows
 // without running dry. It also cancels the drift between the two clocks.
 func (p *Pacer) Steer(backlog int) {

@@ -51,7 +51,7 @@ func New[State comparable, Command any](step func(State, Command) State) *Predic
 
 // Apply runs the next command and returns the state to show. It calls step
 // exactly once, so this is the place to start sounds and effects: those of
-// Reconcile's calls have been played already.
+// Replay's calls have been played already.
 func (p *Predictor[State, Command]) Apply(cmd Command) State {
 	if len(p.pending) == maxPending {
 		p.settle(1)
@@ -62,19 +62,9 @@ func (p *Predictor[State, Command]) Apply(cmd Command) State {
 	return p.shown
 }
 
-// Reconcile takes the server's state after it ran command last. If the prediction differed,
-// it replays the later commands on top and returns true. A state older than an earlier
-// call's, or after commands that were never applied, is ignored.
-func (p *Predictor[State, Command]) Reconcile(last Seq, authoritative State) (corrected bool) {
-	if !p.Confirm(last) || p.settled == authoritative {
-		return false
-	}
-	p.Replay(authoritative)
-	return true
-}
-
-// Confirm forgets the commands up to last, which the server has run. It does
-// nothing and returns false in the cases that Reconcile ignores.
+// Confirm forgets the commands up to last, which the server has run. If Settled
+// then differs from the server's state, call Replay. It does nothing and returns
+// false for a number older than an earlier call's, or of a command that was never applied.
 func (p *Predictor[State, Command]) Confirm(last Seq) bool {
 	done := last.since(p.base)
 	if done < 0 || done > len(p.pending) {
@@ -83,6 +73,9 @@ func (p *Predictor[State, Command]) Confirm(last Seq) bool {
 	p.settle(done)
 	return true
 }
+
+// Settled returns the state that was predicted for the last confirmed command.
+func (p *Predictor[State, Command]) Settled() State { return p.settled }
 
 // Replay runs the commands that are not confirmed again, from the server's state.
 func (p *Predictor[State, Command]) Replay(authoritative State) {

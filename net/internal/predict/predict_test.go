@@ -21,7 +21,7 @@ func TestARightPredictionIsNotReplayed(t *testing.T) {
 	p := predict.New(func(position, move int) int { steps++; return position + move })
 	p.Apply(1)
 	p.Apply(2)
-	assert.False(t, p.Reconcile(1, 1))
+	assert.False(t, reconcile(p, 1, 1))
 	assert.Equal(t, 3, p.State())
 	assert.Equal(t, 2, steps)
 }
@@ -31,11 +31,11 @@ func TestOldAndImpossibleNewsIsIgnored(t *testing.T) {
 	for range 3 {
 		p.Apply(1)
 	}
-	assert.True(t, p.Reconcile(2, 10))
-	assert.False(t, p.Reconcile(1, 99))
-	assert.False(t, p.Reconcile(4, 99))
+	assert.True(t, reconcile(p, 2, 10))
+	assert.False(t, reconcile(p, 1, 99))
+	assert.False(t, reconcile(p, 4, 99))
 	assert.Equal(t, 11, p.State())
-	assert.True(t, p.Reconcile(2, 20), "the server may move a player without running a command")
+	assert.True(t, reconcile(p, 2, 20), "the server may move a player without running a command")
 	assert.Equal(t, 21, p.State())
 }
 
@@ -75,7 +75,7 @@ func TestEveryCommandRunsOnceThroughLossReorderingAndWrapAround(t *testing.T) {
 		for cmd := range queue.Tick() {
 			server = step(server, cmd)
 		}
-		if chance.IntN(10) >= 3 && p.Reconcile(queue.Last(), server) {
+		if chance.IntN(10) >= 3 && reconcile(p, queue.Last(), server) {
 			require.FailNow(t, "a command was lost or run twice", "at tick %d", tick)
 		}
 	}
@@ -88,12 +88,11 @@ func TestAQueueBanksAtMostEightTicks(t *testing.T) {
 		assert.Empty(t, slices.Collect(queue.Tick()))
 	}
 	assert.Equal(t, 100, queue.Starved())
-	assert.Equal(t, -1, queue.Backlog())
 	ran := 0
 	for tick := range 50 {
 		queue.Put(predict.Seq(1+tick*20), make([]int, 20))
 		ran += len(slices.Collect(queue.Tick()))
-		assert.Less(t, queue.Backlog(), 24)
+		assert.Less(t, queue.Lead(), 24)
 	}
 	assert.Equal(t, 50+8, ran)
 }
@@ -106,7 +105,7 @@ func TestHoldDelaysCommandsWithoutCountingAsBacklog(t *testing.T) {
 		ran = append(ran, slices.Collect(queue.Tick()))
 	}
 	assert.Equal(t, [][]int{nil, nil, nil, {0}, {1}}, ran)
-	assert.Zero(t, queue.Backlog())
+	assert.Zero(t, queue.Lead()+queue.Late())
 }
 
 func TestAPacerHoldsItsRateOnCoarseTimersAndDoesNotRaceAfterAStall(t *testing.T) {
@@ -170,5 +169,14 @@ func TestCommandsKeepTheirOwnTicksThroughAStall(t *testing.T) {
 		}
 	}
 	assert.EqualValues(t, 40, queue.Last())
-	assert.Zero(t, queue.Lead())
+	assert.Zero(t, queue.Lead()+queue.Late())
+}
+
+// reconcile does with a server's state what a client does, and reports whether that was a correction.
+func reconcile[S comparable, C any](p *predict.Predictor[S, C], last predict.Seq, state S) bool {
+	if !p.Confirm(last) || p.Settled() == state {
+		return false
+	}
+	p.Replay(state)
+	return true
 }

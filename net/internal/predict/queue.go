@@ -99,25 +99,16 @@ func (q *Queue[Command]) ready(tick int64) int {
 }
 
 // Last returns the number of the latest command run or dropped. Send it with
-// the player's state, for [Predictor.Reconcile].
+// the player's state, for [Predictor.Confirm].
 func (q *Queue[Command]) Last() Seq { return q.last }
-
-// Backlog returns how many commands were left over by the last tick, or -1 if
-// it had none to run. Send it to the client, for [Pacer.Steer].
-func (q *Queue[Command]) Backlog() int {
-	if q.starved > 0 {
-		return -1
-	}
-	return q.ready(q.tick - 1)
-}
 
 // Late returns how many ticks after its own tick the latest command ran, or is
 // running. Each command is meant for the tick after that of the one before. It
 // runs late if the link held it up, and the Queue catches up when it can.
 func (q *Queue[Command]) Late() int { return q.bank }
 
-// Lead is Backlog less the ticks that are still to be caught up. A client that
-// steers by it gets its commands to run in the ticks that they are meant for.
+// Lead is how many commands the last tick left over, less the ticks that are still
+// to be caught up. A client that steers by it gets its commands to run in the ticks that they are meant for.
 func (q *Queue[Command]) Lead() int { return q.ready(q.tick-1) - q.bank }
 
 // Received returns the number of the newest command that has arrived.
