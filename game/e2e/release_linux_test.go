@@ -28,7 +28,7 @@ func TestTheReleasedConfigFileMeetsTheDefaultOne(t *testing.T) {
 
 func TestReleasedExecutableIsToldThatTheVersionsDiffer(t *testing.T) {
 	if *releasedExecutable == "" {
-		t.Skip(".ci/apidiff runs this")
+		t.Skip(".ci/released runs this")
 	}
 	users := newLAN(t, 2)
 	users[0].program = []string{*releasedExecutable}

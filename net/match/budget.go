@@ -90,7 +90,8 @@ func (b *budget) adjust(rate tickRate, most float64) {
 }
 
 func (b *budget) judge(rate tickRate, most float64) {
-	queued := b.delay > b.baseDelay+max(rate.ticks(queueing), 1)
+	threshold := max(rate.ticks(queueing), 1)
+	queued := b.delay > b.baseDelay+threshold
 	if queued && (b.delay > b.lastDelay || b.confirmed*3 < b.sent*2) || b.confirmed*3 < b.sent {
 		b.strained, b.steady = b.strained+1, 0
 	} else {
@@ -99,16 +100,17 @@ func (b *budget) judge(rate tickRate, most float64) {
 	switch {
 	case b.strained >= 2:
 		// Coming down step by step from a large budget would keep the queue full for seconds.
-		arrived := float64(b.bytes*b.confirmed/max(b.sent, 1)) / statsInterval.Seconds()
+		arrived := b.sentRate() * float64(b.confirmed) / float64(max(b.sent, 1))
 		b.rate = min(b.lessThanSent(), max(arrived, usualBudget(rate)/2))
 	case !queued && b.rate < usualBudget(rate):
 		b.rate = min(b.rate*1.08+100, usualBudget(rate))
 	case !queued:
-		if 2*b.full > b.sent {
+		// Loss can keep snapshots small, and a budget that is not used says nothing about the link.
+		if 2*b.full > b.sent && b.rate < 2*b.sentRate() {
 			b.rate *= 1.25
 		}
 		b.rate = min(b.rate, most)
-	case b.delay < b.lastDelay:
+	case b.delay+threshold <= b.lastDelay:
 		b.steady = 0
 	case b.confirmed > 0:
 		b.steady++
@@ -125,5 +127,8 @@ func (b *budget) judge(rate tickRate, most float64) {
 
 // lessThanSent is the rate to fall back to when the link is strained.
 func (b *budget) lessThanSent() float64 {
-	return max(0.7*min(b.rate, float64(b.bytes)/statsInterval.Seconds()), minBudget)
+	return max(0.7*min(b.rate, b.sentRate()), minBudget)
 }
+
+// sentRate is the bytes a second since the last reading.
+func (b *budget) sentRate() float64 { return float64(b.bytes) / statsInterval.Seconds() }

@@ -146,7 +146,7 @@ func (w *snapshotter) encodeOne(conn *connection, enc *replica.Encoder) {
 	most := packetSize * conn.budget.packets(w.server.rate, conn.stats.Loss)
 	limit := min(max(int(conn.budget.credit)-packetOverhead, w.server.rules.minSnapshot), most)
 	conn.snapshot = conn.feed.SnapshotWith(enc, limit)
-	if len(conn.snapshot) > limit*3/4 {
+	if conn.feed.Full() {
 		conn.budget.full++
 	}
 }

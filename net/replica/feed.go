@@ -49,6 +49,9 @@ type Feed struct {
 	acked     int64
 	sent      []sentSnapshot // by ring(tick)
 	out       wire.Writer
+	// full and entryHeader describe the last snapshot. The latter is the mean bits before an entry.
+	full        bool
+	entryHeader int
 }
 
 // A delivery is what a Feed knows of one slot in the World. Its ticks are cut
@@ -76,7 +79,7 @@ const (
 // NewFeed returns a Feed that shows only the entities that are neither filtered nor owned.
 func (w *World) NewFeed() *Feed {
 	return &Feed{
-		world: w, began: w.tick, written: w.tick - 1, collected: w.tick - 1,
+		world: w, began: w.tick, written: w.tick - 1, collected: w.tick - 1, entryHeader: firstEntryHeader,
 		sent: make([]sentSnapshot, w.history), pending: slices.Clone(w.public), removals: map[int]*removal{},
 	}
 }

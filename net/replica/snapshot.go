@@ -104,30 +104,35 @@ func (f *Feed) entry(enc *Encoder, index int, d *delivery) []uint64 {
 	return enc.entry(index, f.age(d), d.flags&masked != 0)
 }
 
-// The most bits that a gap and the start of an entry can take, and about how many they do.
+// The most bits that a gap and the start of an entry can take, and about how many they do in a first snapshot.
 const (
 	maxEntryHeader   = 31 + 9
-	usualEntryHeader = 10
+	firstEntryHeader = 10
 )
+
+// Full reports whether the last snapshot had to leave something for later.
+func (f *Feed) Full() bool { return f.full }
 
 // choose marks in enc.chosen the most urgent entries that should fit into room
 // bits. It returns the most bits that those of weight Always can take.
 func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 	clear(enc.chosen)
+	f.full = false
 	// Looking on after an entry that does not fit fills the gaps, but only for so long.
 	const maxMisfits = 4
 	misfits := 0
 	for _, index := range f.byPriority(&enc.order) {
 		d := f.delivery(int(index))
 		size := int(f.entry(enc, int(index), d)[0])
-		if size+usualEntryHeader > room {
+		if size+f.entryHeader > room {
+			f.full = true
 			misfits++
 			if misfits == maxMisfits {
 				break
 			}
 			continue
 		}
-		room -= size + usualEntryHeader
+		room -= size + f.entryHeader
 		enc.chosen.set(int(index))
 		if d.weight == Always {
 			reserved += size + maxEntryHeader
@@ -143,7 +148,7 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 	w, out := f.world, &f.out
 	sent := &f.sent[w.ring(w.tick)]
 	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
-	lastIndex, ages := -1, newRecentAges()
+	lastIndex, ages, headerBits := -1, newRecentAges(), 0
 	for index := range enc.chosen.all {
 		d, gap := f.delivery(index), uint64(index-lastIndex)
 		age, entry := f.age(d), f.entry(enc, index, d)
@@ -165,7 +170,9 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 		if d.weight == Always {
 			limit, reserved = room, reserved-size-maxEntryHeader
 		}
-		if out.Len()+golombSize(gap, gapOrder)+startBits+size > limit {
+		header := golombSize(gap, gapOrder) + startBits
+		if out.Len()+header+size > limit {
+			f.full = true
 			enc.chosen.unset(index)
 			continue
 		}
@@ -179,6 +186,10 @@ func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
 		lastIndex, d.priority = index, 0
 		f.unsent.unset(index)
 		sent.indexes = append(sent.indexes, uint16(index))
+		headerBits += header
+	}
+	if n := len(sent.indexes); n > 0 {
+		f.entryHeader = headerBits/n + 1
 	}
 }
 
