@@ -70,7 +70,7 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name, or a .map, .bsp or .pk3 file")
 		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, words.ParseMode))
 		set.BoolVar(&f.instagib, "instagib", false, "only the Lance, which kills with one shot")
-		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up going until the people are ready")
+		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up and end screen going until the people are ready")
 		set.Func("fill", "keep `N` players, with bots that give way to people", into(&f.fill, number(0, sim.MaxSeats)))
 		set.Func("bots", "`N` bots, as far as there is room", into(&f.bots, number(0, sim.MaxSeats)))
 		set.Func("max-players", "at most `N` people and bots together", into(&f.maxPlayers, number(1, sim.MaxSeats)))

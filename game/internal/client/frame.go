@@ -73,7 +73,7 @@ type Standings struct {
 	// Left is the time left in the phase, if Timed. Overtime is a tie being played off.
 	Timed, Overtime bool
 	Left            time.Duration
-	// Waiting is set while the warm-up is held until the players are ready.
+	// Waiting is set while the warm-up or the end screen is held until the players are ready.
 	Waiting bool
 	Round   Round
 	// TeamPoints and Flags are Orange's, then Blue's.

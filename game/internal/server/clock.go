@@ -25,7 +25,7 @@ var (
 	errEveningOver  = errors.New("the evening is over; the host can begin another with evening new")
 )
 
-// clock holds the warm-up until the people are ready, and pauses the match.
+// clock holds the warm-up and the end screen until the people are ready, and pauses the match.
 type clock struct {
 	*common
 	clockState
@@ -54,16 +54,17 @@ func (c *clock) reset() {
 	c.clockState = clockState{}
 }
 
-// asksForReady reports whether the warm-up depends on the players being ready.
+// asksForReady reports whether this phase lasts until the players are ready.
 func (c *clock) asksForReady() bool {
-	return c.settings.ReadyUp && !c.forced && c.world.Phase == entities.WarmUp && !c.evening.Over
+	phase := c.world.Phase
+	return c.settings.ReadyUp && !c.evening.Over && (phase == entities.WarmUp && !c.forced || phase == entities.Over)
 }
 
 // awaits reports whether a member is one of those who must be ready.
 func (c *clock) awaits(m *member) bool { return m.Connected() && c.teamOf(m) != entities.Spectator }
 
-// waiting reports whether the warm-up must go on: the evening is over, a person
-// who is to play is not ready or still loading, or there is no such person.
+// waiting reports whether the warm-up or the end screen must go on, because a person who is to play
+// is not ready or still loading. A warm-up also waits if there is no such person, or the evening is over.
 func (c *clock) waiting() bool {
 	if !c.asksForReady() {
 		return c.evening.Over
@@ -78,7 +79,7 @@ func (c *clock) waiting() bool {
 		}
 		anybody = true
 	}
-	return !anybody
+	return !anybody && c.world.Phase == entities.WarmUp
 }
 
 func (c *clock) setReady(m *member, ready bool) error {
@@ -97,6 +98,8 @@ func (c *clock) Start() (string, error) {
 	switch {
 	case c.evening.Over:
 		return "", errEveningOver
+	case c.world.Phase == entities.Over:
+		return "", errors.New("the match is over; next begins the next one")
 	case c.world.Phase != entities.WarmUp:
 		return "", errors.New("the warm-up is over already; restart begins the match again")
 	case c.world.Missing > 0:

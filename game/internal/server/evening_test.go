@@ -89,6 +89,9 @@ func TestAnEvening(t *testing.T) {
 		play(2*time.Minute, over)
 		champion = p.Server.Status().Players[0].Name
 		sheet.of(champion).Wins++
+		for _, name := range p.on(entities.Free) {
+			p.say(people[name], "/ready")
+		}
 		p.awaitPhase(entities.WarmUp, 5*time.Second)
 		p.pass(time.Second)
 	}

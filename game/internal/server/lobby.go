@@ -107,7 +107,8 @@ func (s *Server) unseatAll() {
 			m.wish = entities.Free
 		}
 		m.seated = false
-		m.ready = false
+		// Whoever got ready on the end screen is not asked again.
+		m.ready = m.ready && s.world.Phase == entities.Over
 		m.vote = noVote
 		m.brain = nil
 		m.body = keptBody{}

@@ -40,6 +40,35 @@ func TestTheWarmUpWaitsForEveryPersonWhoPlays(t *testing.T) {
 	assert.Contains(t, p.say(bo, "/ready"), "not waiting")
 }
 
+func TestTheEndScreenStaysUntilThePeopleAreReadyOrIdle(t *testing.T) {
+	p := dedicated(t, func(o *server.Options) {
+		o.ReadyUp, o.FragLimit, o.EndPause, o.IdleTime = true, 1, 3*time.Second, 20*time.Second
+	})
+	people := p.join("Ada", "Bo")
+	ada, bo := people[0], people[1]
+	p.say(ada, "/ready")
+	p.say(bo, "/ready")
+	p.awaitPhase(entities.Playing, 6*time.Second)
+	p.win(ada, 1)
+	p.pass(10 * time.Second)
+	assert.Contains(t, p.command("status"), "over, waiting for Ada, Bo")
+	p.say(ada, "/ready")
+	p.pass(time.Second)
+	assert.Contains(t, p.command("status"), "over, waiting for Bo")
+	p.say(bo, "/ready")
+	p.awaitPhase(entities.Playing, 7*time.Second) // they are not asked again in the warm-up
+
+	p.win(ada, 1)
+	p.say(ada, "/ready")
+	p.awaitPhase(entities.WarmUp, 25*time.Second)
+	assert.Equal(t, []string{"Bo"}, p.on(entities.Spectator), "only who holds up the others goes idle")
+
+	p.awaitPhase(entities.Playing, 7*time.Second)
+	p.win(ada, 1)
+	p.Remove(ada, true)
+	p.awaitPhase(entities.WarmUp, 4*time.Second) // with nobody to wait for
+}
+
 func TestTheHostStartsPausesAndRestarts(t *testing.T) {
 	p := hosted(t, func(o *server.Options) { readyUp(o); o.TimeLimit = time.Hour })
 	people := p.join("Ada", "Bo")

@@ -71,7 +71,7 @@ func (p *presence) update() {
 	}
 	limit := p.idleTicks()
 	// Nobody is expected to touch a key while the match stands still.
-	counting := limit > 0 && !p.net.Paused() && p.world.Phase != entities.Over && !p.world.Unscored
+	counting := limit > 0 && !p.net.Paused() && !p.world.Unscored
 	for m := range p.seated {
 		switch {
 		case m.Bot:
@@ -79,13 +79,22 @@ func (p *presence) update() {
 			p.setAside(m)
 		case p.seatOf(m).Away:
 			p.bringBack(m)
-		case counting && !m.idling.idle && !p.isOut(m) && (p.wishOf(m) != entities.Spectator || p.organiser.stillIn(m)):
+		case counting && !m.idling.idle && p.expectsInput(m):
 			m.idling.ticks++
 			if m.idling.ticks >= limit {
 				p.makeIdle(m)
 			}
 		}
 	}
+}
+
+// expectsInput reports whether a member has anything to do. After a match, only those have who hold up the next one.
+func (p *presence) expectsInput(m *member) bool {
+	plays := p.wishOf(m) != entities.Spectator
+	if p.world.Phase == entities.Over {
+		return p.world.Finished() && p.world.Waiting && plays && !m.ready
+	}
+	return !p.isOut(m) && (plays || p.organiser.stillIn(m))
 }
 
 // warningFor is the seconds until a member is idle, once they are few, or else 0.

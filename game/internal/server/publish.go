@@ -152,7 +152,7 @@ func (p *publisher) publishPlayer(m *member) {
 	p.rewind.trails[m.ID].extend(sim.Position(player), tick%p.rate.Ticks(maxRewind) == 0)
 
 	line := entities.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
-	line.Ready = m.ready && p.world.Phase == entities.WarmUp
+	line.Ready = m.ready && p.world.Phase != entities.Playing
 	line.Eliminated = p.isOut(m)
 	line.Idle = m.idling.idle
 	line.Away = seat.Away

@@ -124,7 +124,7 @@ func (s *schedule) SetLimits(score int, length time.Duration) string {
 	return "The limits are " + s.settings.describeLimits() + s.applyRules()
 }
 
-// SetReadyUp decides whether warm-ups wait.
+// SetReadyUp decides whether warm-ups and end screens wait.
 func (s *schedule) SetReadyUp(on bool) string {
 	s.settings.ReadyUp = on
 	return "Ready-up is " + words.OnOff(on) + s.applyRules()

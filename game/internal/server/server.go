@@ -186,7 +186,7 @@ func (s *Server) update() {
 		s.enterPhase()
 	}
 	s.recording.endTick(before)
-	if s.world.Finished() {
+	if s.world.Finished() && !s.world.Waiting {
 		s.schedule.playWinner()
 	}
 }
@@ -206,6 +206,9 @@ func (s *Server) finishMatch() {
 	s.organiser.record(result)
 	s.evening.add(result)
 	s.recording.addResult(result)
+	for m := range s.all {
+		m.ready = false
+	}
 }
 
 // publish runs in every tick, also during a pause, before the snapshots are made.

@@ -28,7 +28,7 @@ type Settings struct {
 	// The limits end a match; 0 is none. See ScoreLimit for which is whose.
 	FragLimit, TeamFragLimit, CaptureLimit, DuelLimit, RoundLimit int
 	TimeLimit, WarmUp, EndPause                                   time.Duration
-	// ReadyUp keeps each warm-up going until the people are ready. Voting lets players call votes.
+	// ReadyUp keeps each warm-up and end screen going until the people are ready. Voting lets players call votes.
 	ReadyUp, Voting bool
 	// IdleTime is how long a player may give no input before they only watch; 0 is any time.
 	IdleTime time.Duration

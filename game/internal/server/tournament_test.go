@@ -73,17 +73,20 @@ func TestAWholeEvening(t *testing.T) {
 		opts.OnEvening = func(h results.Header) { require.NoError(t, store.SaveHeader(h)) }
 		people[name], stores[name] = p.try(opts, identityOf(name)), store
 	}
-	// playOne has everybody who is awaited get ready, and waits for the match's result.
-	playOne := func(meanwhile func()) {
-		t.Helper()
-		played := len(people["Flo"].Evening().Matches)
-		p.awaitPhase(entities.WarmUp, 5*time.Second)
+	getReady := func() {
 		p.pass(time.Second)
 		for _, player := range p.Server.Status().Players {
 			if player.Awaited && player.Name != "Sleeper" {
 				p.say(people[player.Name], "/ready")
 			}
 		}
+	}
+	// playOne has everybody who is awaited get ready, and waits for the match's result.
+	playOne := func(meanwhile func()) {
+		t.Helper()
+		played := len(people["Flo"].Evening().Matches)
+		p.awaitPhase(entities.WarmUp, 5*time.Second)
+		getReady()
 		p.awaitPhase(entities.Playing, 30*time.Second)
 		meanwhile()
 		p.until("a result", 3*time.Minute, func() bool { return len(people["Flo"].Evening().Matches) > played })
@@ -107,6 +110,7 @@ func TestAWholeEvening(t *testing.T) {
 	crashed := false
 	for duels := 0; len(p.logged(proto.Crowned)) == 0; duels++ {
 		require.Less(t, duels, 5)
+		getReady()
 		p.awaitPhase(entities.WarmUp, 5*time.Second)
 		p.until("two duellists, or a walkover in the final", 3*time.Minute, func() bool {
 			return len(p.on(entities.Free)) == 2 || len(p.logged(proto.Crowned)) > 0

@@ -39,10 +39,10 @@ func (m *match) showEndBar(a *app, bar paint.Rect, typing bool) (chatLine paint.
 	}
 	if !m.cleanView() {
 		m.showEndButtons(a, &bar)
-		hud.Messages(&a.UI, bar.CutRight(300), m.Messages, false)
+		hud.Messages(&a.UI, bar.CutRight(min(300, bar.W/2)), m.Messages, false)
 		bar.CutRight(8)
 	}
-	a.Text(bar.CutTop(22), kit.Note.In(paint.White).Elided(), m.nextMatchIn())
+	a.Text(bar.CutTop(22), kit.Note.In(paint.White).Elided(), hud.NextMatch(&m.Frame.Frame))
 	switch poll := m.Party.Poll; {
 	case poll.Subject != "":
 		keys := fmt.Sprintf("%s yes (%d of %d), %s no", a.key(input.Yes), poll.Yes, poll.Needed, a.key(input.No))
@@ -62,7 +62,18 @@ func (m *match) showEndButtons(a *app, bar *paint.Rect) {
 	if a.Button(menu, "Menu") {
 		a.openMatchMenu()
 	}
+	if m.canGetReady() && a.Primary(bar.CutRight(140).Inset(0, 5), a.withKey("Ready", input.Ready)) {
+		m.link.Say("/ready", false)
+	}
 	bar.CutRight(8)
+}
+
+// withKey adds an action's key to a button's label, unless the device in use has none for it.
+func (a *app) withKey(label string, action input.Action) string {
+	if keys := a.keys.Labels(action, a.In.Pad, a.layout); len(keys) > 0 {
+		return label + " (" + keys[0] + ")"
+	}
+	return label
 }
 
 func (m *match) ballotTitle() string {
@@ -70,13 +81,6 @@ func (m *match) ballotTitle() string {
 		return "Vote for the next arena"
 	}
 	return "The players vote"
-}
-
-func (m *match) nextMatchIn() string {
-	if m.Party.Paused() {
-		return hud.PauseReason(&m.Party)
-	}
-	return "Next match in " + hud.Clock(m.Left)
 }
 
 func (m *match) ballotButton(a *app, area paint.Rect, i int, choice client.Choice) {

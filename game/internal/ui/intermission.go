@@ -86,7 +86,7 @@ func (m *match) showSwap(a *app, area paint.Rect, label string) {
 		return
 	}
 	a.Page("end", "")
-	if a.Button(area, label+" ("+a.key(input.Scores)+")") && a.Now-m.overAt >= voteGuard {
+	if a.Button(area, a.withKey(label, input.Scores)) && a.Now-m.overAt >= voteGuard {
 		m.podium.toggled = !m.podium.toggled
 	}
 }

@@ -68,7 +68,9 @@ func (l *lastFrag) show(a *app, m *match) {
 	a.Fill(bottom, paint.Ink.Fade(0.92))
 	top, bottom = top.Inset(24, 0), bottom.Inset(24, 0)
 	word, result := hud.Verdict(&m.Standings)
-	top.CutLeft(a.Text(top, kit.Title, word) + 18)
+	if !a.Narrow() {
+		top.CutLeft(a.Text(top, kit.Title, word) + 18)
+	}
 	a.Text(top, kit.Strong.Sized(17).In(paint.Ember).Elided(), result)
 
 	bottom.CutLeft(a.Text(bottom, kit.Title.Sized(20).In(paint.Aqua), "The last frag") + 18)

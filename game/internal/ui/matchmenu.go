@@ -91,13 +91,10 @@ func (m *match) menuEntries(a *app) (entries []partyButton) {
 	if !m.Solo {
 		add("Players", "", a.openPlayers)
 	}
-	// A guest opens it with its key.
-	if m.Hosted != nil {
-		add("Network", "Graphs and experiments", func() {
-			a.pop()
-			a.push(networkPage{})
-		})
-	}
+	add("Network", "Graphs and experiments", func() {
+		a.pop()
+		a.push(networkPage{})
+	})
 	add("How to play", "", a.openHowToPlay)
 	add("Settings", "", a.openSettings)
 	return entries

@@ -85,6 +85,12 @@ func (m *match) followParty(a *app) {
 	}
 }
 
+// canGetReady reports whether the player is asked to get ready, and has not.
+func (m *match) canGetReady() bool {
+	me, _ := m.Row(m.Me.Slot)
+	return m.Party.ReadyUp && hud.MayVote(&m.Frame.Frame) && !me.Ready
+}
+
 // takePartyKeys acts on the keys for readiness, votes and the clean view.
 func (m *match) takePartyKeys(a *app) {
 	presses := func(action input.Action) bool { return m.inPlay() && a.In.Presses(a.keys[action]...) }

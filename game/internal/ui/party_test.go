@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/bot"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -51,6 +52,7 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 		"watching":    watch,
 		"the result":  end,
 		"a last vote": func() { end(); m.Party.Poll = poll },
+		"a held end":  func() { end(); m.Waiting, m.Party.ReadyUp, m.Party.Poll = true, true, poll },
 		"standings":   d.openResults,
 		"matches":     func() { d.push(&resultsPage{tab: 1}) },
 		"all buttons": func() { m.Phase, m.Party.ReadyUp, m.Party.Poll = entities.WarmUp, true, poll; d.openMatchMenu() },
@@ -102,6 +104,21 @@ func TestReadyUpAndARenameReachTheServerAtOnce(t *testing.T) {
 	d.until("the new name", func() bool { return d.match.Rows[0].Name == "Grace" })
 	d.press(input.Key(ebiten.KeyF1))
 	d.await("starts in")
+}
+
+func TestTheEndScreenSaysWhoIsAwaitedAndOffersReady(t *testing.T) {
+	d := drive(t, func(o *Options) {
+		o.Start, o.Play.Player, o.Play.ReadyUp = Solo, "Ada", true
+		o.Play.Bots, o.Play.Skill, o.Play.Instagib = 2, bot.Hard, true
+		o.Play.FragLimit, o.Play.EndPause = 1, time.Second
+	})
+	d.await("Waiting for you")
+	d.match.order("start")
+	d.await("Vote for the next arena")
+	d.await("Waiting for you")
+	d.until("the pause to run out", func() bool { return d.match.Left == 0 && d.Now-d.match.overAt > voteGuard })
+	d.click("Ready (F1)")
+	d.until("the next match", func() bool { return !d.match.over() })
 }
 
 func TestAPasswordTypedInChatIsNeitherSentNorShown(t *testing.T) {

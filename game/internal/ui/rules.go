@@ -61,7 +61,7 @@ func ruleRows(a *app, row func() paint.Rect, s *server.Settings, mode entities.M
 
 func readyUpRow(a *app, row paint.Rect, on *bool) {
 	a.Toggle(row, "Wait until all are ready", on)
-	a.Explain("The warm-up lasts until everybody is ready, or you start the match.")
+	a.Explain("The warm-up and the end screen last until everybody is ready.")
 }
 
 func limitLabel(n int, unit string) string {

@@ -85,6 +85,7 @@ func TestMatchScreensFitAPhone(t *testing.T) {
 			"a poll":    func() { m.Party.Poll = proto.Poll{Subject: "kick " + widest(0, proto.MaxName), Needed: 9} },
 			"death":     func() { m.Me.Status, m.Me.Killer, m.Me.KillerName, m.Me.KillerHealth = entities.Dead, 1, "Ada", 200 },
 			"the end":   func() { m.Phase, m.Party.Result = entities.Over, result },
+			"ready-up":  func() { m.Phase, m.Party.Result, m.Waiting, m.Party.ReadyUp = entities.Over, result, true, true },
 			"migration": func() { m.Interruption = "Host left, moving to " + widest(0, proto.MaxName) },
 			"scores":    func() { d.push(scoresPage{}) },
 			"chat":      func() { d.push(&chatPage{team: true, text: widest(1, proto.MaxChat)}) },

@@ -14,14 +14,12 @@ import (
 
 // situation decides which buttons lie over the match.
 func (m *match) situation() touch.Situation {
-	me, _ := m.Row(m.Me.Slot)
-	voter := hud.MayVote(&m.Frame.Frame)
 	return touch.Situation{
 		Watching:    m.Watching.Active,
 		CanSwitch:   !m.Watching.Active && !m.Instagib,
 		CanZoom:     m.Me.Status == entities.Alive && sim.Specs[m.Me.Weapon].Zoom > 0,
-		CanGetReady: m.Party.ReadyUp && voter && !me.Ready,
-		CanVote:     m.Party.Poll.Subject != "" && voter,
+		CanGetReady: m.canGetReady(),
+		CanVote:     m.Party.Poll.Subject != "" && hud.MayVote(&m.Frame.Frame),
 	}
 }
 
@@ -67,13 +65,11 @@ func (m *match) showTouchEnd(a *app) {
 	word, outcome := hud.Verdict(&m.Standings)
 	area := a.Panel(word, 660, 524)
 	footer := a.Footer(&area)
-	next := m.nextMatchIn()
-	if m.Party.Paused() {
-		next = "Paused"
-	} else if m.Party.ReadyUp && m.Left == 0 {
-		next = "Waiting for the others"
+	next := paint.Box(area.X+area.W/3, area.Y-32, area.W*2/3, 30)
+	if a.Narrow() {
+		next = area.CutBottom(24)
 	}
-	a.Text(paint.Box(area.X, area.Y-32, area.W, 30), kit.Note.At(paint.End), next)
+	a.Text(next, kit.Note.At(paint.End).Elided(), hud.NextMatch(&m.Frame.Frame))
 	// A thumb that is still firing must not vote.
 	if a.Now-m.overAt < voteGuard {
 		a.IgnoreFinger()
@@ -85,16 +81,19 @@ func (m *match) showTouchEnd(a *app) {
 		m.showTouchResult(a, box)
 	})
 
-	buttons := []partyButton{{label: "Menu", press: a.openMatchMenu}, {label: "Chat", press: func() { a.push(new(chatPage)) }}}
-	if situation := m.situation(); situation.CanGetReady {
-		buttons = append(buttons, partyButton{label: "Ready", press: func() { m.link.Say("/ready", false) }})
-	} else if result := m.Party.Result; result != nil && result.Replay != "" {
-		buttons = append(buttons, partyButton{label: "Replay", press: func() { a.watchMatch(uint64(result.ID)) }})
+	if a.Button(footer.Column(0, 3, 2), "Menu") {
+		a.openMatchMenu()
 	}
-	for i, button := range buttons {
-		if a.Button(footer.Column(i, 3, 2), button.label) {
-			button.press()
+	if a.Button(footer.Column(1, 3, 2), "Chat") {
+		a.push(new(chatPage))
+	}
+	switch last, result := footer.Column(2, 3, 2), m.Party.Result; {
+	case m.canGetReady():
+		if a.Primary(last, "Ready") {
+			m.link.Say("/ready", false)
 		}
+	case result != nil && result.Replay != "" && a.Button(last, "Replay"):
+		a.watchMatch(uint64(result.ID))
 	}
 }
 

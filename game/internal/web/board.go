@@ -85,6 +85,9 @@ func (s *Site) renderBoard(locked bool) template.HTML {
 	if status.Left > 0 {
 		b.Clock = clock(status.Left)
 	}
+	if status.Phase == entities.Over && status.Waiting {
+		b.Phase, b.Clock = "Match over", ""
+	}
 	if status.Mode.HasTeams() {
 		b.Teams = []results.Team{{Name: entities.Orange.String(), Score: status.TeamPoints[0]}, {Name: entities.Blue.String(), Score: status.TeamPoints[1]}}
 	}

@@ -60,7 +60,7 @@ func commands() []command {
 		{"rotation", "[ARENA, ...]", "show or set the arenas to play, each as NAME or NAME:MODE, or all", call.rotation},
 		{"instagib", "on|off", "start a match with or without the mutator", call.instagib},
 		{"limits", "[SCORE [MINUTES]]", "show or set this mode's limits; 0 is none", call.limits},
-		{"readyup", "on|off", "whether warm-ups wait until everybody is ready", call.readyUp},
+		{"readyup", "on|off", "whether warm-ups and end screens wait until everybody is ready", call.readyUp},
 		{"bots", "N", "play with N bots", call.bots},
 		{"fill", "N", "keep N players, with bots that give way to people", call.fill},
 		{"skill", "SKILL", "make the bots easy, normal or hard", call.skill},

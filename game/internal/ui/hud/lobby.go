@@ -68,6 +68,19 @@ func PauseReason(p *client.Party) string {
 	return "The host has paused the match"
 }
 
+// NextMatch says on the end screen when the next match begins, or what it waits for.
+func NextMatch(f *client.Frame) string {
+	switch {
+	case f.Party.Paused():
+		return PauseReason(&f.Party)
+	case f.Party.IdleIn > 0 && f.Left == 0:
+		return "Still there? You watch in " + itoa(f.Party.IdleIn)
+	case f.Waiting:
+		return "Waiting for " + awaited(&f.Standings)
+	}
+	return "Next match in " + Clock(f.Left)
+}
+
 // ribbons is a ribbon that takes more lines sooner than be cut short. It returns the middle of the last.
 func ribbons(u *kit.UI, at paint.Point, tint paint.Colour, text string) paint.Point {
 	const width, height = 380, 22
