@@ -285,7 +285,7 @@ func TestFullSnapshotsAreSharedByWeight(t *testing.T) {
 		for name, id := range r.ids {
 			movers.Set(r.world, id, thing{Name: name, Wide: tick})
 		}
-		require.NoError(t, r.mirror.Read(r.feed.Snapshot(60)))
+		require.NoError(t, r.mirror.Read(r.feed.Snapshot(44)))
 		r.feed.Confirm(r.mirror.Ack())
 		for name, e := range r.mirrored() {
 			if e.Tick() == r.world.Tick() {
