@@ -85,6 +85,7 @@ func (s *Server) spawn(p *match.Player) entities.Self {
 		s.fillSeat(m)
 	default:
 		s.world.Join(m.ID, m.wish)
+		s.seatOf(m).ExpectCommandYaw(m.commandYaw)
 		s.fillSeat(m)
 		s.presence.restoreBody(m)
 	}
@@ -105,6 +106,9 @@ func (s *Server) unseatAll() {
 		m.wish = s.wishOf(m)
 		if m.Bot {
 			m.wish = entities.Free
+		}
+		if m.seated {
+			m.commandYaw = s.seatOf(m).CommandYaw()
 		}
 		m.seated = false
 		// Whoever got ready on the end screen is not asked again.

@@ -28,8 +28,10 @@ type member struct {
 	wish   entities.Team
 	// returning is set for somebody who has been here before.
 	returning bool
-	// ready is set once the member has said so in this match's warm-up.
+	// ready is set once the member has said so, in the warm-up or on the end screen.
 	ready bool
+	// commandYaw is that of the member's last command in the previous match.
+	commandYaw uint16
 	// vote is an entry of the ballot, or noVote.
 	vote int
 	// handicap is as in sim.Seat.

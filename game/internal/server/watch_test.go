@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/client/spectate"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
@@ -45,6 +47,19 @@ func (p *party) view(player *lab.Player, d time.Duration, controls client.Contro
 		f = frame(player)
 	})
 	return f
+}
+
+func TestANewMatchBeginsWithThePlayerFacingAsTheSpawnDoes(t *testing.T) {
+	p := dedicated(t, func(*server.Options) {})
+	ada := p.try(client.Options{Name: "Ada"}, identityOf("Ada"))
+	p.pass(time.Second)
+	p.view(ada, time.Second/2, client.Controls{Turn: 0.07})
+	p.view(ada, time.Second/2, client.Controls{})
+	p.command("restart")
+	f := p.view(ada, time.Second, client.Controls{})
+	i := slices.IndexFunc(f.Arena.Spawns, func(s arena.Spawn) bool { return s.Pos.Dist(sim.Position(&f.Me.Player)) < 16 })
+	require.NotEqual(t, -1, i)
+	assert.InDelta(t, 0, math.Remainder(f.Scene.Camera.Yaw-geom.Radians(f.Arena.Spawns[i].Yaw), 2*math.Pi), 0.001)
 }
 
 // sent lists the slots of the living figures, and of the loadouts, in a player's newest snapshot.

@@ -62,6 +62,16 @@ func (w *World) spawn(slot int) {
 	}
 }
 
+// CommandYaw is the yaw of the seat's last command, before the player's Turn.
+func (s *Seat) CommandYaw() uint16 { return s.commandYaw }
+
+// ExpectCommandYaw keeps a new player facing as the spawn does, although their commands
+// go on from the yaw at which the previous match left them.
+func (s *Seat) ExpectCommandYaw(yaw uint16) {
+	s.Player.Turn += s.commandYaw - yaw
+	s.commandYaw = yaw
+}
+
 // chooseSpawn prefers a place that is far from enemies and out of their sight.
 func (w *World) chooseSpawn(slot int) arena.Spawn {
 	fitting := w.spawnChoices[:0]
