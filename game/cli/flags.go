@@ -67,7 +67,6 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 	set.BoolVar(&f.json, "json", false, "print one JSON object a line")
 	if groups&matchFlags != 0 {
 		set.StringVar(&f.name, "name", "", "the server's `NAME` in other players' lists")
-		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name, or a .map, .bsp or .pk3 file")
 		set.Func("mode", "the `MODE`: dm, tdm, ctf, duel or elim", into(&f.mode, words.ParseMode))
 		set.BoolVar(&f.instagib, "instagib", false, "only the Lance, which kills with one shot")
 		set.BoolVar(&f.readyUp, "ready-up", false, "keep each warm-up and end screen going until the people are ready")
@@ -75,6 +74,9 @@ func (f *flags) declare(groups flagGroups) *flag.FlagSet {
 		set.Func("bots", "`N` bots, as far as there is room", into(&f.bots, number(0, sim.MaxSeats)))
 		set.Func("max-players", "at most `N` people and bots together", into(&f.maxPlayers, number(1, sim.MaxSeats)))
 		set.Func("tick-rate", "`N` ticks a second, from 30 to 128", into(&f.tickRate, number(int(sim.MinRate), int(sim.MaxRate))))
+	}
+	if groups&(matchFlags|benchFlags) != 0 {
+		set.StringVar(&f.arena, "map", "", "the `ARENA`: a name, or a .map, .bsp or .pk3 file")
 	}
 	if groups&(matchFlags|swarmFlags) != 0 {
 		set.Func("skill", "the bots' `SKILL`: easy, normal or hard", into(&f.skill, words.ParseSkill))

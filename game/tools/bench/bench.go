@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/lanfall-game/lanfall/game/internal/arena"
 )
 
 // Figure is one result.
@@ -32,6 +34,8 @@ func (f Figure) String() string {
 // run is one benchmark being run.
 type run struct {
 	ctx context.Context
+	// arena, if not nil, replaces the built-in arenas in the benchmarks that go through them all.
+	arena *arena.Arena
 	// length is how long each case measures, in real or in virtual time.
 	length time.Duration
 	put    func(caseName, what string, value float64, unit string)
@@ -69,12 +73,13 @@ func Names() (names []string) {
 }
 
 // Run runs the named benchmark, or with no name all but the long ones.
-func Run(ctx context.Context, name string, length time.Duration, report func(Figure)) error {
+// Given an arena, bandwidth and sight measure that one in place of the built-in ones.
+func Run(ctx context.Context, name string, length time.Duration, a *arena.Arena, report func(Figure)) error {
 	for _, b := range benchmarks {
 		if name != b.name && (name != "" || b.onRequest) {
 			continue
 		}
-		r := &run{ctx: ctx, length: length, put: func(caseName, what string, value float64, unit string) {
+		r := &run{ctx: ctx, arena: a, length: length, put: func(caseName, what string, value float64, unit string) {
 			report(Figure{b.name, caseName, what, value, unit})
 		}}
 		if err := b.run(r); err != nil {

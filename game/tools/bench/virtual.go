@@ -16,8 +16,11 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
-// eachArena runs f for the built-in arenas.
+// eachArena runs f for the built-in arenas, or for the one that the user has chosen.
 func (r *run) eachArena(f func(*arena.Arena) error) error {
+	if r.arena != nil {
+		return f(r.arena)
+	}
 	var library arena.Library
 	for _, name := range library.Names() {
 		a, err := library.Open(name)
@@ -49,6 +52,10 @@ func botMatch(a *arena.Arena, mode entities.Mode, players int, link netsim.Link)
 
 // bandwidth measures UDP payload in virtual time.
 func bandwidth(r *run) error {
+	if r.arena != nil {
+		// These are the counts at which OpenArena is measured. It has 64 slots, and its measured client takes one.
+		return errors.Join(bandwidthCase(r, r.arena, entities.Deathmatch, 16, 0), bandwidthCase(r, r.arena, entities.Deathmatch, 63, 0))
+	}
 	usual := true
 	return r.eachArena(func(a *arena.Arena) error {
 		err := errors.Join(
