@@ -149,12 +149,26 @@ func (c *clock) Resume() (string, error) {
 
 // missingDuellists names those of a running duel who cannot play at the moment.
 func (c *clock) missingDuellists() string {
-	if !c.world.Rules.Spec().Queue || c.world.Phase != entities.Playing || c.solo {
+	if c.world.Phase != entities.Playing {
+		return ""
+	}
+	return c.silentDuellists()
+}
+
+// holdsWarmUp reports whether a duel's countdown stands still. Somebody who has just fallen silent
+// either comes back or makes way for the next in the queue, and does not forfeit a duel that they never saw.
+func (c *clock) holdsWarmUp() bool {
+	return c.world.Phase == entities.WarmUp && c.silentDuellists() != ""
+}
+
+func (c *clock) silentDuellists() string {
+	if !c.world.Rules.Spec().Queue || c.solo {
 		return ""
 	}
 	var names []string
 	for m := range c.seated {
-		if !m.Bot && c.seatOf(m).Playing() && (m.Feed() == nil || m.Stats().Silence >= duellistSilence) {
+		seat := c.seatOf(m)
+		if !m.Bot && seat.Playing() && !seat.Away && (m.Feed() == nil || m.Stats().Silence >= duellistSilence) {
 			names = append(names, m.Name)
 		}
 	}

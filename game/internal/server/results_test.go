@@ -72,6 +72,14 @@ func TestADuelWaitsForASilentDuellist(t *testing.T) {
 	assert.Equal(t, "Ada wins by 5 to 0", p.win(people[0], 2).Outcome())
 }
 
+func TestADuelDoesNotBeginWithSomebodyWhoIsSilent(t *testing.T) {
+	p := dedicated(t, func(o *server.Options) { duels(o); o.WarmUp = 4 * time.Second })
+	people := p.join("Ada", "Bo", "Cy")
+	people[0].Socket.SetLink(netsim.Link{Down: true})
+	p.awaitPhase(entities.Playing, 15*time.Second)
+	assert.Equal(t, []string{"Bo", "Cy"}, p.on(entities.Free))
+}
+
 func TestTheNextFragWinsATiedOvertimeUnderANewHost(t *testing.T) {
 	p := hosted(t, func(o *server.Options) { o.TimeLimit = 3 * time.Second })
 	people := p.join("Ada", "Bo", "Cy")

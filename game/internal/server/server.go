@@ -171,7 +171,7 @@ func (s *Server) update() {
 		s.beginMatch(s.current())
 	}
 	s.organiser.callDuellists()
-	s.world.Held = s.net.Regrouping()
+	s.world.Held = s.net.Regrouping() || s.clock.holdsWarmUp()
 	s.world.Waiting = s.clock.waiting()
 	if s.every(time.Second) {
 		s.teams.balance()

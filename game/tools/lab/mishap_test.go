@@ -1,7 +1,6 @@
 package lab_test
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -21,8 +20,6 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
-var seeds = flag.Int("seeds", 24, "how many evenings TestAMatchIsNeverLost plays")
-
 // TestAMatchIsNeverLost has a mishap befall the host of the real game, in every
 // phase, and checks what players care about.
 func TestAMatchIsNeverLost(t *testing.T) {
@@ -34,7 +31,7 @@ func TestAMatchIsNeverLost(t *testing.T) {
 	}
 	padded, err := arena.Parse("ring", source)
 	require.NoError(t, err)
-	for seed := range uint64(*seeds) {
+	for seed := range uint64(24) {
 		if testing.Short() && seed%9 != 0 {
 			continue
 		}
