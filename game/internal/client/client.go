@@ -90,6 +90,8 @@ type Client struct {
 	// err is why the client has ended for a reason of its own.
 	err error
 	now time.Time
+	// admitted is set once the server has first let the player in.
+	admitted bool
 
 	loader  loader
 	roster  roster
@@ -237,6 +239,7 @@ func (c *Client) handle(ev match.Event) {
 		c.notices.joined(ev)
 		if ev.Kind == match.PlayerJoined && ev.Player.ID == c.roster.me {
 			c.party.catchUp()
+			c.askForRole(ev.Player)
 		}
 	case match.PlayerLeft:
 		c.notices.left(ev.Player.ID, ev.Reason.Text)
@@ -267,6 +270,19 @@ func (c *Client) handle(ev match.Event) {
 			c.Note("The old match could not be taken up, so a new one begins.")
 		}
 	}
+}
+
+// askForRole is for a program that has taken up a held place, as a reloaded page does. The place
+// keeps the join data of the program before, which may have come to watch where this one plays.
+func (c *Client) askForRole(me match.Member) {
+	switch {
+	case c.admitted:
+	case c.options.Spectator:
+		c.JoinTeam(entities.Spectator)
+	case proto.ReadProfile(me.Info).Spectator:
+		c.JoinTeam(entities.Free)
+	}
+	c.admitted = true
 }
 
 func (c *Client) receive(message wire.Message) {

@@ -88,6 +88,17 @@ func TestTheHostsPauseHoldsAndThePlayersCanVoteForOne(t *testing.T) {
 	assert.False(t, frame(people[0]).Paused)
 }
 
+func TestANewProgramInAHeldPlacePlaysOrWatchesAsItAsks(t *testing.T) {
+	for _, watches := range []bool{false, true} {
+		p := dedicated(t, func(*server.Options) {})
+		p.Remove(p.try(client.Options{Name: "Ada", Spectator: !watches}, identityOf("Ada")), false)
+		p.pass(time.Second)
+		p.try(client.Options{Name: "Ada", Spectator: watches}, identityOf("Ada"))
+		require.Len(t, p.Server.Status().Players, 1)
+		assert.Equal(t, watches, len(p.on(entities.Spectator)) == 1)
+	}
+}
+
 func TestOneOfTwoCannotKickTheOtherWhoLeaves(t *testing.T) {
 	p := dedicated(t, nil)
 	people := p.join("Ada", "Bo")

@@ -62,7 +62,8 @@ func (s *saver) save() {
 	if !s.prefs.Changed() {
 		return
 	}
-	if err := s.prefs.Save(); err != nil {
+	// Play changes the settings too, as each item is first named. That must not bring the same warning back over the score.
+	if err := s.prefs.Save(); err != nil && (!s.aiming() || sentence(err) != s.warning.text) {
 		s.warn(err)
 	}
 }

@@ -41,3 +41,17 @@ func TestASettingThatCannotBeSavedIsAlwaysReported(t *testing.T) {
 		})
 	}
 }
+
+func TestTheWarningDoesNotComeBackDuringPlay(t *testing.T) {
+	const warning = "Settings could not be saved"
+	d := playing(t)
+	file := filepath.Join(d.dirs.Config, "settings.json")
+	require.NoError(t, os.Remove(file))
+	require.NoError(t, os.MkdirAll(filepath.Join(file, "in the way"), 0o700))
+	for _, first := range []bool{true, false} {
+		d.prefs.KnownItems = append(d.prefs.KnownItems, "an item")
+		d.Now += warningTime
+		d.frame(input.State{})
+		assert.Equal(t, first, d.shows(warning))
+	}
+}
