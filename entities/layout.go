@@ -34,10 +34,13 @@ func axes(v *geom.Vec) [3]*float64 { return [3]*float64{&v.X, &v.Y, &v.Z} }
 // motion lays out a velocity, and the position that it carries forward.
 func motion(l *replica.Layout, pos, vel *geom.Vec, posStep, velStep float64) {
 	const maxSpeed = 7600
-	for axis, p := range axes(pos) {
+	along := func(axis int) {
 		v := replica.Float(l, axes(vel)[axis], velStep, maxSpeed).Smooth().Typical(1)
-		replica.Float(l, p, posStep, maxCoordinate).Smooth().MovesBy(v, 1).Typical(1)
+		replica.Float(l, axes(pos)[axis], posStep, maxCoordinate).Smooth().MovesBy(v, 1).Typical(1)
 	}
+	along(0)
+	along(1)
+	l.Rarely(func() { along(2) })
 }
 
 // FullTick is the tick closest to now that ends in the 32 bits of low.

@@ -19,13 +19,18 @@ const smoothUpTo = 128
 var Selves = replica.Define(&schema, func(l *replica.Layout, s *Self) {
 	const posBits, velBits = 24, 16
 	l.Filtered()
-	for axis := range s.Pos {
+	along := func(axis int) {
 		vel := replica.Bits(l, &s.Vel[axis], velBits).Typical(5)
 		replica.Bits(l, &s.Pos[axis], posBits).Typical(2).Smooth().SnapBeyond(smoothUpTo*PosScale).
 			MovesBy(vel, PosScale/VelScale)
 	}
-	replica.Bits(l, &s.Age, 32).Counts()
-	l.Bool(&s.OnGround)
+	along(0)
+	along(1)
+	l.Rarely(func() {
+		along(2)
+		l.Bool(&s.OnGround)
+		replica.Bits(l, &s.Age, 32).Counts()
+	})
 	l.Rarely(func() {
 		replica.Bits(l, &s.ReadyAt, 32).Typical(4)
 		for _, count := range []*uint8{&s.Health, &s.Armour} {

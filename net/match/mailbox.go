@@ -34,11 +34,12 @@ type mailbox struct {
 
 // trim forgets the letters up to a number.
 func (m *mailbox) trim(number uint32) {
-	for m.receipted < number && len(m.letters) > 0 {
-		m.size -= len(m.letters[0].data)
-		m.letters = m.letters[1:]
+	done := 0
+	for ; m.receipted < number && done < len(m.letters); done++ {
+		m.size -= len(m.letters[done].data)
 		m.receipted++
 	}
+	m.letters = slices.Delete(m.letters, 0, done)
 }
 
 // A handler takes one of the game's messages. For a call it returns the reply.
@@ -74,8 +75,9 @@ func (s *Server) Broadcast(msg wire.Message) error {
 	}
 	s.recorder.note(msg)
 	for p := range s.roster.all {
-		s.post(p, letter{data: data})
+		s.keep(p, letter{data: data})
 	}
+	s.network.tell(s.envelope(letter{data: data}), s.roster.peers...)
 	return nil
 }
 
@@ -91,20 +93,26 @@ func (s *Server) SendUnreliable(to *Player, msg wire.Message) error {
 }
 
 func (s *Server) post(to *Player, l letter) {
+	s.keep(to, l)
+	if to.conn != nil {
+		s.tell(to, s.envelope(l))
+	}
+}
+
+// keep holds a letter until its receipt comes, and notes that the client will wait for this tick's snapshot.
+func (s *Server) keep(to *Player, l letter) {
 	if to.Bot || to.leaving {
 		return
 	}
 	to.mail.letters = append(to.mail.letters, l)
 	to.mail.size += len(l.data)
 	if to.conn != nil {
-		s.transmit(to, l)
+		to.conn.awaitedSnapshot = s.rounds.world.Tick()
 	}
 }
 
-func (s *Server) transmit(to *Player, l letter) {
-	tick := s.rounds.world.Tick()
-	to.conn.awaitedSnapshot = tick
-	s.tell(to, &serverEnvelope{uint16(tick) % (1 << tickBits), l})
+func (s *Server) envelope(l letter) *serverEnvelope {
+	return &serverEnvelope{uint16(s.rounds.world.Tick()) % (1 << tickBits), l}
 }
 
 // resumeMail answers a hello with a welcome, and sends the letters that the person lacks.
@@ -124,7 +132,7 @@ func (s *Server) resumeMail(p *Player, h *hello) {
 	m.inexact = false
 	s.tell(p, &welcome{s.term, m.received, exact, m.receipted, uint32(len(m.letters)), m.inherited, s.checkpoints.enabled})
 	for _, l := range m.letters {
-		s.transmit(p, l)
+		s.tell(p, s.envelope(l))
 	}
 }
 

@@ -244,7 +244,7 @@ func (s *Server) SeenBy(p *Player) float64 {
 }
 
 // SetMaxRewind bounds lag compensation, and so how long after reaching cover a
-// player can be hit. It is 250 ms at first and 480 ms at most; zero turns it off.
+// player can be hit. It is 350 ms at first and 480 ms at most; zero turns it off.
 func (s *Server) SetMaxRewind(d time.Duration) { s.maxRewind = min(max(d, 0), 480*time.Millisecond) }
 
 // SetMaxInputDelay evens the match by holding back the commands of those with

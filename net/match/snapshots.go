@@ -75,6 +75,8 @@ func (w *snapshotter) send() int {
 		conn.budget.earn(s.rate, conn.feed, tick)
 		switch {
 		case (tick+int64(p.ID))%gap != 0:
+			// The client holds messages back until the next snapshot, so they may as well travel with it.
+			s.network.Postpone(conn.peer)
 		case conn.budget.credit <= 0:
 			conn.feed.Collect()
 		case conn.commands != nil || w.hasNews(conn):

@@ -180,7 +180,7 @@ func openSocket(port uint16, mayHost bool) (transport.Socket, error) {
 func (g *Game[P, C]) newServer(opts Options, net network, port uint16, origin Origin) (s *Server, err error) {
 	s = &Server{
 		options: opts, rate: g.rate(opts), registry: g.registry(), messages: g.messageTypes(), origin: origin, term: rand.Uint64() | 1,
-		network: net, handlers: map[reflect.Type]handler{}, admins: admins{}, maxRewind: 250 * time.Millisecond,
+		network: net, handlers: map[reflect.Type]handler{}, admins: admins{}, maxRewind: 350 * time.Millisecond,
 	}
 	s.runner = runner{server: s, port: port, pacer: predict.NewPacer(s.rate.period()), clock: time.Now, done: make(chan struct{})}
 	s.roster = roster{server: s, byPeer: map[session.Peer]*Player{}, strangers: map[session.Peer]time.Time{}}

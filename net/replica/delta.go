@@ -2,6 +2,7 @@ package replica
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -12,9 +13,13 @@ var zeros [maxLayoutFields]int32
 // writeWhole writes every field at its full width, but a group of zeros in one bit.
 func writeWhole(w *wire.Writer, fields []field, state []int32) {
 	for i := 0; i < len(fields); i++ {
-		if n := fields[i].group; n > 0 && !writeGroupBit(w, zeros[:n], state[i:i+n]) {
-			i += n - 1
-			continue
+		if n := fields[i].group; n > 0 {
+			allZero := slices.Equal(zeros[:n], state[i:i+n])
+			w.Bool(!allZero)
+			if allZero {
+				i += n - 1
+				continue
+			}
 		}
 		if f := &fields[i]; f.listLimit > 0 {
 			writeList(w, fields[i:], zeros[:], state[i:])
@@ -41,15 +46,27 @@ func readWhole(r *wire.Reader, fields []field, state []int32) {
 	}
 }
 
-func writeGroupBit(w *wire.Writer, base, state []int32) (changed bool) {
-	for i := range base {
-		if base[i] != state[i] {
-			changed = true
-			break
+// asExpected reports whether the group of fields that begins at first has the expected values.
+func asExpected(fields []field, first int, base, state []int32, age int32) bool {
+	end := first + fields[first].group
+	if !fields[first].groupMoves {
+		return slices.Equal(base[first:end], state[first:end])
+	}
+	for i := first; i < end; i++ {
+		if state[i] != fields[i].wrap(fields[i].expected(i, base, state, age)) {
+			return false
 		}
 	}
-	w.Bool(changed)
-	return changed
+	return true
+}
+
+// setExpected gives the group of fields that begins at first the expected values.
+func setExpected(fields []field, first int, base, state []int32, age int32) {
+	end := first + fields[first].group
+	copy(state[first:end], base[first:])
+	for i := first; i < end && fields[first].groupMoves; i++ {
+		state[i] = fields[i].wrap(fields[i].expected(i, base, state, age))
+	}
 }
 
 // expected is the likeliest value of field i, age ticks after base. It reads
@@ -84,9 +101,13 @@ func (f *field) order(age int32) int {
 func writeDelta(w *wire.Writer, fields []field, base, state []int32, age int32) {
 	for i := 0; i < len(fields); i++ {
 		f := &fields[i]
-		if n := f.group; n > 0 && !writeGroupBit(w, base[i:i+n], state[i:i+n]) {
-			i += n - 1
-			continue
+		if f.group > 0 {
+			expected := asExpected(fields, i, base, state, age)
+			w.Bool(!expected)
+			if expected {
+				i += f.group - 1
+				continue
+			}
 		}
 		if f.listLimit > 0 {
 			writeList(w, fields[i:], base[i:], state[i:])
@@ -104,9 +125,9 @@ func writeDelta(w *wire.Writer, fields []field, base, state []int32, age int32) 
 func readDelta(r *wire.Reader, fields []field, base, state []int32, age int32) {
 	for i := 0; i < len(fields); i++ {
 		f := &fields[i]
-		if n := f.group; n > 0 && !r.Bool() {
-			copy(state[i:i+n], base[i:])
-			i += n - 1
+		if f.group > 0 && !r.Bool() {
+			setExpected(fields, i, base, state, age)
+			i += f.group - 1
 			continue
 		}
 		if f.listLimit > 0 {

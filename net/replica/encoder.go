@@ -21,6 +21,7 @@ type Encoder struct {
 
 	order  priorityOrder
 	chosen bitset
+	plan   []plannedEntry
 }
 
 const wordBits = 56
@@ -64,13 +65,7 @@ func (enc *Encoder) encode(index int, age int64, masked bool) {
 		out.Bits(uint64(e.kind), kindBits)
 	}
 	if kind.smooth && age != 1 {
-		ago := w.tick - e.restUntil
-		rested := ago < age || age == 0 && ago < w.history
-		out.Bool(rested)
-		if rested {
-			out.Uint(uint64(ago - 1))
-			out.Uint(uint64(e.restUntil - e.restFrom))
-		}
+		enc.writeTiming(e, age)
 	}
 	base, state := w.state(e, w.tick-age), w.state(e, w.tick)
 	if masked {
@@ -82,6 +77,26 @@ func (enc *Encoder) encode(index int, age int64, masked bool) {
 		writeDelta(out, kind.fields, base, state, int32(age))
 	}
 	enc.keepScratch()
+}
+
+func (enc *Encoder) writeTiming(e *entity, age int64) {
+	w, out := enc.world, &enc.scratch
+	if age == 0 {
+		age = w.history
+	}
+	jumpedAgo, restedAgo := w.tick-e.jumpedAt, w.tick-e.restUntil
+	// A jump in this very tick needs no word: the client draws it there anyway.
+	jumped := jumpedAgo > 0 && jumpedAgo < age && e.jumpedAt >= e.restFrom
+	out.Bool(jumped || restedAgo < age)
+	switch {
+	case jumped:
+		out.Bool(true)
+		out.Uint(uint64(jumpedAgo - 1))
+	case restedAgo < age:
+		out.Bool(false)
+		out.Uint(uint64(restedAgo - 1))
+		out.Uint(uint64(e.restUntil - e.restFrom))
+	}
 }
 
 // removalEntry returns, as entry does, what follows the start of an entry for an

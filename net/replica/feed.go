@@ -32,7 +32,7 @@ type Feed struct {
 	// what it is not known to have at all. Nothing is sent of what is frozen.
 	shown, pending, unconfirmed, frozen bitset
 	// slower[k] holds the entities whose interval is more than 1<<k snapshots, and
-	// unsent those that go with the next snapshot all the same, because they are new.
+	// unsent those that go with the next snapshot all the same, because they are new or have jumped.
 	slower [intervalSteps]bitset
 	unsent bitset
 	// blocks holds what is known of each slot. A block that was never shown is nil.
@@ -48,7 +48,9 @@ type Feed struct {
 	confirmed int
 	acked     int64
 	sent      []sentSnapshot // by ring(tick)
-	out       wire.Writer
+	// newlyAcked lists the confirmed snapshots whose entries have yet to be looked at.
+	newlyAcked []int64
+	out        wire.Writer
 	// full and entryHeader describe the last snapshot. The latter is the mean bits before an entry.
 	full        bool
 	entryHeader int
@@ -204,8 +206,7 @@ func (f *Feed) Shows(id ID) bool { return f.shown.has(id.index()) && f.delivery(
 // restart forgets what the client has in a slot, which is now for an ID or else empty.
 func (f *Feed) restart(index int, id ID, weight uint8) {
 	w, d := f.world, f.delivery(index)
-	// A head start gets what has just come into view sent at once.
-	*d = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: 4 * uint16(weight), flags: d.flags & removing}
+	*d = delivery{since: int32(f.written + 1), id: id, weight: weight, priority: headStart(weight), flags: d.flags & removing}
 	f.pending.set(index)
 	f.unsent.set(index)
 	f.frozen.unset(index)
@@ -223,11 +224,15 @@ func (f *Feed) restart(index int, id ID, weight uint8) {
 	}
 }
 
+// headStart is the priority that has an entity sent at once, when it has come into view.
+func headStart(weight uint8) uint16 { return 4 * uint16(weight) }
+
 // Collect takes in the World's changes up to the end of this tick, and reports
 // whether there is anything to send. Snapshot does that too, so only a server
 // that leaves snapshots out needs to call it.
 func (f *Feed) Collect() (pending bool) {
 	w := f.world
+	f.settleAcks()
 	words := len(w.ids) / blockSize
 	for _, set := range [...]*bitset{&f.shown, &f.pending, &f.unsent, &f.frozen} {
 		set.grow(words)
@@ -241,6 +246,7 @@ func (f *Feed) Collect() (pending bool) {
 			f.collectRemoval(gone)
 		}
 		f.collectChanged(w.changed[w.ring(tick)])
+		f.collectJumped(w.jumped[w.ring(tick)])
 	}
 	f.collected = w.tick
 	return slices.ContainsFunc(f.pending, func(word uint64) bool { return word != 0 })
@@ -252,6 +258,17 @@ func (f *Feed) collectChanged(changed bitset) {
 		f.pending[i] |= word & (f.shown[i] | w.public[i])
 		for owned := word & w.owned[i]; owned != 0; owned &= owned - 1 {
 			f.followOwner(i*blockSize + bits.TrailingZeros64(owned))
+		}
+	}
+}
+
+// collectJumped does not let a jump wait for its turn, since the client would draw the entity far from where it is.
+func (f *Feed) collectJumped(jumped bitset) {
+	for index := range jumped.all {
+		if f.shown.has(index) {
+			d := f.delivery(index)
+			d.priority = max(d.priority, 4*headStart(d.weight))
+			f.unsent.set(index)
 		}
 	}
 }
@@ -292,10 +309,19 @@ func (f *Feed) Confirm(ack Ack) {
 		sent.confirmed = true
 		f.confirmed++
 		f.acked = max(f.acked, sent.tick)
-		for _, index := range sent.indexes {
-			f.confirmEntry(int(index), sent.tick)
+		f.newlyAcked = append(f.newlyAcked, sent.tick)
+	}
+}
+
+// settleAcks does the costly part of Confirm. It waits for the next snapshot,
+// which needs the same deliveries and may be written on another core.
+func (f *Feed) settleAcks() {
+	for _, tick := range f.newlyAcked {
+		for _, index := range f.sent[f.world.ring(tick)].indexes {
+			f.confirmEntry(int(index), tick)
 		}
 	}
+	f.newlyAcked = f.newlyAcked[:0]
 }
 
 func (f *Feed) confirmEntry(index int, sentAt int64) {

@@ -11,24 +11,29 @@ import (
 //	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end  backlog:uint
 //	gap:       how far the index lies past the one before, in a Golomb code of order 1
 //	end:       a gap of 0
-//	entry:     1 rest delta            the baseline is as old as the last one (at first: 1 tick)
-//	           0 1 rest delta          it has the last age that differed from that (at first: 2)
-//	           0 0 1 age rest delta    it is age ticks old
-//	           0 0 0 1 generation:16 kind:6 rest fields
-//	           0 0 0 0 ago:uint why    the entity left the view ago ticks back
+//	entry:     1 change                the baseline is as old as the last one (at first: 1 tick)
+//	           0 1 change              it has the last age that differed from that (at first: 2)
+//	           0 0 1 age change        it is age ticks old
+//	           0 0 0 1 generation:16 kind:6 timing fields
+//	           0 0 0 0 1 ago:uint why  the entity left the view ago ticks back
+//	           0 0 0 0 0 more:uint { change }    a run of minRun+more entities at consecutive indexes,
+//	                                             whose baselines are as old as the last one
+//	change:    timing delta
 //	why:       1                       it is hidden
 //	           0 0                     it is removed, and the client has its last state
 //	           0 1 generation:16 kind:6 fields
-//	rest:      0 | 1 ago:uint length:uint
+//	timing:    0
+//	           1 0 ago:uint length:uint    it stayed as it was for length ticks, until ago ticks back
+//	           1 1 ago:uint                a Cut number changed ago ticks back
 //
-// The whole tick is sent until the client has acknowledged a snapshot. A rest
-// says that the entity stayed as it was for length ticks, until ago ticks back,
-// so that the client does not draw it moving during that time. It is left out
-// for an age of 1, and for a kind with nothing to interpolate. Whatever was
-// shown up to backlog ticks ago is in this snapshot or in an acknowledged one;
-// maxBacklog stands for any longer time.
+// The whole tick is sent until the client has acknowledged a snapshot. The timing
+// keeps a client from drawing an entity moving while it rested, or at its old
+// place after a jump. It is left out for an age of 1, and for a kind with nothing
+// to interpolate. Whatever was shown up to backlog ticks ago is in this snapshot
+// or in an acknowledged one; maxBacklog stands for any longer time.
 const (
 	maxBacklog     = 62
+	minRun         = 4
 	tickBits       = 16
 	gapOrder       = 1
 	generationBits = 16

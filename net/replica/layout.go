@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -65,6 +66,7 @@ func (n *Number) SnapBeyond(distance float64) *Number { n.snapBeyond = distance 
 
 // MovesBy says that the number grows each second by scale times a velocity.
 // Steady motion then costs one bit, and clients extrapolate it when snapshots are missing.
+// Add the velocity first: a change of speed then costs the position nothing.
 func (n *Number) MovesBy(velocity *Number, scale float64) *Number {
 	n.velocity, n.perSecond = velocity.number, scale*velocity.step/n.step
 	return n
@@ -194,7 +196,8 @@ func (l *Layout) OwnerOf(key *uint64, add func()) {
 // Lasting has the entities outlive a round; see [World.Clear].
 func (l *Layout) Lasting() { l.lasting = true }
 
-// Rarely groups the fields that add adds: together they cost one bit while none of them changes.
+// Rarely groups the fields that add adds. Together they cost one bit while each
+// stays the same, or changes just as its MovesBy or Counts says.
 func (l *Layout) Rarely(add func()) {
 	first, outermost := len(l.fields), !l.grouped
 	l.grouped = true
@@ -203,6 +206,7 @@ func (l *Layout) Rarely(add func()) {
 		l.grouped = false
 		if len(l.fields) > first {
 			l.fields[first].group = len(l.fields) - first
+			l.fields[first].groupMoves = slices.ContainsFunc(l.fields[first:], func(n *Number) bool { return n.counts || n.perSecond != 0 })
 		}
 	}
 }

@@ -128,11 +128,22 @@ func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
 			err = m.readChange(r, index, tick, ages.use(int(r.Bits(m.ageBits()))))
 		case r.Bool():
 			err = m.readWhole(r, index, tick)
-		default:
+		case r.Bool():
 			err = m.readRemoval(r, index, tick)
+		default:
+			index, err = m.readRun(r, index, tick, int64(ages.last))
 		}
 	}
 	return err
+}
+
+// readRun returns the index of the run's last entity.
+func (m *Mirror) readRun(r *wire.Reader, first int, tick, age int64) (last int, err error) {
+	last = first + minRun - 1 + int(min(r.Uint(), MaxEntities))
+	for index := first; index <= last && err == nil && r.Err() == nil; index++ {
+		err = m.readChange(r, index, tick, age)
+	}
+	return last, err
 }
 
 func (m *Mirror) readChange(r *wire.Reader, index int, tick, age int64) error {
@@ -140,8 +151,9 @@ func (m *Mirror) readChange(r *wire.Reader, index int, tick, age int64) error {
 	if e == nil {
 		return fmt.Errorf("there is no entity %d", index)
 	}
+	jumpedAt := tick
 	if age != 1 {
-		m.readRest(r, e, tick)
+		jumpedAt = m.readTiming(r, e, tick)
 	}
 	base, _, from, _ := e.around(float64(tick - age))
 	if from != tick-age {
@@ -149,7 +161,7 @@ func (m *Mirror) readChange(r *wire.Reader, index int, tick, age int64) error {
 	}
 	readDelta(r, m.kinds[e.kind].fields, base, m.scratch, int32(age))
 	copy(e.latest, m.scratch)
-	m.record(e, tick)
+	m.recordSince(e, jumpedAt, tick)
 	return nil
 }
 
@@ -163,9 +175,9 @@ func (m *Mirror) readWhole(r *wire.Reader, index int, tick int64) error {
 		m.remove(index, tick)
 		e = m.create(id, kind, tick)
 	}
-	m.readRest(r, e, tick)
+	jumpedAt := m.readTiming(r, e, tick)
 	readWhole(r, fields, e.latest)
-	m.record(e, tick)
+	m.recordSince(e, jumpedAt, tick)
 	return nil
 }
 
@@ -201,16 +213,22 @@ func (m *Mirror) create(id ID, kind Kind, tick int64) *Entity {
 	return e
 }
 
-// readRest repeats the entity's latest state at the end of a rest, if it is the state that rested.
-func (m *Mirror) readRest(r *wire.Reader, e *Entity, tick int64) {
+// readTiming returns the tick of the entity's jump, or else the snapshot's. For a
+// rest it repeats the latest state at the rest's end, if that is the state that rested.
+func (m *Mirror) readTiming(r *wire.Reader, e *Entity, tick int64) (jumpedAt int64) {
 	if !m.kinds[e.kind].smooth || !r.Bool() {
-		return
+		return tick
 	}
-	until := tick - 1 - int64(min(r.Uint(), maxHistory))
-	from := until - int64(min(r.Uint(), maxTick))
-	if from <= e.newest.tick && e.newest.tick < until {
-		e.newest = m.pages.add(tick, until, e.newest, e.latest)
+	jumped := r.Bool()
+	at := tick - 1 - int64(min(r.Uint(), maxHistory))
+	if jumped {
+		return at
 	}
+	from := at - int64(min(r.Uint(), maxTick))
+	if from <= e.newest.tick && e.newest.tick < at {
+		e.newest = m.pages.add(tick, at, e.newest, e.latest)
+	}
+	return tick
 }
 
 func (m *Mirror) remove(index int, tick int64) {
@@ -228,4 +246,12 @@ func (m *Mirror) remove(index int, tick int64) {
 // record files an entity's latest state under a tick.
 func (m *Mirror) record(e *Entity, tick int64) {
 	e.newest = m.pages.add(tick, tick, e.newest, e.latest)
+}
+
+// recordSince is record for a state that is also drawn from an earlier jump on.
+func (m *Mirror) recordSince(e *Entity, jumpedAt, tick int64) {
+	if e.since <= e.newest.tick && e.newest.tick < jumpedAt && jumpedAt < tick {
+		e.newest = m.pages.add(tick, jumpedAt, e.newest, e.latest)
+	}
+	m.record(e, tick)
 }

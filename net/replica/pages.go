@@ -16,7 +16,7 @@ type page struct {
 const linkSize = 3
 
 // A place is where the state of a tick lies. That is on the tick's own page,
-// except for the end of a rest, which a later snapshot reports.
+// except for the end of a rest and for a jump, which a later snapshot reports.
 type place struct {
 	tick, page int64
 	offset     int32

@@ -46,8 +46,10 @@ type field struct {
 	width, typical       int
 	signed, counts       bool
 	smooth, cut, bounded bool // a bounded field never wraps around
-	// group, if not 0, is how many fields from this one on share one "changed" bit.
-	group int
+	// group, if not 0, is how many fields from this one on share one bit that says
+	// "as expected". groupMoves is set if one of them is expected to change.
+	group      int
+	groupMoves bool
 	// The field grows each tick by slope times field number velocity. gain is
 	// the slope in 65,536ths, so that all processors predict the same.
 	velocity int

@@ -30,8 +30,10 @@ func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
 		f.out.Bool(true)
 		f.out.Int(w.tick)
 	}
-	room := limit*8 - endBits - backlogBits
-	f.writeChosen(enc, room, f.choose(enc, room-f.out.Len()))
+	room := limit*8 - f.out.Len() - endBits - backlogBits
+	reserved := f.choose(enc, room)
+	f.plan(enc, room, reserved)
+	f.write(enc.plan)
 	writeGolomb(&f.out, 0, gapOrder)
 	f.out.Uint(uint64(f.backlog(enc.chosen)))
 	f.written = w.tick
@@ -141,55 +143,116 @@ func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 	return reserved
 }
 
-// writeChosen writes the chosen entries in the order of their indexes. The
+// A plannedEntry is an entry that will be in the snapshot.
+type plannedEntry struct {
+	gap              uint16
+	start, startBits uint16
+	// body is as from Encoder.entry.
+	body []uint64
+}
+
+// The starts of entries, whose lowest bit comes first.
+const (
+	startLastAge  = 0b1
+	startOtherAge = 0b10
+	startAge      = 0b100
+	startWhole    = 0b1000
+	startRemoval  = 0b10000
+	runStartBits  = 5 // all zero
+)
+
+// startOf returns how a slot's entry starts.
+func (f *Feed) startOf(d *delivery, ages recentAges) (start, width int) {
+	switch age := f.age(d); {
+	case d.isRemoval():
+		return startRemoval, 5
+	case age == 0:
+		return startWhole, 4
+	case age == ages.last:
+		return startLastAge, 1
+	case age == ages.other:
+		return startOtherAge, 2
+	default:
+		return age<<3 | startAge, 3 + f.world.ageBits()
+	}
+}
+
+// plan lists the chosen entries in enc.plan, in the order of their indexes. The
 // choice rested on an estimate, so the last of them may have to wait after all.
-// It leaves in enc.chosen the entities that it has written.
-func (f *Feed) writeChosen(enc *Encoder, room, reserved int) {
-	w, out := f.world, &f.out
+// It leaves in enc.chosen the entities that will be written.
+func (f *Feed) plan(enc *Encoder, room, reserved int) {
+	w := f.world
 	sent := &f.sent[w.ring(w.tick)]
 	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
-	lastIndex, ages, headerBits := -1, newRecentAges(), 0
+	enc.plan = enc.plan[:0]
+	lastIndex, ages := -1, newRecentAges()
+	var headerBits, run int
 	for index := range enc.chosen.all {
-		d, gap := f.delivery(index), uint64(index-lastIndex)
-		age, entry := f.age(d), f.entry(enc, index, d)
-		size := int(entry[0])
-		start, startBits := uint64(0b1), 1
-		switch {
-		case d.isRemoval():
-			start, startBits = 0b0000, 4
-			enc.chosen.unset(index)
-		case age == 0:
-			start, startBits = 0b1000, 4
-		case age == ages.last:
-		case age == ages.other:
-			start, startBits = 0b10, 2
-		default:
-			start, startBits = uint64(age)<<3|0b100, 3+w.ageBits()
+		d, gap := f.delivery(index), index-lastIndex
+		body := f.entry(enc, index, d)
+		size := int(body[0])
+		start, startBits := f.startOf(d, ages)
+		header, longerRun := golombSize(uint64(gap), gapOrder)+startBits, 0
+		if start == startLastAge && gap == 1 && run > 0 {
+			header, longerRun = runSize(run+1)-runSize(run), run+1
+		} else if start == startLastAge {
+			longerRun = 1
 		}
-		limit := room - reserved
+		mustLeave := reserved
 		if d.weight == Always {
-			limit, reserved = room, reserved-size-maxEntryHeader
+			mustLeave, reserved = 0, reserved-size-maxEntryHeader
 		}
-		header := golombSize(gap, gapOrder) + startBits
-		if out.Len()+header+size > limit {
+		if room-header-size < mustLeave {
 			f.full = true
 			enc.chosen.unset(index)
 			continue
 		}
 
-		writeGolomb(out, gap, gapOrder)
-		out.Bits(start, startBits)
-		copyEntry(out, entry)
-		if age != 0 {
+		enc.plan = append(enc.plan, plannedEntry{uint16(gap), uint16(start), uint16(startBits), body})
+		room -= header + size
+		headerBits += header
+		if d.isRemoval() {
+			enc.chosen.unset(index)
+		} else if age := f.age(d); age != 0 {
 			ages.use(age)
 		}
-		lastIndex, d.priority = index, 0
+		lastIndex, run = index, longerRun
+		d.priority = 0
 		f.unsent.unset(index)
 		sent.indexes = append(sent.indexes, uint16(index))
-		headerBits += header
 	}
-	if n := len(sent.indexes); n > 0 {
+	if n := len(enc.plan); n > 0 {
 		f.entryHeader = headerBits/n + 1
+	}
+}
+
+// runSize is the bits beside the first gap and the bodies of n consecutive entries of the last age.
+func runSize(n int) int {
+	if n >= minRun {
+		return runStartBits + golombSize(uint64(n-minRun), 0)
+	}
+	return n + (n-1)*golombSize(1, gapOrder)
+}
+
+func (f *Feed) write(plan []plannedEntry) {
+	out := &f.out
+	for len(plan) > 0 {
+		first, run := &plan[0], 1
+		for first.start == startLastAge && run < len(plan) && plan[run].start == startLastAge && plan[run].gap == 1 {
+			run++
+		}
+		writeGolomb(out, uint64(first.gap), gapOrder)
+		if run >= minRun {
+			out.Bits(0, runStartBits)
+			out.Uint(uint64(run - minRun))
+		} else {
+			out.Bits(uint64(first.start), int(first.startBits))
+			run = 1
+		}
+		for i := range run {
+			copyEntry(out, plan[i].body)
+		}
+		plan = plan[run:]
 	}
 }
 

@@ -1,6 +1,7 @@
 package replica_test
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -286,5 +287,69 @@ func TestAnEntityWithAnIntervalIsSentAtOnceAndThenSeldom(t *testing.T) {
 		p.feed.ShowEvery(fresh, 1, interval)
 		p.tick()
 		assert.True(t, slices.ContainsFunc(p.updated(), func(e *replica.Entity) bool { return e.ID() == fresh }))
+	}
+}
+
+func TestAJumpIsDrawnAtItsOwnTickThoughTheEntityIsSentSeldom(t *testing.T) {
+	for jumpAfter := range 3 {
+		p := newPair(t, 60)
+		id := ships.Add(p.world, ship{})
+		p.tick()
+		p.feed.ShowEvery(id, 1, 16)
+		// The client is sent a snapshot only in every third tick, as in a crowd.
+		jumpedAt, state := p.world.Tick()+int64(jumpAfter), ship{}
+		for i := range 3 {
+			state.X++
+			if i == jumpAfter {
+				state.X, state.Jumps = 5000, 1
+			}
+			ships.Set(p.world, id, state)
+			if i < 2 {
+				p.world.Advance()
+			}
+		}
+		p.tick()
+		for moment, want := range map[float64]float64{float64(jumpedAt) - 0.1: 0, float64(jumpedAt): 5000} {
+			p.view.Advance(moment)
+			drawn := maps.Collect(ships.Drawn(p.view))
+			require.Len(t, drawn, 1)
+			for _, s := range drawn {
+				assert.InDelta(t, want, s.X, 3, "a jump after %d ticks, drawn at %v", jumpAfter, moment)
+			}
+		}
+	}
+}
+
+func TestManyEntitiesThatMoveAsExpectedCostOneBitEach(t *testing.T) {
+	type dot struct{ X, Speed int }
+	var registry replica.Registry
+	dots := replica.Define(&registry, func(l *replica.Layout, d *dot) {
+		l.Rarely(func() {
+			speed := replica.Int(l, &d.Speed, -9, 9)
+			replica.Int(l, &d.X, -1000, 1000).MovesBy(speed, 60)
+		})
+	})
+	const count = 800
+	world, mirror := registry.NewWorld(60, 1), registry.NewMirror(60)
+	for i := range count {
+		dots.Add(world, dot{Speed: 1 + i%9})
+	}
+	feed, size := world.NewFeed(), 0
+	for range 20 {
+		snapshot := feed.Snapshot(8000)
+		require.NoError(t, mirror.Read(snapshot))
+		feed.Confirm(mirror.Ack())
+		size = len(snapshot)
+		world.Advance()
+		for id, d := range dots.All(world) {
+			dots.Set(world, id, dot{d.X + d.Speed, d.Speed})
+		}
+	}
+	assert.InDelta(t, count/8, size, 8)
+	arrived := slices.Collect(dots.Newest(mirror.View()))
+	require.Len(t, arrived, count)
+	for _, e := range arrived {
+		d := dots.Latest(e)
+		require.Equal(t, 19*d.Speed, d.X)
 	}
 }

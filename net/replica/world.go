@@ -28,8 +28,9 @@ type World struct {
 	ofKind []bitset
 	// owned holds the entities whose kind has an owner.
 	public, owned bitset
-	changed       []bitset     // by ring(tick)
-	removals      [][]*removal // by ring(tick)
+	// These are by ring(tick). An entity has jumped if a Cut number has changed.
+	changed, jumped []bitset
+	removals        [][]*removal
 
 	// version counts the changes, so that an Encoder knows when its cache is out of date.
 	version uint64
@@ -42,6 +43,7 @@ type entity struct {
 	born int64
 	// The entity last stayed unchanged from restFrom to restUntil.
 	restFrom, restUntil int64
+	jumpedAt            int64
 	// states holds one state of width values for each tick of the history.
 	width  int
 	states []int32
@@ -64,7 +66,7 @@ func newWorld(r *Registry, f format, tick int64) *World {
 	return &World{
 		format: f, registry: r, tick: tick, version: 1,
 		slots: slotAllocator{free: make([][]int, len(f.kinds))}, ofKind: make([]bitset, len(f.kinds)),
-		changed: make([]bitset, f.history), removals: make([][]*removal, f.history),
+		changed: make([]bitset, f.history), jumped: make([]bitset, f.history), removals: make([][]*removal, f.history),
 	}
 }
 
@@ -76,6 +78,7 @@ func (w *World) Advance() {
 	w.tick++
 	w.version++
 	clear(w.changed[w.ring(w.tick)])
+	clear(w.jumped[w.ring(w.tick)])
 	w.removals[w.ring(w.tick)] = nil
 	for i, id := range w.ids {
 		if id == 0 || w.tick-w.changedAt[i] > w.history {
@@ -107,7 +110,7 @@ func (w *World) create(index int, id ID, kind Kind, state []int32) {
 	w.public.grow(len(w.ids) / blockSize)
 	w.owned.grow(len(w.ids) / blockSize)
 	info, e := &w.kinds[kind], &w.entities[index]
-	*e = entity{kind: kind, born: w.tick, restUntil: never, width: len(info.fields), states: e.states}
+	*e = entity{kind: kind, born: w.tick, restUntil: never, jumpedAt: never, width: len(info.fields), states: e.states}
 	if size := int(w.history) * e.width; cap(e.states) < size {
 		e.states = make([]int32, size)
 	}
@@ -129,8 +132,14 @@ func (w *World) set(index int, state []int32) {
 	changed := false
 	for i := range fields {
 		v := fields[i].wrap(state[i])
-		changed = changed || v != now[i]
-		now[i] = v
+		if v == now[i] {
+			continue
+		}
+		changed, now[i] = true, v
+		if fields[i].cut && e.born != w.tick {
+			e.jumpedAt = w.tick
+			w.jumped[w.ring(w.tick)].set(index)
+		}
 	}
 	// A moving entity is sent even if unchanged, because clients extrapolate it.
 	for _, velocity := range w.kinds[e.kind].moving {

@@ -47,6 +47,8 @@ type peer struct {
 	addr     netip.AddrPort
 	identity PublicKey
 	admin    bool
+	// postponed leaves the peer out of the next Flush.
+	postponed bool
 
 	farewell    []byte // once dropped
 	farewellAt  time.Duration
@@ -238,6 +240,14 @@ func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
 	return first
 }
 
+// Postpone leaves a peer out of the next Flush. A server that will soon send it a
+// packet anyway can so have what is queued share that packet.
+func (s *Server) Postpone(who Peer) {
+	if p := s.byPeer[who]; p != nil {
+		p.postponed = true
+	}
+}
+
 // Flush sends what is queued, with acknowledgements and keep-alives. A send
 // that fails counts as a lost packet.
 func (s *Server) Flush(now time.Time) {
@@ -246,7 +256,9 @@ func (s *Server) Flush(now time.Time) {
 	burst := min(max(flushBudget/max(s.busy, 1), 1), maxBurst)
 	s.busy = 0
 	for _, p := range s.peers {
-		if s.flush(p.Conn, burst, p.sock, p.addr) {
+		if p.postponed {
+			p.postponed = false
+		} else if s.flush(p.Conn, burst, p.sock, p.addr) {
 			s.busy++
 		}
 	}

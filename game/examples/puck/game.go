@@ -25,8 +25,9 @@ var (
 )
 
 func layOutBody(l *replica.Layout, b *Body) {
-	replica.Float(l, &b.Pos.X, 1.0/64, 2*width).Smooth().MovesBy(replica.Float(l, &b.Vel.X, 1.0/4, maxSpeed), 1)
-	replica.Float(l, &b.Pos.Y, 1.0/64, 2*height).Smooth().MovesBy(replica.Float(l, &b.Vel.Y, 1.0/4, maxSpeed), 1)
+	speedX, speedY := replica.Float(l, &b.Vel.X, 1.0/4, maxSpeed), replica.Float(l, &b.Vel.Y, 1.0/4, maxSpeed)
+	replica.Float(l, &b.Pos.X, 1.0/64, 2*width).Smooth().MovesBy(speedX, 1)
+	replica.Float(l, &b.Pos.Y, 1.0/64, 2*height).Smooth().MovesBy(speedY, 1)
 	replica.Bits(l, &b.FaceOffs, 2).Cut()
 }
 

@@ -49,7 +49,8 @@ type Switches struct {
 
 const (
 	// maxRewind bounds lag compensation, and so how long after reaching cover a player can be hit.
-	maxRewind     = 250 * time.Millisecond
+	// It covers a round trip of 250 ms, with the interpolation and the wait in the queue.
+	maxRewind     = 350 * time.Millisecond
 	maxInputDelay = 100 * time.Millisecond
 )
 

@@ -29,8 +29,12 @@ var (
 	crowdSchema replica.Registry
 	walkers     = replica.Define(&crowdSchema, func(l *replica.Layout, w *walker) {
 		const velocityStep, fastest = walkPrecision * crowdRate, 2 * walkSpeed
-		replica.Float(l, &w.X, walkPrecision, crowdField).Smooth().Typical(1).MovesBy(replica.Float(l, &w.VX, velocityStep, fastest).Typical(1), 1)
-		replica.Float(l, &w.Y, walkPrecision, crowdField).Smooth().Typical(1).MovesBy(replica.Float(l, &w.VY, velocityStep, fastest).Typical(1), 1)
+		vx := replica.Float(l, &w.VX, velocityStep, fastest).Typical(1)
+		vy := replica.Float(l, &w.VY, velocityStep, fastest).Typical(1)
+		l.Rarely(func() {
+			replica.Float(l, &w.X, walkPrecision, crowdField).Smooth().MovesBy(vx, 1)
+			replica.Float(l, &w.Y, walkPrecision, crowdField).Smooth().MovesBy(vy, 1)
+		})
 	})
 )
 

@@ -49,12 +49,12 @@ func TestWhatYouAimAtIsWhatYouHit(t *testing.T) {
 }
 
 // A shot is rewound by the round trip, and about 60 ms for interpolation, the frame and the server's queue.
-func TestLagCompensationStopsAt250ms(t *testing.T) {
+func TestLagCompensationStopsAt350ms(t *testing.T) {
 	t.Parallel()
 	edge := lab.InsideTheEdge(2)
-	assert.InDelta(t, 1, hitShare(t, netsim.Link{Lag: 184 * time.Millisecond}, true, edge, 20), 0, "just within the limit")
-	assert.Less(t, hitShare(t, netsim.Link{Lag: 200 * time.Millisecond}, true, edge, 20), 0.8, "just past it")
-	assert.Less(t, hitShare(t, netsim.Link{Lag: 450 * time.Millisecond}, true, lab.AtTheMiddle, 20), 0.5)
+	assert.InDelta(t, 1, hitShare(t, netsim.Link{Lag: 284 * time.Millisecond}, true, edge, 20), 0, "just within the limit")
+	assert.Less(t, hitShare(t, netsim.Link{Lag: 316 * time.Millisecond}, true, edge, 20), 0.8, "just past it")
+	assert.Less(t, hitShare(t, netsim.Link{Lag: 550 * time.Millisecond}, true, lab.AtTheMiddle, 20), 0.5)
 }
 
 func TestLagCompensationGoesNoFurtherThanTheLinkExplains(t *testing.T) {

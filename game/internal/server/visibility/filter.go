@@ -52,8 +52,10 @@ type Filter struct {
 	moved []*player
 	// tick is the present one, and every the ticks between two reviews of one client.
 	tick, every int64
-	// row is the cellTable's verdict on each cell, for the viewer being reviewed.
-	row []chance
+	// due lists the viewers whose turn it is.
+	due []*player
+	// rows holds, for each worker, the cellTable's verdict on each cell for the viewer being reviewed.
+	rows [8][]chance
 }
 
 // New returns the Filter of a match that has no players yet.

@@ -1,7 +1,9 @@
 package visibility
 
 import (
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -73,13 +75,36 @@ func (f *Filter) Review(tick int64, objects []*Object) {
 	}
 	f.shutDoors()
 	f.reviewMoved()
+	f.due = f.due[:0]
 	for slot := f.tick % f.every; slot < int64(len(f.players)); slot += f.every {
 		if p := f.players[slot]; p != nil {
+			f.due = append(f.due, p)
 			f.locate(p)
-			f.reviewPlayers(p, false)
 			f.reviewObjects(p)
 		}
 	}
+	f.reviewDue()
+}
+
+// reviewDue reviews whom the due viewers are sent. In a crowd a review changes
+// only its own viewer, so the work can be shared among the cores.
+func (f *Filter) reviewDue() {
+	const pairsPerWorker = 8000
+	workers := 1
+	if f.crowded {
+		workers = min(len(f.due)*len(f.players)/pairsPerWorker+1, runtime.GOMAXPROCS(0), len(f.rows))
+	}
+	work := func(worker int) {
+		for i := worker; i < len(f.due); i += workers {
+			f.reviewPlayers(f.due[i], false, &f.rows[worker])
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < workers; worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
 }
 
 // shutDoors finds the doors that hide players in this tick. A client predicts the
@@ -110,7 +135,7 @@ func (f *Filter) reviewMoved() {
 		f.locate(p)
 	}
 	for _, p := range served {
-		f.reviewPlayers(p, true)
+		f.reviewPlayers(p, true, &f.rows[0])
 		f.reviewObjects(p)
 	}
 	f.moved = slices.Delete(f.moved, 0, len(served))
@@ -118,15 +143,15 @@ func (f *Filter) reviewMoved() {
 }
 
 // reviewPlayers decides whom a viewer is sent. If the viewer has just moved, that
-// also decides who is sent the viewer.
-func (f *Filter) reviewPlayers(viewer *player, moved bool) {
+// also decides who is sent the viewer. row is working memory.
+func (f *Filter) reviewPlayers(viewer *player, moved bool, row *[]chance) {
 	if viewer.Bot && !moved {
 		return
 	}
 	eyes, all := f.eyesOf(viewer), f.seesAll(viewer)
 	var sent, inFullRate int
 	if f.crowded {
-		f.row = f.geometry.cells.seenFrom(f.row, f.summaries[eyes.Slot].cells)
+		*row = f.geometry.cells.seenFrom(*row, f.summaries[eyes.Slot].cells)
 	}
 	facing := geom.Facing(f.world.Seats[eyes.Slot].Yaw, 0)
 	for slot := range f.summaries {
@@ -134,8 +159,12 @@ func (f *Filter) reviewPlayers(viewer *player, moved bool) {
 			continue
 		}
 		odds, arrived := likely, false
-		if !all && slot != eyes.Slot && f.summaries[slot].playing {
-			odds, arrived = f.chanceToSee(eyes, slot, moved && eyes == viewer)
+		switch other := &f.summaries[slot]; {
+		case all || slot == eyes.Slot || !other.playing:
+		case f.crowded:
+			odds = other.cells.best(*row)
+		default:
+			odds, arrived = f.testSight(eyes, slot, moved && eyes == viewer)
 		}
 		interval := f.subscribe(viewer, eyes, facing, slot, odds).interval
 		if interval > 0 {
@@ -164,12 +193,9 @@ func (f *Filter) subscribeInReturn(slot int, p *player, odds chance) {
 	}
 }
 
-// chanceToSee returns the chance that a player sees the one in a slot, and whether
+// testSight returns the chance that a player sees the one in a slot, and whether
 // a test has just brought the two into view. With afresh, earlier tests do not count.
-func (f *Filter) chanceToSee(viewer *player, slot int, afresh bool) (odds chance, arrived bool) {
-	if f.crowded {
-		return f.summaries[slot].cells.best(f.row), false
-	}
+func (f *Filter) testSight(viewer *player, slot int, afresh bool) (odds chance, arrived bool) {
 	// A pair's hints are for lines in one direction.
 	tester, tested := viewer, f.players[slot]
 	if !testsPair(tester, tested) {
