@@ -10,17 +10,16 @@
 //
 // Package match is assembled from the rest, each of which also works by itself:
 //
-//   - predict: prediction, reconciliation and clocks
-//   - spatial: finding what is near a point
-//   - migrate: reconnecting, and outliving a host
 //   - session: encrypted connections, typed messages, channels, statistics
 //   - discover: finding servers on the LAN
 //   - transport: UDP and memory sockets
 //   - ws: WebSockets, for players in a browser
 //   - wire: the bit codec for messages
 //   - netsim: a bad link on demand
+//   - spatial: finding what is near a point
+//   - replay: a folder of replays
 //
 // Package config reads a settings file, and package prune keeps a folder within a size.
 //
-// The example directory is a whole game in 100 lines, and docs/networking.md walks through it.
+// The tutorial in docs/networking.md builds a whole game in 100 lines.
 package net

@@ -7,7 +7,6 @@ import (
 	"github.com/lanfall-game/lanfall/net/match"
 	"github.com/lanfall-game/lanfall/net/match/matchtest"
 	"github.com/lanfall-game/lanfall/net/netsim"
-	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
 )
@@ -18,19 +17,13 @@ type Line struct{ Text string }
 func (m *Line) Wire(c *wire.Codec) { c.String(&m.Text, 400) }
 
 func Example_messages() {
-	var schema replica.Registry
-	type Nothing struct{ On bool }
-	nothing := replica.Define(&schema, func(l *replica.Layout, n *Nothing) { l.Bool(&n.On) })
-	game := match.Game[Nothing, Nothing]{
-		Name: "Chat", Player: nothing, Command: nothing,
-		Step:     func(_ match.Tick, p, _ Nothing) Nothing { return p },
-		Messages: func(types *session.Types) { session.Register[Line](types) },
-		Rules: func(s *match.Server) match.Rules[Nothing, Nothing] {
-			return match.Rules[Nothing, Nothing]{Message: func(from *match.Player, msg wire.Message) {
-				if line, ok := msg.(*Line); ok {
-					_ = s.Broadcast(&Line{fmt.Sprintf("%s: %.60s", from.Name, line.Text)})
-				}
-			}}
+	game := match.Game[match.None, match.None]{
+		Name: "Chat", Messages: session.Register[Line],
+		Rules: func(s *match.Server) (rules match.Rules[match.None, match.None]) {
+			match.Handle(s, func(from *match.Player, line *Line) {
+				_ = s.Broadcast(&Line{fmt.Sprintf("%s: %.60s", from.Name, line.Text)})
+			})
+			return rules
 		},
 	}
 

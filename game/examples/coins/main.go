@@ -46,9 +46,7 @@ func play(client *match.Client[Player, Move]) error {
 	screen := openTerminal()
 	defer screen.close()
 	for !screen.quit && client.Err() == nil {
-		for range client.Update(time.Now(), screen.steer) {
-			// Coins has no use for the events, such as that a player has joined.
-		}
+		client.Update(time.Now(), screen.steer)
 		screen.draw(client)
 		time.Sleep(time.Until(client.Next()))
 	}
