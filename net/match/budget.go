@@ -21,8 +21,8 @@ const (
 
 // A budget is the bytes that one client's snapshots may take. It follows the
 // link: it shrinks while acknowledgements take longer and longer or mostly stay
-// away, and grows back when they do not. It grows past its start only while the
-// snapshots are full. Some loss alone is no sign, because
+// away, and grows back when they do not. It grows past its start only while
+// some snapshots are full. Some loss alone is no sign, because
 // Wi-Fi loses packets however few it carries.
 type budget struct {
 	rate, credit float64
@@ -106,7 +106,7 @@ func (b *budget) judge(rate tickRate, most float64) {
 		b.rate = min(b.rate*1.08+100, usualBudget(rate))
 	case !queued:
 		// Loss can keep snapshots small, and a budget that is not used says nothing about the link.
-		if 2*b.full > b.sent && b.rate < 2*b.sentRate() {
+		if b.full > 0 && b.rate < 2*b.sentRate() {
 			b.rate *= 1.25
 		}
 		b.rate = min(b.rate, most)
