@@ -93,8 +93,16 @@ func (p *podium) takeKey(a *app) {
 // draw writes the verdict in a corner, and each name above its robot.
 func (p *podium) draw(a *app, m *match) {
 	word, outcome := m.verdict()
-	a.FadeDown(paint.Box(0, 0, a.Screen.W, 110), paint.Ink.Fade(0.7), paint.Colour{})
-	corner := a.Screen.Inset(28, 14)
+	const height = 110
+	band := paint.Box(0, 0, a.Screen.W, height)
+	if a.Touch {
+		// A phone's larger letters would run into the names, and it has no ballot below the podium.
+		band.Y = a.Screen.H - height
+		a.FadeDown(band, paint.Colour{}, paint.Ink.Fade(0.9))
+	} else {
+		a.FadeDown(band, paint.Ink.Fade(0.7), paint.Colour{})
+	}
+	corner := band.Inset(28, 14)
 	corner.W = min(corner.W, 340)
 	a.Text(corner.CutTop(48), kit.Title.Sized(40).Shadowed().Elided(), word)
 	a.Text(corner.CutTop(24), kit.Strong.Sized(17).In(paint.Ember).Shadowed().Elided(), outcome)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"image"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -35,4 +36,16 @@ func TestTheWinningTeamHasThePodium(t *testing.T) {
 		{Name: "loser", Score: 9, Place: 1}, {Name: "a", Score: 5, Place: 2, Won: true}, {Name: "b", Score: 5, Place: 2, Won: true}, {Name: "c", Score: 1, Place: 4, Won: true},
 	}})
 	assert.Equal(t, []results.Player{{Name: "a", Score: 5, Place: 1, Won: true}, {Name: "b", Score: 5, Place: 1, Won: true}, {Name: "c", Score: 1, Place: 3, Won: true}}, best)
+}
+
+func TestThePodiumsNamesKeepClearOfTheVerdictOnAPhone(t *testing.T) {
+	d := playing(t)
+	d.touching, d.size = true, image.Pt(640, 360)
+	d.frame(input.State{})
+	m := d.match
+	m.Phase, m.Party.Result = entities.Over, crowdedResult(entities.Deathmatch, 5)
+	m.podium.advance(d.app, m)
+	d.look("the podium")
+	require.Len(t, d.Labels, 2)
+	assert.Greater(t, d.Labels[0].Area.Y, d.Screen.H/2, "the names are in the upper half")
 }

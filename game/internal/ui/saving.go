@@ -17,6 +17,8 @@ type saver struct {
 	*app
 	// savedAt is when the settings were last checked for changes.
 	savedAt float64
+	// failing is set if the last attempt to save failed.
+	failing bool
 	warning warning
 }
 
@@ -62,10 +64,12 @@ func (s *saver) save() {
 	if !s.prefs.Changed() {
 		return
 	}
-	// Play changes the settings too, as each item is first named. That must not bring the same warning back over the score.
-	if err := s.prefs.Save(); err != nil && (!s.aiming() || sentence(err) != s.warning.text) {
+	err := s.prefs.Save()
+	// Play changes the settings too, as each item is first named. That must not bring the warning back over the score.
+	if err != nil && (!s.failing || !s.aiming()) {
 		s.warn(err)
 	}
+	s.failing = err != nil
 }
 
 // saveBeforeExit tries once more, since the disk may have room again.
