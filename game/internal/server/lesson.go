@@ -56,10 +56,15 @@ func (l *lesson) setRoom(room proto.Classroom) {
 	for m := range l.all {
 		l.tell(m, &l.room)
 	}
-	l.world.Unscored = room.InLesson()
+	l.holdMatch()
 	if was.Practice && !room.Practice {
 		l.practice.takeBackWeapons()
 	}
+}
+
+// holdMatch stops the clock and the scoring for a lesson. An end screen runs out, or the class would be stuck on it.
+func (l *lesson) holdMatch() {
+	l.world.Unscored = l.room.InLesson() && l.world.Phase != entities.Over
 }
 
 // showRoom is for somebody who has just connected.
@@ -79,7 +84,7 @@ func (l *lesson) subscribe(m *member, wish proto.Study) {
 
 // update ends a tick.
 func (l *lesson) update() {
-	l.world.Unscored = l.room.InLesson()
+	l.holdMatch()
 	l.practice.update()
 	l.world.OnRays = nil
 	if len(l.subscribers) == 0 {
