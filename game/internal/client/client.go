@@ -232,8 +232,10 @@ func (c *Client) handle(ev match.Event) {
 	case match.Undelivered:
 		c.undelivered(ev.Message)
 	case match.PlayerDropped:
+		c.roster.set(ev.Player)
 		c.Note(ev.Player.Name + " has lost the connection. Their place is held.")
 	case match.PlayerReturned:
+		c.roster.set(ev.Player)
 		c.Note(ev.Player.Name + " is back.")
 	case match.PlayerJoined, match.PlayerChanged:
 		c.notices.joined(ev)

@@ -17,6 +17,9 @@ import (
 // HostLeft begins the Interruption that names a new host.
 const HostLeft = "Host left, moving to "
 
+// goneOnElsewhere is what a host is told whose side of a split network does not count.
+const goneOnElsewhere = "The match has gone on under another host. Joining it."
+
 // A Line is a piece of news as the screen shows it.
 type Line struct {
 	proto.News
@@ -46,6 +49,8 @@ type notices struct {
 	interruption string
 	// reconnecting is set from the loss of a connection until the next one's roster begins.
 	reconnecting bool
+	// gaveWay is set meanwhile if the connection was to this player's own server.
+	gaveWay bool
 }
 
 // record keeps a line for TakeNews, and if shown for the screen too.
@@ -70,7 +75,8 @@ func (n *notices) record(line Line, shown bool) {
 func (n *notices) joined(ev match.Event) {
 	c := n.client
 	if n.reconnecting {
-		n.reconnecting, c.roster = false, roster{me: sim.Nobody}
+		n.reconnecting, n.gaveWay = false, false
+		c.roster = roster{me: sim.Nobody}
 	}
 	c.roster.set(ev.Player)
 	if self, admitted := c.Net.Self(); admitted {
@@ -150,6 +156,9 @@ func (n *notices) hear(chat *proto.Chat) {
 func (n *notices) lost(why session.Reason, heir string) {
 	n.reconnecting = true
 	switch {
+	case why.Code == session.Moved && n.client.roster.at(n.client.roster.me).Host:
+		n.gaveWay = true
+		n.interruption = goneOnElsewhere
 	case heir == "":
 		n.interruption = proto.Sentence(why.Text) + " Trying to reconnect."
 		n.reportParting(why)
@@ -163,7 +172,7 @@ func (n *notices) lost(why session.Reason, heir string) {
 
 // found says that the match is at a player's, who may be the old host after all.
 func (n *notices) found(host string) {
-	if !slices.ContainsFunc(n.client.roster.entries, func(m rosterEntry) bool { return m.Host && m.Name == host }) {
+	if !n.gaveWay && !slices.ContainsFunc(n.client.roster.entries, func(m rosterEntry) bool { return m.Host && m.Name == host }) {
 		n.moveTo(host)
 	}
 }

@@ -24,8 +24,9 @@ type rosterEntry struct {
 	present bool
 	match.Member
 	proto.Profile
-	// score is refreshed by round.survey.
-	score entities.Score
+	// score is refreshed by round.survey, and hasScore is set if the server has sent it in this round.
+	score    entities.Score
+	hasScore bool
 }
 
 var nobody rosterEntry
@@ -53,7 +54,31 @@ func (r *roster) set(m match.Member) {
 	entry.present, entry.Member, entry.Profile = true, m, proto.ReadProfile(m.Info)
 }
 
-func (r *roster) setScore(score entities.Score) { r.entry(score.Slot).score = score }
+func (r *roster) setScore(score entities.Score) {
+	entry := r.entry(score.Slot)
+	entry.score, entry.hasScore = score, true
+}
+
+func (r *roster) forgetScores() {
+	for slot := range r.entries {
+		r.entries[slot].hasScore = false
+	}
+}
+
+// blankMissingScores is for those who have not entered this round, as they are still loading or have dropped
+// out. They must show neither the last round's points nor as one of a duel's two.
+func (r *roster) blankMissingScores(duel bool) {
+	for slot := range r.entries {
+		entry := &r.entries[slot]
+		if entry.hasScore {
+			continue
+		}
+		entry.score = entities.Score{Slot: slot, Team: entry.score.Team, Away: entry.Dropped}
+		if duel && slot != r.me {
+			entry.score.Team = entities.Spectator
+		}
+	}
+}
 
 func (r *roster) who(slot int) (string, entities.Team) { return r.at(slot).Name, r.teamOf(slot) }
 

@@ -94,12 +94,16 @@ func (r *round) survey() {
 		r.flags[sim.Side(flag.Team)] = sim.Flag{State: flag.State, Carrier: flag.Carrier, Pos: flag.Pos}
 	}
 	known := r.scoresUpTo
+	if known < 0 {
+		roster.forgetScores()
+	}
 	for e := range entities.Scores.Newest(view) {
 		if changed := e.Tick(); changed > known {
 			r.scoresUpTo = max(r.scoresUpTo, changed)
 			roster.setScore(entities.Scores.Latest(e))
 		}
 	}
+	roster.blankMissingScores(r.rules.Spec().Queue)
 	roster.duellistsAlike = false
 	if r.rules.Spec().Queue {
 		roster.tellDuellistsApart()

@@ -237,6 +237,30 @@ func TestALessonStopsTheClockAndScoresNothing(t *testing.T) {
 	assert.Less(t, p.Server.Status().Left, before.Left)
 }
 
+func TestALessonThatBeginsOnTheEndScreenDoesNotHoldIt(t *testing.T) {
+	p := dedicated(t, func(o *server.Options) { o.FragLimit = 1 })
+	p.win(p.join("Ada")[0], 1)
+	p.Server.ChangeClassroom(func(room *proto.Classroom) { room.Shared, room.Experiment = true, 1 })
+	p.awaitPhase(entities.WarmUp, 3*time.Second)
+}
+
+func TestSomebodyWhoMissesTheNextMatchShowsNeitherOldPointsNorAsADuellist(t *testing.T) {
+	p := dedicated(t, duels)
+	people := p.join("Ada", "Bo", "Cy")
+	p.win(people[0], 5)
+	p.Remove(people[0], false)
+	p.pass(8 * time.Second)
+	var fighting []string
+	for _, row := range frame(people[1]).Rows {
+		if row.Team != entities.Spectator {
+			fighting = append(fighting, row.Name)
+		}
+		assert.Zero(t, row.Points, row.Name)
+		assert.Equal(t, row.Name == "Ada", row.Away, row.Name)
+	}
+	assert.ElementsMatch(t, []string{"Bo", "Cy"}, fighting)
+}
+
 // saving returns a player whose results go into a list.
 func (p *party) saving(name string, saved *[]*results.Match) *lab.Player {
 	return p.try(client.Options{Name: name, OnResult: func(m *results.Match) { *saved = append(*saved, m) }}, identityOf(name))

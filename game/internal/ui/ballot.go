@@ -37,12 +37,15 @@ func (m *match) showEndBar(a *app, bar paint.Rect, typing bool) (chatLine paint.
 		a.Page("end", "vote0")
 		m.ballotButton(a, cards.Column(i, max(len(m.Ballot), 3), 8), i, choice)
 	}
+	next := hud.NextMatch(&m.Frame.Frame)
 	if !m.cleanView() {
 		m.showEndButtons(a, &bar)
-		hud.Messages(&a.UI, bar.CutRight(min(300, bar.W/2)), m.Messages, false)
+		// The chat gives way, so that the names of those who are awaited are not cut short.
+		const narrowestChat = 160
+		hud.Messages(&a.UI, bar.CutRight(max(min(300, bar.W/2, bar.W-a.Width(kit.Note, next)-12), narrowestChat)), m.Messages, false)
 		bar.CutRight(8)
 	}
-	a.Text(bar.CutTop(22), kit.Note.In(paint.White).Elided(), hud.NextMatch(&m.Frame.Frame))
+	a.Text(bar.CutTop(22), kit.Note.In(paint.White).Elided(), next)
 	switch poll := m.Party.Poll; {
 	case poll.Subject != "":
 		keys := fmt.Sprintf("%s yes (%d of %d), %s no", a.key(input.Yes), poll.Yes, poll.Needed, a.key(input.No))

@@ -26,7 +26,7 @@ func (howToPlayPage) show(a *app) {
 	footer := a.Footer(&area)
 	goal := "Frag the others: shoot them until they break apart. If you are fragged, you are back in a moment. Run over things to pick them up."
 	if m := a.match; m != nil {
-		goal = m.Mode.Title() + ": " + hud.Objective(&m.Standings) + " To frag somebody, shoot them until they break apart. Run over things to pick them up."
+		goal = m.Mode.Title() + ": " + hud.Objective(&m.Frame.Frame) + " To frag somebody, shoot them until they break apart. Run over things to pick them up."
 	}
 	a.Scroll(area, func(box *paint.Rect) {
 		a.Paragraph(box, kit.Text, goal)

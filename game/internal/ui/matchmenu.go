@@ -91,10 +91,13 @@ func (m *match) menuEntries(a *app) (entries []partyButton) {
 	if !m.Solo {
 		add("Players", "", a.openPlayers)
 	}
-	add("Network", "Graphs and experiments", func() {
-		a.pop()
-		a.push(networkPage{})
-	})
+	// A guest seldom needs the panel, and has a key for it except on a phone or a gamepad.
+	if m.Hosted != nil || a.Touch || a.In.Pad {
+		add("Network", "Graphs and experiments", func() {
+			a.pop()
+			a.push(networkPage{})
+		})
+	}
 	add("How to play", "", a.openHowToPlay)
 	add("Settings", "", a.openSettings)
 	return entries

@@ -92,7 +92,7 @@ func TestHowToPlayHasEveryWeaponAndThePlayersOwnKeys(t *testing.T) {
 func TestAJoinerIsToldTheObjectiveAndEachItemOnce(t *testing.T) {
 	d := playing(t)
 	m := d.match
-	require.True(t, d.shows(hud.Objective(&m.Standings)))
+	require.True(t, d.shows(hud.Objective(&m.Frame.Frame)))
 	eye := m.Scene.Camera
 	ahead := geom.V(math.Cos(eye.Yaw), math.Sin(eye.Yaw), 0)
 	namesArmourAt := func(distance float64) bool {

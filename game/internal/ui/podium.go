@@ -4,10 +4,12 @@ import (
 	"image/color"
 	"slices"
 
+	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/render"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim/tournament"
 	"github.com/lanfall-game/lanfall/game/internal/ui/hud"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
@@ -47,6 +49,10 @@ func (p *podium) advance(a *app, m *match) {
 		w := render.Winner{ID: i, Rank: player.Place - 1, Won: player.Won, Colour: rgba(a.resultsView().Colour(player))}
 		if row := slices.IndexFunc(m.Rows, func(r client.Row) bool { return r.Name == player.Name }); row >= 0 {
 			w.ID = m.Rows[row].Slot
+			// Two duellists who chose the same colour have fought in different ones.
+			if m.Mode == entities.Duel && !player.Left {
+				w.Colour = m.Rows[row].Colour
+			}
 		}
 		winners = append(winners, w)
 	}
@@ -116,7 +122,7 @@ func (p *podium) draw(a *app, m *match) {
 		style := kit.Strong.Sized(17).In(paint.White).At(paint.Middle).Elided()
 		tag := at.Around(min(a.Width(style, player.Name), widest)+20, 26)
 		a.Plate(tag, 6, paint.Ink.Fade(0.8))
-		a.Fill(paint.Box(tag.X+6, tag.Y+tag.H-2, tag.W-12, 2), a.resultsView().Colour(player))
+		a.Fill(paint.Box(tag.X+6, tag.Y+tag.H-2, tag.W-12, 2), paint.From(p.scene.Players[i].Colour))
 		a.Text(tag.Inset(8, 0), style, player.Name)
 		if player.Won && player.Place == 1 {
 			a.Icon(paint.Crown, paint.Pt(at.X, tag.Y-12), 22, paint.Ember)
@@ -128,6 +134,9 @@ func (m *match) verdict() (word, outcome string) {
 	word, outcome = hud.Verdict(&m.Standings)
 	if m.Party.Result != nil && len(m.Party.Result.Players) == 2 {
 		outcome = m.Party.Result.Outcome()
+	}
+	if bracket := &m.Party.Bracket; m.inTournament() && bracket.Champion() != tournament.None {
+		word, outcome = "Champion", bracket.Name(bracket.Champion())+" wins the tournament"
 	}
 	return word, outcome
 }

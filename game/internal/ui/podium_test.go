@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/entities"
+	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/sim/tournament"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/userdata/results"
 )
@@ -48,4 +50,21 @@ func TestThePodiumsNamesKeepClearOfTheVerdictOnAPhone(t *testing.T) {
 	d.look("the podium")
 	require.Len(t, d.Labels, 2)
 	assert.Greater(t, d.Labels[0].Area.Y, d.Screen.H/2, "the names are in the upper half")
+}
+
+func TestTheLastDuelOfATournamentNamesItsChampion(t *testing.T) {
+	d := playing(t)
+	m := d.match
+	drawn, err := tournament.New(tournament.Knockout, []tournament.Entrant{{Key: 1, Name: "Ada"}, {Key: 2, Name: "Bo"}, {Key: 3, Name: "Cy"}})
+	require.NoError(t, err)
+	for i := range drawn.Duels {
+		if drawn.Duels[i].Due() {
+			drawn.Award(i, drawn.Duels[i].Sides[0])
+		}
+	}
+	m.Party.Bracket = proto.Bracket{Tournament: drawn, Current: len(drawn.Duels) - 1, Next: tournament.None}
+	m.Phase, m.Party.Result = entities.Over, crowdedResult(entities.Duel, 2)
+	m.podium.advance(d.app, m)
+	d.look("the podium")
+	assert.True(t, d.shows("Ada wins the tournament"))
 }

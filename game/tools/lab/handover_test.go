@@ -159,8 +159,10 @@ func TestAHostWhoSleptJoinsTheMatchThatWentOn(t *testing.T) {
 	require.Greater(t, before, 3)
 
 	sleeper.Stalled = false
+	saw := watchInterruptions(sleeper)
 	l.Run(time.Second, nil)
 	assert.Same(t, live, unite(t, l, 10*time.Second))
+	assert.Equal(t, []string{"The match has gone on under another host. Joining it."}, *saw)
 	assert.GreaterOrEqual(t, frags(live, self.ID), before)
 	require.Positive(t, slept)
 	assert.GreaterOrEqual(t, standing(t, live, "Person 0").Points, slept)

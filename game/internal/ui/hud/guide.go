@@ -115,12 +115,17 @@ func (g *guide) draw(u *kit.UI, at paint.Point) bool {
 }
 
 // Objective says in one line how a match is won.
-func Objective(s *client.Standings) string { return sim.Modes[s.Mode].Summary }
+func Objective(f *client.Frame) string {
+	if f.Party.Bracket.Running() {
+		return "One against one. The tournament decides who is next."
+	}
+	return sim.Modes[f.Mode].Summary
+}
 
 // drawAdvice shows the mode's objective, a new item's name, or what has just been picked up.
 func (h *HUD) drawAdvice(u *kit.UI, f *client.Frame, at paint.Point) {
 	if h.objective.left(u.Now) > 0 && !u.Touch {
-		wideRibbon(u, at, 620, paint.White, f.Mode.Title()+": "+Objective(&f.Standings))
+		wideRibbon(u, at, 620, paint.White, f.Mode.Title()+": "+Objective(f))
 	} else if !h.guide.draw(u, at) {
 		h.pickup.draw(u, at, kit.Heading.Sized(15))
 	}

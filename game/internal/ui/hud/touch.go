@@ -98,7 +98,7 @@ func (h *HUD) headline(now float64, f *client.Frame) (string, paint.Colour) {
 		}
 	}
 	if h.objective.left(now) > 0 {
-		return Objective(&f.Standings), paint.White
+		return Objective(f), paint.White
 	}
 	if hold.reason != "" {
 		return hold.reason, paint.White
