@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/compose"
+	"github.com/lanfall-game/lanfall/game/internal/render/frame"
 	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
@@ -147,7 +148,7 @@ func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
 	}
 	// The sky's shader would otherwise be compiled during play, when the sky first comes into view.
 	if r.frames == 1 {
-		dst.DrawTrianglesShader32(make([]ebiten.Vertex, 1), make([]uint32, 3), r.shader(sky), &r.options)
+		r.drawWith(sky, dst, make([]ebiten.Vertex, 1), make([]uint32, 3))
 	}
 	switch {
 	case r.quality.fine:
@@ -177,7 +178,7 @@ func (r *Renderer) drawFine(dst ebiten.FinalScreen) {
 	dst.DrawRectShader(size.X, size.Y, r.shader(smooth), &options)
 }
 
-// paint draws the frame's polygons, in one call for each stretch of sky or surfaces.
+// paint draws the frame's polygons, in one call for each stretch that has one shader.
 func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
 	polygons, corner := r.composer.Polygons, dst.Bounds().Min
 	for i, p := range polygons {
@@ -192,16 +193,32 @@ func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
 				r.indices = append(r.indices, first, first+uint32(k)-1, first+uint32(k))
 			}
 		}
-		if i+1 < len(polygons) && polygons[i+1].Sky == p.Sky {
+		use := programFor(p, surfaces)
+		if i+1 < len(polygons) && programFor(polygons[i+1], surfaces) == use {
 			continue
 		}
-		use := surfaces
-		if p.Sky {
-			use = sky
-		}
-		dst.DrawTrianglesShader32(r.vertices, r.indices, r.shader(use), &r.options)
+		r.drawWith(use, dst, r.vertices, r.indices)
 		r.vertices, r.indices = r.vertices[:0], r.indices[:0]
 	}
+}
+
+func programFor(p frame.Polygon, surfaces program) program {
+	switch {
+	case p.Sky:
+		return sky
+	case p.Held && surfaces != fine:
+		return held
+	}
+	return surfaces
+}
+
+func (r *Renderer) drawWith(p program, dst ebiten.FinalScreen, vertices []ebiten.Vertex, indices []uint32) {
+	r.options.Blend = ebiten.BlendSourceOver
+	// These are opaque, and without a graphics card blending takes time.
+	if p == sky || p == held {
+		r.options.Blend = ebiten.BlendCopy
+	}
+	dst.DrawTrianglesShader32(vertices, indices, r.shader(p), &r.options)
 }
 
 func (r *Renderer) setUniforms(seconds float64) {

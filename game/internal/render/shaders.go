@@ -16,6 +16,8 @@ var (
 	surfaceSource string
 	//go:embed sky.kage
 	skySource string
+	//go:embed held.kage
+	heldSource string
 	//go:embed smooth.kage
 	smoothSource string
 )
@@ -33,6 +35,8 @@ const (
 	// fine draws surfaces with sharper textures and every moving light.
 	fine
 	sky
+	// held draws the weapon in view on slow machines.
+	held
 	smooth
 	programs
 )
@@ -43,7 +47,7 @@ const (
 // which is zero in an unmanaged image.
 func (w *World) source(p program, l layout) []byte {
 	var text strings.Builder
-	text.WriteString([programs]string{surfaceSource, surfaceSource, surfaceSource, skySource, smoothSource}[p])
+	text.WriteString([programs]string{surfaceSource, surfaceSource, surfaceSource, skySource, heldSource, smoothSource}[p])
 	weather := &w.arena.Sky
 	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
 	fmt.Fprintf(&text, "const lightLeft, lightTop, cloudCell = %d, %d, %d\n", l.light.X, l.light.Y, material.Cloud)

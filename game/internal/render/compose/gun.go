@@ -97,5 +97,5 @@ func (g *gun) draw(sc *scene.Scene) {
 	}
 	g.assemble(l)
 	g.Untangle()
-	g.Hold(gunFOV)
+	g.HoldModel(gunFOV)
 }

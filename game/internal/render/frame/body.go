@@ -184,6 +184,15 @@ func (f *Frame) Hold(fovDegrees float64) {
 	f.View = view
 }
 
+// HoldModel is Hold for a body that is opaque, grey but for its paint, and lit already.
+func (f *Frame) HoldModel(fovDegrees float64) {
+	first := len(f.loose)
+	f.Hold(fovDegrees)
+	for i := first; i < len(f.loose); i++ {
+		f.loose[i].Held = true
+	}
+}
+
 func (f *Frame) emit(slot int32, distance float32, pieces []piece) {
 	first := int32(len(f.loose))
 	for _, p := range pieces {

@@ -30,7 +30,8 @@ type Vertex struct {
 // Polygon is a convex run of a frame's vertices.
 type Polygon struct {
 	First, Count int32
-	Sky          bool
+	// Sky is set for the sky, and Held for a model that the viewer holds.
+	Sky, Held bool
 }
 
 // Frame is one picture that is being built. Call Begin, add bodies, and call End.
@@ -108,7 +109,7 @@ func (f *Frame) backdrop() {
 			f.Vertices = append(f.Vertices, Vertex{DstX: float32(corner[0]), DstY: float32(corner[1])})
 		}
 		f.aimAtSky(f.Vertices[first:])
-		f.Polygons = append(f.Polygons, Polygon{int32(first), 4, true})
+		f.Polygons = append(f.Polygons, Polygon{First: int32(first), Count: 4, Sky: true})
 	})
 }
 
