@@ -33,8 +33,8 @@ type Stage struct {
 }
 
 // FindStage looks among an arena's spawns and items for level ground, with room
-// for the camera in front and a view behind.
-func FindStage(a *arena.Arena) Stage {
+// for the camera in front and a view behind. A cramped arena may have none.
+func FindStage(a *arena.Arena) (best Stage, found bool) {
 	const mostSpots, headings = 64, 8
 	var spots []geom.Vec
 	for _, s := range a.Spawns[:min(len(a.Spawns), mostSpots)] {
@@ -43,17 +43,26 @@ func FindStage(a *arena.Arena) Stage {
 	for _, p := range a.Pickups[:min(len(a.Pickups), mostSpots)] {
 		spots = append(spots, p.Pos)
 	}
-	var best Stage
 	most, landmark := math.Inf(-1), a.PlayedIn().Centre()
 	for _, spot := range spots {
 		for i := range uint16(headings) {
 			s := Stage{arena: a, floor: spot.Up(arena.PlayerBox.Min.Z), yaw: i * (geom.Turn / headings)}
-			if score := s.survey(landmark); score > most {
+			if score := s.survey(landmark); score > most && s.showsRobots() {
 				best, most = s, score
+				found = true
 			}
 		}
 	}
-	return best
+	return best, found
+}
+
+// showsRobots reports whether the camera is far enough away to take in all three, and no wall hides one.
+func (s *Stage) showsRobots() bool {
+	if s.depth < 0.8*stageDepth {
+		return false
+	}
+	sc := s.Scene(make([]Winner, len(model.StepPlaces)), 0, 0, stageFOV)
+	return !slices.ContainsFunc(sc.Players, func(p scene.Player) bool { return s.arena.Blocked(sc.Camera.Pos, p.Pos, nil) })
 }
 
 // survey sets the stage's depth, and rates it. A landmark is best seen behind the podium.

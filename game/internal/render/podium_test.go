@@ -9,12 +9,15 @@ import (
 	"github.com/lanfall-game/lanfall/entities"
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
+	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
 )
 
 func TestEveryArenaHasRoomForThePodium(t *testing.T) {
 	for _, name := range builtIns {
 		w := builtIn(t, name)
-		sc := FindStage(w.arena).Scene([]Winner{{Won: true}, {ID: 1, Rank: 1}, {ID: 2, Rank: 2}}, 5, 0, 100)
+		stage, found := FindStage(w.arena)
+		require.True(t, found, name)
+		sc := stage.Scene([]Winner{{Won: true}, {ID: 1, Rank: 1}, {ID: 2, Rank: 2}}, 5, 0, 100)
 		c := w.composer()
 		c.Compose(&sc, 100, 160, 90)
 		require.Len(t, sc.Players, 3)
@@ -26,6 +29,11 @@ func TestEveryArenaHasRoomForThePodium(t *testing.T) {
 		}
 		assert.Greater(t, sc.Players[0].Pos.Z, sc.Players[1].Pos.Z)
 	}
+}
+
+func TestACorridorHasNoRoomForThePodium(t *testing.T) {
+	_, found := FindStage(testmap.Room(box(0, 0, 0, 1024, 96, 128)).Spawn(512, 48, 0).Arena())
+	assert.False(t, found)
 }
 
 func TestARobotThatIsHitKeepsItsTeamsColour(t *testing.T) {

@@ -24,8 +24,9 @@ const briefPodium = 3
 // podium is the best players of a finished match, as robots in its arena.
 type podium struct {
 	// arena is the one that stage is in, or nil before the first match ends.
-	arena *arena.Arena
-	stage render.Stage
+	arena   *arena.Arena
+	stage   render.Stage
+	hasRoom bool
 	// best is empty unless the podium is up, which it has been since beganAt.
 	best    []results.Player
 	beganAt float64
@@ -41,7 +42,11 @@ func (p *podium) advance(a *app, m *match) {
 		return
 	}
 	if p.arena != m.Arena {
-		p.arena, p.stage = m.Arena, render.FindStage(m.Arena)
+		p.arena = m.Arena
+		p.stage, p.hasRoom = render.FindStage(m.Arena)
+	}
+	if !p.hasRoom {
+		return // the end screen shows its tables
 	}
 	p.best = bestThree(m.Party.Result)
 	var winners []render.Winner
