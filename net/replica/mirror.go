@@ -216,7 +216,15 @@ func (m *Mirror) create(id ID, kind Kind, tick int64) *Entity {
 // readTiming returns the tick of the entity's jump, or else the snapshot's. For a
 // rest it repeats the latest state at the rest's end, if that is the state that rested.
 func (m *Mirror) readTiming(r *wire.Reader, e *Entity, tick int64) (jumpedAt int64) {
-	if !m.kinds[e.kind].smooth || !r.Bool() {
+	if !m.kinds[e.kind].smooth {
+		// The page of an old state is about to be reused. Without a copy the View
+		// would show the new state at once, before the others of the same tick.
+		if e.since < tick && tick-e.newest.tick >= m.history/2 {
+			e.newest = m.pages.add(tick, tick-1, e.newest, e.latest)
+		}
+		return tick
+	}
+	if !r.Bool() {
 		return tick
 	}
 	jumped := r.Bool()

@@ -353,3 +353,26 @@ func TestManyEntitiesThatMoveAsExpectedCostOneBitEach(t *testing.T) {
 		require.Equal(t, 19*d.Speed, d.X)
 	}
 }
+
+func TestAChangeAfterALongRestIsNotDrawnEarly(t *testing.T) {
+	var registry replica.Registry
+	flags := replica.Define(&registry, func(l *replica.Layout, b *buoy) { replica.Int(l, &b.Height, 0, 9) })
+	for rest := range 70 {
+		world, mirror := registry.NewWorld(60, 1), registry.NewMirror(60)
+		p := &pair{t, world, world.NewFeed(), mirror, mirror.View()}
+		id := flags.Add(world, buoy{1})
+		for range rest + 1 {
+			p.tick()
+		}
+		changedAt := float64(world.Tick())
+		flags.Set(world, id, buoy{2})
+		for range 3 {
+			p.tick()
+		}
+		for moment, want := range map[float64]int{changedAt - 0.5: 1, changedAt: 2} {
+			p.view.Advance(moment)
+			drawn := slices.Collect(maps.Values(maps.Collect(flags.Drawn(p.view))))
+			require.Equal(t, []buoy{{want}}, drawn, "after a rest of %d ticks", rest)
+		}
+	}
+}

@@ -25,6 +25,7 @@ type client = match.Client[match.None, match.None]
 func main() {
 	var opts match.Options
 	flag.StringVar(&opts.Player, "name", "", "your name")
+	flag.DurationVar(&opts.Link.Lag, "lag", 0, "round trip to add")
 	flag.Parse()
 	c, err := start(flag.Arg(0), flag.Arg(1), opts)
 	if err == nil {
@@ -42,7 +43,7 @@ func start(mode, address string, opts match.Options) (*client, error) {
 	case "join":
 		return game.Join(context.Background(), address, opts)
 	}
-	return nil, errors.New("usage: cards [-name NAME] host | join [ADDRESS:PORT]")
+	return nil, errors.New("usage: cards [-name NAME] [-lag 200ms] host | join [ADDRESS:PORT]")
 }
 
 func play(c *client) error {

@@ -54,11 +54,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 	}
 	for member, car := range c.Others() {
 		drawCar(screen, car)
-		write(screen, member.Name, car.Pos.plus(Vec{Y: -1}, carRadius+12), 13, dark)
+		drawName(screen, member.Name, car)
 	}
 	drawCar(screen, c.Me())
 	disc(screen, c.Me().Pos, 6, teamColours[c.Me().Team])
-	write(screen, "You", c.Me().Pos.plus(Vec{Y: -1}, carRadius+12), 13, dark)
+	drawName(screen, "You", c.Me())
 	for _, score := range scores.Drawn(c.View()) {
 		drawScore(screen, score)
 	}
@@ -81,6 +81,9 @@ func drawRink(screen *ebiten.Image) {
 
 func (w *window) drawPuck(screen *ebiten.Image, puck Body) {
 	const trailLength = 10
+	if puck.Vel == (Vec{}) {
+		w.trail = nil
+	}
 	w.trail = append(w.trail[max(len(w.trail)+1-trailLength, 0):], puck.Pos)
 	for i, pos := range w.trail {
 		disc(screen, pos, puckRadius*float64(i)/trailLength, faded(dark, 0.12))
@@ -102,12 +105,25 @@ func drawCar(screen *ebiten.Image, car Car) {
 	}
 }
 
+// drawName writes above a car, or below one that is at the upper boards.
+func drawName(screen *ebiten.Image, name string, car Car) {
+	at := car.Pos.plus(Vec{Y: -1}, carRadius+12)
+	if at.Y < 8 {
+		at = car.Pos.plus(Vec{Y: 1}, carRadius+12)
+	}
+	write(screen, name, at, 13, dark)
+}
+
 func drawScore(screen *ebiten.Image, score Score) {
 	write(screen, fmt.Sprint("first to ", goalsToWin), Vec{centre.X, -36}, 14, lines)
 	for team, goals := range score.Goals {
 		write(screen, fmt.Sprint(goals), Vec{centre.X + float64(2*team-1)*80, -37}, 48, teamColours[team])
 	}
 	if score.Break == 0 {
+		return
+	}
+	if score.Goals == [2]int{} {
+		write(screen, "Get ready", Vec{centre.X, 110}, 60, dark)
 		return
 	}
 	news := " scores!"

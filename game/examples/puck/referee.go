@@ -9,7 +9,7 @@ import (
 
 const goalsToWin = 5
 
-// Score is the state of the match. Break counts the ticks from a goal by the team Scorer to the next face-off.
+// Score is the state of the match. Break counts the ticks to the next face-off, at first and after a goal by the team Scorer.
 type Score struct {
 	Goals         [2]int
 	Scorer, Break int
@@ -22,7 +22,7 @@ var centre = Vec{width / 2, height / 2}
 
 func (r referee) start() {
 	pucks.Add(r.World(), Body{Pos: centre})
-	scores.Add(r.World(), Score{})
+	scores.Add(r.World(), Score{Break: 3 * r.Round().TickRate})
 }
 
 // spawn puts a player into the smaller team. A person takes a bot's place.
@@ -107,6 +107,11 @@ func (r referee) autopilot(p *match.Player) (in Input) {
 	car, _ := cars.Get(r.World(), p.Entity)
 	if !p.Bot {
 		return in
+	}
+	for _, score := range scores.All(r.World()) {
+		if score.Break > 0 {
+			return in
+		}
 	}
 	for _, puck := range pucks.All(r.World()) {
 		in = chase(car, puck)
