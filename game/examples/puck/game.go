@@ -41,7 +41,7 @@ var game = match.Game[Car, Input]{
 	Name: "Puck", Player: cars, Command: inputs, Step: steer,
 	Predicted: []match.Predicted{cars, pucks}, Simulate: simulate,
 	Rules: func(s *match.Server) match.Rules[Car, Input] {
-		r := referee{s}
+		r := &referee{Server: s}
 		return match.Rules[Car, Input]{
 			Start: r.start, Spawn: r.spawn, Update: r.update, Autopilot: r.autopilot,
 			// The whole game is in its entities, so these only turn host migration on.

@@ -34,7 +34,8 @@ func chasing(p *player) func() Input {
 func alone(t *testing.T, link netsim.Link) (*matchtest.Rig[Car, Input], *player) {
 	rig := matchtest.New(game)
 	rig.Game.Rules = func(s *match.Server) match.Rules[Car, Input] {
-		return match.Rules[Car, Input]{Start: referee{s}.start, Spawn: referee{s}.spawn}
+		r := &referee{Server: s}
+		return match.Rules[Car, Input]{Start: r.start, Spawn: r.spawn}
 	}
 	rig.Serve()
 	p := rig.Join(link)
@@ -104,6 +105,18 @@ func TestTheStepsDependOnlyOnTheirArguments(t *testing.T) {
 	rig := matchtest.New(matchtest.CheckSteps(game, func(err error) { t.Fatal(err) }))
 	host := rig.Host()
 	host.Input = chasing(host)
-	rig.Run(3 * time.Second)
-	assert.NotEqual(t, centre, drawnPuck(host).Pos)
+	assert.True(t, rig.Until(5*time.Second, func() bool { return drawnPuck(host).Vel.length() > 0 }))
+	rig.Run(time.Second)
+}
+
+func TestAPuckThatIsPinnedInACornerComesBack(t *testing.T) {
+	rig := matchtest.New(game)
+	host := rig.Host()
+	rig.Run(4 * time.Second)
+	for id := range pucks.All(host.Server().World()) {
+		pucks.Set(host.Server().World(), id, Body{Pos: Vec{puckRadius, puckRadius}})
+	}
+	rig.Run(time.Second)
+	require.Less(t, drawnPuck(host).Pos.X, 100.0)
+	assert.True(t, rig.Until(2*time.Second, func() bool { return drawnPuck(host).Pos == centre }))
 }

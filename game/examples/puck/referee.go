@@ -16,17 +16,21 @@ type Score struct {
 }
 
 // A referee is what the server alone decides.
-type referee struct{ *match.Server }
+type referee struct {
+	*match.Server
+	// pinned counts the ticks for which the puck has hardly moved along the boards.
+	pinned int
+}
 
 var centre = Vec{width / 2, height / 2}
 
-func (r referee) start() {
+func (r *referee) start() {
 	pucks.Add(r.World(), Body{Pos: centre})
 	scores.Add(r.World(), Score{Break: 3 * r.Round().TickRate})
 }
 
 // spawn puts a player into the smaller team. A person takes a bot's place.
-func (r referee) spawn(p *match.Player) Car {
+func (r *referee) spawn(p *match.Player) Car {
 	if !p.Bot {
 		r.removeBot()
 	}
@@ -41,7 +45,7 @@ func (r referee) spawn(p *match.Player) Car {
 	return Car{Team: team, Body: Body{Pos: faceOffSpot(team, sizes[team])}}
 }
 
-func (r referee) removeBot() {
+func (r *referee) removeBot() {
 	for p := range r.Players() {
 		if p.Bot {
 			r.Kick(p, "")
@@ -54,8 +58,9 @@ func faceOffSpot(team, number int) Vec {
 	return Vec{centre.X + float64(2*team-1)*(200+50*float64(number)), centre.Y + []float64{-30, 110, -150, 0}[number%4]*float64(1-2*team)}
 }
 
-func (r referee) update() {
+func (r *referee) update() {
 	r.evenTeams()
+	r.freePuck()
 	tick := match.Tick{Rate: r.Round().TickRate}
 	for id, score := range scores.All(r.World()) {
 		for _, puck := range pucks.All(r.World()) {
@@ -79,8 +84,24 @@ func (r referee) update() {
 	}
 }
 
+// freePuck puts a puck back in the middle that the cars have pinned against the boards.
+func (r *referee) freePuck() {
+	const slow, patience = 150, 2 // pixels a second, and seconds
+	for id, puck := range pucks.All(r.World()) {
+		fromBoards := min(puck.Pos.X, width-puck.Pos.X, puck.Pos.Y, height-puck.Pos.Y)
+		if fromBoards < 0 || fromBoards > carRadius {
+			r.pinned = 0
+		} else if puck.Vel.length() < slow {
+			r.pinned++
+		}
+		if r.pinned > patience*r.Round().TickRate {
+			pucks.Set(r.World(), id, Body{Pos: centre, FaceOffs: puck.FaceOffs + 1})
+		}
+	}
+}
+
 // evenTeams adds a bot while there is an odd number of cars.
-func (r referee) evenTeams() {
+func (r *referee) evenTeams() {
 	count := 0
 	for range cars.All(r.World()) {
 		count++
@@ -90,7 +111,7 @@ func (r referee) evenTeams() {
 	}
 }
 
-func (r referee) faceOff() {
+func (r *referee) faceOff() {
 	for id, puck := range pucks.All(r.World()) {
 		pucks.Set(r.World(), id, Body{Pos: centre, FaceOffs: puck.FaceOffs + 1})
 	}
@@ -103,7 +124,7 @@ func (r referee) faceOff() {
 }
 
 // autopilot gets a bot behind the puck, and then drives it at the goal. A person's car just coasts.
-func (r referee) autopilot(p *match.Player) (in Input) {
+func (r *referee) autopilot(p *match.Player) (in Input) {
 	car, _ := cars.Get(r.World(), p.Entity)
 	if !p.Bot {
 		return in
