@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"strings"
@@ -101,7 +102,7 @@ func TestSeveralServersAndBrowsersShareOneMachineWithNoNetwork(t *testing.T) {
 		var status *StatusServer
 		var errs [2]error
 		h.Do(func() {
-			sock, errs[0] = transport.ListenUDPFrom(6172)
+			sock, errs[0] = transport.ListenUDP(fmt.Sprint(":", 6180+i))
 			status, errs[1] = ServeStatusFrom(6175, func() Status { return Status{} })
 		})
 		require.Zero(t, errs)
@@ -112,7 +113,7 @@ func TestSeveralServersAndBrowsersShareOneMachineWithNoNetwork(t *testing.T) {
 	}
 	for range 3 {
 		servers := listed(t, startBrowser(t, on(h)), 3, pinged)
-		assert.Equal(t, uint16(6172), servers[0].Addr.Port())
+		assert.Equal(t, uint16(6180), servers[0].Addr.Port())
 		assert.Less(t, servers[1].Addr.Port(), servers[2].Addr.Port())
 	}
 }

@@ -119,16 +119,11 @@ func TestOneSocketServesIPv4AndIPv6(t *testing.T) {
 	}
 }
 
-func TestChosenPortIsAnErrorWhenTakenAndADefaultOneMovesOn(t *testing.T) {
+func TestAChosenPortIsAnErrorWhenTaken(t *testing.T) {
 	port := listen(t, ":0").Addr().Port()
 	_, err := ListenUDP(fmt.Sprint(":", port))
 	assert.ErrorIs(t, err, ErrInUse)
 	assert.ErrorContains(t, err, fmt.Sprint("UDP port ", port))
-
-	moved, err := ListenUDPFrom(port)
-	require.NoError(t, err)
-	defer moved.Close()
-	assert.Greater(t, moved.Addr().Port(), port)
 }
 
 // flakyConn fails as a socket does on Windows, before each read that works.

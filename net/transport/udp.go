@@ -37,10 +37,6 @@ func ListenUDP(address string) (Socket, error) {
 	return adopt(udp)
 }
 
-// ListenUDPFrom listens on every interface at the first free port of the 64
-// from first on. It suits a default port, which the user did not choose.
-func ListenUDPFrom(first uint16) (Socket, error) { return sockopt.FirstFree("UDP", first, ListenUDP) }
-
 // Resolve turns what a player types into an address: a name or an IPv4 or IPv6
 // address, with or without a port. Of a name's addresses it prefers IPv4.
 func Resolve(ctx context.Context, address string, defaultPort uint16) (netip.AddrPort, error) {

@@ -150,7 +150,7 @@ func (c *Client) Frame(now time.Time) *Frame {
 			c.clock += now.Sub(c.framedAt).Seconds()
 		}
 		f.Paused = timing.Paused
-		c.round.survey()
+		c.round.refresh()
 		c.round.drawScene(f, timing)
 		c.round.drawStandings(&f.Standings)
 		c.round.announcer.review(&f.Standings, c.effects.play)

@@ -90,7 +90,7 @@ func (p *Playback) handle(ev match.Event) {
 		p.Control.SetMe(entities.Self{Player: entities.Player{Status: entities.Watching, Pos: sim.Fix(c.round.arena.Spawns[0].Pos, entities.PosScale)}})
 	case ev.Kind == match.Message:
 		// A line takes its colours from the teams, which are in the scores.
-		c.round.survey()
+		c.round.refresh()
 	}
 	c.handle(ev)
 }

@@ -24,7 +24,7 @@ type rosterEntry struct {
 	present bool
 	match.Member
 	proto.Profile
-	// score is refreshed by round.survey, and hasScore is set if the server has sent it in this round.
+	// score is set by round.refresh, and hasScore is set if the server has sent it in this round.
 	score    entities.Score
 	hasScore bool
 }

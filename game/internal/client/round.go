@@ -30,7 +30,7 @@ type round struct {
 	movers    movers
 	announcer announcer
 
-	// The rest comes from the newest snapshot too, but only when a frame or a pilot asks; see survey.
+	// The rest comes from the newest snapshot too, but only when a frame or a pilot asks; see refresh.
 	stale bool
 	// scoresUpTo is the snapshot up to which the roster has the scores.
 	scoresUpTo int64
@@ -66,13 +66,13 @@ func (r *round) readSnapshot() {
 		r.own.confirm(confirmed)
 		r.own.announcePhase(phase)
 	} else {
-		r.survey()
+		r.refresh()
 	}
 	r.own.confirmed, r.started = confirmed, true
 }
 
-// survey reads the scores, flags, pickups and team-mates' health from the newest snapshot.
-func (r *round) survey() {
+// refresh reads the scores, flags, pickups and team-mates' health from the newest snapshot.
+func (r *round) refresh() {
 	if !r.stale {
 		return
 	}
@@ -113,7 +113,7 @@ func (r *round) survey() {
 // Observe fills a bot's view from the newest snapshot, for a Pilot.
 func (c *Client) Observe(v *bot.View) {
 	r, view := c.round, c.Net.View()
-	r.survey()
+	r.refresh()
 	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
 	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.level.Movers
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
@@ -131,7 +131,7 @@ func (c *Client) Observe(v *bot.View) {
 
 // won reports whether the player, or the player's team, has the best score.
 func (r *round) won() bool {
-	r.survey()
+	r.refresh()
 	roster := &r.client.roster
 	if team := roster.myTeam(); team == entities.Orange || team == entities.Blue {
 		return r.state.Points[sim.Side(team)] > r.state.Points[1-sim.Side(team)]

@@ -245,8 +245,8 @@ func (n *Node) gather(now time.Time, sightings []sighting) {
 	}
 }
 
-// survey returns the player to join, or nil, and whether it is this player's turn to take over.
-func (n *Node) survey(now time.Time) (best *sighting, myTurn, anyAnswer bool) {
+// choose returns the player to join, or nil, and whether it is this player's turn to take over.
+func (n *Node) choose(now time.Time) (best *sighting, myTurn, anyAnswer bool) {
 	contenders, hostIsHeard := []status{n.status(now)}, false
 	var answers []*sighting
 	for i := range n.search.contacts {
@@ -281,7 +281,7 @@ func (n *Node) survey(now time.Time) (best *sighting, myTurn, anyAnswer bool) {
 // decide joins the best host in sight, or takes over if it is this player's turn.
 func (n *Node) decide(now time.Time) {
 	s := n.search
-	best, myTurn, anyAnswer := n.survey(now)
+	best, myTurn, anyAnswer := n.choose(now)
 	dialledIsAlive := slices.ContainsFunc(s.contacts, func(c sighting) bool {
 		return c.from == n.addr && c.answered && c.role >= standing && now.Sub(c.at) <= grace
 	})
