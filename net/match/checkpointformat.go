@@ -80,7 +80,7 @@ func wireSavedPlayer(c *wire.Codec, player **Player) {
 	p := *player
 	wireMember(c, &p.Member)
 	c.Bool(&p.entered)
-	c.Bool(&p.wasHost)
+	c.Bool(&p.breaksTies)
 	wire.Bits(c, &p.franchise, 2)
 	p.franchise = min(p.franchise, voter)
 	// Nearly everybody has the name that they asked for.

@@ -67,6 +67,8 @@ type Client[P comparable, C any] struct {
 	// pledge and gaveWay are as in a hello.
 	pledge  termCount
 	gaveWay uint64
+	// lostTerm is that of the host whose connection ended last, or zero if it had not said.
+	lostTerm uint64
 	// playsAlone is set once this player has chosen to take over with nobody else.
 	playsAlone bool
 

@@ -81,3 +81,6 @@ func (s *Server) Bans() []session.Ban { return s.network.Bans() }
 
 // Discovery returns how the server is listed.
 func (s *Server) Discovery() Discovery { return s.options.Discovery }
+
+// AwaitsRoster reports whether the client has a new connection, on which it has not been admitted yet.
+func (c *Client[P, C]) AwaitsRoster() bool { return c.members.self < 0 && c.node.Stats().PacketsIn > 0 }

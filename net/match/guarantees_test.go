@@ -109,6 +109,52 @@ func TestOneOfThreeWhoReachesNobodyPlaysOnOnlyByChoice(t *testing.T) {
 	}
 }
 
+func TestOfTwoHeirsWhomAHandOverLeavesApartOnlyOneCommits(t *testing.T) {
+	r, host, _ := party(t, 2)
+	first, second := r.Players[1], r.Players[2]
+	require.NoError(t, host.Close())
+	second.Side = 1
+	r.Run(5 * time.Second)
+	require.NotNil(t, first.Server())
+	require.NotNil(t, second.Server())
+	byFirst, bySecond := commit(first.Server()), commit(second.Server())
+	r.Run(5 * time.Second)
+	assert.True(t, *byFirst)
+	assert.False(t, *bySecond)
+}
+
+func TestAnHeirWhoLeavesWhileTakingOverDoesNotGiveUpTheOldHostsPlace(t *testing.T) {
+	r, host, _ := party(t, 4)
+	heir, follower := r.Players[1], r.Players[2]
+	for _, p := range r.Players[1:] {
+		p.Socket.SetLink(netsim.Link{Lag: 60 * ms})
+	}
+	r.Run(time.Second)
+	host.Stalled = true
+	require.True(t, r.Until(5*time.Second, func() bool { return follower.Stage() == match.Connecting }))
+	// The heir leaves when the others have connected to it, and before it has heard from them.
+	require.True(t, r.Until(time.Second, follower.AwaitsRoster))
+	require.Nil(t, heir.Server())
+	require.NoError(t, heir.Close())
+	r.Run(time.Second)
+	settle(t, r)
+	assert.True(t, slices.ContainsFunc(slices.Collect(follower.Held()), func(m match.Member) bool { return m.Key == self(host).Key }))
+}
+
+func TestAGuestWhoWakesAsksBeforeTakingOver(t *testing.T) {
+	r, host, _ := party(t, 1)
+	guest := r.Players[1]
+	guest.Side = 1
+	r.Run(1500 * ms)
+	guest.Stalled = true
+	r.Run(2 * time.Second)
+	guest.Side, guest.Stalled = 0, false
+	promotions := record(guest, match.Promoted)
+	r.Run(3 * time.Second)
+	assert.Empty(t, *promotions)
+	assert.Same(t, host.Server(), r.Server())
+}
+
 func TestAStaleGuestDoesNotTakeTheMatchBackInTime(t *testing.T) {
 	r, host, _ := party(t, 3)
 	stale, fresh := r.Players[1], r.Players[2]

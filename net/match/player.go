@@ -65,10 +65,10 @@ type Player struct {
 	// heldUntil is the snapshot at which a Dropped player leaves, for the reason dropReason.
 	heldUntil  int64
 	dropReason session.Reason
-	// wasHost marks the host before this one, until they are back.
-	wasHost   bool
-	franchise franchise
-	mail      mailbox
+	// breaksTies marks the host before this one, or who stands for them, until they are back.
+	breaksTies bool
+	franchise  franchise
+	mail       mailbox
 	// conn is nil for a bot, for a Dropped person, and for one whom a new host is waiting for.
 	conn *connection
 }

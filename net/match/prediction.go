@@ -213,6 +213,7 @@ func (p *prediction[P, C]) readSnapshot(packet *snapshotPacket) error {
 		return err
 	}
 	c.totals.Snapshots++
+	c.node.SetProgress(time.Duration(p.mirror.Tick()) * p.rate.period())
 	p.clock.Observe(c.now, p.mirror.Tick())
 	c.inbox.markReady(c.now, p.mirror.Tick(), p.mirror.Complete())
 	if c.game.hasAvatars() {

@@ -78,6 +78,17 @@ func (q *quorum) isQuorum(some votes) bool {
 	return isMost(some[voter], q.people[voter]) && isMost(some[voter]+some[nominated], q.people[voter]+q.people[nominated])
 }
 
+// passTieBreak lets the first voter stand for a host who has left on purpose. Two
+// heirs who take over on two sides pick the same one, so only one of them is incumbent.
+func (q *quorum) passTieBreak() {
+	for p := range q.server.roster.all {
+		if !p.Bot && p.franchise == voter {
+			p.breaksTies = true
+			return
+		}
+	}
+}
+
 // nominate begins to make voters of the newcomers, unless that is under way.
 func (q *quorum) nominate() {
 	s := q.server
@@ -146,7 +157,7 @@ func (q *quorum) count() {
 		q.people[p.franchise]++
 		if p.conn == nil || !p.Host && p.conn.silent() {
 			missing++
-			hostMissing = hostMissing || p.wasHost
+			hostMissing = hostMissing || p.breaksTies
 			continue
 		}
 		present++

@@ -85,7 +85,8 @@ func (c *Client[P, C]) handle(ev migrate.Event) error {
 		if self, _ := c.Self(); self.Host && ev.Reason.Code == session.Moved {
 			c.gaveWay = c.outbox.term
 		}
-		c.stage, c.loader.open, c.outbox.term = Connecting, false, 0
+		c.lostTerm, c.outbox.term = c.outbox.term, 0
+		c.stage, c.loader.open = Connecting, false
 		c.events = append(c.replays.interrupt(c.events), Event{Kind: Lost, Reason: ev.Reason, Heir: ev.Name})
 	case migrate.Moving:
 		c.events = append(c.events, Event{Kind: Moving, Heir: ev.Name})

@@ -123,7 +123,7 @@ func (r *roster) admit(peer session.Peer, h *hello) {
 	}
 	was := p.Member
 	p.Host = s.network.host != nil && s.network.host.Local(peer)
-	p.Dropped, p.wasHost = false, false
+	p.Dropped, p.breaksTies = false, false
 	if isNew {
 		// A new match's host is its first voter.
 		if p.Host && s.origin < TakenOver {

@@ -46,7 +46,9 @@ func (c *Client[P, C]) takeOver(promotion migrate.Event) (shortfall, failure err
 		opts.MaxPeople, opts.SeatHold = int(state.maxPeople), state.seatHold
 		if s, failure = g.newServer(opts, net, c.port, origin); failure == nil {
 			s.now = c.now // Restore runs before the first tick, and may ask the time
-			s.Do(func() { shortfall = s.takeOver(from, promotion.HandedOver, c.playsAlone) })
+			// The state may be that of an earlier host than the one who has left.
+			handedOver := promotion.HandedOver && state.term == c.lostTerm
+			s.Do(func() { shortfall = s.takeOver(from, handedOver, c.playsAlone) })
 		}
 	}
 	if shortfall != nil {
@@ -172,11 +174,14 @@ func (s *Server) takeOver(from *continuation, handedOver, playAlone bool) error 
 		case p.Host && handedOver:
 			s.roster.remove(p, session.Reason{Code: session.Moved, Text: session.Moved.String()})
 		case p.Host || wasDropped[p]:
-			p.wasHost = p.wasHost || p.Host
+			p.breaksTies = p.breaksTies || p.Host
 			s.roster.lose(p, timedOut)
 		default:
 			s.regrouping.awaited = append(s.regrouping.awaited, p)
 		}
+	}
+	if handedOver {
+		q.passTieBreak()
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func (n *Node) stand(now time.Time) {
 	// Nor need an heir whom the host has left the match to.
 	mayStartAlone := n.handover.people <= 2 || s.handedOver && n.keyOf(n.id) != Key{} || s.playAlone
 	if !mayStartAlone {
-		h.status = n.status(now)
+		h.status = n.status()
 		h.status.role, h.status.name = standing, n.cfg.Name
 		h.gather(now)
 	}

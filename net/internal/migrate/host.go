@@ -333,10 +333,16 @@ func (h *Host) HandOver(now time.Time) error {
 	}
 	h.TrustHeirs()
 	h.publish(now)
-	if _, ok := h.Heir(); !ok {
+	if _, ok := h.Heir(); !ok && !h.hasStranger() {
 		return h.Close(now)
 	}
 	return h.CloseWith(now, session.Moved, "")
+}
+
+// hasStranger reports whether a peer has yet to say who it is. It may be a player
+// on their way back, who could take the match over from the state that they have.
+func (h *Host) hasStranger() bool {
+	return !h.off && slices.ContainsFunc(slices.Collect(h.Peers()), func(peer session.Peer) bool { return h.member(peer) < 0 })
 }
 
 // Close ends the match for everybody.

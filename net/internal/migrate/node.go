@@ -38,14 +38,16 @@ type Node struct {
 	ended   bool
 	closed  bool
 
-	handover     *handover // the latest; nil until a Host has sent one
-	handoverFrom netip.AddrPort
-	encoded      []byte // the latest on this connection
-	referral     netip.AddrPort
-	heardAt      time.Time // when the host was last heard
-	keys         []heirKey // oldest first
-	readiness    Readiness
-	commits      uint32
+	handover          *handover // the latest; nil until a Host has sent one
+	handoverFrom      netip.AddrPort
+	encoded           []byte // the latest on this connection
+	referral          netip.AddrPort
+	heardAt           time.Time // when the host was last heard
+	keys              []heirKey // oldest first
+	readiness         Readiness
+	commits, progress uint32
+	// lookedAt is the time of the last Poll.
+	lookedAt time.Time
 	// candidate is this player's Host while it waits for somebody to join it.
 	candidate *Host
 }
@@ -175,6 +177,10 @@ func (n *Node) SetReadiness(readiness Readiness) {
 // Heirs with more go first, so that nothing is undone that was announced as final.
 func (n *Node) SetCommits(commits uint32) { n.commits = commits }
 
+// SetProgress says how far, by the present host's clock, this player has followed
+// the match. An heir who is far behind the others lets them go first.
+func (n *Node) SetProgress(progress time.Duration) { n.progress = uint32(progress.Milliseconds()) }
+
 // Where a Host and its own player are, in their Node's memory.
 var (
 	home       = netip.MustParseAddrPort("[100::ffff:0:0:1]:1")
@@ -263,7 +269,9 @@ func (n *Node) handle(now time.Time, ev session.Event) bool {
 	case ev.Kind == session.Left:
 		n.lose(now, ev)
 	case ev.Kind == session.Joined:
-		n.joined, n.search, n.referral = true, nil, netip.AddrPort{}
+		n.joined, n.search = true, nil
+		n.referral = netip.AddrPort{}
+		n.progress = 0
 		n.overTCP = n.view.overTCP(n.addr)
 		return true
 	default:

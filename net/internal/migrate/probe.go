@@ -50,7 +50,7 @@ type status struct {
 	generation uint32
 	place      uint8          // seeking, standing: in the line of heirs
 	commits    uint32         // seeking, standing: see Node.SetCommits
-	silence    uint32         // seeking, standing: milliseconds since the last host was heard
+	progress   uint32         // seeking, standing: see Node.SetProgress, in milliseconds
 	host       netip.AddrPort // following
 	people     uint16         // hosting
 	quorum     bool           // hosting: see Standing
@@ -68,7 +68,7 @@ func (s *status) Wire(c *wire.Codec) {
 	wire.Bits(c, &s.generation, 32)
 	wire.Bits(c, &s.place, 8)
 	wire.Bits(c, &s.commits, 32)
-	wire.Bits(c, &s.silence, 32)
+	wire.Bits(c, &s.progress, 32)
 	wire.Bits(c, &s.lastCommit, 64)
 	wire.Bits(c, &s.people, 16)
 	wire.Bits(c, &s.downtime, 32)
@@ -92,13 +92,14 @@ func (s status) outranks(other status) bool {
 		cmp.Compare(s.generation, other.generation), cmp.Compare(s.node, other.node)) < 0
 }
 
-// staleAfter is how much longer than another an heir may have gone without the
-// host before its state counts as older, in milliseconds.
+// staleAfter is how far an heir's progress may lie behind another's before its
+// state counts as older, in milliseconds.
 const staleAfter = 1500
 
 // nextHost picks who should take over, and returns false if nobody can. It keeps
 // those with the level and the newest state. Of them it takes a candidate if
-// there is one, and else the first in the line of heirs.
+// there is one, and else the first in the line of heirs. It compares no measured
+// times, because two players who disagreed could each wait for the other.
 func nextHost(players []status) (status, bool) {
 	players = slices.DeleteFunc(players, func(s status) bool { return s.place == notAnHeir })
 	if len(players) == 0 {
@@ -111,7 +112,7 @@ func nextHost(players []status) (status, bool) {
 	keepLeast(0, func(s status) int64 { return int64(s.place / behindAll) })
 	keepLeast(0, func(s status) int64 { return -int64(s.generation) })
 	keepLeast(0, func(s status) int64 { return -int64(s.commits) })
-	keepLeast(staleAfter, func(s status) int64 { return int64(s.silence) })
+	keepLeast(staleAfter, func(s status) int64 { return -int64(s.progress) })
 	return slices.MinFunc(players, func(a, b status) int {
 		return cmp.Or(cmp.Compare(b.role, a.role), cmp.Compare(a.place, b.place), cmp.Compare(a.node, b.node))
 	}), true

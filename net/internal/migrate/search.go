@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"math"
 	"net/netip"
 	"slices"
 	"time"
@@ -76,7 +75,7 @@ func (n *Node) lose(now time.Time, ev session.Event) {
 func (n *Node) beginSearch(now time.Time, wait time.Duration, moved bool) {
 	n.search = &search{since: now, claimAt: now.Add(wait)}
 	if n.migrates() {
-		n.search.claimAt = n.search.claimAt.Add(placeDelay * time.Duration(min(n.status(now).place, firstHeirs)))
+		n.search.claimAt = n.search.claimAt.Add(placeDelay * time.Duration(min(n.status().place, firstHeirs)))
 		n.search.heir = n.planSearch(now, moved)
 	}
 }
@@ -90,7 +89,7 @@ func (n *Node) watchSilence(now time.Time) {
 	case n.search == nil:
 		n.beginSearch(now, max(takeOverAfter-silence, grace), false)
 		// The others only need to find the new host, and spare a stalled network their probes.
-		if n.status(now).place >= firstHeirs {
+		if n.status().place >= firstHeirs {
 			n.search.probeAt = now.Add(takeOverAfter - silence - 2*probeInterval)
 		}
 	}
@@ -112,7 +111,7 @@ func (n *Node) migrates() bool { return n.handover != nil && n.handover.enabled(
 
 // planSearch lists whom to ask, and returns the name of the likely new host.
 func (n *Node) planSearch(now time.Time, moved bool) (name string) {
-	s, handedOver := n.search, moved && !n.referral.IsValid()
+	s, handedOver := n.search, moved && !n.referral.IsValid() && n.addr == n.handoverFrom
 	s.handedOver = handedOver
 	s.add(n.referral)
 	for _, host := range [...]netip.AddrPort{n.addr, n.handoverFrom} {
@@ -154,8 +153,8 @@ func (s *search) add(addr netip.AddrPort) *sighting {
 }
 
 // status returns what this player tells those who ask.
-func (n *Node) status(now time.Time) status {
-	s := status{node: n.id, generation: n.handover.generation, commits: n.commits, place: lastResort, identity: n.identity}
+func (n *Node) status() status {
+	s := status{node: n.id, generation: n.handover.generation, commits: n.commits, progress: n.progress, place: lastResort, identity: n.identity}
 	switch i := slices.IndexFunc(n.handover.heirs, func(h heir) bool { return h.node == n.id }); {
 	case n.ability() == Unable:
 		s.place = notAnHeir
@@ -164,12 +163,7 @@ func (n *Node) status(now time.Time) status {
 	case i >= 0:
 		s.place = uint8(i)
 	}
-	silence := now.Sub(n.heardAt)
-	if n.joined {
-		silence = n.Stats().Silence
-	}
-	s.silence = uint32(min(silence.Milliseconds(), math.MaxUint32))
-	if n.joined && silence < SuspectAfter {
+	if n.joined && n.Stats().Silence < SuspectAfter {
 		s.role, s.host = following, n.addr
 	}
 	return s
@@ -179,9 +173,14 @@ func (n *Node) status(now time.Time) status {
 func (n *Node) look(now time.Time) {
 	var sightings []sighting
 	if n.migrates() {
-		sightings = n.view.exchange(now, n.handover.secret, n.status(now))
+		sightings = n.view.exchange(now, n.handover.secret, n.status())
 	}
 	n.watchSilence(now)
+	// A program that has stood still has asked nobody meanwhile, so the silence proves nothing.
+	if now.Sub(n.lookedAt) > SuspectAfter && n.search != nil && n.search.since.Before(now) {
+		n.search.claimAt = now.Add(grace)
+	}
+	n.lookedAt = now
 	switch s := n.search; {
 	case s == nil:
 	case n.joined:
@@ -234,7 +233,7 @@ func (n *Node) gather(now time.Time, sightings []sighting) {
 		return
 	}
 	s.probeAt = now.Add(probeInterval)
-	if n.status(now).place < firstHeirs {
+	if n.status().place < firstHeirs {
 		s.probeAt = now.Add(probeInterval / 2)
 	}
 	for _, c := range s.contacts {
@@ -247,7 +246,7 @@ func (n *Node) gather(now time.Time, sightings []sighting) {
 
 // choose returns the player to join, or nil, and whether it is this player's turn to take over.
 func (n *Node) choose(now time.Time) (best *sighting, myTurn, anyAnswer bool) {
-	contenders, hostIsHeard := []status{n.status(now)}, false
+	contenders, hostIsHeard := []status{n.status()}, false
 	var answers []*sighting
 	for i := range n.search.contacts {
 		c := &n.search.contacts[i]
@@ -263,9 +262,7 @@ func (n *Node) choose(now time.Time) (best *sighting, myTurn, anyAnswer bool) {
 		case following:
 			hostIsHeard = true
 		default:
-			aged := c.status
-			aged.silence += uint32(now.Sub(c.at).Milliseconds())
-			contenders = append(contenders, aged)
+			contenders = append(contenders, c.status)
 		}
 	}
 	next, found := nextHost(contenders)
