@@ -27,7 +27,7 @@ func runBots(in *invocation) error {
 		opts.Secret = prefs.Secret
 	}
 	in.out.startQueue()
-	opts.OnNews = in.out.news
+	opts.OnLog = in.out.log
 	ctx, cancel := context.WithTimeout(in.ctx, in.flags.length)
 	defer cancel()
 	r, err := swarm.Run(ctx, opts, &swarm.Atlas{Arenas: opts.Library}, addr, in.flags.clients)

@@ -134,13 +134,13 @@ func (p *printer) flush() bool {
 
 // event is a line of a match's JSON output.
 type event struct {
-	Msg    proto.NewsKind `json:"msg"`
-	Player string         `json:"player,omitempty"`
-	Reason string         `json:"reason,omitempty"`
-	Killer string         `json:"killer,omitempty"`
-	Victim string         `json:"victim,omitempty"`
-	Weapon string         `json:"weapon,omitempty"`
-	Text   string         `json:"text,omitempty"`
+	Msg    proto.LogKind `json:"msg"`
+	Player string        `json:"player,omitempty"`
+	Reason string        `json:"reason,omitempty"`
+	Killer string        `json:"killer,omitempty"`
+	Victim string        `json:"victim,omitempty"`
+	Weapon string        `json:"weapon,omitempty"`
+	Text   string        `json:"text,omitempty"`
 }
 
 // overEvent is the line for the end of a match.
@@ -150,10 +150,10 @@ type overEvent struct {
 	Replay  string           `json:"replay,omitempty"`
 }
 
-// news prints something that happened in a match.
-func (p *printer) news(n proto.News) { p.newsAt(time.Now(), n) }
+// log prints something that happened in a match.
+func (p *printer) log(n proto.LogEntry) { p.logAt(time.Now(), n) }
 
-func (p *printer) newsAt(at time.Time, n proto.News) {
+func (p *printer) logAt(at time.Time, n proto.LogEntry) {
 	e := event{Msg: n.Kind, Player: n.Player, Text: n.Text}
 	switch {
 	case n.Kind == proto.Left:

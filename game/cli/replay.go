@@ -20,7 +20,7 @@ func runReplay(in *invocation) error {
 	if !in.flags.check {
 		return in.openWindow(ui.Options{Start: ui.Replay, Replay: source})
 	}
-	if err := replay.Check(func(at time.Duration, news proto.News) { in.out.newsAt(replay.Started.Add(at), news) }); err != nil {
+	if err := replay.Check(func(at time.Duration, entry proto.LogEntry) { in.out.logAt(replay.Started.Add(at), entry) }); err != nil {
 		return err
 	}
 	switch length := replay.Length.Round(time.Second); {

@@ -24,7 +24,7 @@ func runServe(in *invocation) error {
 	in.out.startLog(in.stderr)
 
 	ready := make(chan struct{})
-	opts.OnNews = after(ready, in.out.news)
+	opts.OnLog = after(ready, in.out.log)
 	hosted, err := play.Serve(opts)
 	if err != nil {
 		return err

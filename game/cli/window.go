@@ -26,7 +26,7 @@ func (in *invocation) openWindow(window ui.Options) error {
 		fmt.Fprintln(in.stderr, "lanfall:", window.Problem)
 	}
 	in.out.startLog(in.stderr)
-	window.Play.OnNews = in.out.news
+	window.Play.OnLog = in.out.log
 	window.Size, window.CrashLog, window.Warnings, window.Release = in.flags.size, in.crashLog, in.warnings, release
 	window.SkillChosen = slices.Contains(in.flags.given, "skill")
 	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })

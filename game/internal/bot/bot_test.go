@@ -81,11 +81,11 @@ func TestTenMinutesInEachArenaAndMode(t *testing.T) {
 					}
 				}
 				t.Logf("frags a bot: easy %d, normal %d, hard %d; %d mishaps; %d captures; longest stay %.1f s",
-					kills[Easy]/2, kills[Normal]/4, kills[Hard]/2, mishaps, g.news[sim.FlagCaptured], float64(stay)/second)
+					kills[Easy]/2, kills[Normal]/4, kills[Hard]/2, mishaps, g.happened[sim.FlagCaptured], float64(stay)/second)
 				assert.Greater(t, kills[Hard], 2*kills[Easy])
-				assert.Less(t, mishaps, g.news[sim.Killed]/10)
+				assert.Less(t, mishaps, g.happened[sim.Killed]/10)
 				if mode == entities.CaptureTheFlag {
-					assert.Positive(t, g.news[sim.FlagCaptured])
+					assert.Positive(t, g.happened[sim.FlagCaptured])
 				} else {
 					assert.GreaterOrEqual(t, len(found), len(m.arena.Spawns)*9/10, "spawns that bots came by")
 				}
@@ -196,7 +196,7 @@ func BenchmarkThink(b *testing.B) {
 						g.Run(g.Tick, slot, cmd, nil)
 					}
 					g.EndTick()
-					g.News = g.News[:0]
+					g.Events = g.Events[:0]
 				}
 				b.StopTimer()
 				slices.Sort(times)

@@ -172,7 +172,7 @@ func TestItemsGoByNeed(t *testing.T) {
 	} {
 		g := newMatch(m, entities.Deathmatch, 1, Normal)
 		prepare(&g.Seats[0].Player)
-		require.True(t, g.until(30*second, func() bool { return g.news[sim.Took] > 0 }))
+		require.True(t, g.until(30*second, func() bool { return g.happened[sim.Took] > 0 }))
 		assert.NotZero(t, g.Regrows[want], m.arena.Pickups[want].Item)
 		assert.Less(t, g.Tick, int64(4*second), m.arena.Pickups[want].Item)
 	}

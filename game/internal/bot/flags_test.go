@@ -22,8 +22,8 @@ var field = sync.OnceValue(func() *Map {
 		Put("info_player_team1", geom.V(-1500, 300, 0)).Put("info_player_team2", geom.V(1500, 300, 0)).Arena())
 })
 
-func (g *match) comes(kind sim.NewsKind, seconds int) bool {
-	return g.until(seconds*second, func() bool { return g.news[kind] > 0 })
+func (g *match) comes(kind sim.EventKind, seconds int) bool {
+	return g.until(seconds*second, func() bool { return g.happened[kind] > 0 })
 }
 
 func TestALoneBotCaptures(t *testing.T) {

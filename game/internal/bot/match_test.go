@@ -19,8 +19,8 @@ type match struct {
 	view    View
 	players []*player
 	// dummies are seated after the players.
-	dummies []*entities.Command
-	news    map[sim.NewsKind]int
+	dummies  []*entities.Command
+	happened map[sim.EventKind]int
 }
 
 type player struct {
@@ -42,7 +42,7 @@ func newMatch(m *Map, mode entities.Mode, seed uint64, skills ...Skill) *match {
 }
 
 func newMatchBy(m *Map, rules sim.Rules, seed uint64, skills ...Skill) *match {
-	g := &match{World: sim.NewWorld(m.arena, rules, 0, seed), news: map[sim.NewsKind]int{}}
+	g := &match{World: sim.NewWorld(m.arena, rules, 0, seed), happened: map[sim.EventKind]int{}}
 	for slot, skill := range skills {
 		g.Join(slot, entities.Orange+entities.Team(slot%2))
 		g.players = append(g.players, &player{Bot: New(m, skill, seed<<16+uint64(slot)), spawnsFound: map[int]bool{}})
@@ -63,8 +63,8 @@ func (g *match) tick() {
 		g.Run(g.Tick, len(g.players)+i, *cmd, nil)
 	}
 	g.EndTick()
-	for _, n := range g.News {
-		g.news[n.Kind]++
+	for _, n := range g.Events {
+		g.happened[n.Kind]++
 		switch mishap := n.Slot == sim.Nobody || n.Slot == n.Other; {
 		case n.Kind != sim.Killed:
 		case mishap && n.Other < len(g.players):
@@ -73,7 +73,7 @@ func (g *match) tick() {
 			g.players[n.Slot].kills++
 		}
 	}
-	g.News = g.News[:0]
+	g.Events = g.Events[:0]
 }
 
 func (g *match) observe(p *player, state *entities.Player) {

@@ -97,7 +97,7 @@ func TestBotsResistBait(t *testing.T) {
 	} {
 		g := newMatch(NewMap(m.Arena()), entities.Deathmatch, 1, Hard)
 		g.play(60 * second)
-		assert.Empty(t, g.news, name)
+		assert.Empty(t, g.happened, name)
 		assert.Less(t, g.players[0].stay, int64(5*second), name)
 	}
 }
@@ -108,7 +108,7 @@ func TestABotClimbsOutOfLava(t *testing.T) {
 		g := newMatch(NewMap(m.Spawn(0, 0, 0).Arena()), entities.Deathmatch, 1, Normal)
 		g.put(0, geom.V(290, 0, -depth))
 		g.play(5 * second)
-		assert.Empty(t, g.news, depth)
+		assert.Empty(t, g.happened, depth)
 		assert.Less(t, g.position(0).X, 216.0, depth)
 	}
 }
@@ -133,6 +133,6 @@ func TestArenasWithNowhereToGo(t *testing.T) {
 		a := m.Put("item_flag_team1", geom.V(550, 50, 16)).Put("item_flag_team2", geom.V(520, 50, 16)).Arena()
 		g := newMatch(NewMap(a), entities.CaptureTheFlag, 1, Hard, Hard)
 		g.play(30 * second)
-		assert.Greater(t, g.news[sim.Killed], 1, name)
+		assert.Greater(t, g.happened[sim.Killed], 1, name)
 	}
 }

@@ -158,7 +158,7 @@ func TestAHardBotIsThereWhenTheMegaHealthReturns(t *testing.T) {
 		g := newMatch(m, entities.Deathmatch, 1, skill)
 		require.True(t, g.comes(sim.Took, 60))
 		from := g.Tick
-		g.until(600*second, func() bool { return g.news[sim.Took] > times })
+		g.until(600*second, func() bool { return g.happened[sim.Took] > times })
 		return float64(g.Tick-from)/second/times - sim.RegrowTime(entities.MegaHealth).Seconds()
 	}
 	t.Log(lies(Hard), lies(Normal))

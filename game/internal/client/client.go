@@ -307,7 +307,7 @@ func (c *Client) receive(message wire.Message) {
 			break
 		}
 		// The screen has its own way to show a result.
-		c.notices.record(Line{News: proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: c.party.latest}}, false)
+		c.notices.record(Line{LogEntry: proto.LogEntry{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: c.party.latest}}, false)
 	default:
 		c.party.receive(msg)
 	}
@@ -390,14 +390,14 @@ func (c *Client) Vote(choice int) {
 
 // Note adds a sentence to the player's messages.
 func (c *Client) Note(text string) {
-	c.notices.record(Line{News: proto.News{Kind: proto.Info, Text: wire.Clean(text, proto.MaxChat)}}, true)
+	c.notices.record(Line{LogEntry: proto.LogEntry{Kind: proto.Info, Text: wire.Clean(text, proto.MaxChat)}}, true)
 }
 
-// TakeNews returns what has happened since the last call.
-func (c *Client) TakeNews() []proto.News {
-	news := c.notices.unread
+// TakeLog returns what has happened since the last call.
+func (c *Client) TakeLog() []proto.LogEntry {
+	entries := c.notices.unread
 	c.notices.unread = nil
-	return news
+	return entries
 }
 
 // Name returns the player's name, as the server made it distinct.

@@ -20,9 +20,9 @@ const HostLeft = "Host left, moving to "
 // goneOnElsewhere is what a host is told whose side of a split network does not count.
 const goneOnElsewhere = "The match has gone on under another host. Joining it."
 
-// A Line is a piece of news as the screen shows it.
+// A Line is an entry of the log as the screen shows it.
 type Line struct {
-	proto.News
+	proto.LogEntry
 	// Colour is Player's.
 	Colour, VictimColour color.RGBA
 	// Mine is set when the viewer had a part in it.
@@ -35,7 +35,7 @@ type Line struct {
 
 const (
 	maxLines = 50
-	// maxUnread bounds the news of a caller that never takes it.
+	// maxUnread bounds the entries for a caller that never takes them.
 	maxUnread = 2 * sim.MaxSeats
 )
 
@@ -44,7 +44,7 @@ type notices struct {
 	client *Client
 	// Kills are kept apart, or a crowd's would push out the chat.
 	kills, messages []Line
-	unread          []proto.News
+	unread          []proto.LogEntry
 	// interruption says why play has stopped, until it goes on.
 	interruption string
 	// reconnecting is set from the loss of a connection until the next one's roster begins.
@@ -53,10 +53,10 @@ type notices struct {
 	gaveWay bool
 }
 
-// record keeps a line for TakeNews, and if shown for the screen too.
+// record keeps a line for TakeLog, and if shown for the screen too.
 func (n *notices) record(line Line, shown bool) {
 	if len(n.unread) < maxUnread {
-		n.unread = append(n.unread, line.News)
+		n.unread = append(n.unread, line.LogEntry)
 	}
 	if !shown {
 		return
@@ -87,8 +87,8 @@ func (n *notices) joined(ev match.Event) {
 		c.round.scoresUpTo, c.round.stale = -1, true
 	}
 	if ev.Kind == match.PlayerJoined && !ev.Player.Bot {
-		// Those who were there first are news to a script, but not to the screen.
-		n.record(Line{News: proto.News{Kind: proto.Joined, Player: c.roster.at(ev.Player.ID).Name}}, !ev.Earlier)
+		// Those who were there first are new to a script, but not to the screen.
+		n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Joined, Player: c.roster.at(ev.Player.ID).Name}}, !ev.Earlier)
 	}
 }
 
@@ -100,7 +100,7 @@ func (n *notices) left(slot int, reason string) {
 	}
 	roster.entries[slot] = rosterEntry{}
 	if !entry.Bot {
-		n.record(Line{News: proto.News{Kind: proto.Left, Player: entry.Name, Text: wire.Clean(reason, proto.MaxChat)}}, true)
+		n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Left, Player: entry.Name, Text: wire.Clean(reason, proto.MaxChat)}}, true)
 	}
 }
 
@@ -108,9 +108,9 @@ func (n *notices) witness(event *proto.GameEvent) {
 	c := n.client
 	roster, me := &c.roster, c.roster.me
 	killed := event.Kind == sim.Killed
-	if event.IsNews() {
+	if event.IsLogged() {
 		n.record(Line{
-			News: event.News(roster.who), Colour: roster.colour(event.Slot), VictimColour: roster.colour(event.Other),
+			LogEntry: event.LogEntry(roster.who), Colour: roster.colour(event.Slot), VictimColour: roster.colour(event.Other),
 			Mine: event.Slot == me || killed && event.Other == me,
 		}, true)
 	}
@@ -142,12 +142,12 @@ func (n *notices) witness(event *proto.GameEvent) {
 
 func (n *notices) hear(chat *proto.Chat) {
 	c := n.client
-	news := proto.News{Kind: proto.Talk, Text: wire.Clean(chat.Text, proto.MaxChat), TeamOnly: chat.Team}
-	news.Player, news.Team = c.roster.who(chat.Slot)
+	entry := proto.LogEntry{Kind: proto.Talk, Text: wire.Clean(chat.Text, proto.MaxChat), TeamOnly: chat.Team}
+	entry.Player, entry.Team = c.roster.who(chat.Slot)
 	if chat.Slot == sim.Nobody {
-		news.Player = proto.ServerVoice
+		entry.Player = proto.ServerVoice
 	}
-	n.record(Line{News: news, Colour: c.roster.colour(chat.Slot), Mine: chat.Slot == c.roster.me}, true)
+	n.record(Line{LogEntry: entry, Colour: c.roster.colour(chat.Slot), Mine: chat.Slot == c.roster.me}, true)
 	c.effects.play(scene.Effect{Kind: scene.Chat, Player: chat.Slot})
 }
 
@@ -192,7 +192,7 @@ func (n *notices) moveTo(heir string) {
 func (n *notices) reportParting(why session.Reason) {
 	c := n.client
 	if c.roster.at(c.roster.me).present {
-		n.record(Line{News: proto.News{Kind: proto.Left, Player: c.Name(), Text: why.Code.String()}}, false)
+		n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Left, Player: c.Name(), Text: why.Code.String()}}, false)
 		c.roster.entries[c.roster.me].present = false
 	}
 }

@@ -109,7 +109,7 @@ func (p *party) receive(message wire.Message) {
 	case *proto.Bracket:
 		p.Bracket = *msg
 	case *proto.Champion:
-		p.client.notices.record(Line{News: msg.News()}, !msg.OfEvening)
+		p.client.notices.record(Line{LogEntry: msg.LogEntry()}, !msg.OfEvening)
 	case *proto.Arenas:
 		p.Arenas, p.Cards = append([]string(nil), msg.Names...), nil
 	case *proto.Card:

@@ -52,7 +52,7 @@ func newHosted(net *match.Server, opts Options, start server.Options) (*Hosted, 
 	}
 	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
 	start.HasAdmin, start.HasPage = opts.AdminPassword != "", opts.WebPage
-	start.StatusPort, start.OnNews, start.OnClose = h.StatusPort, opts.OnNews, h.closeStatus
+	start.StatusPort, start.OnLog, start.OnClose = h.StatusPort, opts.OnLog, h.closeStatus
 	h.Server = server.New(net, start)
 	h.serveSite(opts)
 	rules := h.Rules()
@@ -88,12 +88,12 @@ func Serve(opts Options) (*Hosted, error) {
 	if err != nil {
 		return nil, err
 	}
-	onNews := opts.OnNews
-	opts.onWarning = onNews
-	start.Saver = opts.newSaver(func(text string) { opts.report(proto.News{Kind: proto.Info, Text: text}) })
-	opts.OnNews = func(news proto.News) {
-		if onNews != nil {
-			onNews(withReplay(news, opts.Replays))
+	onLog := opts.OnLog
+	opts.onWarning = onLog
+	start.Saver = opts.newSaver(func(text string) { opts.report(proto.LogEntry{Kind: proto.Info, Text: text}) })
+	opts.OnLog = func(entry proto.LogEntry) {
+		if onLog != nil {
+			onLog(withReplay(entry, opts.Replays))
 		}
 	}
 	start.Dedicated, start.Reload = true, opts.reloader()
@@ -104,7 +104,7 @@ func Serve(opts Options) (*Hosted, error) {
 		h, rules = newHosted(net, opts, start)
 		h.saver = start.Saver
 		for _, warning := range warnings {
-			net.Defer(func() { opts.report(proto.News{Kind: proto.Info, Text: warning}) })
+			net.Defer(func() { opts.report(proto.LogEntry{Kind: proto.Info, Text: warning}) })
 		}
 		return rules
 	}
@@ -118,9 +118,9 @@ func Serve(opts Options) (*Hosted, error) {
 	return h, nil
 }
 
-func (o *Options) report(news proto.News) {
-	if o.OnNews != nil {
-		o.OnNews(news)
+func (o *Options) report(entry proto.LogEntry) {
+	if o.OnLog != nil {
+		o.OnLog(entry)
 	}
 }
 

@@ -125,12 +125,12 @@ func (m *Match) run(ctx context.Context, c *client.Client, opts *Options) {
 		}
 		now := time.Now()
 		c.Update(now)
-		news, wait := c.TakeNews(), c.Next().Sub(now)
+		entries, wait := c.TakeLog(), c.Next().Sub(now)
 		ended = c.Stage() == client.Ended
 		hosting := c.Net.Server() != nil
 		m.mu.Unlock()
 
-		for _, n := range news {
+		for _, n := range entries {
 			if hosting {
 				n = withReplay(n, opts.Replays)
 			}

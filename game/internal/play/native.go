@@ -59,7 +59,7 @@ func (h *Hosted) siteOptions(opts Options, sock *ws.Socket) web.Options {
 		OpenReplay: opts.ReplayFolder().OpenFinished,
 		Warn: func(err error) {
 			if opts.onWarning != nil {
-				opts.onWarning(proto.News{Kind: proto.Info, Text: wire.Clean("Warning: "+err.Error(), 600)})
+				opts.onWarning(proto.LogEntry{Kind: proto.Info, Text: wire.Clean("Warning: "+err.Error(), 600)})
 			}
 		},
 	}

@@ -56,11 +56,11 @@ type Options struct {
 
 	// Link makes the player's connection, or all of a dedicated server's, worse.
 	Link netsim.Link
-	// OnNews, if set, hears of joins, leaves, kills and the like, from another
+	// OnLog, if set, hears of joins, leaves, kills and the like, from another
 	// goroutine. It must not block.
-	OnNews func(proto.News)
-	// onWarning is OnNews for what a player's own server has to say about its page.
-	onWarning func(proto.News)
+	OnLog func(proto.LogEntry)
+	// onWarning is OnLog for what a player's own server has to say about its page.
+	onWarning func(proto.LogEntry)
 }
 
 // NewGame describes Lanfall, as this config names it, to package match.

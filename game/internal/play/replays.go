@@ -21,12 +21,12 @@ func (o *Options) recordInto() replay.Folder {
 	return o.ReplayFolder()
 }
 
-// withReplay adds the path of the replay to the news of a match that this program's server has ended.
-func withReplay(news proto.News, folder string) proto.News {
-	if news.Result != nil && news.Result.Replay != "" {
-		news.Replay = filepath.Join(folder, news.Result.Replay)
+// withReplay adds the path of the replay to the entry of a match that this program's server has ended.
+func withReplay(entry proto.LogEntry, folder string) proto.LogEntry {
+	if entry.Result != nil && entry.Result.Replay != "" {
+		entry.Replay = filepath.Join(folder, entry.Result.Replay)
 	}
-	return news
+	return entry
 }
 
 // FetchReplay asks the host for the replay of a finished match; see the Frame's Replays.

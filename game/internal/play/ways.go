@@ -116,8 +116,8 @@ func (o *Options) prepareToHost() {
 	if wire.Clean(o.Name, proto.MaxServerName) == "" {
 		o.Name = proto.CleanName(o.Player) + "'s game"
 	}
-	// The player's own client reports the news.
-	o.OnNews, o.onWarning = nil, o.OnNews
+	// The player's own client reports what happens.
+	o.OnLog, o.onWarning = nil, o.OnLog
 }
 
 // guestSocket becomes the match's if the guest takes over, so it prefers the

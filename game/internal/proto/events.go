@@ -5,10 +5,10 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 )
 
-// News puts an event into words. who gives a slot's name and team, and an empty
+// LogEntry puts an event into words. who gives a slot's name and team, and an empty
 // name for sim.Nobody.
-func (d GameEvent) News(who func(slot int) (string, entities.Team)) News {
-	n := News{Kind: Flags}
+func (d GameEvent) LogEntry(who func(slot int) (string, entities.Team)) LogEntry {
+	n := LogEntry{Kind: Flags}
 	n.Player, n.Team = who(d.Slot)
 	flag := " the " + d.Team.String() + " flag"
 	switch d.Kind {
@@ -31,7 +31,7 @@ func (d GameEvent) News(who func(slot int) (string, entities.Team)) News {
 	return n
 }
 
-// IsNews reports whether the event has a line in the feeds and in a server's log.
-func (d GameEvent) IsNews() bool {
+// IsLogged reports whether the event has a line in the feeds and in a server's log.
+func (d GameEvent) IsLogged() bool {
 	return d.Kind == sim.Killed || d.Kind >= sim.FlagTaken && d.Kind <= sim.FlagCaptured
 }

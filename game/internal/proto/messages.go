@@ -97,9 +97,9 @@ func wireSlot(c *wire.Codec, slot *int) {
 	*slot = int(number)
 }
 
-// GameEvent is a kill, a medal, the start or end of a round, or something done to a flag; see sim.News.
+// GameEvent is a kill, a medal, the start or end of a round, or something done to a flag; see sim.Event.
 type GameEvent struct {
-	Kind        sim.NewsKind
+	Kind        sim.EventKind
 	Slot, Other int
 	Weapon      entities.Weapon
 	Team        entities.Team
@@ -116,7 +116,7 @@ func (m *GameEvent) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.Team, 2)
 	wire.Bits(c, &m.Cause, 3)
 	wire.Bits(c, &m.Health, 8)
-	if m.Kind >= sim.NewsKinds || m.Weapon >= entities.AllWeapons || m.Cause >= sim.Causes {
+	if m.Kind >= sim.EventKinds || m.Weapon >= entities.AllWeapons || m.Cause >= sim.Causes {
 		c.Fail(wire.ErrRange)
 	}
 }

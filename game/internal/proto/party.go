@@ -163,10 +163,10 @@ func (m *Champion) Wire(c *wire.Codec) {
 	c.Bool(&m.OfEvening)
 }
 
-// News is the announcement as a line of the log.
-func (m *Champion) News() News {
+// LogEntry is the announcement as a line of the log.
+func (m *Champion) LogEntry() LogEntry {
 	if m.OfEvening {
-		return News{Kind: Finale, Player: m.Name, Text: m.Text}
+		return LogEntry{Kind: Finale, Player: m.Name, Text: m.Text}
 	}
-	return News{Kind: Crowned, Player: m.Name, Text: m.Text}
+	return LogEntry{Kind: Crowned, Player: m.Name, Text: m.Text}
 }

@@ -55,7 +55,7 @@ func (s *Server) Say(text string) {
 	line := proto.Chat{Slot: sim.Nobody, Text: wire.Clean(text, proto.MaxChat)}
 	s.net.Do(func() {
 		s.tellAll(&line)
-		s.log(proto.News{Kind: proto.Talk, Player: proto.ServerVoice, Text: line.Text})
+		s.log(proto.LogEntry{Kind: proto.Talk, Player: proto.ServerVoice, Text: line.Text})
 	})
 }
 
@@ -148,7 +148,7 @@ func (s *Server) refuseRemote(from netip.Addr) {
 
 // logAdmin logs what an administrator did. A player who hosts reads it on screen.
 func (s *Server) logAdmin(name, text string) {
-	s.log(proto.News{Kind: proto.Admin, Player: name, Text: text})
+	s.log(proto.LogEntry{Kind: proto.Admin, Player: name, Text: text})
 	for m := range s.all {
 		if m.Host {
 			s.notify(m, text)

@@ -72,7 +72,7 @@ func (c *chat) relay(from *member, text string, toTeam bool) error {
 	// Team chat is not logged: the host reads the log, and may be on the other team.
 	if !line.Team {
 		c.net.Recorder().Add(&line)
-		c.log(proto.News{Kind: proto.Talk, Player: from.Name, Team: team, Text: line.Text})
+		c.log(proto.LogEntry{Kind: proto.Talk, Player: from.Name, Team: team, Text: line.Text})
 	}
 	return nil
 }

@@ -182,7 +182,7 @@ func (c *clock) update() {
 	case missing != "" && held == proto.NotPaused:
 		_, _ = c.pauseFor(proto.PausedForDuellist) // it is not paused
 		// The players read it on their screens for as long as it holds.
-		c.log(proto.News{Kind: proto.Info, Text: "The duel waits for " + missing + "."})
+		c.log(proto.LogEntry{Kind: proto.Info, Text: "The duel waits for " + missing + "."})
 	case missing == "" && held == proto.PausedForDuellist && c.world.CanStart():
 		c.resumeIn = c.rate.Ticks(hostCountdown)
 	case held == proto.PausedForDuellist && !c.world.CanStart(), held == proto.PausedByVote && c.people == 0:

@@ -28,7 +28,7 @@ type common struct {
 	arena *loadedArena
 	world *sim.World
 	roster
-	onNews func(proto.News)
+	onLog func(proto.LogEntry)
 }
 
 // loadedArena is an arena with what is kept while matches are played in it.
@@ -107,7 +107,7 @@ func (c *common) refuse(m *member, why error) { c.notify(m, proto.Sentence(why.E
 func (c *common) announce(text string) {
 	text = wire.Clean(text, proto.MaxChat)
 	c.tellAll(&proto.Notice{Text: text})
-	c.log(proto.News{Kind: proto.Info, Text: text})
+	c.log(proto.LogEntry{Kind: proto.Info, Text: text})
 }
 
 // announceChange is announce for something that the next host must know of too.
@@ -116,8 +116,8 @@ func (c *common) announceChange(text string) {
 	c.announce(text)
 }
 
-func (c *common) log(news proto.News) {
-	if c.onNews != nil {
-		c.net.Defer(func() { c.onNews(news) })
+func (c *common) log(entry proto.LogEntry) {
+	if c.onLog != nil {
+		c.net.Defer(func() { c.onLog(entry) })
 	}
 }

@@ -136,7 +136,7 @@ func (e *evening) announceResult(result *results.Match) {
 		e.tell(m, result)
 		e.tell(m, notice)
 	}
-	e.log(proto.News{Kind: proto.Ended, Text: notice.Text, Result: result})
+	e.log(proto.LogEntry{Kind: proto.Ended, Text: notice.Text, Result: result})
 }
 
 func resultNotice(result *results.Match) *proto.Notice {
@@ -201,7 +201,7 @@ func (e *evening) End() (string, error) {
 		finale.Name = wire.Clean(winners[0], proto.MaxName)
 	}
 	e.tellAll(&finale)
-	e.log(finale.News())
+	e.log(finale.LogEntry())
 	return finale.Text, nil
 }
 

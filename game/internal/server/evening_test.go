@@ -59,7 +59,7 @@ func TestAnEvening(t *testing.T) {
 	// play runs a match to its end, writing down the kills that Di's screen shows.
 	play := func(limit time.Duration, done func() bool) {
 		p.until("the match", limit, func() bool {
-			for _, n := range people["Di"].TakeNews() {
+			for _, n := range people["Di"].TakeLog() {
 				if n.Kind == proto.Kill {
 					sheet.of(n.Player).Frags++
 					sheet.of(n.Victim).Deaths++
@@ -78,7 +78,7 @@ func TestAnEvening(t *testing.T) {
 		}
 		p.awaitPhase(entities.Playing, 6*time.Second)
 		people["Di"].Update(people["Di"].Now)
-		people["Di"].TakeNews()
+		people["Di"].TakeLog()
 	}
 
 	// The winner of each duel stays, and the queue takes its turns.

@@ -56,7 +56,7 @@ func (s *Server) joined(p *match.Player) {
 	}
 	s.recording.explainTo(m)
 	s.sanctions.noteVisitor(m)
-	s.log(proto.News{Kind: proto.Joined, Player: m.Name})
+	s.log(proto.LogEntry{Kind: proto.Joined, Player: m.Name})
 }
 
 // add makes a member of a player, from its Memo if it has been here before.
@@ -131,10 +131,10 @@ func (s *Server) left(p *match.Player, why session.Reason) {
 	}
 	if !m.Bot {
 		s.sanctions.noteVisitor(m)
-		s.log(proto.News{Kind: proto.Left, Player: m.Name, Text: why.Text})
+		s.log(proto.LogEntry{Kind: proto.Left, Player: m.Name, Text: why.Text})
 	}
 	s.world.Leave(m.ID)
-	// A flag that the member dropped is news that needs the name.
+	// A flag that the member dropped is an event that needs the name.
 	s.reportEvents()
 	s.publisher.removePlayer(m)
 	s.remove(m)

@@ -332,7 +332,7 @@ func (o *organiser) crown() {
 		o.evening.tellHeader()
 		message := proto.Champion{Name: champion.Name, Text: champion.Name + " wins the tournament."}
 		o.tellAll(&message)
-		o.log(message.News())
+		o.log(message.LogEntry())
 		o.checkpoint()
 	})
 }

@@ -203,7 +203,7 @@ func TestSpectatingAndJoiningAgainIsADeath(t *testing.T) {
 	p.pass(time.Second / 2)
 	f := frame(ada)
 	assert.Equal(t, []any{entities.Free, entities.Dead, 1}, []any{f.Me.Team, f.Me.Status, f.Rows[0].Deaths})
-	assert.Contains(t, fmt.Sprint(ada.TakeNews()), "Ada left the fight")
+	assert.Contains(t, fmt.Sprint(ada.TakeLog()), "Ada left the fight")
 }
 
 func TestNoWayInUnbalancesTheTeams(t *testing.T) {
@@ -278,7 +278,7 @@ func TestARenameIsSeenAtOnceAndStaysDistinct(t *testing.T) {
 func TestLeavingIsSaidOnceAndAFailedJoinerSaysWhy(t *testing.T) {
 	p := dedicated(t, nil)
 	people := p.join("Ada", "Bo", "Cy")
-	people[0].TakeNews()
+	people[0].TakeLog()
 	p.Remove(people[1], true)
 	people[2].Fail(assert.AnError)
 	p.Remove(people[2], true)
@@ -286,7 +286,7 @@ func TestLeavingIsSaidOnceAndAFailedJoinerSaysWhy(t *testing.T) {
 	want := []string{"Bo left", "Cy left (" + assert.AnError.Error() + ")"}
 	assert.Equal(t, want, p.logged(proto.Left))
 	var seen []string
-	for _, n := range people[0].TakeNews() {
+	for _, n := range people[0].TakeLog() {
 		seen = append(seen, n.String())
 	}
 	assert.Equal(t, want, seen)

@@ -137,10 +137,10 @@ func TestAResultIsSavedBeforeItIsAnnounced(t *testing.T) {
 	p := dedicated(t, func(o *server.Options) { o.FragLimit, o.Saver = 1, saver })
 	ada := p.join("Ada")[0]
 	var saved results.Evening
-	p.OnNews = func(n proto.News) {
+	p.OnLog = func(n proto.LogEntry) {
 		if n.Result != nil {
 			folder, _ := saver.Store.Open(-1)
-			saved, p.news = folder.Latest(), append(p.news, n)
+			saved, p.log = folder.Latest(), append(p.log, n)
 		}
 	}
 	assert.Equal(t, []*results.Match{p.win(ada, 1)}, saved.Matches)

@@ -42,11 +42,11 @@ func library(t *testing.T) arena.Library {
 	return lib
 }
 
-// A party is a match in virtual time, with its server's news.
+// A party is a match in virtual time, with its server's log.
 type party struct {
 	*lab.Lab
-	t    *testing.T
-	news []proto.News
+	t   *testing.T
+	log []proto.LogEntry
 }
 
 func options(t *testing.T, change func(*server.Options)) server.Options {
@@ -64,7 +64,7 @@ func options(t *testing.T, change func(*server.Options)) server.Options {
 
 func watch(t *testing.T, l *lab.Lab) *party {
 	p := &party{Lab: l, t: t}
-	l.Step, l.OnNews = l.Rate.Period()/2, func(n proto.News) { p.news = append(p.news, n) }
+	l.Step, l.OnLog = l.Rate.Period()/2, func(n proto.LogEntry) { p.log = append(p.log, n) }
 	return p
 }
 
@@ -118,11 +118,11 @@ func identityOf(name string) (id session.Identity) {
 
 // say has a player type a line, and returns what the server then tells them.
 func (p *party) say(player *lab.Player, line string) string {
-	player.TakeNews()
+	player.TakeLog()
 	player.Say(line, false)
 	p.pass(time.Second / 2)
 	var told []string
-	for _, n := range player.TakeNews() {
+	for _, n := range player.TakeLog() {
 		told = append(told, n.String())
 	}
 	return strings.Join(told, "\n")
@@ -166,8 +166,8 @@ func (p *party) on(team entities.Team) (names []string) {
 	return names
 }
 
-func (p *party) logged(kind proto.NewsKind) (lines []string) {
-	for _, n := range p.news {
+func (p *party) logged(kind proto.LogKind) (lines []string) {
+	for _, n := range p.log {
 		if n.Kind == kind {
 			lines = append(lines, n.String())
 		}
@@ -179,7 +179,7 @@ func frame(player *lab.Player) *client.Frame { return player.Frame(player.Now) }
 
 // results are those that the servers have announced.
 func (p *party) results() (announced []*results.Match) {
-	for _, n := range p.news {
+	for _, n := range p.log {
 		if n.Result != nil {
 			announced = append(announced, n.Result)
 		}

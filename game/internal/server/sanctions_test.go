@@ -86,10 +86,10 @@ func TestMutesOutlastLeavingAndTheHost(t *testing.T) {
 	p := hosted(t, nil)
 	people := p.join("Ada", "Bo", "Cy", "Pest")
 	heardBy := func(listener, speaker *lab.Player) bool {
-		listener.TakeNews()
+		listener.TakeLog()
 		p.say(speaker, "hello")
 		p.pass(time.Second / 2)
-		return len(listener.TakeNews()) > 0
+		return len(listener.TakeLog()) > 0
 	}
 	p.say(people[2], "/mute Bo")
 	assert.Equal(t, "Pest is muted for 30 seconds.", p.command("mute Pest 30s"))

@@ -168,7 +168,7 @@ func (s *schedule) loadBallot(load func() ([]rotation.Choice, []error)) {
 				return
 			}
 			for _, err := range faults {
-				s.log(proto.News{Kind: proto.Info, Text: wire.Clean(fmt.Sprint("Left off the ballot: ", err), 400)})
+				s.log(proto.LogEntry{Kind: proto.Info, Text: wire.Clean(fmt.Sprint("Left off the ballot: ", err), 400)})
 			}
 			s.ballot, s.offers = choices, offers
 			s.tellAll(&s.offers)

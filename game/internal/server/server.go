@@ -57,8 +57,8 @@ type Options struct {
 	// StatusPort is announced on the LAN, if not zero. HasPage is set if the web page is served there.
 	StatusPort uint16
 	HasPage    bool
-	// OnNews and OnClose, if set, are called with the mutex free. They must not block.
-	OnNews  func(proto.News)
+	// OnLog and OnClose, if set, are called with the mutex free. They must not block.
+	OnLog   func(proto.LogEntry)
 	OnClose func()
 }
 
@@ -94,7 +94,7 @@ type Server struct {
 
 // New returns the game's side of net. Call it from the Game's Rules, and return its Rules.
 func New(net *match.Server, opts Options) *Server {
-	c := &common{net: net, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate), seed: opts.Seed, solo: opts.Solo, onNews: opts.OnNews}
+	c := &common{net: net, settings: opts.Settings, rate: sim.Rate(net.Round().TickRate), seed: opts.Seed, solo: opts.Solo, onLog: opts.OnLog}
 	c.settings.Name = wire.Clean(c.settings.Name, proto.MaxServerName)
 	c.settings.MaxPlayers = min(c.settings.MaxPlayers, sim.MaxSeats)
 	c.settings.TickRate = c.rate
@@ -254,7 +254,7 @@ func (s *Server) beginMatch(next rotation.Choice) {
 	s.publisher.reset()
 	s.recording.begin()
 	s.applySwitches()
-	s.log(proto.News{Kind: proto.Began, Text: s.matchTitle()})
+	s.log(proto.LogEntry{Kind: proto.Began, Text: s.matchTitle()})
 }
 
 // showFinale clears the arena for the end of the evening.
@@ -266,7 +266,7 @@ func (s *Server) showFinale() {
 // reportEvents passes on what the rules have decided since the last call.
 func (s *Server) reportEvents() {
 	saved := false
-	for _, n := range s.world.News {
+	for _, n := range s.world.Events {
 		if n.Kind == sim.Launched || n.Kind == sim.Burst || n.Kind == sim.Took {
 			s.publisher.addTransient(n)
 			continue
@@ -280,9 +280,9 @@ func (s *Server) reportEvents() {
 		if event.IsFrag() && s.publisher.phase == entities.Playing {
 			s.recording.markHighlight()
 		}
-		if event.IsNews() {
-			s.log(event.News(s.who))
+		if event.IsLogged() {
+			s.log(event.LogEntry(s.who))
 		}
 	}
-	s.world.News = s.world.News[:0]
+	s.world.Events = s.world.Events[:0]
 }

@@ -37,17 +37,17 @@ type transient struct {
 func (p *publisher) resetTransients() {
 	p.transients = transients{flying: map[sim.ProjectileID]*transient{}}
 	for _, flying := range p.world.Projectiles {
-		p.addTransient(sim.News{Kind: sim.Launched, Slot: flying.Owner, Weapon: flying.Weapon, Projectile: flying.ID, Pos: flying.Pos})
+		p.addTransient(sim.Event{Kind: sim.Launched, Slot: flying.Owner, Weapon: flying.Weapon, Projectile: flying.ID, Pos: flying.Pos})
 	}
 	for pickup, returns := range p.world.Regrows {
 		if returns != 0 {
-			p.addTransient(sim.News{Kind: sim.Took, Slot: sim.Nobody, Other: pickup})
+			p.addTransient(sim.Event{Kind: sim.Took, Slot: sim.Nobody, Other: pickup})
 		}
 	}
 }
 
 // addTransient makes or updates the entity for a game event.
-func (p *publisher) addTransient(n sim.News) {
+func (p *publisher) addTransient(n sim.Event) {
 	entityWorld, flying := p.net.World(), p.transients.flying
 	t := &transient{}
 	switch n.Kind {

@@ -87,7 +87,7 @@ func TestTeleportingIntoAnEnemyFragsThem(t *testing.T) {
 		g.run(0, 0)
 		g.wait(second)
 		if c.dies {
-			assert.Equal(t, []News{{Kind: Killed, Other: 2, Cause: ByTelefrag, Health: FullHealth}}, g.told(Killed))
+			assert.Equal(t, []Event{{Kind: Killed, Other: 2, Cause: ByTelefrag, Health: FullHealth}}, g.told(Killed))
 		} else {
 			assert.Empty(t, g.told(Killed), "%+v", c)
 		}

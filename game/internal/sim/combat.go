@@ -51,7 +51,7 @@ func (w *World) shoot(slot int, shot Shot, past Past) {
 		w.lastProjectile++
 		p := Projectile{ID: w.lastProjectile, Owner: slot, Index: shot.Index, flight: NewFlight(shot, s.Player.Age), age: s.Player.Age - 1}
 		p.derive(&w.env)
-		w.Projectiles, w.News = append(w.Projectiles, p), append(w.News, p.news(Launched))
+		w.Projectiles, w.Events = append(w.Projectiles, p), append(w.Events, p.event(Launched))
 		return
 	}
 	var near [32]target
@@ -223,11 +223,11 @@ func (w *World) kill(slot int, h hit) {
 		h.by, h.weapon = s.attacker, w.Seats[s.attacker].Player.Weapon
 	}
 	s.Player.Health, s.Player.PowerUntil, s.diedAt = 0, 0, w.Tick
-	news := News{Kind: Killed, Slot: h.by, Other: slot, Weapon: h.weapon, Cause: h.cause}
+	event := Event{Kind: Killed, Slot: h.by, Other: slot, Weapon: h.weapon, Cause: h.cause}
 	if h.by != Nobody {
-		news.Health = w.Seats[h.by].Player.Health
+		event.Health = w.Seats[h.by].Player.Health
 	}
-	w.News = append(w.News, news)
+	w.Events = append(w.Events, event)
 	w.setStatus(slot, entities.Dead)
 	if !w.Scoring() {
 		return

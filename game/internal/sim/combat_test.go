@@ -90,8 +90,8 @@ func (g *game) slay(victim, by int) {
 	g.hurt(victim, hit{by: by, damage: 1000})
 }
 
-func (g *game) told(kind NewsKind) (found []News) {
-	for _, n := range g.News {
+func (g *game) told(kind EventKind) (found []Event) {
+	for _, n := range g.Events {
 		if n.Kind == kind {
 			found = append(found, n)
 		}
@@ -188,7 +188,7 @@ func TestRocketsTakeTimeAndNeverRunOutOfPlaces(t *testing.T) {
 	g.wait(second - 3)
 	assert.Zero(t, g.damage(1))
 	g.wait(4)
-	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Rocket, Health: FullHealth}}, g.told(Killed))
+	assert.Equal(t, []Event{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Rocket, Health: FullHealth}}, g.told(Killed))
 
 	g = lineUp(new(testmap.Map).Solid(box(-64, -64, -16, 64, 64, 0)).Spawn(0, 0, 0), entities.Deathmatch, 0)
 	g.held[0] = entities.Command{Weapon: entities.Rocket, Fire: true}
@@ -282,12 +282,12 @@ func TestHazardsAndFalls(t *testing.T) {
 	g.wait(second)
 	assert.Equal(t, 60, g.damage(0))
 	g.wait(second)
-	assert.Equal(t, []News{{Kind: Killed, Slot: Nobody}}, g.told(Killed))
+	assert.Equal(t, []Event{{Kind: Killed, Slot: Nobody}}, g.told(Killed))
 	assert.Equal(t, -1, g.Seats[0].Points)
 
 	g = lineUp(island(), entities.Deathmatch, 0, 310)
 	g.fire(0, entities.Precise, g.chest(1))
 	g.wait(2 * second)
-	assert.Equal(t, []News{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Precise, Health: FullHealth}}, g.told(Killed), "pushed over the edge")
+	assert.Equal(t, []Event{{Kind: Killed, Slot: 0, Other: 1, Weapon: entities.Precise, Health: FullHealth}}, g.told(Killed), "pushed over the edge")
 	assert.Equal(t, 1, g.Seats[0].Points)
 }

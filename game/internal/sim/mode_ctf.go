@@ -44,8 +44,8 @@ func (captureTheFlag) sendHome(w *World, side int) {
 	}
 }
 
-func (captureTheFlag) announce(w *World, kind NewsKind, slot, side int) {
-	w.News = append(w.News, News{Kind: kind, Slot: slot, Team: entities.Orange + entities.Team(side)})
+func (captureTheFlag) announce(w *World, kind EventKind, slot, side int) {
+	w.Events = append(w.Events, Event{Kind: kind, Slot: slot, Team: entities.Orange + entities.Team(side)})
 }
 
 // moved takes, returns or captures a flag that the player touches.

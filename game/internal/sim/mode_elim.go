@@ -70,7 +70,7 @@ func (m elimination) endTick(w *World) {
 	case entities.RoundCountdown:
 		if timeUp {
 			m.begin(w, entities.RoundFight, roundLimit)
-			w.News = append(w.News, News{Kind: RoundBegan, Slot: Nobody})
+			w.Events = append(w.Events, Event{Kind: RoundBegan, Slot: Nobody})
 		}
 	case entities.RoundFight:
 		m.judgeRound(w, timeUp)
@@ -105,5 +105,5 @@ func (m elimination) judgeRound(w *World, timeUp bool) {
 		w.TeamPoints[Side(winner)]++
 	}
 	m.begin(w, entities.RoundOver, roundPause)
-	w.News = append(w.News, News{Kind: RoundEnded, Slot: Nobody, Team: winner})
+	w.Events = append(w.Events, Event{Kind: RoundEnded, Slot: Nobody, Team: winner})
 }

@@ -131,7 +131,7 @@ func TestAnEliminationRoundNeedsBothTeams(t *testing.T) {
 	g.slay(0, 1)
 	g.slay(1, 0)
 	g.wait(1)
-	assert.Equal(t, []News{{Kind: RoundEnded, Slot: Nobody, Team: entities.Free}}, g.told(RoundEnded), "a draw")
+	assert.Equal(t, []Event{{Kind: RoundEnded, Slot: Nobody, Team: entities.Free}}, g.told(RoundEnded), "a draw")
 	g.Leave(1)
 	g.wait(60 * second)
 	assert.Zero(t, g.TeamPoints)

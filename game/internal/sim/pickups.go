@@ -95,7 +95,7 @@ func (w *World) touchPickups(slot int) {
 			w.Regrows[i] = w.Tick + w.env.Rate.Ticks(RegrowTime(pickup.Item))
 			next := w.env.space.PassOn(i, w.random.below)
 			w.Regrows[next] = w.Regrows[i]
-			w.News = append(w.News, News{Kind: Took, Slot: slot, Other: i})
+			w.Events = append(w.Events, Event{Kind: Took, Slot: slot, Other: i})
 			if pickup.Trigger != 0 {
 				w.env.space.Use(pickup.Trigger - 1)
 			}

@@ -28,8 +28,8 @@ type Projectile struct {
 	age int32
 }
 
-func (p *Projectile) news(kind NewsKind) News {
-	return News{Kind: kind, Slot: p.Owner, Weapon: p.Weapon, Projectile: p.ID, Pos: p.Pos}
+func (p *Projectile) event(kind EventKind) Event {
+	return Event{Kind: kind, Slot: p.Owner, Weapon: p.Weapon, Projectile: p.ID, Pos: p.Pos}
 }
 
 // derive sets the fields that follow from the flight and its age.
@@ -57,7 +57,7 @@ func (w *World) moveProjectiles() {
 		if victim != Nobody {
 			p.Pos = from.Lerp(to, fraction)
 		}
-		w.News = append(w.News, p.news(Burst))
+		w.Events = append(w.Events, p.event(Burst))
 		w.burst(p, victim)
 	}
 	w.Projectiles = flying

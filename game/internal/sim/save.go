@@ -13,7 +13,7 @@ import (
 // maxProjectiles is far above what MaxSeats players can have in the air.
 const maxProjectiles = 4 * MaxSeats * entities.MaxRockets
 
-// Save returns the whole match, except its Arena and the News that has not been
+// Save returns the whole match, except its Arena and the Events that have not been
 // taken. Call it between two ticks. The state is for a running game of the same
 // build, and is no stored format.
 func (w *World) Save() ([]byte, error) { return wire.Marshal((*savedWorld)(w)) }

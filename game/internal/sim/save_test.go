@@ -71,7 +71,7 @@ func restored(t testing.TB, w *World) *World {
 }
 
 func TestARestoredWorldPlaysOnIdentically(t *testing.T) {
-	a, seen := pit(), map[NewsKind]bool{}
+	a, seen := pit(), map[EventKind]bool{}
 	for seed := range uint64(15 / stride()) {
 		rules := Rules{
 			Mode: entities.Mode(seed) % entities.AllModes, TickRate: MinRate + Rate(seed*7), Instagib: seed%7 == 6, Blocking: seed%2 == 0,
@@ -79,26 +79,26 @@ func TestARestoredWorldPlaysOnIdentically(t *testing.T) {
 		}
 		w := NewWorld(a, rules, int64(seed)<<30, seed)
 		for part := range uint64(20) {
-			w.News = nil
+			w.Events = nil
 			again := restored(t, w)
 			brawl(w, 8, seed<<8+part, 120)
 			brawl(again, 8, seed<<8+part, 120)
-			require.Equal(t, w.News, again.News, "%+v", rules)
+			require.Equal(t, w.Events, again.Events, "%+v", rules)
 			require.Equal(t, w.Seats, again.Seats, "%+v", rules)
 			require.Equal(t, fmt.Sprint(w.Projectiles), fmt.Sprint(again.Projectiles), "%+v", rules)
 			require.Equal(t, saved(t, w), saved(t, again), "%+v", rules)
-			for _, n := range w.News {
+			for _, n := range w.Events {
 				seen[n.Kind] = true
 			}
 		}
 	}
 	if !testing.Short() {
-		assert.Len(t, seen, int(NewsKinds), "the kinds of news that the input causes: %v", seen)
+		assert.Len(t, seen, int(EventKinds), "the kinds of event that the input causes: %v", seen)
 	}
 }
 
 // notSaved lists what Restore is given, works out, or has no use for.
-var notSaved = strings.Fields(`.Arena .News .PastBounds .OnRays .Missing .env .mode .spawnChoices .bodies .targets.pos .Seats.target
+var notSaved = strings.Fields(`.Arena .Event .PastBounds .OnRays .Missing .env .mode .spawnChoices .bodies .targets.pos .Seats.target
 	.Projectiles.Weapon .Projectiles.Fired .Projectiles.Pos .Projectiles.Vel
 	.Projectiles.flight.Yaw .Projectiles.flight.Pitch .Projectiles.flight.Range
 	.Seats.Player.Rockets.Yaw .Seats.Player.Rockets.Pitch .Seats.Player.Rockets.Range`)

@@ -60,7 +60,7 @@ func (w *World) countFrag(h hit) {
 	award := func(earned bool, medal Medal) {
 		if earned {
 			s.Stats.Medals++
-			w.News = append(w.News, News{Kind: Awarded, Slot: h.by, Other: int(medal)})
+			w.Events = append(w.Events, Event{Kind: Awarded, Slot: h.by, Other: int(medal)})
 		}
 	}
 	if w.Tick-s.fraggedAt > w.env.Rate.Ticks(quickFrag) {

@@ -7,7 +7,7 @@ import (
 )
 
 // A World is one match in one arena. In each tick call Run for each command,
-// then EndTick, then take the News.
+// then EndTick, then take the Events.
 type World struct {
 	Arena *arena.Arena
 	Rules Rules
@@ -29,8 +29,8 @@ type World struct {
 	Regrows []int64
 	// Projectiles are in the order in which they were fired.
 	Projectiles []Projectile
-	// News is what has happened since the caller last emptied it.
-	News []News
+	// Events is what has happened since the caller last emptied it.
+	Events []Event
 	// PastBounds, if set, gives a ball that holds the place which a shot's Past would
 	// give for a slot. Rewinding is costly, and most players are nowhere near a shot.
 	PastBounds func(slot int) (centre geom.Vec, radius float64)

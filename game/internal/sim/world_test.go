@@ -38,7 +38,7 @@ func TestPickupsGoToOnePlayerAndReturnOnTime(t *testing.T) {
 		g.put(0, 480, 0)
 		g.put(1, 520, 0)
 		g.wait(seconds * second)
-		assert.Equal(t, []News{{Kind: Took}}, g.told(Took), class)
+		assert.Equal(t, []Event{{Kind: Took}}, g.told(Took), class)
 		assert.Zero(t, g.Regrows[0], class)
 		g.wait(1)
 		assert.Len(t, g.told(Took), 2, class)
@@ -117,8 +117,8 @@ func TestCaptureNeedsTheOwnFlagAtHome(t *testing.T) {
 	assert.Equal(t, entities.FlagDropped, g.Flags[0].State)
 	g.visit(2, 0, 500)
 	g.wait(1)
-	assert.Equal(t, []News{{Kind: FlagReturned, Slot: 2, Team: entities.Orange}}, g.told(FlagReturned))
-	assert.Equal(t, []News{{Kind: FlagCaptured, Slot: 0, Team: entities.Blue}}, g.told(FlagCaptured))
+	assert.Equal(t, []Event{{Kind: FlagReturned, Slot: 2, Team: entities.Orange}}, g.told(FlagReturned))
+	assert.Equal(t, []Event{{Kind: FlagCaptured, Slot: 0, Team: entities.Blue}}, g.told(FlagCaptured))
 	assert.Equal(t, [2]int{1, 0}, g.TeamPoints, "a frag is no point for the team")
 	assert.Equal(t, capturePoints, g.Seats[0].Points)
 	assert.Equal(t, Flag{Carrier: Nobody, Pos: g.Arena.Flags[1].Pos}, g.Flags[1])
@@ -157,7 +157,7 @@ func TestAFlagIsNeverLost(t *testing.T) {
 func TestNoFlagsInOtherModes(t *testing.T) {
 	g := newGame(field(), Rules{Mode: entities.TeamDeathmatch}, 1)
 	g.visit(0, 1000, 0)
-	assert.Empty(t, g.News)
+	assert.Empty(t, g.Events)
 }
 
 func TestPhases(t *testing.T) {

@@ -119,8 +119,8 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 			row.Colour = scene.TeamColour(row.Team)
 		}
 		f.Rows = append(f.Rows, row)
-		f.Kills = append(f.Kills, client.Line{News: proto.News{Kind: proto.Kill, Player: row.Name, Victim: widest(i+1, proto.MaxName)}, Colour: row.Colour, VictimColour: row.Colour})
-		f.Messages = append(f.Messages, client.Line{News: proto.News{Kind: proto.Talk, Player: row.Name, TeamOnly: true, Text: widest(i, proto.MaxChat)}, Colour: row.Colour})
+		f.Kills = append(f.Kills, client.Line{LogEntry: proto.LogEntry{Kind: proto.Kill, Player: row.Name, Victim: widest(i+1, proto.MaxName)}, Colour: row.Colour, VictimColour: row.Colour})
+		f.Messages = append(f.Messages, client.Line{LogEntry: proto.LogEntry{Kind: proto.Talk, Player: row.Name, TeamOnly: true, Text: widest(i, proto.MaxChat)}, Colour: row.Colour})
 	}
 	f.Rows = append(f.Rows, client.Row{Slot: players, Name: "A watcher", Team: entities.Spectator, Colour: scene.TeamColour(entities.Spectator)})
 	for i := range entities.MaxBallot {

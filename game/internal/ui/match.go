@@ -104,8 +104,8 @@ func (a *app) fail(why error) {
 
 // report passes an error on to the terminal.
 func (a *app) report(err error) {
-	if tell := a.opts.Play.OnNews; tell != nil {
-		tell(proto.News{Kind: proto.Info, Text: err.Error()})
+	if tell := a.opts.Play.OnLog; tell != nil {
+		tell(proto.LogEntry{Kind: proto.Info, Text: err.Error()})
 	}
 }
 

@@ -77,7 +77,7 @@ type Options struct {
 // Run shows the window until the player quits or ctx ends. Call it once, from
 // the main goroutine. If a Start other than Menu fails to get into its match,
 // the window closes and Run returns why. Later failures return to the menu, and
-// are also told to Play.OnNews.
+// are also told to Play.OnLog.
 func Run(ctx context.Context, opts Options) error {
 	if runtime.GOOS != "windows" && runtime.GOOS != "darwin" && !inBrowser && os.Getenv("DISPLAY") == "" {
 		return noWindow(errors.New("there is no display (DISPLAY is not set)"))

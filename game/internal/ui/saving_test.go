@@ -35,7 +35,7 @@ func TestASettingThatCannotBeSavedIsAlwaysReported(t *testing.T) {
 			d.await(warning)
 			assert.False(t, d.quit)
 
-			d.opts.Play.OnNews = func(n proto.News) { terminal += n.Text }
+			d.opts.Play.OnLog = func(n proto.LogEntry) { terminal += n.Text }
 			d.close()
 			assert.Contains(t, terminal, "could not be saved", "the last attempt is reported too")
 		})

@@ -117,8 +117,8 @@ func TestABotOverTheNetworkFragsWithEveryWeapon(t *testing.T) {
 				p.Owned, p.Weapon, p.Health = 1<<w, w, sim.FullHealth
 			})
 			victim.Control(victim.Now, client.Controls{})
-			for _, news := range shooter.TakeNews() {
-				if news.Victim == "Victim" && news.Weapon == w {
+			for _, entry := range shooter.TakeLog() {
+				if entry.Victim == "Victim" && entry.Weapon == w {
 					deaths++
 				}
 			}

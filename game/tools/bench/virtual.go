@@ -205,7 +205,7 @@ func day(r *run) error {
 		l.JoinBot(netsim.Link{})
 		l.Run(time.Minute, func() {
 			for _, p := range l.Players {
-				p.TakeNews()
+				p.TakeLog()
 			}
 		})
 		if minute == 60 || minute%(3*60) == 0 {

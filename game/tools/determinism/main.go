@@ -96,9 +96,9 @@ func replay(a *arena.Arena, watch func(*sim.World)) string {
 			_ = binary.Write(hash, binary.LittleEndian, a.Sweep(pos, pos.Along(shot.Pellet(i), sim.ShotRange)))
 			fmt.Fprintln(hash, s.Points, s.Deaths, s.Dealt, s.Suffered, s.Threat)
 		}
-		fmt.Fprintln(hash, w.News, w.Flags, w.Regrows, w.TeamPoints)
+		fmt.Fprintln(hash, w.Events, w.Flags, w.Regrows, w.TeamPoints)
 		watch(w)
-		w.News = w.News[:0]
+		w.Events = w.Events[:0]
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:12])
 }

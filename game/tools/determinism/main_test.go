@@ -23,7 +23,7 @@ func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
 	var dealt [players]uint16
 	hash := replay(a, func(w *sim.World) {
-		for _, n := range w.News {
+		for _, n := range w.Events {
 			seen["pickup"] = seen["pickup"] || n.Kind == sim.Took
 			seen["flag"] = seen["flag"] || n.Kind == sim.FlagDropped
 			seen["frag"] = seen["frag"] || n.Kind == sim.Killed && n.Slot != sim.Nobody

@@ -271,7 +271,7 @@ func TestTheNewHostIsAnnouncedByItsPresentName(t *testing.T) {
 	l.Run(time.Second, nil)
 	loseHost(t, l, true)
 	var reasons []string
-	for _, n := range l.Players[1].TakeNews() {
+	for _, n := range l.Players[1].TakeLog() {
 		if n.Kind == proto.Left {
 			reasons = append(reasons, n.Text)
 		}

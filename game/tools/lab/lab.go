@@ -28,8 +28,8 @@ type Lab struct {
 	Players []*Player
 	// Rate is the match's tick rate.
 	Rate sim.Rate
-	// OnNews, if set, hears the servers' news, and OnTick what each tick cost in real time.
-	OnNews func(proto.News)
+	// OnLog, if set, hears the servers' logs, and OnTick what each tick cost in real time.
+	OnLog  func(proto.LogEntry)
 	OnTick func(match.TickCost)
 
 	// Options are what each server starts from, also one that takes over later.
@@ -82,9 +82,9 @@ func newLab(opts server.Options, shared []match.Options) *Lab {
 			l.OnTick(cost)
 		}
 	}
-	l.Options.OnNews = func(n proto.News) {
-		if l.OnNews != nil {
-			l.OnNews(n)
+	l.Options.OnLog = func(n proto.LogEntry) {
+		if l.OnLog != nil {
+			l.OnLog(n)
 		}
 	}
 	return l

@@ -102,7 +102,7 @@ func TestBotsGiveWayToPeopleAndComeBack(t *testing.T) {
 
 func TestTeamChatStaysInTheTeam(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Mode = entities.TeamDeathmatch })
-	l.OnNews = func(n proto.News) { assert.NotContains(t, n.Text, "left flank") }
+	l.OnLog = func(n proto.LogEntry) { assert.NotContains(t, n.Text, "left flank") }
 	ada, rival, mate := join(t, l, "Ada", perfect), join(t, l, "Bob", perfect), join(t, l, "Cy", poor)
 	ada.Say("left flank", true)
 	ada.Say("good\r\nluck\a", false)

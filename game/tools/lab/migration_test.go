@@ -91,13 +91,13 @@ func TestAHandOverResumesWithinTwoSeconds(t *testing.T) {
 	l.Run(time.Minute, nil)
 	before, witness := l.Server.Status(), l.Players[3]
 	saw := watchInterruptions(witness)
-	witness.TakeNews()
+	witness.TakeLog()
 	l.Remove(l.Players[0], true)
 
 	l.Run(time.Second/4, nil)
 	assertCarriedOn(t, before, unite(t, l, 2*time.Second-time.Second/4), "Person 0")
 	assert.Contains(t, *saw, "Host left, moving to Person 1")
-	assert.Contains(t, witness.TakeNews(), proto.News{Kind: proto.Left, Player: "Person 0", Text: "the match moves to Person 1"})
+	assert.Contains(t, witness.TakeLog(), proto.LogEntry{Kind: proto.Left, Player: "Person 0", Text: "the match moves to Person 1"})
 }
 
 func TestTheNextHeirTakesOverAfterADoubleCrash(t *testing.T) {

@@ -56,7 +56,7 @@ type witness struct {
 }
 
 func (w *witness) look(t *testing.T) {
-	news := w.TakeNews()
+	entries := w.TakeLog()
 	// The play on a side that gives way is dropped.
 	if w.hosted && w.Hosted() == nil {
 		clear(w.frags)
@@ -71,7 +71,7 @@ func (w *witness) look(t *testing.T) {
 		require.Failf(t, "the clock ran backwards", "for %s in phase %v, from %v to %v", w.Name(), f.Phase, w.left, f.Left)
 	}
 	w.round, w.phase, w.left = round, f.Phase, f.Left
-	for _, n := range news {
+	for _, n := range entries {
 		if n.Kind == proto.Kill && n.Player != "" && n.Player != n.Victim && same && f.Phase == entities.Playing {
 			if w.frags[round] == nil {
 				w.frags[round] = map[string]int{}

@@ -97,9 +97,9 @@ func points(p *lab.Player) int {
 	return row.Points
 }
 
-// sentences returns a player's unread news of one kind.
-func sentences(p *lab.Player, kind proto.NewsKind) (lines []string) {
-	for _, n := range p.TakeNews() {
+// sentences returns a player's unread entries of one kind.
+func sentences(p *lab.Player, kind proto.LogKind) (lines []string) {
+	for _, n := range p.TakeLog() {
 		if n.Kind == kind {
 			lines = append(lines, n.String())
 		}

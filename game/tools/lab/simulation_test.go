@@ -87,7 +87,7 @@ func simulate(t *testing.T, seed uint64) {
 	opts.Rotation = []string{"none"}
 	s.Lab = lab.NewHosted(opts)
 	s.Seed, s.Step = seed, s.Rate.Period()
-	s.OnNews = func(n proto.News) {
+	s.OnLog = func(n proto.LogEntry) {
 		if n.Result != nil && n.Result.HasPeople() {
 			s.checkResult("a server", n.Result)
 		}

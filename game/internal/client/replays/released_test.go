@@ -36,7 +36,7 @@ func transcribe(t *testing.T, replay *replays.Replay) transcript {
 	out := transcript{Places: map[string]geom.Vec{}}
 	note := func(facts ...any) { out.Facts = append(out.Facts, strings.TrimSpace(fmt.Sprintln(facts...))) }
 	note(replay.Setup.Server, replay.Setup.Rules.Mode, replay.Setup.Rules.ScoreLimit, replay.TickRate, replay.Start, replay.Length, replay.Finished)
-	require.NoError(t, replay.Check(func(at time.Duration, n proto.News) {
+	require.NoError(t, replay.Check(func(at time.Duration, n proto.LogEntry) {
 		note(at.Round(time.Millisecond), n.Player, n.Victim, uint8(n.Weapon), n.Text)
 	}))
 	for _, p := range replay.Result.Players {

@@ -138,9 +138,9 @@ type Replay struct {
 // A Mark is a moment worth going to.
 type Mark struct {
 	At time.Duration
-	// Slot is the player who did it. The News is a Kill, or else a capture.
+	// Slot is the player who did it. The entry is a Kill, or else a capture.
 	Slot int
-	proto.News
+	proto.LogEntry
 }
 
 // maxMarks bounds the memory of a replay's marks. A day of 64 players has fewer.
@@ -178,7 +178,7 @@ func (r *Replay) readMarks() error {
 			}
 		case *proto.GameEvent:
 			if (msg.IsFrag() || msg.Kind == sim.FlagCaptured) && len(r.Marks) < maxMarks {
-				r.Marks = append(r.Marks, Mark{at, msg.Slot, msg.News(who.of)})
+				r.Marks = append(r.Marks, Mark{at, msg.Slot, msg.LogEntry(who.of)})
 			}
 		case *results.Match:
 			msg.CleanText()
@@ -210,7 +210,7 @@ func (r *Replay) messages(visit func(at time.Duration, message wire.Message, who
 }
 
 // Check reads every tick and the arena, and then calls report for each kill and for the end of the match.
-func (r *Replay) Check(report func(at time.Duration, news proto.News)) error {
+func (r *Replay) Check(report func(at time.Duration, entry proto.LogEntry)) error {
 	if err := r.stored.Check(); err != nil {
 		return r.Source.Explain(err)
 	}
@@ -221,11 +221,11 @@ func (r *Replay) Check(report func(at time.Duration, news proto.News)) error {
 		switch msg := message.(type) {
 		case *proto.GameEvent:
 			if msg.Kind == sim.Killed {
-				report(at, msg.News(who.of))
+				report(at, msg.LogEntry(who.of))
 			}
 		case *proto.Notice:
 			if msg.Result {
-				report(at, proto.News{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: r.Result, Replay: r.Source.Name})
+				report(at, proto.LogEntry{Kind: proto.Ended, Text: wire.Clean(msg.Text, proto.MaxChat), Result: r.Result, Replay: r.Source.Name})
 			}
 		}
 	}))

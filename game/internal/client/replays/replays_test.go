@@ -54,7 +54,7 @@ type recorded struct {
 	person *lab.Player
 	truth  map[int64]map[int]standing
 	lifts  map[int64]geom.Vec
-	log    []proto.News
+	log    []proto.LogEntry
 	path   string
 }
 
@@ -67,7 +67,7 @@ func record(t *testing.T, change func(*server.Options)) *recorded {
 	}
 	folder := replay.Folder{Dir: t.TempDir()}
 	r := &recorded{Lab: lab.New(opts, match.Options{Replays: folder}), truth: map[int64]map[int]standing{}, lifts: map[int64]geom.Vec{}}
-	r.OnNews = func(n proto.News) {
+	r.OnLog = func(n proto.LogEntry) {
 		if n.Kind == proto.Kill || n.Kind == proto.Ended {
 			r.log = append(r.log, n)
 		}
@@ -179,8 +179,8 @@ func TestAReplayEqualsTheLiveMatch(t *testing.T) {
 	assert.True(t, said["good luck"])
 	assert.False(t, said["our plan"], "team chat is left out")
 
-	var printed []proto.News
-	require.NoError(t, replay.Check(func(_ time.Duration, n proto.News) { printed = append(printed, n) }))
+	var printed []proto.LogEntry
+	require.NoError(t, replay.Check(func(_ time.Duration, n proto.LogEntry) { printed = append(printed, n) }))
 	require.Len(t, printed, len(r.log))
 	require.GreaterOrEqual(t, len(printed), 11)
 	for i, n := range r.log {

@@ -65,7 +65,7 @@ type reading struct {
 }
 
 // Run plays as n clients of the server at addr until ctx ends or none is left.
-// opts.OnNews hears what the first client does.
+// opts.OnLog hears what the first client does.
 func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPort, n int) (Report, error) {
 	game, shared := opts.NewGame(), opts.MatchOptions()
 	shared.NeverHost, shared.Patience = true, 3*max(opts.Timeout, 5*time.Second)
@@ -103,7 +103,7 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 				playing = false
 				for _, p := range share {
 					if now := time.Now(); impaired || !now.Before(p.Next()) {
-						p.update(now, p == players[0], opts.OnNews)
+						p.update(now, p == players[0], opts.OnLog)
 					}
 					playing = playing || p.Stage() != client.Ended
 				}
@@ -114,14 +114,14 @@ func Run(ctx context.Context, opts play.Options, atlas *Atlas, addr netip.AddrPo
 	return report(players), nil
 }
 
-func (p *member) update(now time.Time, leads bool, onNews func(proto.News)) {
+func (p *member) update(now time.Time, leads bool, onLog func(proto.LogEntry)) {
 	p.Update(now)
-	for _, n := range p.TakeNews() {
+	for _, n := range p.TakeLog() {
 		if n.Kind == proto.Kill && n.Player == p.Name() && n.Victim != n.Player {
 			p.kills++
 		}
-		if leads && onNews != nil {
-			onNews(n)
+		if leads && onLog != nil {
+			onLog(n)
 		}
 	}
 	last := p.last

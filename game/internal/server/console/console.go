@@ -27,7 +27,7 @@ const (
 // A Reply is the answer to a command. Its JSON is what a remote administrator is sent.
 type Reply struct {
 	Text string `json:"text"`
-	// Announced is set if the server's news has said the same.
+	// Announced is set if the server's log has said the same.
 	Announced bool `json:"announced"`
 	// Report is set by the command status.
 	Report *Report `json:"report,omitempty"`
@@ -144,7 +144,7 @@ func (c call) show(f func() string) (Reply, error) {
 
 // announce is answer for a change that everybody is told of.
 func (c call) announce(change func() (string, error)) (Reply, error) {
-	return inTheNews(c.answer(func() (string, error) {
+	return logged(c.answer(func() (string, error) {
 		text, err := change()
 		if err == nil {
 			c.Announce(text)
@@ -153,8 +153,8 @@ func (c call) announce(change func() (string, error)) (Reply, error) {
 	}))
 }
 
-// inTheNews marks the reply to a command that the server reports by itself.
-func inTheNews(reply Reply, err error) (Reply, error) {
+// logged marks the reply to a command that the server reports by itself.
+func logged(reply Reply, err error) (Reply, error) {
 	reply.Announced = err == nil
 	return reply, err
 }

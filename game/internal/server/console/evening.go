@@ -47,7 +47,7 @@ func (c call) evening(word string) (Reply, error) {
 	case "new":
 		return c.announce(c.Evening.New)
 	case "end":
-		return inTheNews(c.answer(c.Evening.End))
+		return logged(c.answer(c.Evening.End))
 	case "resume":
 		return c.announce(c.Evening.Resume)
 	}

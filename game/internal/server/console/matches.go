@@ -24,10 +24,10 @@ func (c call) pause(string) (Reply, error)  { return c.announce(c.Clock.Pause) }
 func (c call) resume(string) (Reply, error) { return c.announce(c.Clock.Resume) }
 
 func (c call) restart(string) (Reply, error) {
-	return inTheNews(c.answer(func() (string, error) { return c.Matches.Begin(c.Matches.Current()) }))
+	return logged(c.answer(func() (string, error) { return c.Matches.Begin(c.Matches.Current()) }))
 }
 
-func (c call) next(string) (Reply, error) { return inTheNews(replyWith(c.Matches.Skip())) }
+func (c call) next(string) (Reply, error) { return logged(replyWith(c.Matches.Skip())) }
 
 func replyWith(text string, err error) (Reply, error) { return Reply{Text: text}, err }
 
@@ -54,7 +54,7 @@ func (c call) changeArena(text string) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return inTheNews(c.answer(func() (string, error) { return c.Matches.Begin(choice) }))
+	return logged(c.answer(func() (string, error) { return c.Matches.Begin(choice) }))
 }
 
 func (c call) changeMode(word string) (Reply, error) {
@@ -62,7 +62,7 @@ func (c call) changeMode(word string) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return inTheNews(c.answer(func() (string, error) {
+	return logged(c.answer(func() (string, error) {
 		choice := c.Matches.Current()
 		choice.Mode = mode
 		return c.Matches.Begin(choice)
@@ -121,7 +121,7 @@ func (c call) instagib(word string) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return inTheNews(c.answer(func() (string, error) { return c.Matches.SetInstagib(on) }))
+	return logged(c.answer(func() (string, error) { return c.Matches.SetInstagib(on) }))
 }
 
 func (c call) limits(text string) (Reply, error) {

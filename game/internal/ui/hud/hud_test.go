@@ -71,9 +71,9 @@ func TestARunOfHitsAddsUpAndFades(t *testing.T) {
 }
 
 func TestTheViewersKillOutlastsACrowds(t *testing.T) {
-	kills := []client.Line{{News: proto.News{Victim: "stale"}, Mine: true, Age: time.Minute}, {News: proto.News{Victim: "mine"}, Mine: true}}
+	kills := []client.Line{{LogEntry: proto.LogEntry{Victim: "stale"}, Mine: true, Age: time.Minute}, {LogEntry: proto.LogEntry{Victim: "mine"}, Mine: true}}
 	for i := range 20 {
-		kills = append(kills, client.Line{News: proto.News{Victim: itoa(i)}})
+		kills = append(kills, client.Line{LogEntry: proto.LogEntry{Victim: itoa(i)}})
 	}
 	u := screen(0)
 	drawKills(u, killsArea(u), kills)

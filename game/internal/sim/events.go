@@ -5,13 +5,13 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 )
 
-// NewsKind says what a News is about.
-type NewsKind uint8
+// EventKind says what an Event is about.
+type EventKind uint8
 
-// The kinds of news. Slot is who did it.
+// The kinds of event. Slot is who did it.
 const (
 	// Killed: Slot, or Nobody, killed Other by Cause, and has Health left.
-	Killed NewsKind = iota
+	Killed EventKind = iota
 	// Launched and Burst: Slot's Projectile, fired from Weapon, is at Pos.
 	Launched
 	Burst
@@ -27,8 +27,8 @@ const (
 	RoundEnded
 	// Awarded: Slot earned the [Medal] whose number is Other.
 	Awarded
-	// NewsKinds counts the kinds.
-	NewsKinds
+	// EventKinds counts the kinds.
+	EventKinds
 )
 
 // Cause says how a player died.
@@ -36,7 +36,7 @@ type Cause uint8
 
 // The causes of death.
 const (
-	// ByWeapon is News.Weapon, or the arena if the killer is Nobody.
+	// ByWeapon is Event.Weapon, or the arena if the killer is Nobody.
 	ByWeapon Cause = iota
 	// ByTelefrag is the killer teleporting into the victim.
 	ByTelefrag
@@ -46,9 +46,9 @@ const (
 	Causes
 )
 
-// News is a game event that players are told of.
-type News struct {
-	Kind        NewsKind
+// An Event is something that players are told of.
+type Event struct {
+	Kind        EventKind
 	Slot, Other int
 	Weapon      entities.Weapon
 	Team        entities.Team

@@ -6,32 +6,32 @@ import (
 	"github.com/lanfall-game/lanfall/net/session"
 )
 
-// NewsKind says what a News is about. It is the "msg" of the JSON output.
-type NewsKind string
+// LogKind says what a LogEntry is about. It is the "msg" of the JSON output.
+type LogKind string
 
-// The kinds of news.
+// The kinds of entry.
 const (
-	Joined NewsKind = "joined"
-	Left   NewsKind = "left"
-	Kill   NewsKind = "kill"
-	Talk   NewsKind = "chat"
+	Joined LogKind = "joined"
+	Left   LogKind = "left"
+	Kill   LogKind = "kill"
+	Talk   LogKind = "chat"
 	// Flags is a flag being taken, dropped, returned or captured.
-	Flags NewsKind = "flag"
+	Flags LogKind = "flag"
 	// Began and Ended are a match's.
-	Began NewsKind = "match"
-	Ended NewsKind = "over"
+	Began LogKind = "match"
+	Ended LogKind = "over"
 	// Crowned is the end of a tournament, and Finale that of an evening. Player has won it.
-	Crowned NewsKind = "champion"
-	Finale  NewsKind = "finale"
+	Crowned LogKind = "champion"
+	Finale  LogKind = "finale"
 	// Admin is a remote administrator's command, or a wrong password for one.
-	Admin NewsKind = "admin"
+	Admin LogKind = "admin"
 	// Info is anything else that the server or the client has to say.
-	Info NewsKind = "notice"
+	Info LogKind = "notice"
 )
 
-// News is one line for a player's feed or a terminal. All its text is clean.
-type News struct {
-	Kind NewsKind
+// LogEntry is one line for a player's feed or a terminal. All its text is clean.
+type LogEntry struct {
+	Kind LogKind
 	// Player did it; for a Kill it is empty if the arena did. Team is theirs.
 	Player string
 	Team   entities.Team
@@ -53,8 +53,8 @@ type News struct {
 	Result *results.Match
 }
 
-// String is the news as a sentence.
-func (n News) String() string {
+// String is the entry as a sentence.
+func (n LogEntry) String() string {
 	switch n.Kind {
 	case Joined:
 		return n.Player + " joined"
