@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/lanfall-game/lanfall/game/internal/arena/project"
 )
 
@@ -166,7 +168,8 @@ func create(path string, write func(io.Writer) error) error {
 	if err := errors.Join(write(f), f.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), path)
+	// On Windows this tries again for a moment, while a virus scanner holds the file.
+	return robustio.Rename(f.Name(), path)
 }
 
 // fileStem makes a name safe for a file on every system.

@@ -47,7 +47,7 @@ func FindStage(a *arena.Arena) (best Stage, found bool) {
 	for _, spot := range spots {
 		for i := range uint16(headings) {
 			s := Stage{arena: a, floor: spot.Up(arena.PlayerBox.Min.Z), yaw: i * (geom.Turn / headings)}
-			if score := s.survey(landmark); score > most && s.showsRobots() {
+			if score := s.rate(landmark); score > most && s.showsRobots() {
 				best, most = s, score
 				found = true
 			}
@@ -65,8 +65,8 @@ func (s *Stage) showsRobots() bool {
 	return !slices.ContainsFunc(sc.Players, func(p scene.Player) bool { return s.arena.Blocked(sc.Camera.Pos, p.Pos, nil) })
 }
 
-// survey sets the stage's depth, and rates it. A landmark is best seen behind the podium.
-func (s *Stage) survey(landmark geom.Vec) (score float64) {
+// rate sets the stage's depth, and scores it. A landmark is best seen behind the podium.
+func (s *Stage) rate(landmark geom.Vec) (score float64) {
 	const fault = 10
 	space := arena.Space{Arena: s.arena}
 	front, side := geom.Facing(s.yaw, 0), geom.Facing(s.yaw+geom.Turn/4, 0)

@@ -71,7 +71,9 @@ func newApp(opts Options, dirs settings.Dirs) *app {
 	a.account, a.lan.browse = opts.Play.Player, opts.browse
 	a.hostForm.configured = a.formValues()
 	a.saver.app, a.drops.app = a, a
-	a.Play, a.Copy, a.In = a.mixer.Play, func(string) {}, new(input.State)
+	a.Play = a.mixer.Play
+	a.Copy = func(string) {}
+	a.In = new(input.State)
 	prefs, damage := settings.Open(dirs.Config)
 	a.prefs, a.keys = prefs, input.LoadBindings(prefs.Keys)
 	// A browser gives fullscreen only just after a click.
@@ -156,7 +158,9 @@ func (a *app) name() string { return cmp.Or(a.opts.Play.Player, a.prefs.Name) }
 func (a *app) playOptions() play.Options {
 	opts := a.opts.Play
 	opts.Account = a.account
-	opts.Player, opts.Colour, opts.Secret = a.name(), a.prefs.Colour%len(scene.Paints), a.prefs.Secret
+	opts.Player = a.name()
+	opts.Colour = a.prefs.Colour%len(scene.Paints)
+	opts.Secret = a.prefs.Secret
 	if carried := a.opts.Page.Carried; carried != nil {
 		opts.Secret, opts.Account = carried.Secret, carried.Account
 	}

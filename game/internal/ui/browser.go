@@ -153,10 +153,15 @@ func (p *browserPage) showList(a *app, box paint.Rect, servers []discover.Server
 // follow keeps the details of the selected server fresh, with one request in flight at a time.
 func (p *browserPage) follow(a *app, s discover.Server) {
 	if s.Addr != p.selected {
-		p.selected, p.details, p.asking, p.askAt = s.Addr, nil, nil, a.Now+0.1
+		p.selected = s.Addr
+		p.details = nil
+		p.asking = nil
+		p.askAt = a.Now+0.1
 	}
 	if p.asking.finished() {
-		p.details, p.asking, p.askAt = p.asking, nil, a.Now+refreshEvery
+		p.details = p.asking
+		p.asking = nil
+		p.askAt = a.Now+refreshEvery
 	}
 	if p.asking == nil && a.Now >= p.askAt && s.StatusPort != 0 {
 		p.asking = startJob(func() (discover.Status, error) { return discover.FetchStatus(context.Background(), s.StatusAddr()) })

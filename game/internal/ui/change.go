@@ -63,7 +63,9 @@ func (p *changePage) show(a *app) {
 	a.Help(help)
 	if chosen, ok := p.loading.success(); start && ok && p.problem() == nil {
 		hosted.Configure(func(s *server.Settings) {
-			s.Instagib, s.ReadyUp, s.TimeLimit = p.settings.Instagib, p.settings.ReadyUp, p.settings.TimeLimit
+			s.Instagib = p.settings.Instagib
+			s.ReadyUp = p.settings.ReadyUp
+			s.TimeLimit = p.settings.TimeLimit
 			*s.ScoreLimit(p.mode) = *p.settings.ScoreLimit(p.mode)
 		})
 		a.pages = nil

@@ -91,7 +91,9 @@ func (p *chatPage) send(a *app) {
 		return
 	case "/name":
 		if name := wire.Clean(rest, proto.MaxName); name != "" {
-			a.prefs.Name, a.opts.Play.Player, a.match.party.name = name, "", name
+			a.prefs.Name = name
+			a.opts.Play.Player = ""
+			a.match.party.name = name
 		}
 	}
 	if line, ok := adminCommand(text); ok && a.match.Hosted == nil && a.match.console() != nil {

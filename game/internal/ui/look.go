@@ -56,7 +56,9 @@ func useColourBlindPaints(f *client.Frame) {
 		swap(&f.Scene.Effects[i].Colour)
 	}
 	// The client may keep these from frame to frame.
-	f.Rows, f.Kills, f.Messages = slices.Clone(f.Rows), slices.Clone(f.Kills), slices.Clone(f.Messages)
+	f.Rows = slices.Clone(f.Rows)
+	f.Kills = slices.Clone(f.Kills)
+	f.Messages = slices.Clone(f.Messages)
 	for i := range f.Rows {
 		swap(&f.Rows[i].Colour)
 	}

@@ -169,7 +169,9 @@ func (m *match) showLink(a *app, box paint.Rect) {
 	default:
 		if a.Toggle(row(), label, &room.Shared) {
 			m.Hosted.ChangeClassroom(func(to *proto.Classroom) {
-				to.Shared, to.Link, to.Techniques = room.Shared, link, m.Switches.Techniques
+				to.Shared = room.Shared
+				to.Link = link
+				to.Techniques = m.Switches.Techniques
 			})
 		}
 		a.Explain("Every player's link is made as bad as yours, and everybody gets your lessons and switches.")

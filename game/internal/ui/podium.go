@@ -38,7 +38,9 @@ type podium struct {
 // advance puts the podium up once the result is in and the last frag has been shown.
 func (p *podium) advance(a *app, m *match) {
 	if !m.over() || m.lastFrag.frame != nil || m.Party.Result == nil {
-		p.best, p.beganAt, p.toggled = nil, a.Now, false
+		p.best = nil
+		p.beganAt = a.Now
+		p.toggled = false
 		return
 	}
 	if p.arena != m.Arena {

@@ -229,7 +229,9 @@ func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect)
 		player.Control.Seek(timeAt(pointer.X))
 	}
 	if near >= 0 {
-		b.tip, b.tipKey, b.tipX = playClock(r, r.Marks[near].At)+"  "+r.Marks[near].String(), "", xOf(r.Marks[near].At)
+		b.tip = playClock(r, r.Marks[near].At)+"  "+r.Marks[near].String()
+		b.tipKey = ""
+		b.tipX = xOf(r.Marks[near].At)
 	} else if over || b.dragging {
 		b.tip, b.tipKey, b.tipX = playClock(r, timeAt(pointer.X)), "", pointer.X
 	}
@@ -271,7 +273,10 @@ func nearestMark(marks []replays.Mark, x float64, xOf func(time.Duration) float6
 func (b *replayBar) showTip(a *app, p *replayPage) {
 	tint := paint.White
 	if b.tip == "" {
-		b.tip, b.tipKey, b.tipX, tint = replayNotice(a, p), "", a.Screen.W/2, paint.Ember
+		b.tip = replayNotice(a, p)
+		b.tipKey = ""
+		b.tipX = a.Screen.W/2
+		tint = paint.Ember
 	}
 	if b.tip == "" {
 		return

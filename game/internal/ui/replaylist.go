@@ -97,7 +97,9 @@ func (p *replaysPage) showEntries(a *app, box paint.Rect, footer *paint.Rect) {
 		played, what, length := e.Started, entryTitle(e), hud.Clock(e.Length)
 		switch {
 		case e.Err != nil:
-			played, length, style = e.Modified, "", style.In(paint.Mist)
+			played = e.Modified
+			length = ""
+			style = style.In(paint.Mist)
 		case e.CutShort:
 			length = "cut short"
 		}
@@ -143,7 +145,9 @@ func (p *replaysPage) showKeep(a *app, area paint.Rect, e *replays.Entry) {
 
 func (p *replaysPage) showDetails(a *app, box paint.Rect, e *replays.Entry, source replays.Source) {
 	if p.detailsOf != e.Name {
-		p.details, p.detailsOf, p.selectedAt = nil, e.Name, a.Now
+		p.details = nil
+		p.detailsOf = e.Name
+		p.selectedAt = a.Now
 	}
 	if p.details == nil && a.Now > p.selectedAt+0.1 {
 		p.details = startJob(func() (*replays.Replay, error) {

@@ -168,7 +168,9 @@ func (p *settingsPage) controls(a *app, box *paint.Rect) {
 			row := column.CutTop(a.AtLeastAFinger(26.5)+3).Inset(0, 1.5)
 			labels := a.keys.Labels(action, a.In.Pad, a.layout)
 			if a.Value(row, action.String(), strings.Join(labels, ", "), "Not set") {
-				p.binding, p.action, p.moved = true, action, ""
+				p.binding = true
+				p.action = action
+				p.moved = ""
 			}
 			a.Explain(cmp.Or(p.moved, "Choose an action, then press its new key or button."))
 		}

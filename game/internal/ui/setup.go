@@ -58,7 +58,9 @@ func (p *setupPage) show(a *app) {
 		a.Explain("The others are asked for it when they join.")
 	}
 	p.rows(a, row(), row())
-	o.Arena, o.Mode, a.backdrop = p.arena, p.mode, p.loading
+	o.Arena = p.arena
+	o.Mode = p.mode
+	a.backdrop = p.loading
 	ruleRows(a, row, &o.Settings, p.mode)
 	botRows(a, row, &o.Settings)
 	if p.hosting {

@@ -124,7 +124,9 @@ func (d *downloads) judge(now time.Time, bytes int) {
 	default:
 		speed *= 1.15
 	}
-	d.judgedAt, d.sent, d.lastDelay = now, 0, delay
+	d.judgedAt = now
+	d.sent = 0
+	d.lastDelay = delay
 	speed = min(max(speed, minRate), d.maxRate)
 	d.limit.SetLimitAt(now, rate.Limit(speed))
 	// A busy machine wakes a sleeping download late, and the burst lets it catch up.

@@ -98,7 +98,9 @@ func describe(file *os.File, p program) (program, error) {
 	}
 	sum := sha256.New()
 	_, err = io.Copy(sum, io.NewSectionReader(file, 0, info.Size()))
-	p.Size, p.changed, p.Checksum = info.Size(), info.ModTime(), [sha256.Size]byte(sum.Sum(nil))
+	p.Size = info.Size()
+	p.changed = info.ModTime()
+	p.Checksum = [sha256.Size]byte(sum.Sum(nil))
 	return p, err
 }
 

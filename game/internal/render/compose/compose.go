@@ -34,7 +34,10 @@ func New(a *arena.Arena, w *frame.World, l *light.Map) *Composer {
 
 // reset forgets all animation.
 func (c *Composer) reset() {
-	c.players, c.props, c.effects, c.gun = newPlayers(c.canvas), props{c.canvas}, newEffects(c.canvas), gun{canvas: c.canvas}
+	c.players = newPlayers(c.canvas)
+	c.props = props{c.canvas}
+	c.effects = newEffects(c.canvas)
+	c.gun = gun{canvas: c.canvas}
 }
 
 // Compose makes the frame for a scene.
@@ -133,7 +136,10 @@ func (c *canvas) begin(sc *scene.Scene, fovDegrees float64, width, height int) {
 	c.calm = sc.Calm
 	c.Begin(sc.Camera, fovDegrees, width, height, sc.Time)
 	c.coarseness += (max(1, math.Sqrt(float64(c.figures)/10)) - c.coarseness) / 8
-	c.Flares, c.sprites, c.figures, c.untangled = [len(c.Flares)]Flare{}, c.sprites[:0], 0, 0
+	c.Flares = [len(c.Flares)]Flare{}
+	c.sprites = c.sprites[:0]
+	c.figures = 0
+	c.untangled = 0
 }
 
 // ease is the share of the way to a goal that is covered in this frame, at a rate a second.

@@ -64,7 +64,10 @@ func reachAlong(normal, half geom.Vec) float64 {
 
 // Open begins a body.
 func (f *Frame) Open() {
-	f.points, f.skins, f.pieces, f.lists = f.points[:0], f.skins[:0], f.pieces[:0], f.lists[:0]
+	f.points = f.points[:0]
+	f.skins = f.skins[:0]
+	f.pieces = f.pieces[:0]
+	f.lists = f.lists[:0]
 }
 
 // Add gives the body a convex polygon, to be painted over those before it.

@@ -73,7 +73,11 @@ func New(w *World) *Frame {
 // horizontal one of a 16:9 picture; other shapes keep its vertical extent.
 func (f *Frame) Begin(camera scene.Camera, fovDegrees float64, width, height int, time float64) {
 	f.View, f.time = newView(camera, fovDegrees, width, height), time
-	f.Vertices, f.Polygons, f.slots, f.runs, f.loose = f.Vertices[:0], f.Polygons[:0], f.slots[:0], f.runs[:0], f.loose[:0]
+	f.Vertices = f.Vertices[:0]
+	f.Polygons = f.Polygons[:0]
+	f.slots = f.slots[:0]
+	f.runs = f.runs[:0]
+	f.loose = f.loose[:0]
 	clear(f.nodeSlot)
 	clear(f.faceSlot)
 	f.cover.reset(width, height)

@@ -85,7 +85,9 @@ func (m *aim) drawMarks(u *kit.UI, camera scene.Camera) {
 	centre := u.Screen.Centre()
 	strength, tint, reach := m.hit.left(u.Now), paint.White, 15.0
 	if kill := m.kill.left(u.Now); kill > 0 {
-		strength, tint, reach = kill, paint.Red, 21
+		strength = kill
+		tint = paint.Red
+		reach = 21
 	}
 	if strength > 0 {
 		for _, d := range []paint.Point{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {

@@ -129,7 +129,9 @@ func (e *editor) followMouse(u *UI, room paint.Rect, clicked bool) {
 	e.dragging = clicked || e.dragging && u.In.Holds(input.MouseLeft)
 	switch {
 	case clicked && u.Now-e.clickedAt < doubleClick:
-		e.anchor, e.caret, e.dragging = 0, len(e.text), false
+		e.anchor = 0
+		e.caret = len(e.text)
+		e.dragging = false
 	case e.dragging:
 		e.moveTo(u.Ruler(Strong, e.text).Nearest(u.cursor.X-room.X+e.scroll), !clicked || u.In.Holds(input.Shift...))
 	}
@@ -202,7 +204,9 @@ func (e *editor) draw(u *UI, room paint.Rect) {
 	mark, tint := row, paint.Aqua.Fade(0.4)
 	if composing := u.In.Composing; composing != "" {
 		shown, to = field.Before+composing+field.After, from+len(composing)
-		caret, mark, tint = to, paint.Box(row.X, row.Bottom()-2, row.W, 2), paint.Aqua
+		caret = to
+		mark = paint.Box(row.X, row.Bottom()-2, row.W, 2)
+		tint = paint.Aqua
 	}
 	ruler := u.Ruler(Strong, shown)
 	x := ruler.X(caret)

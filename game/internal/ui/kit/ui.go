@@ -64,7 +64,9 @@ func (u *UI) Begin(size image.Point, in *input.State, now float64) {
 	} else {
 		u.Canvas.Begin(size)
 	}
-	u.In, u.Now, u.Editing = in, now, nil
+	u.In = in
+	u.Now = now
+	u.Editing = nil
 	u.cursor = paint.Pt(in.CursorX/u.Scale, in.CursorY/u.Scale)
 	u.finger.follow(in, u.cursor, u.page)
 	if u.finger.kind == tapped {
@@ -74,7 +76,9 @@ func (u *UI) Begin(size image.Point, in *input.State, now float64) {
 		u.cursor = paint.Pt(-1e3, -1e3)
 	}
 	u.stroke = u.repeat.next(in, now)
-	u.widgets, u.hint, u.cursorTaken = u.widgets[:0], "", false
+	u.widgets = u.widgets[:0]
+	u.hint = ""
+	u.cursorTaken = false
 	if !in.Holds(input.MouseLeft) {
 		u.dragging = ""
 	}
@@ -87,7 +91,9 @@ func (u *UI) Page(name, firstFocus string) {
 		u.focus, u.scrolls = map[string]string{}, map[string]scroll{}
 	}
 	if u.page != name {
-		u.page, u.typing, u.editor = name, false, editor{}
+		u.page = name
+		u.typing = false
+		u.editor = editor{}
 	}
 	if u.focus[name] == "" {
 		u.focus[name] = firstFocus

@@ -61,7 +61,9 @@ func (u *UI) Toggle(area paint.Rect, label string, on *bool) bool {
 	u.Slab(track, paint.White.Fade(0.16))
 	word, knob, tint := "Off", track.Column(0, 2, 0), paint.Mist
 	if *on {
-		word, knob, tint = "On", track.Column(1, 2, 0), paint.Aqua
+		word = "On"
+		knob = track.Column(1, 2, 0)
+		tint = paint.Aqua
 	}
 	u.Slab(knob, tint)
 	room.CutRight(10)

@@ -56,7 +56,9 @@ func (c *Canvas) Begin(size image.Point) {
 func (c *Canvas) BeginScaled(size image.Point, scale float64) {
 	c.Scale = scale
 	c.Screen = Rect{W: float64(max(size.X, 1)) / scale, H: float64(max(size.Y, 1)) / scale}
-	c.vertices, c.indices, c.Labels = c.vertices[:0], c.indices[:0], c.Labels[:0]
+	c.vertices = c.vertices[:0]
+	c.indices = c.indices[:0]
+	c.Labels = c.Labels[:0]
 	c.batches = append(c.batches[:0], batch{})
 	c.Fonts.beginFrame()
 	c.sheet.beginFrame()

@@ -43,7 +43,9 @@ func (f *Fonts) beginFrame() {
 		f.lines, f.oldLines = nil, nil
 	}
 	if f.lines == nil || f.cachedBytes > maxCachedBytes {
-		f.oldLines, f.lines, f.cachedBytes = f.lines, map[lineKey]*line{}, 0
+		f.oldLines = f.lines
+		f.lines = map[lineKey]*line{}
+		f.cachedBytes = 0
 	}
 }
 
