@@ -27,7 +27,10 @@ func (in *invocation) openWindow(window ui.Options) error {
 	}
 	in.out.startLog(in.stderr)
 	window.Play.OnLog = in.out.log
-	window.Size, window.CrashLog, window.Warnings, window.Release = in.flags.size, in.crashLog, in.warnings, release
+	window.Size = in.flags.size
+	window.CrashLog = in.crashLog
+	window.Warnings = in.warnings
+	window.Release = release
 	window.SkillChosen = slices.Contains(in.flags.given, "skill")
 	window.Ready = sync.OnceFunc(func() { in.out.print(event{Msg: "ready"}, "Playing, with settings from "+window.Play.Source) })
 	err := ui.Run(in.ctx, window)

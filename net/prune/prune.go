@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // A Folder says which files may be deleted, and when. Several programs may
@@ -26,7 +27,7 @@ type Folder struct {
 }
 
 // Prune deletes the files that were modified longest ago until the rest are
-// within the limits. A file that cannot be deleted, such as an open one on
+// within the limits. Those dated over a day ahead count as the oldest. A file that cannot be deleted, such as an open one on
 // Windows, is reported, and the next oldest goes in its place.
 func (f Folder) Prune() error {
 	entries, err := os.ReadDir(f.Dir)
@@ -45,7 +46,15 @@ func (f Folder) Prune() error {
 			total += info.Size()
 		}
 	}
+	tomorrow := time.Now().Add(24 * time.Hour)
 	slices.SortFunc(files, func(a, b fs.FileInfo) int {
+		// A file dated in the future was written under another clock, and so before those of today.
+		if future := a.ModTime().After(tomorrow); future != b.ModTime().After(tomorrow) {
+			if future {
+				return -1
+			}
+			return 1
+		}
 		return cmp.Or(a.ModTime().Compare(b.ModTime()), cmp.Compare(a.Name(), b.Name()))
 	})
 	count := len(files)

@@ -39,3 +39,14 @@ func TestTheOldestFilesGoUntilTheRestFit(t *testing.T) {
 	}
 	assert.NoError(t, prune.Folder{Dir: filepath.Join(t.TempDir(), "absent"), MaxFiles: 1}.Prune())
 }
+
+func TestAFileDatedInTheFutureDoesNotOutlastTodays(t *testing.T) {
+	folder := prune.Folder{Dir: t.TempDir(), MaxFiles: 1, Owns: func(string) bool { return true }}
+	today, future := filepath.Join(folder.Dir, "today"), filepath.Join(folder.Dir, "future")
+	require.NoError(t, os.WriteFile(today, nil, 0o600))
+	require.NoError(t, os.WriteFile(future, nil, 0o600))
+	require.NoError(t, os.Chtimes(future, time.Time{}, time.Now().AddDate(5, 0, 0)))
+	require.NoError(t, folder.Prune())
+	assert.FileExists(t, today)
+	assert.NoFileExists(t, future)
+}

@@ -206,7 +206,9 @@ func (l *moverLoader) train(e *entity, m *Mover) {
 		return
 	}
 	usual := l.common(e, m, Train, trainDefaults[l.Game])
-	m.crusher, m.Shootable, m.loopFrom = true, false, forever
+	m.crusher = true
+	m.Shootable = false
+	m.loopFrom = forever
 	m.automatic = e.name() == "" || l.Game == Quake3 || l.Game == Quake2 && l.flag(e, startOn)
 	// leaves holds when the train leaves each corner that it has been to.
 	leaves, speed := map[*entity]float64{}, usual
@@ -261,7 +263,10 @@ func (l *moverLoader) trainAnchor(e *entity, m *Mover) geom.Vec {
 func (l *moverLoader) bobbing(e *entity, m *Mover) {
 	const alongX, alongY, steps = 1, 2, 32
 	l.common(e, m, Train, trainDefaults[Quake3])
-	m.crusher, m.Shootable, m.automatic, m.path = true, false, true, nil
+	m.crusher = true
+	m.Shootable = false
+	m.automatic = true
+	m.path = nil
 	axis := geom.V(0, 0, 1)
 	if l.flag(e, alongX) {
 		axis = geom.V(1, 0, 0)

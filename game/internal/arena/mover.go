@@ -194,7 +194,10 @@ func (m *Mover) used(st MoverState, now int32, r tickRate) (_ MoverState, fires 
 	case m.Kind == Trigger && outward(st, now):
 		return st, false
 	}
-	st.Uses, st.Began, st.Ends, st.Held = 1, now, now+r.ticks(max(m.wait, 0)), m.wait == forever
+	st.Uses = 1
+	st.Began = now
+	st.Ends = now + r.ticks(max(m.wait, 0))
+	st.Held = m.wait == forever
 	return st, m.Kind == Trigger
 }
 
@@ -222,7 +225,9 @@ func (m *Mover) doorUsed(st MoverState, now int32, r tickRate) (_ MoverState, fi
 
 // opening is the state of a door that is at some progress now, and on its way out.
 func (m *Mover) opening(st MoverState, now, progress int32, r tickRate) MoverState {
-	st.Uses, st.Began, st.Held = 1, now-progress, m.wait == forever || m.toggles
+	st.Uses = 1
+	st.Began = now - progress
+	st.Held = m.wait == forever || m.toggles
 	st.Ends = st.Began + m.travelTicks(r) + r.ticks(max(m.wait, 0))
 	return st
 }
@@ -230,7 +235,9 @@ func (m *Mover) opening(st MoverState, now, progress int32, r tickRate) MoverSta
 // closing is the same for a door on its way back.
 func (m *Mover) closing(st MoverState, now, progress int32, r tickRate) MoverState {
 	whole := m.travelTicks(r)
-	st.Uses, st.Held, st.Ends = 1, false, now-(whole-progress)
+	st.Uses = 1
+	st.Held = false
+	st.Ends = now - (whole - progress)
 	st.Began = st.Ends - whole
 	return st
 }
@@ -254,7 +261,10 @@ func (m *Mover) trainStarted(st MoverState, now int32, r tickRate) MoverState {
 			toStop = min(toStop, stop-at)
 		}
 	}
-	st.Uses, st.Began, st.Ends, st.Held = 1, now-run, now, math.IsInf(toStop, 1)
+	st.Uses = 1
+	st.Began = now - run
+	st.Ends = now
+	st.Held = math.IsInf(toStop, 1)
 	if !st.Held {
 		st.Ends += r.ticks(toStop)
 	}

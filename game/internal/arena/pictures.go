@@ -40,7 +40,7 @@ func (l *loader) findPictures(files *project.Project) {
 	found, missing := search.Found, search.Missing
 	if len(missing) > 0 && (len(found) > 0 || l.wadKey != "" || slices.ContainsFunc(missing, func(name string) bool { return strings.Contains(name, "/") })) {
 		l.lost[lostPictures] = len(missing)
-		l.warnOf("missing", fmt.Sprintf("%d textures have no picture and get Lanfall's materials, such as %s: put their textures folder or .pk3 beside the map",
+		l.warnOf("missing", fmt.Sprintf("textures with no picture get Lanfall's materials (%d, such as %s): put their textures folder or .pk3 beside the map",
 			len(missing), strings.Join(missing[:min(len(missing), 3)], ", ")))
 	}
 	bundle := picture.Bundle(l.Source, found)

@@ -130,7 +130,10 @@ func (t *Trace) merge(other Trace, from, to geom.Vec) bool {
 	if other.Fraction >= t.Fraction {
 		return false
 	}
-	t.Fraction, t.End, t.Normal, t.Sky = other.Fraction, from.Lerp(to, other.Fraction), other.Normal, false
+	t.Fraction = other.Fraction
+	t.End = from.Lerp(to, other.Fraction)
+	t.Normal = other.Normal
+	t.Sky = false
 	return true
 }
 
@@ -275,7 +278,9 @@ func (s *Space) useAt(i int, at int32, budget *int) {
 	if *budget--; *budget < 0 {
 		return
 	}
-	m, now, r := &s.Arena.Movers[i], s.now(), s.rate()
+	m := &s.Arena.Movers[i]
+	now := s.now()
+	r := s.rate()
 	st := m.settled(s.States[i], now, r)
 	after, fires := m.used(st, at, r)
 	switch {

@@ -77,7 +77,9 @@ func (l *moverLoader) addTargetActions(e *entity) {
 		return
 	}
 	action := &entity{Entity: to.Entity, class: e.class, absent: e.absent}
-	action.Brushes, action.Patches, action.Meshes = e.Brushes, nil, nil
+	action.Brushes = e.Brushes
+	action.Patches = nil
+	action.Meshes = nil
 	switch to.class {
 	case "target_teleporter":
 		for _, b := range l.brushes(e, geom.Vec{}) {

@@ -111,7 +111,9 @@ func (t *tree) trace(from, to geom.Vec, skin float64) Trace {
 			}
 		case c.enter < c.leave && c.touch < touch:
 			touch = c.touch
-			result.Fraction, result.Normal, result.Sky = max(c.stop, 0), h.normal(c.plane), h.sky
+			result.Fraction = max(c.stop, 0)
+			result.Normal = h.normal(c.plane)
+			result.Sky = h.sky
 		}
 	}
 	if result.Fraction < 1 {
@@ -167,7 +169,9 @@ func (c *crossing) cross(plane int, start, end float64) bool {
 		touch, stop := start/(start-end), (start-margin)/(start-end)
 		c.enter = max(c.enter, stop)
 		if touch > c.touch {
-			c.plane, c.touch, c.stop = plane, touch, stop
+			c.plane = plane
+			c.touch = touch
+			c.stop = stop
 		}
 	case end > c.skin:
 		c.leave = min(c.leave, (start-c.skin)/(start-end))

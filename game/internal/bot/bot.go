@@ -69,7 +69,9 @@ func (b *Bot) Think(v *View) entities.Command {
 	b.rate = v.Rules.Rate()
 	b.period = b.rate.Period()
 	b.now += b.period
-	b.self, b.pos, b.vel = v.Self, sim.Position(v.Self), sim.Velocity(v.Self)
+	b.self = v.Self
+	b.pos = sim.Position(v.Self)
+	b.vel = sim.Velocity(v.Self)
 	b.space = arena.Space{Arena: b.m.arena, States: v.Movers, Tick: v.Tick, Rate: int(b.rate)}
 	if b.bornAt == 0 || b.life != b.self.Life {
 		b.beginLife()
@@ -110,7 +112,9 @@ func (b *Bot) Think(v *View) entities.Command {
 
 func (b *Bot) beginLife() {
 	a := &b.agent
-	b.life, b.bornAt, b.cmd.Weapon = b.self.Life, b.now, b.self.Weapon
+	b.life = b.self.Life
+	b.bornAt = b.now
+	b.cmd.Weapon = b.self.Weapon
 	b.controls = controls{agent: a}
 	b.senses = perception{agent: a, enemy: enemy{slot: sim.Nobody}}
 	b.nav = navigator{agent: a, senses: &b.senses, node: nowhere, route: route{node: nowhere}}

@@ -35,8 +35,8 @@ func (pl *planner) playFlags(v *View) bool {
 	case own.State == entities.FlagDropped && (guard || mates == 0 || near(own.Pos, 4) || !carrying && near(own.Pos, 8)) && pl.fetch(v, own.Pos, 0):
 		return true
 	case carrying && own.State == entities.FlagHome:
-		return !large && pl.lot < 0.5 && pl.flank(v, pl.m.locate(home)) || pl.fetch(v, home, 0.15)
-	case carrying && (mates > 0 || pl.lot < 0.5):
+		return !large && pl.temperament < 0.5 && pl.flank(v, pl.m.locate(home)) || pl.fetch(v, home, 0.15)
+	case carrying && (mates > 0 || pl.temperament < 0.5):
 		// Two lone carriers who both went looking would only change places.
 		return pl.linger(v, home)
 	case theirs.State == entities.FlagDropped && (!guard || near(theirs.Pos, 6)) && pl.fetch(v, theirs.Pos, 0):
@@ -149,7 +149,7 @@ func (pl *planner) wave(v *View, home, away geom.Vec) (rally nodeID, phase float
 func (pl *planner) equip(v *View) bool {
 	const preparation = 10 * time.Second
 	return !armed(pl.self) && pl.now-pl.bornAt < preparation && pl.seekItem(v, func(worth, seconds float64, _ nodeID) float64 {
-		return worth*(1-pl.lot/2) - seconds - 1
+		return worth*(1-pl.temperament/2) - seconds - 1
 	})
 }
 
@@ -212,7 +212,7 @@ func (pl *planner) flank(v *View, goal nodeID) bool {
 	direct := pl.m.seconds(pl.nav.node, goal)
 	fits := func(at nodeID) bool {
 		rest := pl.m.seconds(at, goal)
-		return pl.m.sensible(pl.nav.node, at) && rest < direct-1 && pl.m.seconds(pl.nav.node, at)+rest < direct*(1.3+pl.lot)
+		return pl.m.sensible(pl.nav.node, at) && rest < direct-1 && pl.m.seconds(pl.nav.node, at)+rest < direct*(1.3+pl.temperament)
 	}
 	if pl.flankGoal != goal {
 		pl.flankGoal, pl.flankNode = goal, nowhere

@@ -85,7 +85,9 @@ func (g *gunner) attack() {
 		g.aimError = geom.V(g.chance.NormFloat64(), g.chance.NormFloat64(), g.chance.NormFloat64()/2).Scale(g.tremor * 0.7)
 		g.willing = g.happens(g.trigger)
 	}
-	e, weapon, eye := &g.senses.enemy, g.cmd.Weapon, g.pos.Up(sim.EyeHeight)
+	e := &g.senses.enemy
+	weapon := g.cmd.Weapon
+	eye := g.pos.Up(sim.EyeHeight)
 	spec, target := &sim.Specs[weapon], e.pos.Up(6)
 	if spec.Launches() {
 		if g.now >= g.leadAt {

@@ -7,7 +7,7 @@ import (
 
 // scaleLadder links a node to the top of the ladder, if there is one on the wall
 // that stopped a walk. Bots come down by dropping.
-func (s *surveyor) scaleLadder(id nodeID, stopped, forward geom.Vec) {
+func (s *mapper) scaleLadder(id nodeID, stopped, forward geom.Vec) {
 	const grip, rung = 2, 16
 	if !s.arena.OnLadder(stopped.Along(forward, stairRun+grip)) {
 		return

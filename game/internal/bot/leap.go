@@ -48,7 +48,7 @@ const (
 	ladder
 )
 
-// A leaper carries out a leap. The survey rehearses each leap with the same
+// A leaper carries out a leap. The flood fill rehearses each leap with the same
 // code that a bot then takes it with.
 type leaper struct {
 	*leap
@@ -156,7 +156,7 @@ func fallTime(height, rising float64) float64 {
 
 // rehearse takes a leap in the simulation, and tells where it ends and whether
 // the player can stop there unhurt.
-func (s *surveyor) rehearse(l *leap) (end geom.Vec, took time.Duration, ok bool) {
+func (s *mapper) rehearse(l *leap) (end geom.Vec, took time.Duration, ok bool) {
 	const sweepsPerStep, brakingTicks = 4, 6
 	// Movement is alike at every rate, so one map serves them all.
 	// Its tick stays 0, so the movers stay as planned.

@@ -93,8 +93,8 @@ func NewMap(a *arena.Arena) *Map {
 	for cell := float64(fineCell); ; cell *= 2 {
 		m := &Map{arena: a, cell: cell, columns: map[cellKey]nodeID{}}
 		m.planMovers()
-		if survey(m) || cell >= maxCell {
-			m.chart()
+		if floodFill(m) || cell >= maxCell {
+			m.findRoutes()
 			return m
 		}
 	}

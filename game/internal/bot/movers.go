@@ -44,7 +44,7 @@ func carries(m *arena.Mover) bool {
 	return m.Kind == arena.Lift || m.Kind == arena.Door && end.Z > start.Z && start.Flat() == end.Flat() && min(size.X, size.Y) >= leastPlatform && size.Z <= 4*min(size.X, size.Y)
 }
 
-// planMovers chooses the state of each mover that the map is surveyed with.
+// planMovers chooses the state of each mover that the map is made with.
 func (m *Map) planMovers() {
 	m.switches = findSwitches(m.arena)
 	m.planned = arena.Space{Arena: m.arena, States: make([]arena.MoverState, len(m.arena.Movers)), Rate: int(sim.DefaultRate)}
@@ -85,7 +85,7 @@ func standingOn(b geom.Box) geom.Vec {
 }
 
 // board links a node that stands on a lift to the ledges at the lift's top.
-func (s *surveyor) board(id nodeID) {
+func (s *mapper) board(id nodeID) {
 	pos := s.nodes[id].pos
 	i, ok := s.planned.Obstacle(pos, pos.Up(-1))
 	if !ok || s.planned.States[i] == atEnd || !s.isPlatform(i) {
@@ -105,7 +105,7 @@ func (s *surveyor) board(id nodeID) {
 }
 
 // findExits is the rides that a lift offers to a player who stands on it at a height.
-func (s *surveyor) findExits(i int, height float64) (rides []leap) {
+func (s *mapper) findExits(i int, height float64) (rides []leap) {
 	mover := &s.arena.Movers[i]
 	start, end := mover.Travel()
 	bottom := mover.Bounds.At(start)

@@ -165,7 +165,11 @@ func (o *operator) switchAt(i int) geom.Vec {
 func (o *operator) runErrand() (m move, held bool) {
 	e := &o.errand
 	if done := o.space.Opening(e.door); done || o.now > e.until {
-		o.nav.route, o.planner.pickup, o.nav.legAt, o.planner.replanAt, o.planner.closest = e.resume, e.pickup, o.now, o.now+3*time.Second, unreachable
+		o.nav.route = e.resume
+		o.planner.pickup = e.pickup
+		o.nav.legAt = o.now
+		o.planner.replanAt = o.now + 3*time.Second
+		o.planner.closest = unreachable
 		e.until = 0
 		if !done {
 			o.planner.giveUp()

@@ -7,7 +7,7 @@ import (
 )
 
 // ride takes a pad or a teleporter.
-func (s *surveyor) ride(id nodeID, z zone) {
+func (s *mapper) ride(id nodeID, z zone) {
 	from := s.nodes[id].pos
 	inner := geom.Box{Min: z.box.Min.Add(geom.V(16, 16, 0)), Max: z.box.Max.Sub(geom.V(16, 16, 0))}
 	l := leap{kind: coast, from: from, via: inner.Nearest(from), speed: sim.RunSpeed}
@@ -29,7 +29,7 @@ func (s *surveyor) ride(id nodeID, z zone) {
 }
 
 // rideToLedge looks to one side of an upright pad for a ledge, and for a way to steer onto it.
-func (s *surveyor) rideToLedge(id nodeID, l leap, z zone, forward geom.Vec) {
+func (s *mapper) rideToLedge(id nodeID, l leap, z zone, forward geom.Vec) {
 	const near, far, stride, spare = 128, 320, 32, 56
 	rise, least := z.pad.Velocity.Z*z.pad.Velocity.Z/(2*sim.Gravity), l.from.Z+jumpHeight
 	l.kind, l.aim = ride, z.box.Centre().Along(forward, near).Up(rise-spare)
@@ -52,7 +52,7 @@ func (s *surveyor) rideToLedge(id nodeID, l leap, z zone, forward geom.Vec) {
 }
 
 // dropOntoPad takes the pads that lie a little way beyond an edge and below it.
-func (s *surveyor) dropOntoPad(id nodeID, edge, forward geom.Vec) {
+func (s *mapper) dropOntoPad(id nodeID, edge, forward geom.Vec) {
 	const reach, depth = 96, 256
 	beyond := edge.Along(forward, reach)
 	for _, z := range s.probe.zones {

@@ -24,11 +24,11 @@ type planner struct {
 	senses *perception
 	nav    *navigator
 
-	// lot, from 0 to 1, decides the bot's role. It is drawn for each life and
-	// again at drawLotAt, or in the end all would be defenders, who live longest.
-	lot       float64
-	drawLotAt time.Duration
-	replanAt  time.Duration
+	// temperament, from 0 to 1, decides the bot's role. It is drawn for each life and
+	// again at redrawAt, or in the end all would be defenders, who live longest.
+	temperament float64
+	redrawAt    time.Duration
+	replanAt    time.Duration
 	// pickup is the item that the route leads to, if any.
 	pickup int
 	// closest is the least cost to the goal so far, at closestAt.
@@ -54,9 +54,9 @@ const (
 
 func (pl *planner) role() role {
 	switch {
-	case pl.lot > 0.85:
+	case pl.temperament > 0.85:
 		return defender
-	case pl.lot > 0.45:
+	case pl.temperament > 0.45:
 		return escort
 	}
 	return attacker
@@ -140,8 +140,8 @@ func (pl *planner) update(v *View) {
 		return
 	}
 	pl.replanAt = pl.after(time.Second / 2)
-	if pl.now >= pl.drawLotAt {
-		pl.lot, pl.drawLotAt = pl.chance.Float64(), pl.after(20*time.Second)
+	if pl.now >= pl.redrawAt {
+		pl.temperament, pl.redrawAt = pl.chance.Float64(), pl.after(20*time.Second)
 	}
 	pl.nav.closingIn = false
 	flags := v.Rules.Spec().Flags && len(pl.m.arena.Flags) > 0
@@ -174,7 +174,10 @@ func (pl *planner) giveUp() {
 	} else if pl.roamingTo != noLandmark {
 		pl.visited[pl.roamingTo] = pl.now
 	}
-	pl.roamingTo, pl.replanAt, pl.closestAt, pl.roamUntil = noLandmark, pl.now, pl.now, pl.now+time.Second
+	pl.roamingTo = noLandmark
+	pl.replanAt = pl.now
+	pl.closestAt = pl.now
+	pl.roamUntil = pl.now + time.Second
 }
 
 // head sets out for pos, which is at the node to, if there is a way.
@@ -186,7 +189,9 @@ func (pl *planner) head(to nodeID, pos geom.Vec) bool {
 		pl.closest, pl.closestAt = unreachable, pl.now
 	}
 	pl.nav.route.lay(pl.m, pl.nav.node, to, pos)
-	pl.pickup, pl.nav.legAt, pl.nav.leg.last = noPickup, pl.now, false
+	pl.pickup = noPickup
+	pl.nav.legAt = pl.now
+	pl.nav.leg.last = false
 	return true
 }
 
@@ -199,9 +204,9 @@ func (pl *planner) follow(pos geom.Vec) bool {
 // hunt goes after the enemy while the bot is fit to, and otherwise after items.
 // The better off it is, the sooner it roams in search of a fight instead.
 func (pl *planner) hunt(v *View) bool {
-	fit := pl.self.Powered() || pl.senses.vigour > 45 && (armed(pl.self) || pl.lot < 0.3)
+	fit := pl.self.Powered() || pl.senses.vigour > 45 && (armed(pl.self) || pl.temperament < 0.3)
 	// Some spells are spent on the move, which carries the fight to every corner.
-	rover := pl.lot > 0.8 && armed(pl.self)
+	rover := pl.temperament > 0.8 && armed(pl.self)
 	if pl.senses.enemy.slot != sim.Nobody && fit && !rover {
 		if pl.takeOnTheWay(v, pl.nav.node, 0.15) {
 			return true
@@ -215,7 +220,7 @@ func (pl *planner) hunt(v *View) bool {
 	if rover {
 		threshold = 2
 	} else if armed(pl.self) && pl.senses.vigour > 60 {
-		threshold = 0.8 + pl.lot/2
+		threshold = 0.8 + pl.temperament/2
 	}
 	if pl.seekItem(v, func(worth, seconds float64, _ nodeID) float64 { return worth/(seconds+2) - threshold }) {
 		return true
@@ -280,7 +285,9 @@ func (pl *planner) seekItem(v *View, score func(worth, seconds float64, at nodeI
 		if pl.now < pl.skipUntil[i] || !v.Rules.Offers(item) || !pl.space.On(pickups[i].Gate) || !pl.m.sensible(pl.nav.node, at) {
 			return
 		}
-		worth, seconds, wait := need(pl.self, item), pl.m.seconds(pl.nav.node, at), 0.0
+		worth := need(pl.self, item)
+		seconds := pl.m.seconds(pl.nav.node, at)
+		wait := 0.0
 		if i < len(v.Regrows) {
 			wait = pl.rate.Seconds(float64(v.Regrows[i] - v.Tick))
 		}

@@ -87,7 +87,7 @@ type probe struct {
 	met zone
 	// pace is the longest stretch that is taken without looking down.
 	pace float64
-	// work counts sweeps, so that a survey can be bounded.
+	// work counts sweeps, so that a flood fill can be bounded.
 	work int
 }
 

@@ -63,7 +63,9 @@ func (j *rocketJumper) update(v *View) bool {
 		j.until = j.now
 		return false
 	}
-	j.cmd.Fire, j.cmd.Jump, j.until = true, true, j.now+rocketJumpTime
+	j.cmd.Fire = true
+	j.cmd.Jump = true
+	j.until = j.now + rocketJumpTime
 	return true
 }
 
@@ -98,7 +100,9 @@ func (j *rocketJumper) begin(v *View) bool {
 // rehearse reports whether a jump from a standstill, here and now, lands much nearer to the goal.
 func (j *rocketJumper) rehearse(pitch int16) bool {
 	env, p := sim.Env{Arena: j.m.arena, Rate: j.rate}, *j.self
-	p.Vel, p.Weapon, p.ReadyAt = entities.Fixed{}, entities.Rocket, 0
+	p.Vel = entities.Fixed{}
+	p.Weapon = entities.Rocket
+	p.ReadyAt = 0
 	cmd := entities.Command{Weapon: entities.Rocket, Yaw: j.cmd.Yaw, Pitch: pitch, Fire: true, Jump: true}
 	for range j.rate.Ticks(rocketJumpTime) {
 		if env.Step(0, &p, cmd); p.OnGround {

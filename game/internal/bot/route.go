@@ -39,7 +39,10 @@ type route struct {
 
 // lay points the route at pos, which is at the node to, for a bot at from.
 func (r *route) lay(m *Map, from, to nodeID, pos geom.Vec) {
-	r.pos, r.node, r.costs, r.length = pos, to, m.landmarks[m.nodes[to].landmark].costs, 0
+	r.pos = pos
+	r.node = to
+	r.costs = m.landmarks[m.nodes[to].landmark].costs
+	r.length = 0
 	for id := to; id != nowhere; id = m.nodes[id].parent {
 		if r.length == len(r.trail) {
 			r.length = copy(r.trail[:], r.trail[len(r.trail)/2:])
@@ -155,7 +158,9 @@ func roomFor(path []*node, from, to geom.Vec, cell float64) bool {
 // meeting a wall or coming near a fall.
 func (m *Map) safeAlong(from nodeID, dir geom.Vec, cells int) bool {
 	for ; int(m.nodes[from].room) <= cells && cells > 0; cells-- {
-		here, next, most := m.nodes[from].pos, nowhere, 0.9
+		here := m.nodes[from].pos
+		next := nowhere
+		most := 0.9
 		for _, l := range m.linksOf(from) {
 			if agree := m.nodes[l.to].pos.Sub(here).Flat().Unit().Dot(dir); l.leap == onFoot && agree > most {
 				next, most = nodeID(l.to), agree

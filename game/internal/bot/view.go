@@ -43,7 +43,10 @@ type View struct {
 
 // Read fills in what all bots of a world share. Call it once a tick.
 func (v *View) Read(w *sim.World) {
-	v.Tick, v.Rules, v.Regrows, v.Flags = w.Tick, w.Rules, w.Regrows, w.Flags
+	v.Tick = w.Tick
+	v.Rules = w.Rules
+	v.Regrows = w.Regrows
+	v.Flags = w.Flags
 	v.Movers = w.Movers()
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
 	for i := range w.Projectiles {
@@ -59,7 +62,9 @@ func (v *View) Read(w *sim.World) {
 
 // Sit makes the view that of the player in slot.
 func (v *View) Sit(w *sim.World, slot int) {
-	v.Slot, v.Team, v.Self = slot, w.Seats[slot].Team, &w.Seats[slot].Player
+	v.Slot = slot
+	v.Team = w.Seats[slot].Team
+	v.Self = &w.Seats[slot].Player
 }
 
 func (v *View) hostile(o *Other) bool {

@@ -1,7 +1,7 @@
 package play
 
-// CanHost is false in a browser. It is a constant so that the linker leaves most of the server out there.
-const CanHost = false
+// canHost is false in a browser. It is a constant so that the linker leaves most of the server out there.
+const canHost = false
 
 type site struct{}
 

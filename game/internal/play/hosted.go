@@ -50,9 +50,14 @@ func newHosted(net *match.Server, opts Options, start server.Options) (*Hosted, 
 		err = h.serveStatus(opts)
 		h.letSleep = h.stayAwake()
 	}
-	start.Settings, start.Library, start.Bans, start.Seed = opts.Settings, opts.Library, opts.Bans, rand.Uint64()
+	start.Settings = opts.Settings
+	start.Library = opts.Library
+	start.Bans = opts.Bans
+	start.Seed = rand.Uint64()
 	start.HasAdmin, start.HasPage = opts.AdminPassword != "", opts.WebPage
-	start.StatusPort, start.OnLog, start.OnClose = h.StatusPort, opts.OnLog, h.closeStatus
+	start.StatusPort = h.StatusPort
+	start.OnLog = opts.OnLog
+	start.OnClose = h.closeStatus
 	h.Server = server.New(net, start)
 	h.serveSite(opts)
 	rules := h.Rules()

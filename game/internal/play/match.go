@@ -89,7 +89,7 @@ func begin(opts Options, solo bool, open way) *Match {
 			m.locked(func() { m.err = err })
 			return
 		}
-		if h := m.hosted.Load(); CanHost && h != nil {
+		if h := m.hosted.Load(); canHost && h != nil {
 			go m.watchArena(ctx, h)
 		}
 		m.run(ctx, c, &opts)
@@ -170,7 +170,10 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	f := &m.frame
-	f.Solo, f.Hosted, f.CanHandOver, f.ServerRate = m.solo, nil, false, 0
+	f.Solo = m.solo
+	f.Hosted = nil
+	f.CanHandOver = false
+	f.ServerRate = 0
 	f.SaveFault = m.saveFault
 	if m.client == nil {
 		f.Err = m.err
@@ -183,11 +186,13 @@ func (m *Match) Frame(controls client.Controls) *Frame {
 	m.client.Control(now, controls)
 	m.client.Update(now)
 	f.Server = m.client.Net.ServerAddr()
-	f.Frame, f.Switches, f.Link = *m.client.Frame(now), m.client.Switches, m.link
+	f.Frame = *m.client.Frame(now)
+	f.Switches = m.client.Switches
+	f.Link = m.link
 	if m.solo {
 		f.Paused = m.paused
 	}
-	if CanHost && m.client.Net.Server() != nil {
+	if canHost && m.client.Net.Server() != nil {
 		f.Hosted = m.hosted.Load()
 		if now.Sub(m.statusAt) >= statusEvery {
 			m.status, m.statusAt = f.Hosted.Status(), now

@@ -21,8 +21,8 @@ import (
 	"github.com/lanfall-game/lanfall/net/ws"
 )
 
-// CanHost is false in a browser. It is a constant so that the linker leaves most of the server out there.
-const CanHost = true
+// canHost is false in a browser. It is a constant so that the linker leaves most of the server out there.
+const canHost = true
 
 // site is a hosted match's page. It is nil if there is none.
 type site = *web.Site

@@ -96,7 +96,7 @@ func Administer(ctx context.Context, opts Options, address, command string) (con
 
 func (o *Options) administer(ctx context.Context, key session.Key, address, command string) (console.Reply, error) {
 	opts := match.Options{Player: proto.CleanName(o.Player), AdminKey: key, Recovery: match.Recovery{Timeout: o.Timeout}, Discovery: match.Discovery{Port: o.Game}}
-	if !CanHost {
+	if !canHost {
 		opts.Socket = o.browserSocket()
 	}
 	answer, err := o.NewGame().Administer(ctx, address, command, opts)

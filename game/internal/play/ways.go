@@ -24,7 +24,9 @@ const soloWarmUp = 3 * time.Second
 // Solo starts a match against bots, with no network socket. Like Host and Join
 // it returns at once; a failure shows in the Match's Frame.
 func Solo(opts Options) *Match {
-	opts.Password, opts.AdminPassword, opts.WarmUp = "", "", min(opts.WarmUp, soloWarmUp)
+	opts.Password = ""
+	opts.AdminPassword = ""
+	opts.WarmUp = min(opts.WarmUp, soloWarmUp)
 	return begin(opts, true, func(_ context.Context, m *Match) (*client.Client, error) {
 		return m.host(opts, proto.Game.Solo)
 	})
@@ -89,9 +91,9 @@ func (m *Match) connect(opts Options, shared match.Options, first server.Options
 	matchOptions.Identity = opts.Identity()
 	opts.prepareToHost()
 	game := opts.NewGame()
-	matchOptions.NeverHost = !CanHost
+	matchOptions.NeverHost = !canHost
 	game.Rules = func(net *match.Server) proto.Rules {
-		if !CanHost {
+		if !canHost {
 			return proto.Rules{}
 		}
 		// Once the client runs, a new server follows another, even if it must start the match anew.
@@ -123,7 +125,7 @@ func (o *Options) prepareToHost() {
 // guestSocket becomes the match's if the guest takes over, so it prefers the
 // port that firewalls are opened for. It leaves that to a server on this machine.
 func (o *Options) guestSocket(host netip.AddrPort) (transport.Socket, error) {
-	if !CanHost {
+	if !canHost {
 		return o.browserSocket(), nil
 	}
 	sock, err := o.guestPort(host)

@@ -29,8 +29,8 @@ func CardOf(a *arena.Arena, name string) Card {
 	if a.Title != a.Name {
 		card.Title = cmp.Or(wire.Clean(a.Title, MaxServerName), name)
 	}
-	// A full arena has about two spawns for each player.
-	card.MostPlayers = 2 * max(len(a.Spawns)/4, 1)
+	// A full arena has about two spawns for each player. The small maps of Quake get by with fewer.
+	card.MostPlayers = 2 * max(len(a.Spawns)/4, min(len(a.Spawns)/2, 2), 1)
 	for mode := range entities.AllModes {
 		if a.Supports(mode) == nil {
 			card.Modes |= 1 << mode

@@ -62,9 +62,6 @@ func (s *Server) Say(text string) {
 // SetRotation takes effect with the next match.
 func (s *Server) SetRotation(entries []string) { s.net.Do(func() { s.schedule.SetRotation(entries) }) }
 
-// SetBots sets how many bots there are, room permitting.
-func (s *Server) SetBots(n int) { s.net.Do(func() { s.bots.SetCount(n, false) }) }
-
 // Configure changes the settings. The bots and the switches follow at once, and
 // the rules from the next match. Use Restart for another mode.
 func (s *Server) Configure(change func(*Settings)) {

@@ -53,7 +53,7 @@ func FuzzRequests(f *testing.F) {
 			case kind == 5:
 				require.NoError(t, l.Server.Restart(nil, entities.Mode(arg)%entities.AllModes))
 			case kind == 6:
-				l.Server.SetBots(int(arg % 5))
+				l.Server.Configure(func(s *server.Settings) { s.Bots = int(arg % 5) })
 			case kind == 7:
 				l.Run(time.Duration(arg)*l.Step, nil)
 			}

@@ -21,8 +21,8 @@ func (s *Server) admit(r *match.JoinRequest) error {
 	}
 	profile, playing := proto.ReadProfile(r.Data), s.playing()
 	switch {
-	case profile.Spectator && s.people-playing >= MaxSpectators:
-		return fmt.Errorf("%d spectators are watching already", MaxSpectators)
+	case profile.Spectator && s.people-playing >= maxSpectators:
+		return fmt.Errorf("%d spectators are watching already", maxSpectators)
 	case !profile.Spectator && playing >= s.settings.MaxPlayers, s.people >= sim.MaxSeats:
 		return match.ErrFull
 	}

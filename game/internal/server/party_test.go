@@ -151,7 +151,7 @@ func TestVotesNeedAMajorityAndAreRateLimited(t *testing.T) {
 	cy := p.join("Cy")[0]
 	p.say(cy, "/vote kick Bo")
 	p.say(ada, "/yes")
-	assert.EqualError(t, people[1].Err(), "kicked: by a vote; you can join again in 5 minutes")
+	assert.EqualError(t, people[1].Err(), "kicked: the players have voted you out for 5 minutes")
 }
 
 func TestAVoteToKickDoesNotHitTheNextInThatSlot(t *testing.T) {

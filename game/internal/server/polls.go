@@ -302,7 +302,7 @@ func (p *polls) pass() {
 		if known, found := p.sanctions.visitorWith(passed.target.key); found {
 			passed.target = known
 		}
-		err = p.sanctions.kick(passed.target, "by a vote")
+		err = p.sanctions.kick(passed.target, "the players have voted you out")
 	case "start":
 		_, err = p.clock.Start()
 	case "pause":

@@ -71,7 +71,9 @@ func (p *practice) update() {
 		switch player := p.player(m); {
 		case !p.alive(m):
 		case m.Bot:
-			player.Health, player.Armour, player.ShieldedUntil = sim.FullHealth, sim.MaxArmour, 0
+			player.Health = sim.FullHealth
+			player.Armour = sim.MaxArmour
+			player.ShieldedUntil = 0
 		default:
 			player.Owned |= 1 << entities.Precise
 			player.Ammo[entities.Precise] = sim.Specs[entities.Precise].MaxAmmo
@@ -104,14 +106,20 @@ func (p *practice) place(person, target *member) {
 	seat, bot := &p.world.Seats[person.ID], p.player(target)
 	l, found := p.findLane(sim.Position(&seat.Player), seat.Yaw)
 	if found {
-		seat.Player.Pos, seat.Player.Vel, seat.Player.Turn = sim.Fix(l.stand, entities.PosScale), entities.Fixed{}, seat.Player.Turn+l.yaw-seat.Yaw
+		seat.Player.Pos = sim.Fix(l.stand, entities.PosScale)
+		seat.Player.Vel = entities.Fixed{}
+		seat.Player.Turn = seat.Player.Turn + l.yaw - seat.Yaw
 		bot.Pos, bot.Vel = sim.Fix(l.centre, entities.PosScale), entities.Fixed{}
-		seat.Yaw, seat.Player.Warps, bot.Warps = l.yaw, seat.Player.Warps+1, bot.Warps+1
+		seat.Yaw = l.yaw
+		seat.Player.Warps = seat.Player.Warps + 1
+		bot.Warps = bot.Warps + 1
 	} else {
 		// In an arena with no room at all the target strafes where it stands.
 		l = lane{centre: sim.Position(bot), half: 64}
 	}
-	l.person, l.personLife, l.targetLife = person, seat.Player.Life, bot.Life
+	l.person = person
+	l.personLife = seat.Player.Life
+	l.targetLife = bot.Life
 	p.lanes[target] = &l
 }
 

@@ -162,7 +162,9 @@ func (p *presence) keepBody(m *member) {
 
 // restoreBody puts a member who has just spawned back as they stood, if that is not too long ago.
 func (p *presence) restoreBody(m *member) {
-	player, was, until := &p.seatOf(m).Player, m.body.player, m.body.until
+	player := &p.seatOf(m).Player
+	was := m.body.player
+	until := m.body.until
 	m.body = keptBody{}
 	pos := sim.Position(&was)
 	if p.world.Tick >= until || player.Status != entities.Alive || p.world.Arena.Sweep(pos, pos).StartSolid {

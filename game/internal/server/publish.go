@@ -124,7 +124,9 @@ func (p *publisher) review() {
 }
 
 func (p *publisher) publishPlayer(m *member) {
-	entityWorld, e, seat := p.net.World(), &m.entities, &p.world.Seats[m.ID]
+	entityWorld := p.net.World()
+	e := &m.entities
+	seat := &p.world.Seats[m.ID]
 	player, tick := &seat.Player, entityWorld.Tick()
 	reborn := e.life != player.Life
 	if reborn {

@@ -130,11 +130,11 @@ func (s *sanctions) Kick(who string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return "Kicked " + m.Name + ".", s.kick(s.visitorOf(m), "by the host")
+	return "Kicked " + m.Name + ".", s.kick(s.visitorOf(m), "the host has sent you away")
 }
 
 // kick works also on somebody who has just left.
-func (s *sanctions) kick(v visitor, byWhom string) error {
+func (s *sanctions) kick(v visitor, how string) error {
 	m := s.byKey(v.key)
 	switch {
 	case m != nil && m.Host:
@@ -155,7 +155,7 @@ func (s *sanctions) kick(v visitor, byWhom string) error {
 		}
 	}
 	if m != nil {
-		s.net.Kick(m.Player, byWhom+"; you can join again in "+words.Duration(kickLasts))
+		s.net.Kick(m.Player, how+forHowLong(kickLasts))
 	}
 	s.checkpoint()
 	return nil
@@ -207,10 +207,10 @@ func (s *sanctions) ban(who string, length time.Duration) (name string, err erro
 		return "", errors.New(v.name + " is reconnecting; try again in a moment")
 	}
 	ban := bans.Ban{Name: v.name, Ban: v.Ban, Since: s.net.Now().UTC().Truncate(time.Second)}
-	why := "by the host, for good"
+	why := "the host has sent you away for good"
 	if length > 0 {
 		ban.Until = ban.Since.Add(length)
-		why = "by the host," + forHowLong(length)
+		why = "the host has sent you away" + forHowLong(length)
 	}
 	if err := s.bans.Add(ban, bans.Unsaved); err != nil {
 		return "", err

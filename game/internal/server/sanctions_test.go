@@ -42,8 +42,8 @@ func TestAKickLastsFiveMinutesAndABanAsLongAsItSays(t *testing.T) {
 	assert.Equal(t, "Banned Player 2 for 6 minutes.", p.command("ban Player 2 6"))
 	assert.Equal(t, "Banned Gone for 90 seconds.", p.command("ban gone 90s"))
 	p.command("ban Pest")
-	assert.EqualError(t, people[0].Err(), "kicked: by the host; you can join again in 5 minutes")
-	assert.EqualError(t, people[1].Err(), "banned: by the host, for 6 minutes")
+	assert.EqualError(t, people[0].Err(), "kicked: the host has sent you away for 5 minutes")
+	assert.EqualError(t, people[1].Err(), "banned: the host has sent you away for 6 minutes")
 	assert.Equal(t, []session.Code{session.Kicked, session.Banned}, []session.Code{codeOf(t, people[0].Err()), codeOf(t, people[3].Err())})
 	assert.ErrorContains(t, p.turnedAway("Gone"), "banned for another 8")
 

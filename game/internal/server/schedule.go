@@ -202,7 +202,9 @@ func (s *schedule) restore(saved rotation.Saved, ballot []rotation.Choice) {
 		return
 	}
 	s.ballot, s.offers = ballot, offersOf(ballot, s.current())
-	library, current, found := s.rotation.Library, s.arena.Arena, slices.Clone(ballot)
+	library := s.rotation.Library
+	current := s.arena.Arena
+	found := slices.Clone(ballot)
 	s.loadBallot(func() ([]rotation.Choice, []error) {
 		for i := range found {
 			found[i].Arena = current

@@ -54,11 +54,11 @@ const (
 	maxInputDelay = 100 * time.Millisecond
 )
 
-// MaxSpectators is how many may join only to watch.
-const MaxSpectators = 32
+// maxSpectators is how many may join only to watch.
+const maxSpectators = 32
 
 // MaxPeople is how many connections the server needs.
-func (s *Settings) MaxPeople() int { return min(s.MaxPlayers+MaxSpectators, sim.MaxSeats) }
+func (s *Settings) MaxPeople() int { return min(s.MaxPlayers+maxSpectators, sim.MaxSeats) }
 
 // ScoreLimit returns the field that holds a mode's limit. It goes by what the
 // mode counts, so that a new mode needs no setting of its own.

@@ -24,7 +24,7 @@ func TestATournamentPlaysRoundTheAbsentAndCanBeCorrected(t *testing.T) {
 	require.ErrorContains(t, p.refused("tournament league"), "3 to 32 people, and 2 would play")
 	people = append(people, p.join("Cy", "Di")...)
 	p.win(people[3], 9)
-	p.Server.SetBots(2)
+	p.command("bots 2")
 	p.command("tournament knockout")
 	require.Equal(t, []string{"Cy", "Di"}, p.on(entities.Free), "the winner so far meets the last seed")
 	assert.Contains(t, p.say(people[0], "/vote restart"), "A tournament is being played")

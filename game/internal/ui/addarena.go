@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/ui/kit"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 )
+
+var errNoSuchPath = errors.New("there is no such folder or file; the list shows the last one that was found")
 
 // addPage looks through the computer's folders for a map or a pack.
 type addPage struct {
@@ -76,6 +79,8 @@ func (p *addPage) followTyped() {
 	} else if err == nil {
 		p.enter(filepath.Dir(path))
 		p.list.Selected = max(0, slices.IndexFunc(p.entries, func(e folderEntry) bool { return e.label == filepath.Base(path) }))
+	} else {
+		p.problem = errNoSuchPath
 	}
 }
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -87,7 +88,12 @@ func (d *dropTarget) follow() {
 		d.push(noticePage{title: "Arena added", text: all.arenas[0] + " is now among your arenas, for when you host."})
 	}
 	if len(all.arenas) > 1 {
-		d.push(noticePage{title: count(len(all.arenas), "arena") + " added", text: strings.Join(all.arenas, ", ")})
+		const mostNamed = 8
+		text := strings.Join(all.arenas[:min(len(all.arenas), mostNamed)], ", ")
+		if len(all.arenas) > mostNamed {
+			text += fmt.Sprintf(" and %d more", len(all.arenas)-mostNamed)
+		}
+		d.push(noticePage{title: count(len(all.arenas), "arena") + " added", text: text})
 	}
 	if err != nil {
 		d.complain("Cannot add that arena", err)

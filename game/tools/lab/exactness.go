@@ -72,7 +72,9 @@ func (l *Lab) MeasureExactness(d time.Duration) Exactness {
 	var errors, ages []float64
 	l.Frames(d, framesPerSecond, func() {
 		for _, p := range l.Players[:min(viewers, len(l.Players))] {
-			self, view, moment := p.Self(), p.Net.View(), p.Net.Timing().Drawn
+			self := p.Self()
+			view := p.Net.View()
+			moment := p.Net.Timing().Drawn
 			for e, figure := range entities.Figures.Drawn(view) {
 				pos, known := past.at(figure.Slot, moment)
 				if !known || !inSight(p.Arena(), sim.Eye(&self), pos) {

@@ -139,7 +139,7 @@ func TestTeamsStayBalanced(t *testing.T) {
 	assert.Equal(t, []string{"Orange has more players already."}, sentences(bob, proto.Info))
 
 	// With bots to face them, two friends may play together.
-	l.Server.SetBots(2)
+	l.Server.Configure(func(s *server.Settings) { s.Bots = 2 })
 	l.Run(time.Second, nil)
 	bob.JoinTeam(entities.Orange)
 	assert.Equal(t, entities.Orange, team(bob))

@@ -247,7 +247,10 @@ func (p *parser) face(brushDef bool) (f Face) {
 	// Quake 2 adds three fields, Hexen 2 one and Daikatana six.
 	var room [6]float64
 	if extra := p.numbers(room[:0]); len(extra) >= 3 {
-		f.Contents, f.Surface, f.Value, f.HasFlags = flags(extra[0]), flags(extra[1]), flags(extra[2]), true
+		f.Contents = flags(extra[0])
+		f.Surface = flags(extra[1])
+		f.Value = flags(extra[2])
+		f.HasFlags = true
 	}
 	// A face that is too short is noticed only at the start of the next line.
 	if p.fault != nil && p.fault.Line > line {

@@ -33,7 +33,9 @@ func decodeTGA(data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, io.ErrUnexpectedEOF
 	}
-	kind, size, entrySize := h.Type&^tgaRunLength, (int(h.PixelBits)+7)/8, (int(h.PaletteBits)+7)/8
+	kind := h.Type &^ tgaRunLength
+	size := (int(h.PixelBits) + 7) / 8
+	entrySize := (int(h.PaletteBits) + 7) / 8
 	switch {
 	case kind == tgaColour && size >= 2 && size <= 4, kind == tgaGrey && (size == 1 || size == 2):
 	case kind == tgaPaletted && size == 1 && h.HasPalette == 1 && entrySize >= 2 && entrySize <= 4:
@@ -103,7 +105,9 @@ type tgaPixels struct {
 // next is the next pixel, or nil at the end of the file.
 func (p *tgaPixels) next() []byte {
 	if p.packets && p.left == 0 && len(p.rest) > 0 {
-		p.left, p.repeats, p.rest = int(p.rest[0]&127)+1, p.rest[0] > 127, p.rest[1:]
+		p.left = int(p.rest[0]&127) + 1
+		p.repeats = p.rest[0] > 127
+		p.rest = p.rest[1:]
 	}
 	if len(p.rest) < p.size {
 		return nil

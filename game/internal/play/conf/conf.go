@@ -22,8 +22,8 @@ import (
 const (
 	// FileName is what the file is called where it is looked for.
 	FileName = "config.txt"
-	// BuiltIn is Config.Source when no file was found.
-	BuiltIn = "built-in"
+	// builtInSource is Config.Source when no file was found.
+	builtInSource = "built-in"
 	// UsualBots, as a number of bots, leaves it to the way of playing.
 	UsualBots = -1
 	// MaxPassword is in bytes.
@@ -59,7 +59,7 @@ type Config struct {
 	// SecretBuiltIn is set if the built-in copy has a password, so that the executable must not be given away.
 	SecretBuiltIn bool
 
-	// Source is the path of the file that was read, or BuiltIn.
+	// Source is the path of the file that was read, or builtInSource.
 	Source string
 	// GamePortChosen and StatusPortChosen are set for a port that the user
 	// picked, which is used or fails; a default one moves on when taken.
@@ -74,10 +74,10 @@ type Ports struct{ Game, ServerBroadcast, ClientBroadcast, Status uint16 }
 func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, err error) {
 	var t tokens
 	set := t.declare()
-	if _, err := set.Parse(BuiltIn+" "+FileName, builtIn); err != nil {
+	if _, err := set.Parse(builtInSource+" "+FileName, builtIn); err != nil {
 		return Config{}, nil, err
 	}
-	t.Source, t.SecretBuiltIn = BuiltIn, t.Password != "" || t.AdminPassword != ""
+	t.Source, t.SecretBuiltIn = builtInSource, t.Password != "" || t.AdminPassword != ""
 	defaults := t.resolved()
 	if path == "" {
 		if path, warnings = find(); path == "" {
@@ -89,7 +89,9 @@ func Load(builtIn []byte, path string) (cfg Config, warnings []config.Problem, e
 		return defaults, warnings, err
 	}
 	cfg = t.resolved()
-	cfg.Source, cfg.GamePortChosen, cfg.StatusPortChosen = path, cfg.Game != defaults.Game, cfg.Status != defaults.Status
+	cfg.Source = path
+	cfg.GamePortChosen = cfg.Game != defaults.Game
+	cfg.StatusPortChosen = cfg.Status != defaults.Status
 	if err := cfg.CheckPorts(); err != nil {
 		return defaults, warnings, fmt.Errorf("%s: %w", path, err)
 	}

@@ -89,8 +89,8 @@ func (r Rotation) Open(name string, mode entities.Mode) (Choice, error) {
 	return Choice{Name: name, Hash: hash, Mode: mode, At: Unlisted, Arena: a}, nil
 }
 
-// Listed returns the arenas of the library and then those of the rotation, which may be paths.
-func (r Rotation) Listed() []string {
+// listedEntries returns the arenas of the library and then those of the rotation, which may be paths.
+func (r Rotation) listedEntries() []string {
 	listed := r.Library.Names()
 	for _, entry := range r.Entries {
 		name, _ := words.SplitEntry(entry, r.Mode)
@@ -103,7 +103,7 @@ func (r Rotation) Listed() []string {
 
 // Names returns what players call the Listed arenas.
 func (r Rotation) Names() (names []string) {
-	for _, name := range r.Listed() {
+	for _, name := range r.listedEntries() {
 		if name != filepath.Base(name) {
 			name = Stem(name)
 		}
@@ -116,7 +116,7 @@ func (r Rotation) Names() (names []string) {
 
 // Resolve finds a name among the Listed arenas, for somebody who may not have other files opened.
 func (r Rotation) Resolve(name string) (string, error) {
-	listed := r.Listed()
+	listed := r.listedEntries()
 	i := slices.IndexFunc(listed, func(known string) bool { return strings.EqualFold(known, name) })
 	if i < 0 {
 		i = slices.IndexFunc(listed, func(known string) bool { return sameArena(known, name) })
@@ -141,7 +141,9 @@ func (r Rotation) OpenListed(name string, mode entities.Mode) (Choice, error) {
 // current match again as well. The first choice is the one that follows with no vote.
 // In a tournament the entries' own modes are ignored, and the arena stays unless the players vote for another.
 func (r Rotation) Ballot(current Choice, inTournament bool) (choices []Choice, faults []error) {
-	entries, at, listed := r.Entries, r.At, true
+	entries := r.Entries
+	at := r.At
+	listed := true
 	if len(entries) == 0 {
 		entries = r.Library.Names()
 		at = slices.IndexFunc(entries, func(name string) bool { return sameArena(name, current.Name) })

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxWork bounds the sweeps of one survey.
+	// maxWork bounds the sweeps of one flood fill.
 	maxWork = 3_500_000
 	// sameFloor is how far apart two heights in a cell can be and share a node.
 	sameFloor = 20
@@ -28,8 +28,8 @@ func heading(dir int) geom.Vec {
 	return geom.V(float64(compass[dir].x), float64(compass[dir].y), 0).Unit()
 }
 
-// A surveyor fills a Map with nodes and links, spreading out from the spawns.
-type surveyor struct {
+// A mapper fills a Map with nodes and links, spreading out from the spawns.
+type mapper struct {
 	*Map
 	probe probe
 	// leapt has, for each node, a bit for each direction that it has a leap in.
@@ -40,9 +40,9 @@ type surveyor struct {
 	rehearsed []arena.MoverState
 }
 
-// survey reports whether the whole arena fitted within the limits.
-func survey(m *Map) bool {
-	s := surveyor{Map: m, exits: map[int][]leap{}, probe: probe{space: &m.planned, zones: zonesOf(m.arena), pace: max(48, m.cell/2)}}
+// floodFill reports whether the whole arena fitted within the limits.
+func floodFill(m *Map) bool {
+	s := mapper{Map: m, exits: map[int][]leap{}, probe: probe{space: &m.planned, zones: zonesOf(m.arena), pace: max(48, m.cell/2)}}
 	for _, spawn := range m.arena.Spawns {
 		if end, _, ok := s.rehearse(&leap{from: spawn.Pos, kind: coast}); ok {
 			s.settle(end)
@@ -58,7 +58,7 @@ func survey(m *Map) bool {
 }
 
 // place returns the node at pos, and adds it if it is new and there is space.
-func (s *surveyor) place(pos geom.Vec) nodeID {
+func (s *mapper) place(pos geom.Vec) nodeID {
 	n, reach := node{pos: pos, stacked: nowhere, parent: nowhere, depth: unreachable}, sameFloor*s.cell/fineCell
 	if s.arena.InLiquid(pos) {
 		n.marks, reach = wet, s.cell*swimLayer/2-1
@@ -79,7 +79,7 @@ func (s *surveyor) place(pos geom.Vec) nodeID {
 }
 
 // settle is place for a position that is anywhere in its cell.
-func (s *surveyor) settle(pos geom.Vec) nodeID {
+func (s *mapper) settle(pos geom.Vec) nodeID {
 	s.probe.focus(pos, 2*s.cell)
 	c := s.cellOf(pos)
 	if end, how := s.probe.walk(pos, s.centre(c, 0)); how == arrived {
@@ -93,7 +93,7 @@ func (s *surveyor) settle(pos geom.Vec) nodeID {
 	return s.place(pos)
 }
 
-func (s *surveyor) connect(from, to nodeID, cost float64, leap int32) {
+func (s *mapper) connect(from, to nodeID, cost float64, leap int32) {
 	if to != nowhere && to != from {
 		s.links = append(s.links, link{uint16(to), uint16(min(max(cost+0.5, 1), maxLinkCost)), leap})
 		s.nodes[from].links++
@@ -101,7 +101,7 @@ func (s *surveyor) connect(from, to nodeID, cost float64, leap int32) {
 }
 
 // explore finds the links that leave a node.
-func (s *surveyor) explore(id nodeID) {
+func (s *mapper) explore(id nodeID) {
 	s.nodes[id].firstLink = int32(len(s.links))
 	pos, swimming := s.nodes[id].pos, s.nodes[id].marks&wet != 0
 	s.probe.focus(pos, 3*s.cell)
@@ -152,7 +152,7 @@ type obstacle struct {
 }
 
 // neighbour walks or swims to the next cell in a direction.
-func (s *surveyor) neighbour(from geom.Vec, dir int, swimming bool) (nodeID, obstacle) {
+func (s *mapper) neighbour(from geom.Vec, dir int, swimming bool) (nodeID, obstacle) {
 	target := s.centre(s.cellOf(from).next(dir), from.Z)
 	if swimming && s.canSwim(from, target) {
 		return s.place(target), obstacle{}
@@ -177,7 +177,7 @@ func (s *surveyor) neighbour(from geom.Vec, dir int, swimming bool) (nodeID, obs
 
 // sidestep enters a cell off its centre, in a passage that is too narrow to
 // hold the centre of any.
-func (s *surveyor) sidestep(from, target, forward geom.Vec) (geom.Vec, outcome) {
+func (s *mapper) sidestep(from, target, forward geom.Vec) (geom.Vec, outcome) {
 	side := left(forward)
 	for _, shift := range [...]float64{0.45, -0.45} {
 		goal := target.Along(side, shift*s.cell)
@@ -199,12 +199,12 @@ func (s *surveyor) sidestep(from, target, forward geom.Vec) (geom.Vec, outcome) 
 	return from, walled
 }
 
-func (s *surveyor) canSwim(from, to geom.Vec) bool {
+func (s *mapper) canSwim(from, to geom.Vec) bool {
 	return s.arena.InLiquid(to) && s.probe.sweep(from, to).Fraction == 1 && s.probe.crosses(from, to) == arrived
 }
 
 // dive links a node under water to the one below or above it.
-func (s *surveyor) dive(id nodeID, up float64) {
+func (s *mapper) dive(id nodeID, up float64) {
 	from := s.nodes[id].pos
 	to := s.probe.sweep(from, from.Up(up*swimLayer*s.cell)).End
 	for range 3 {
@@ -217,7 +217,7 @@ func (s *surveyor) dive(id nodeID, up float64) {
 }
 
 // overcome looks for leaps past an obstacle.
-func (s *surveyor) overcome(id nodeID, dir int, way obstacle) {
+func (s *mapper) overcome(id nodeID, dir int, way obstacle) {
 	from, forward := s.nodes[id].pos, heading(dir)
 	if way.how == triggered {
 		s.ride(id, way.zone)
@@ -243,7 +243,7 @@ func (s *surveyor) overcome(id nodeID, dir int, way obstacle) {
 }
 
 // climb jumps onto something too tall to step onto, or out of the water.
-func (s *surveyor) climb(id nodeID, wall, forward geom.Vec) {
+func (s *mapper) climb(id nodeID, wall, forward geom.Vec) {
 	from, height := s.nodes[id].pos, float64(jumpHeight+stairRun)
 	if s.nodes[id].marks&wet != 0 {
 		height += swimLayer * fineCell
@@ -263,7 +263,7 @@ func (s *surveyor) climb(id nodeID, wall, forward geom.Vec) {
 }
 
 // cross drops from a ledge, and jumps from it where that leads somewhere else.
-func (s *surveyor) cross(id nodeID, way obstacle, forward geom.Vec) {
+func (s *mapper) cross(id nodeID, way obstacle, forward geom.Vec) {
 	const maxDrop, maxGap, stride = 2048, 256, 24
 	from, edge := s.nodes[id].pos, way.at
 	below := math.Inf(-1)
@@ -294,7 +294,7 @@ func (s *surveyor) cross(id nodeID, way obstacle, forward geom.Vec) {
 }
 
 // attempt adds a leap if it ends safely, and no lower than least.
-func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
+func (s *mapper) attempt(id nodeID, l leap, least float64) bool {
 	end, took, ok := s.rehearse(&l)
 	if !ok || end.Z < least || end.Dist(s.nodes[id].pos) < sameFloor {
 		return false
@@ -314,7 +314,7 @@ func (s *surveyor) attempt(id nodeID, l leap, least float64) bool {
 
 // forgiving reports whether a leap ends in much the same place when it is begun
 // a little to either side, as it will be by a bot that comes running.
-func (s *surveyor) forgiving(l leap, end geom.Vec) bool {
+func (s *mapper) forgiving(l leap, end geom.Vec) bool {
 	const aside, astray = 12, 3 * fineCell
 	from, side := l.from, left(l.via.Sub(l.from).Flat().Unit())
 	for _, shift := range [...]float64{aside, -aside} {

@@ -30,9 +30,11 @@ type landmark struct {
 	spawns int
 }
 
-// chart works out the ways through a surveyed map.
-func (m *Map) chart() {
-	m.nodes, m.links, m.leaps = slices.Clone(m.nodes), slices.Clone(m.links), slices.Clone(m.leaps)
+// findRoutes works out the ways through a map that has its nodes and links.
+func (m *Map) findRoutes() {
+	m.nodes = slices.Clone(m.nodes)
+	m.links = slices.Clone(m.links)
+	m.leaps = slices.Clone(m.leaps)
 	m.measureRoom()
 	m.weighLinks()
 	m.pickups = make([]nodeID, len(m.arena.Pickups))
@@ -252,7 +254,9 @@ func (s *search) addLandmark(at nodeID) {
 
 	index := uint8(len(s.landmarks))
 	s.landmarks = append(s.landmarks, landmark{node: at, costs: costs})
-	s.nodes[at].depth, s.nodes[at].parent, s.nodes[at].landmark = 0, nowhere, index
+	s.nodes[at].depth = 0
+	s.nodes[at].parent = nowhere
+	s.nodes[at].landmark = index
 	s.spread(at, func(id uint16, cost int) {
 		if int(s.nodes[id].depth) < cost {
 			return
@@ -264,7 +268,9 @@ func (s *search) addLandmark(at nodeID) {
 				total = cost + maxLinkCost
 			}
 			if next := &s.nodes[l.to]; total < int(next.depth) {
-				next.depth, next.parent, next.landmark = uint16(total), nodeID(id), index
+				next.depth = uint16(total)
+				next.parent = nodeID(id)
+				next.landmark = index
 				s.push(l.to, total)
 			}
 		}
