@@ -49,6 +49,12 @@ func (o *operator) update() (m move, held bool) {
 		return m, false
 	}
 	if away, wait := o.awaitsLift(); wait {
+		// Others can keep a lift up for long, and a bot that stands still under fire looks broken.
+		const longestInAFight = 2 * time.Second
+		if o.planner.senses.enemy.slot != sim.Nobody && o.now-o.waitedAt < time.Second && o.now-o.waitingSince > longestInAFight {
+			o.planner.giveUp()
+			return m, false
+		}
 		return o.wait(away)
 	}
 	if i, missing := o.missesBridge(); missing {
