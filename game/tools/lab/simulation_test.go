@@ -312,5 +312,5 @@ func (s *simulation) checkFolders() {
 		s.check(len(p.folder) == len(evening.Matches) || s.mayHaveLost, "%s has saved the results %v, of which the host has %d", p.name, slices.Collect(maps.Keys(p.folder)), len(evening.Matches))
 	}
 	s.check(len(s.saved) == len(evening.Matches) || s.mayHaveLost, "of %d results that were announced, the evening has %d", len(s.saved), len(evening.Matches))
-	s.t.Logf("%d people played %d matches", len(s.people), len(s.saved))
+	s.t.Logf("%d people played %d matches; a result may have been lost with a machine: %t", len(s.people), len(s.saved), s.mayHaveLost)
 }
