@@ -33,11 +33,6 @@ func (c *Client[P, C]) beginRound(notice *roundStart) {
 	l.level = nil
 	// While it fetches new content, a client can still take over from the end of the round before.
 	c.inheritances.keepOnly(notice.Hash, l.loaded.hash)
-	if l.hasLoaded && l.loaded.hash == notice.Hash {
-		c.node.SetReadiness(migrate.Current)
-	} else if l.hasLoaded {
-		c.node.SetReadiness(migrate.Behind)
-	}
 	l.roundStart, l.open, c.stage, c.play = *notice, true, Loading, nil
 	if !l.complete() || l.hash != notice.Hash {
 		l.hash, l.data = notice.Hash, nil
@@ -46,6 +41,7 @@ func (c *Client[P, C]) beginRound(notice *roundStart) {
 		}
 		l.size = len(l.data)
 	}
+	c.reportReadiness()
 	c.events = append(c.events, Event{Kind: RoundBegan})
 	switch {
 	case c.game.LoadsContent:
@@ -111,7 +107,19 @@ func (c *Client[P, C]) Loaded() {
 	if data := l.data; l.complete() && l.checksummed {
 		l.loaded = Content{l.Hash, true, func() []byte { return data }}
 	}
-	c.node.SetReadiness(migrate.Current)
+	c.reportReadiness()
+}
+
+// reportReadiness says what this player could take over. That takes both a round's content and a state to go on from.
+func (c *Client[P, C]) reportReadiness() {
+	switch l := &c.loader; {
+	case !l.hasLoaded || c.inheritances.of(l.loaded.hash).newest.data == nil:
+		c.node.SetReadiness(migrate.Unable)
+	case l.loaded.hash == l.Hash:
+		c.node.SetReadiness(migrate.Current)
+	default:
+		c.node.SetReadiness(migrate.Behind)
+	}
 }
 
 // Ready is Loaded, and asks to enter the round; see [RoundBegan].

@@ -84,6 +84,9 @@ func (c *Client[P, C]) handle(ev migrate.Event) error {
 		}
 		if self, _ := c.Self(); self.Host && ev.Reason.Code == session.Moved {
 			c.gaveWay = c.outbox.term
+			// What this player holds is from before they hosted.
+			c.inheritances = inheritances{}
+			c.reportReadiness()
 		}
 		c.lostTerm, c.outbox.term = c.outbox.term, 0
 		c.stage, c.loader.open = Connecting, false
@@ -147,6 +150,7 @@ func (c *Client[P, C]) receive(message wire.Message) error {
 	case *publicUpdate:
 		err := c.inheritances.takePublic(msg, c.loader.Hash)
 		c.node.SetCommits(c.inheritances.of(c.loader.Hash).committed)
+		c.reportReadiness()
 		return err
 	case *backupUpdate:
 		c.tell(&checkpointAck{serial: msg.serial})

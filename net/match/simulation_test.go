@@ -28,7 +28,12 @@ func TestTheGuaranteesHoldThroughAnyFault(t *testing.T) {
 	if testing.Short() {
 		count = 5
 	}
-	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+	// These have each found a rare fault.
+	all := []uint64{1713, 2378, 2733, 2848, 4671, 5694, 6198, 7072}
+	for i := range count {
+		all = append(all, *firstSeed+i)
+	}
+	for _, seed := range all {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			simulate(t, seed)

@@ -274,10 +274,11 @@ func (h *Host) publish(now time.Time) {
 	}
 }
 
-// entrust sends a member the keys of the backups other than itself.
+// entrust sends a member the keys of the other players' backups. A player who has
+// just reconnected may still be a backup through the old connection.
 func (h *Host) entrust(m *member) {
 	for _, backup := range h.backups {
-		if (backup != m || h.trusting) && !slices.Contains(m.holds, backup.peer) &&
+		if (backup.node != m.node || h.trusting) && !slices.Contains(m.holds, backup.peer) &&
 			h.Send(m.peer, session.Reliable, &note{kind: entrust, node: backup.node, key: backup.key}) == nil {
 			m.holds = append(m.holds[max(len(m.holds)+1-maxKeys, 0):], backup.peer)
 		}
