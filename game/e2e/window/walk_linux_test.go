@@ -163,7 +163,7 @@ func TestEveryScreenHoldsAFullParty(t *testing.T) {
 			w.click("Theory", "N = 64 players")
 			w.key("F3", "Repeater")
 			w.key("Escape", "Resume")
-			w.click("Players", "Select a player")
+			w.click("Players", "Handicap")
 			w.key("Escape", "Resume")
 			w.click("Change match", "spawn points")
 			w.key("Escape", "Resume")
