@@ -55,8 +55,8 @@ type simulation struct {
 	saved map[results.ID]*results.Match
 	// calmSince is when everybody began to play on one host, or zero.
 	calmSince time.Time
-	// mayHaveLost is set once a machine has gone while others were out of reach. It may
-	// have taken the only copies of a result with it, which no rule can prevent.
+	// mayHaveLost is set once a host has gone while others were out of reach. The next
+	// host may then lack its last result, which the manual states as a limit.
 	mayHaveLost bool
 }
 
@@ -161,7 +161,7 @@ func (s *simulation) join() {
 
 func (s *simulation) remove(m *matchtest.Machine, crash bool) {
 	p := s.personOn(m)
-	s.mayHaveLost = s.mayHaveLost || !s.calmFor(2*time.Second)
+	s.mayHaveLost = s.mayHaveLost || p.Hosted() != nil && !s.calmFor(2*time.Second)
 	p.gone = true
 	s.calmSince = time.Time{}
 	s.Remove(p.Player, !crash)
@@ -217,7 +217,9 @@ func (s *simulation) handOutPoints(host *person) (running bool) {
 	host.Hosted().Inspect(func(w *sim.World) {
 		running = w.Phase == entities.Playing && host.phase == entities.Playing && w.Tick != host.tick && !w.Held
 		host.phase, host.tick = w.Phase, w.Tick
-		if !running || s.random.IntN(20) != 0 {
+		// A duel that wrongly goes on without one of its two must last long enough to be noticed.
+		suspect := w.Rules.Mode == entities.Duel && len(host.unreachedSince) > len(s.people)-len(s.living())
+		if !running || suspect || s.random.IntN(20) != 0 {
 			return
 		}
 		seat := &w.Seats[s.random.IntN(len(w.Seats))]
