@@ -130,7 +130,11 @@ func (p *practice) findLane(from geom.Vec, yaw uint16) (lane, bool) {
 	a := p.world.Arena
 	stands := []arena.Spawn{{Pos: from, Yaw: yaw}}
 	stands = append(stands, a.Spawns[:min(len(a.Spawns), mostSpawns)]...)
-	for _, size := range []struct{ distance, half float64 }{{380, 140}, {300, 110}, {200, 70}} {
+	// A small arena has too few spawns for a class, so the items' places make up the number.
+	for _, pickup := range a.Pickups[:min(len(a.Pickups), mostSpawns+1-len(stands))] {
+		stands = append(stands, arena.Spawn{Pos: pickup.Pos})
+	}
+	for _, size := range []struct{ distance, half float64 }{{380, 140}, {300, 110}, {200, 70}, {160, 40}} {
 		for _, stand := range stands {
 			ground, ok := groundAt(a, stand.Pos)
 			for i := 0; ok && i < directions; i++ {

@@ -1,6 +1,9 @@
 package lab_test
 
 import (
+	"fmt"
+	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,6 +14,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/client"
 	"github.com/lanfall-game/lanfall/game/internal/proto"
+	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 	"github.com/lanfall-game/lanfall/game/internal/server"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
@@ -94,6 +98,31 @@ func TestATargetStrafesInFrontOfThePlayerInEveryArena(t *testing.T) {
 			travelled += target.Vel.Len() / 20
 		})
 		assert.Greater(t, travelled, 3*sim.RunSpeed*1.0, name)
+	}
+}
+
+func TestEverybodyInAClassGetsATargetInFrontOfThem(t *testing.T) {
+	long(t)
+	for _, name := range (arena.Library{}).Names() {
+		l := start(builtIn(t, name), func(o *server.Options) { o.Bots = 2 })
+		l.Step = l.Rate.Period()
+		for i := range 8 {
+			join(t, l, fmt.Sprint("Student ", i), perfect)
+		}
+		l.Server.ChangeClassroom(func(room *proto.Classroom) { room.Shared, room.Practice = true, true })
+		l.Frames(4*time.Second, 20, func() {
+			for _, p := range l.Players {
+				p.Control(p.Now, client.Controls{})
+				p.Frame(p.Now)
+			}
+		})
+		for _, p := range l.Players {
+			f := p.Frame(p.Now)
+			assert.True(t, slices.ContainsFunc(f.Scene.Players, func(other scene.Player) bool {
+				row, _ := f.Row(other.ID)
+				return row.Bot && !f.Arena.Blocked(f.Scene.Camera.Pos, other.Pos, nil) && math.Abs(lab.LookAt(f.Scene.Camera, other.Pos).Turn) < 0.6
+			}), "%s in %s", p.Name(), name)
+		}
 	}
 }
 
