@@ -92,7 +92,7 @@ func TestABrowser(t *testing.T) {
 func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
 	users := newLAN(t, 2)
 	users[0].mayBuild()
-	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 1")
+	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 1\nEND_PAUSE = 3")
 	server := users[0].serve("-map", users[0].pit(), "-bots", "2", "-instagib", "-password", "pizza")
 	address := users[0].machine.Addr + ":6175"
 	browser := rig.StartChromium(t, *users[1].machine)
@@ -106,6 +106,9 @@ func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
 	assert.Equal(t, true, laptop.Eval(`!localStorage["lanfall/password"]`), "a wrong one is not remembered")
 	givePassword(laptop, "pizza")
 	server.await(object{"msg": "joined", "player": "Kay"})
+	// Only a match in which a person has played leaves a replay.
+	laptop.Await(playing)
+	laptop.Await(`fetch("/board").then((answer) => answer.text()).then((board) => board.includes("?replay="))`)
 
 	// The cookie is gone, as after a restart of the server.
 	laptop.Do("Network.clearBrowserCookies", nil, nil)
@@ -223,7 +226,8 @@ func browserFragsReloadsAndOutlivesItsHost(t *testing.T) {
 	tab.Await("movedTo") // play.js is told once the game is connected to the new host
 	reload(tab)
 	assert.Equal(t, users[1].machine.Addr, tab.Eval("location.hostname"), "a reload goes to the new host's page")
-	assert.Equal(t, before, fmt.Sprint(scores(tab), ",Ada 0"))
+	// Ada is listed for as long as her place is held.
+	assert.Regexp(t, "^"+strings.TrimSuffix(fmt.Sprint(before), ",Ada 0")+"(,Ada 0)?$", scores(tab))
 }
 
 func reload(tab *rig.Tab) {

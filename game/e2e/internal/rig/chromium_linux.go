@@ -198,10 +198,10 @@ func (t *Tab) Eval(expression string) any {
 	return answer.Result.Value
 }
 
-// Await waits until a JavaScript expression is true.
+// Await waits until a JavaScript expression, or what it promises, is true.
 func (t *Tab) Await(expression string) {
 	t.browser.t.Helper()
-	for end := time.Now().Add(Patience); t.Eval("Boolean("+expression+")") != true; time.Sleep(100 * time.Millisecond) {
+	for end := time.Now().Add(Patience); t.Eval("Promise.resolve("+expression+").then(Boolean)") != true; time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(end) {
 			require.FailNow(t.browser.t, "never true: "+expression, "the page says %q\n%s", t.Eval("document.body.innerText"), t.browser.Errors())
 		}
