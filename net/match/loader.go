@@ -113,8 +113,10 @@ func (c *Client[P, C]) Loaded() {
 // reportReadiness says what this player could take over. That takes both a round's content and a state to go on from.
 func (c *Client[P, C]) reportReadiness() {
 	switch l := &c.loader; {
-	case !l.hasLoaded || c.inheritances.of(l.loaded.hash).newest.data == nil:
+	case !l.hasLoaded:
 		c.node.SetReadiness(migrate.Unable)
+	case c.inheritances.of(l.loaded.hash).newest.data == nil:
+		c.node.SetReadiness(migrate.Waiting)
 	case l.loaded.hash == l.Hash:
 		c.node.SetReadiness(migrate.Current)
 	default:

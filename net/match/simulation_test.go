@@ -29,7 +29,7 @@ func TestTheGuaranteesHoldThroughAnyFault(t *testing.T) {
 		count = 5
 	}
 	// These have each found a rare fault.
-	all := []uint64{1713, 2378, 2733, 2848, 4671, 5694, 6198, 7072}
+	all := []uint64{1713, 2378, 2733, 2848, 4671, 5694, 6198, 7072, 8544}
 	for i := range count {
 		all = append(all, *firstSeed+i)
 	}

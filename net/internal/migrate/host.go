@@ -334,16 +334,21 @@ func (h *Host) HandOver(now time.Time) error {
 	}
 	h.TrustHeirs()
 	h.publish(now)
-	if _, ok := h.Heir(); !ok && !h.hasStranger() {
+	if _, ok := h.Heir(); !ok && !h.hasReturner() {
 		return h.Close(now)
 	}
 	return h.CloseWith(now, session.Moved, "")
 }
 
-// hasStranger reports whether a peer has yet to say who it is. It may be a player
-// on their way back, who could take the match over from the state that they have.
-func (h *Host) hasStranger() bool {
-	return !h.off && slices.ContainsFunc(slices.Collect(h.Peers()), func(peer session.Peer) bool { return h.member(peer) < 0 })
+// hasReturner reports whether a peer has yet to say who it is, or is Waiting. It
+// may be a player on their way back, who can take the match over in a moment.
+func (h *Host) hasReturner() bool {
+	for peer := range h.Peers() {
+		if i := h.member(peer); !h.off && (i < 0 || h.members[i].readiness == Waiting && !h.Local(peer)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Close ends the match for everybody.

@@ -67,6 +67,8 @@ const (
 	Behind
 	// Unable is a player who could not host at all.
 	Unable
+	// Waiting is a player who is Unable only until the match's state has arrived.
+	Waiting
 )
 
 // A Key opens the state that a host has sealed for one heir. Every player but that heir holds it.

@@ -156,7 +156,7 @@ func (s *search) add(addr netip.AddrPort) *sighting {
 func (n *Node) status() status {
 	s := status{node: n.id, generation: n.handover.generation, commits: n.commits, progress: n.progress, place: lastResort, identity: n.identity}
 	switch i := slices.IndexFunc(n.handover.heirs, func(h heir) bool { return h.node == n.id }); {
-	case n.ability() == Unable:
+	case n.ability() >= Unable:
 		s.place = notAnHeir
 	case n.ability() == Behind:
 		s.place = behindAll
