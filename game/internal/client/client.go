@@ -241,7 +241,7 @@ func (c *Client) handle(ev match.Event) {
 		c.notices.joined(ev)
 		if ev.Kind == match.PlayerJoined && ev.Player.ID == c.roster.me {
 			c.party.catchUp()
-			c.askForRole(ev.Player)
+			c.askForRole()
 		}
 	case match.PlayerLeft:
 		c.notices.left(ev.Player.ID, ev.Reason.Text)
@@ -275,13 +275,13 @@ func (c *Client) handle(ev match.Event) {
 }
 
 // askForRole is for a program that has taken up a held place, as a reloaded page does. The place
-// keeps the join data of the program before, which may have come to watch where this one plays.
-func (c *Client) askForRole(me match.Member) {
+// is as the program before left it, which may have watched where this one plays. For anybody else it changes nothing.
+func (c *Client) askForRole() {
 	switch {
 	case c.admitted:
 	case c.options.Spectator:
 		c.JoinTeam(entities.Spectator)
-	case proto.ReadProfile(me.Info).Spectator:
+	default:
 		c.JoinTeam(entities.Free)
 	}
 	c.admitted = true

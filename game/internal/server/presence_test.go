@@ -89,13 +89,15 @@ func TestTheHostsPauseHoldsAndThePlayersCanVoteForOne(t *testing.T) {
 }
 
 func TestANewProgramInAHeldPlacePlaysOrWatchesAsItAsks(t *testing.T) {
-	for _, watches := range []bool{false, true} {
+	for _, pages := range [][]bool{{true, false, true}, {false, true, false}} {
 		p := dedicated(t, func(*server.Options) {})
-		p.Remove(p.try(client.Options{Name: "Ada", Spectator: !watches}, identityOf("Ada")), false)
-		p.pass(time.Second)
-		p.try(client.Options{Name: "Ada", Spectator: watches}, identityOf("Ada"))
-		require.Len(t, p.Server.Status().Players, 1)
-		assert.Equal(t, watches, len(p.on(entities.Spectator)) == 1)
+		for _, watches := range pages {
+			ada := p.try(client.Options{Name: "Ada", Spectator: watches}, identityOf("Ada"))
+			require.Len(t, p.Server.Status().Players, 1)
+			assert.Equal(t, watches, len(p.on(entities.Spectator)) == 1, "%v", pages)
+			p.Remove(ada, false)
+			p.pass(time.Second)
+		}
 	}
 }
 

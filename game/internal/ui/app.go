@@ -159,7 +159,7 @@ func (a *app) playOptions() play.Options {
 	opts := a.opts.Play
 	opts.Account = a.account
 	opts.Player = a.name()
-	opts.Colour = a.prefs.Colour%len(scene.Paints)
+	opts.Colour = a.prefs.Colour % len(scene.Paints)
 	opts.Secret = a.prefs.Secret
 	if carried := a.opts.Page.Carried; carried != nil {
 		opts.Secret, opts.Account = carried.Secret, carried.Account

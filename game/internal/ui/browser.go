@@ -156,12 +156,12 @@ func (p *browserPage) follow(a *app, s discover.Server) {
 		p.selected = s.Addr
 		p.details = nil
 		p.asking = nil
-		p.askAt = a.Now+0.1
+		p.askAt = a.Now + 0.1
 	}
 	if p.asking.finished() {
 		p.details = p.asking
 		p.asking = nil
-		p.askAt = a.Now+refreshEvery
+		p.askAt = a.Now + refreshEvery
 	}
 	if p.asking == nil && a.Now >= p.askAt && s.StatusPort != 0 {
 		p.asking = startJob(func() (discover.Status, error) { return discover.FetchStatus(context.Background(), s.StatusAddr()) })

@@ -229,7 +229,7 @@ func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect)
 		player.Control.Seek(timeAt(pointer.X))
 	}
 	if near >= 0 {
-		b.tip = playClock(r, r.Marks[near].At)+"  "+r.Marks[near].String()
+		b.tip = playClock(r, r.Marks[near].At) + "  " + r.Marks[near].String()
 		b.tipKey = ""
 		b.tipX = xOf(r.Marks[near].At)
 	} else if over || b.dragging {
@@ -275,7 +275,7 @@ func (b *replayBar) showTip(a *app, p *replayPage) {
 	if b.tip == "" {
 		b.tip = replayNotice(a, p)
 		b.tipKey = ""
-		b.tipX = a.Screen.W/2
+		b.tipX = a.Screen.W / 2
 		tint = paint.Ember
 	}
 	if b.tip == "" {
