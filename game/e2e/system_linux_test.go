@@ -51,7 +51,7 @@ func TestMapAndServeRefuseAnArenaThatCannotBeDrawn(t *testing.T) {
 	for _, args := range [][]string{{"map", path}, {"serve", "-map", path}} {
 		p := u.start(args...)
 		assert.NotZero(t, p.wait(), args)
-		assert.Contains(t, p.stderr.String(), "the limit of 524288 pieces", args)
+		assert.Contains(t, p.stderr.String(), "the limit of 131072 pieces", args)
 	}
 }
 

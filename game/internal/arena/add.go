@@ -48,10 +48,10 @@ func (lib Library) Add(path string) (names []string, err error) {
 // checkAny loads a map, or the first of a pack's that is sound.
 func (lib Library) checkAny(path string, files *project.Project) (err error) {
 	const mostTried = 3
-	members, readable := []string{""}, false
+	members := []string{""}
 	if project.IsPack(path) {
-		if members, readable = membersOf(path); !readable {
-			members = []string{""}
+		if listed, readable := membersOf(path); readable {
+			members = listed
 		}
 	}
 	for _, member := range members[:min(len(members), mostTried)] {

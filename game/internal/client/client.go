@@ -232,11 +232,9 @@ func (c *Client) handle(ev match.Event) {
 	case match.Undelivered:
 		c.undelivered(ev.Message)
 	case match.PlayerDropped:
-		c.roster.set(ev.Player)
-		c.Note(ev.Player.Name + " has lost the connection. Their place is held.")
+		c.notices.dropped(ev.Player)
 	case match.PlayerReturned:
-		c.roster.set(ev.Player)
-		c.Note(ev.Player.Name + " is back.")
+		c.notices.returned(ev.Player)
 	case match.PlayerJoined, match.PlayerChanged:
 		c.notices.joined(ev)
 		if ev.Kind == match.PlayerJoined && ev.Player.ID == c.roster.me {

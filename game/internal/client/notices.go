@@ -58,9 +58,12 @@ func (n *notices) record(line Line, shown bool) {
 	if len(n.unread) < maxUnread {
 		n.unread = append(n.unread, line.LogEntry)
 	}
-	if !shown {
-		return
+	if shown {
+		n.show(line)
 	}
+}
+
+func (n *notices) show(line Line) {
 	lines := &n.messages
 	if line.Kind == proto.Kill {
 		lines = &n.kills
@@ -86,7 +89,7 @@ func (n *notices) joined(ev match.Event) {
 		// The slot's score may have come first, and been wiped when its last owner left.
 		c.round.scoresUpTo, c.round.stale = -1, true
 	}
-	if ev.Kind == match.PlayerJoined && !ev.Player.Bot {
+	if ev.Kind == match.PlayerJoined && !ev.Player.Bot && !ev.Player.Dropped {
 		// Those who were there first are new to a script, but not to the screen.
 		n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Joined, Player: c.roster.at(ev.Player.ID).Name}}, !ev.Earlier)
 	}
@@ -99,9 +102,29 @@ func (n *notices) left(slot int, reason string) {
 		return
 	}
 	roster.entries[slot] = rosterEntry{}
-	if !entry.Bot {
-		n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Left, Player: entry.Name, Text: wire.Clean(reason, proto.MaxChat)}}, true)
+	line := Line{LogEntry: proto.LogEntry{Kind: proto.Left, Player: entry.Name, Text: wire.Clean(reason, proto.MaxChat)}}
+	if entry.Dropped {
+		n.show(line)
+	} else if !entry.Bot {
+		n.record(line, true)
 	}
+}
+
+// dropped and returned are about somebody whose place is held. To a script they have left and joined again.
+func (n *notices) dropped(m match.Member) {
+	c := n.client
+	c.roster.set(m)
+	name := c.roster.at(m.ID).Name
+	n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Left, Player: name, Text: session.TimedOut.String()}}, false)
+	c.Note(name + " has lost the connection. Their place is held.")
+}
+
+func (n *notices) returned(m match.Member) {
+	c := n.client
+	c.roster.set(m)
+	name := c.roster.at(m.ID).Name
+	n.record(Line{LogEntry: proto.LogEntry{Kind: proto.Joined, Player: name}}, false)
+	c.Note(name + " is back.")
 }
 
 func (n *notices) witness(event *proto.GameEvent) {

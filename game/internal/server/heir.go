@@ -67,7 +67,7 @@ func (h *heir) choose(who string, arenas []packedArena) (string, error) {
 
 // update sends at a pace that leaves room for the match.
 func (h *heir) update() {
-	if h.chosen != nil && !(h.has(h.chosen) && h.chosen.Connected()) {
+	if h.chosen != nil && (!h.has(h.chosen) || !h.chosen.Connected()) {
 		h.chosen, h.waiting = nil, nil
 	}
 	if len(h.waiting) == 0 || !h.every(time.Second/30) || h.chosen.Stats().Queued >= maxQueued {

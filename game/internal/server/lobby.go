@@ -120,6 +120,15 @@ func (s *Server) unseatAll() {
 	}
 }
 
+// dropped and returned keep the log true of who is connected, although the place is held in between.
+func (s *Server) dropped(p *match.Player) {
+	s.log(proto.LogEntry{Kind: proto.Left, Player: p.Name, Text: session.TimedOut.String()})
+}
+
+func (s *Server) returned(p *match.Player) {
+	s.log(proto.LogEntry{Kind: proto.Joined, Player: p.Name})
+}
+
 func (s *Server) left(p *match.Player, why session.Reason) {
 	m := s.members[p.ID]
 	s.presence.keepBody(m)
@@ -131,6 +140,8 @@ func (s *Server) left(p *match.Player, why session.Reason) {
 	}
 	if !m.Bot {
 		s.sanctions.noteVisitor(m)
+	}
+	if !m.Bot && !m.Dropped {
 		s.log(proto.LogEntry{Kind: proto.Left, Player: m.Name, Text: why.Text})
 	}
 	s.world.Leave(m.ID)

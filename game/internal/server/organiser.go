@@ -46,7 +46,7 @@ type organiserState struct {
 func (s *organiserState) wire(c *wire.Codec) {
 	wire.Bits(c, &s.waited, 32)
 	proto.WireKey(c, &s.crowned)
-	s.Bracket.Wire(c)
+	s.Wire(c)
 }
 
 func newOrganiser(c *common, evening *evening, begin func(rotation.Choice)) *organiser {

@@ -345,6 +345,29 @@ func TestSomebodyWhoHasDroppedOutIsNoTargetAndKeepsTheirWeapons(t *testing.T) {
 	assert.EqualValues(t, 77, frame(p.join("Ada")[0]).Me.Armour)
 }
 
+func TestSomebodyWhoVanishesIsLoggedAsLeavingOnceAndAtOnce(t *testing.T) {
+	p := dedicated(t, nil, match.Options{Recovery: match.Recovery{SeatHold: 10 * time.Second}})
+	people := p.join("Ada", "Bo")
+	comingsAndGoings := func() (lines []string) {
+		for _, entry := range people[1].TakeLog() {
+			if entry.Kind == proto.Joined || entry.Kind == proto.Left {
+				lines = append(lines, entry.String())
+			}
+		}
+		return lines
+	}
+	comingsAndGoings()
+	p.Remove(people[0], false)
+	p.pass(6 * time.Second)
+	p.Remove(p.join("Ada")[0], false)
+	p.pass(6 * time.Second)
+	assert.Equal(t, []string{"Ada left (timed out)", "Ada joined", "Ada left (timed out)"}, comingsAndGoings())
+	p.pass(15 * time.Second)
+	assert.Empty(t, comingsAndGoings())
+	assert.Equal(t, []string{"Ada left (timed out)", "Ada left (timed out)"}, p.logged(proto.Left))
+	assert.Len(t, p.logged(proto.Joined), 3)
+}
+
 func TestOnlyReplaysOfPeoplesMatchesAreKept(t *testing.T) {
 	folder := replay.Folder{Dir: t.TempDir(), Limit: 1 << 30}
 	p := dedicated(t, func(o *server.Options) { o.Bots, o.FragLimit, o.WarmUp = 1, 1, 2*time.Second }, match.Options{Replays: folder})

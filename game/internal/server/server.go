@@ -128,7 +128,8 @@ func New(net *match.Server, opts Options) *Server {
 func (s *Server) Rules() proto.Rules {
 	return proto.Rules{
 		Start: s.start, Admin: s.runRemote, AdminRefused: s.refuseRemote,
-		Admit: s.admit, Joined: s.joined, Left: s.left, Spawn: s.spawn, Message: s.receive,
+		Admit: s.admit, Joined: s.joined, Left: s.left, Dropped: s.dropped, Returned: s.returned,
+		Spawn: s.spawn, Message: s.receive,
 		Autopilot: s.bots.command, Run: s.run, Update: s.update, Publish: s.publish, Filter: s.publisher.review,
 		Save: s.save, SavePrivate: s.savePrivate, Restore: s.restore,
 		RebuildsEntities: true,

@@ -34,9 +34,11 @@ func TestEverybodyIsToldOfJoinsLeavesAndTheStop(t *testing.T) {
 	l.Run(4*time.Second, nil)
 	assert.Equal(t, []string{"Bob left"}, sentences(stays, proto.Left))
 	l.Run(2*time.Second, nil)
-	assert.Equal(t, []string{"Cy has lost the connection. Their place is held."}, sentences(stays, proto.Info))
+	assert.Equal(t, []proto.LogEntry{
+		{Kind: proto.Left, Player: "Cy", Text: session.TimedOut.String()},
+		{Kind: proto.Info, Text: "Cy has lost the connection. Their place is held."},
+	}, stays.TakeLog())
 	l.Run(61*time.Second, nil)
-	assert.Equal(t, []string{"Cy left (" + session.TimedOut.String() + ")"}, sentences(stays, proto.Left))
 	f := stays.Frame(stays.Now)
 	assert.Len(t, f.Rows, 1)
 	assert.Empty(t, f.Scene.Players)
