@@ -146,8 +146,8 @@ type event struct {
 // overEvent is the line for the end of a match.
 type overEvent struct {
 	event
-	Players []results.Player `json:"players"`
-	Replay  string           `json:"replay,omitempty"`
+	Players []results.Participation `json:"players"`
+	Replay  string                  `json:"replay,omitempty"`
 }
 
 // log prints something that happened in a match.

@@ -60,7 +60,10 @@ func (l *list) hear(now time.Duration, f protocol.Frame, from netip.AddrPort) {
 		r = new(row)
 		l.rows[a.id] = r
 	}
-	r.Info, r.Version, r.Compatible, r.heardAt = a.Info, f.Version, f.Speaks(l.version), now
+	r.Info = a.Info
+	r.Version = f.Version
+	r.Compatible = f.Speaks(l.version)
+	r.heardAt = now
 	if r.Compatible {
 		r.Version = l.version
 	}

@@ -27,7 +27,9 @@ type Player struct {
 
 // clean returns a copy of s that is safe to publish and to print.
 func (s Status) clean() Status {
-	s.Name, s.Map, s.Mode = protocol.Clean(s.Name, maxText), protocol.Clean(s.Map, maxText), protocol.Clean(s.Mode, maxText)
+	s.Name = protocol.Clean(s.Name, maxText)
+	s.Map = protocol.Clean(s.Map, maxText)
+	s.Mode = protocol.Clean(s.Mode, maxText)
 	s.Players = append([]Player{}, s.Players[:min(len(s.Players), maxStatusPlayers)]...)
 	for i := range s.Players {
 		p := &s.Players[i]

@@ -191,7 +191,9 @@ func (c *AdminCall) Update(now time.Time) (done bool) {
 }
 
 func (c *AdminCall) finish(now time.Time, answer []byte, err error) (done bool) {
-	c.Answer, c.Err, c.done = answer, err, true
+	c.Answer = answer
+	c.Err = err
+	c.done = true
 	_ = c.client.Close(now) // the outcome is known, and the server times a lost goodbye out
 	return true
 }

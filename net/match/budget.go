@@ -85,7 +85,10 @@ func (b *budget) adjust(rate tickRate, most float64) {
 	if b.everConfirmed > 0 {
 		b.judge(rate, most)
 	}
-	b.bytes, b.sent, b.full, b.confirmed = 0, 0, 0, 0
+	b.bytes = 0
+	b.sent = 0
+	b.full = 0
+	b.confirmed = 0
 	b.delay = math.MaxInt32
 }
 

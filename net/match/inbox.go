@@ -132,7 +132,9 @@ func (c *Client[P, C]) deliver(l *letter) error {
 	if l.answers == 0 {
 		c.events = append(c.events, Event{Kind: Message, Message: msg})
 	} else if call := c.outbox.find(l.answers); call != nil {
-		call.reply, call.err, call.hasOutcome = msg, outcome, true
+		call.reply = msg
+		call.err = outcome
+		call.hasOutcome = true
 		c.outbox.settle()
 	}
 	return nil

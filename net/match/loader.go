@@ -33,7 +33,10 @@ func (c *Client[P, C]) beginRound(notice *roundStart) {
 	l.level = nil
 	// While it fetches new content, a client can still take over from the end of the round before.
 	c.inheritances.keepOnly(notice.Hash, l.loaded.hash)
-	l.roundStart, l.open, c.stage, c.play = *notice, true, Loading, nil
+	l.roundStart = *notice
+	l.open = true
+	c.stage = Loading
+	c.play = nil
 	if !l.complete() || l.hash != notice.Hash {
 		l.hash, l.data = notice.Hash, nil
 		if l.loaded.hash == notice.Hash && l.loaded.load != nil {

@@ -144,7 +144,9 @@ func (m *snapshotPacket) Wire(c *wire.Codec) {
 	if usual {
 		short := uint8(lead)
 		wire.Bits(c, &short, leadBits)
-		lead, late, m.missing = int8(short), 0, false
+		lead = int8(short)
+		late = 0
+		m.missing = false
 	} else {
 		wire.Int(c, &lead)
 		wire.Uint(c, &late)

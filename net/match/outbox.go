@@ -98,7 +98,9 @@ func (c *Client[P, C]) transmit(request *outgoing) {
 // resumeMail goes on from what the match includes of the client's messages.
 func (c *Client[P, C]) resumeMail(w *welcome) {
 	o := &c.outbox
-	o.term, o.migrates, o.safe = w.term, w.migrates, 0
+	o.term = w.term
+	o.migrates = w.migrates
+	o.safe = 0
 	if w.received < o.forgotten && w.exact {
 		c.events = append(c.events, Event{Kind: Undelivered, Err: ErrUndelivered})
 	}

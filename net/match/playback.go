@@ -89,7 +89,7 @@ func (p *Playback[P, C]) SetMe(state P) {
 	if !p.game.hasAvatars() {
 		return
 	}
-	p.viewer = p.game.Player.Round(state)
+	p.viewer = p.game.Player.Quantize(state)
 	if play := p.play; play != nil {
 		play.smoother = p.game.Player.NewSmoother(p.viewer, 1)
 		p.confirmViewer()
@@ -99,7 +99,9 @@ func (p *Playback[P, C]) SetMe(state P) {
 // confirmViewer stands in for the server, which would confirm the viewer's commands.
 func (p *Playback[P, C]) confirmViewer() {
 	play := p.play
-	play.confirmed, play.queue.last, play.anchor = p.viewer, play.newest, p.cursor.Tick
+	play.confirmed = p.viewer
+	play.queue.last = play.newest
+	play.anchor = p.cursor.Tick
 	play.predictor.Confirm(play.newest)
 	play.predictor.Replay(p.viewer)
 	// Whatever the viewer's commands have launched is dropped.
@@ -140,7 +142,9 @@ func (p *Playback[P, C]) seek() error {
 	}
 	play.mirror = c.game.registry().NewMirror(int(p.rate))
 	play.view = play.mirror.View()
-	p.seeking, p.widths, p.values = false, p.widths[:0], 0
+	p.seeking = false
+	p.widths = p.widths[:0]
+	p.values = 0
 	all := make([]int, len(p.cursor.Entities))
 	for slot := range all {
 		all[slot] = slot

@@ -96,7 +96,7 @@ func (p *prediction[P, C]) tick(seq predict.Seq) Tick {
 // step runs one command and the rest of its tick, as the server will.
 func (p *prediction[P, C]) step(state P, cmd pendingCommand[C]) P {
 	g, world, tick := p.client.game, p.entities.World(), p.tick(cmd.seq)
-	state = g.Player.Round(g.Step(tick, state, cmd.command))
+	state = g.Player.Quantize(g.Step(tick, state, cmd.command))
 	if len(p.kinds.all) == 0 || p.own == nil {
 		return state
 	}
@@ -151,7 +151,7 @@ func (p *prediction[P, C]) runCommand(input func() C) {
 	var cmd C
 	if input != nil {
 		// The command is predicted as the server will receive it.
-		cmd = p.client.game.Command.Round(input())
+		cmd = p.client.game.Command.Quantize(input())
 	}
 	seen := max(p.view.Moment(), 0)
 	if p.gameSetsSeen {

@@ -45,7 +45,9 @@ func unusable(err error) error {
 func (c *Client[P, C]) end(why error) {
 	_ = c.releaseMail(true) // there is a reason to end already
 	c.abandonMail()
-	c.stage, c.err, c.play = Ended, why, nil
+	c.stage = Ended
+	c.err = why
+	c.play = nil
 }
 
 // leaveRound drops the round's entities, and keeps them for a take-over.

@@ -57,7 +57,7 @@ type recording struct {
 
 	// players is indexed by ID and up to date. pending are the events since the
 	// last frame, and before is the players as they were then, if they have changed.
-	players, before []*replayfile.Player
+	players, before []*replayfile.Member
 	pending         []replayfile.Event
 	highlight       highlight
 }
@@ -129,18 +129,18 @@ func (r *Recorder) note(message wire.Message) {
 	}
 }
 
-func (r *Recorder) storedPlayer(m Member) *replayfile.Player {
-	return &replayfile.Player{ID: m.ID, Key: m.Key, Name: m.Name, Bot: m.Bot, Host: m.Host, Entity: uint32(m.Entity), Info: storeBytes(m.Info, r.codec.Info)}
+func (r *Recorder) storedPlayer(m Member) *replayfile.Member {
+	return &replayfile.Member{ID: m.ID, Key: m.Key, Name: m.Name, Bot: m.Bot, Host: m.Host, Entity: uint32(m.Entity), Info: storeBytes(m.Info, r.codec.Info)}
 }
 
 // setPlayer records that a player has joined or changed, or with nil that they
 // have left. Before the first frame it does nothing, because that frame has the whole roster.
-func (round *recording) setPlayer(id int, p *replayfile.Player, reason string) {
+func (round *recording) setPlayer(id int, p *replayfile.Member, reason string) {
 	if round.encoder == nil {
 		return
 	}
 	if round.before == nil {
-		round.before = append([]*replayfile.Player{}, round.players...)
+		round.before = append([]*replayfile.Member{}, round.players...)
 	}
 	for len(round.players) <= id {
 		round.players = append(round.players, nil)
@@ -185,7 +185,7 @@ func (r *Recorder) begin() {
 		Game: r.codec.Name, TickRate: info.TickRate, Round: info.ID, Started: s.now, Resumed: info.ID == s.regrouping.resumed,
 		Setup: storeBytes(info.Setup, r.codec.Setup), ContentHash: info.Hash[:], Types: r.types,
 	}
-	round.encoder, round.players = replayfile.NewEncoder(round.header), make([]*replayfile.Player, len(s.roster.players))
+	round.encoder, round.players = replayfile.NewEncoder(round.header), make([]*replayfile.Member, len(s.roster.players))
 	for p := range s.roster.all {
 		round.players[p.ID] = r.storedPlayer(p.Member)
 	}
@@ -205,7 +205,9 @@ func (r *Recorder) recordFrame() {
 	for _, event := range round.pending {
 		encoder.Add(event)
 	}
-	round.pending, round.before, round.captured = round.pending[:0], nil, world.Tick()
+	round.pending = round.pending[:0]
+	round.before = nil
+	round.captured = world.Tick()
 	for slot := range world.ChangedAfter(since) {
 		if kind := &r.kinds[slot.Kind]; slot.Generation == 0 || kind.number < 0 {
 			encoder.Remove(slot.Index)
@@ -215,7 +217,9 @@ func (r *Recorder) recordFrame() {
 	}
 	block, err := encoder.End()
 	if err != nil {
-		round.over, round.encoder, round.highlight = true, nil, highlight{}
+		round.over = true
+		round.encoder = nil
+		round.highlight = highlight{}
 		if round.writer != nil {
 			round.writer.fail(err)
 			round.writer.close(false)
@@ -231,7 +235,7 @@ func (round *recording) roster() replayfile.Event {
 	if round.before != nil {
 		players = round.before
 	}
-	event := replayfile.Event{Roster: []replayfile.Player{}}
+	event := replayfile.Event{Roster: []replayfile.Member{}}
 	for _, p := range players {
 		if p != nil {
 			event.Roster = append(event.Roster, *p)

@@ -137,7 +137,7 @@ func (r *Replay) appendEvents(events []Event, members *memberList, stored *repla
 	return events
 }
 
-func (r *Replay) member(p *replayfile.Player) Member {
+func (r *Replay) member(p *replayfile.Member) Member {
 	info, _ := loadBytes(p.Info, r.codec.Info) // a player whose Info cannot be used has none
 	return Member{ID: p.ID, Key: p.Key, Name: protocol.Clean(p.Name, MaxName), Info: info, Bot: p.Bot, Host: p.Host, Entity: replica.ID(p.Entity)}
 }

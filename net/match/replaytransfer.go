@@ -128,7 +128,9 @@ func (s *replaySender) load(source *replaySource) {
 			data, err = readRecorded(folder, name)
 		}
 		return func() {
-			source.name, source.data, source.err = name, data, err
+			source.name = name
+			source.data = data
+			source.err = err
 			source.loading = false
 		}
 	})
@@ -262,14 +264,18 @@ func (r *replayReceiver) receive(events []Event, chunk *replayChunk) []Event {
 		return append(events, Event{Kind: ReplayArrived, Err: errors.New(chunk.text)})
 	}
 	if chunk.round != r.partial.Round || chunk.size != r.size || chunk.highlight != r.highlight {
-		r.partial, r.size, r.highlight = FetchedReplay{Round: chunk.round}, chunk.size, chunk.highlight
+		r.partial = FetchedReplay{Round: chunk.round}
+		r.size = chunk.size
+		r.highlight = chunk.highlight
 	}
 	r.partial.Data = append(r.partial.Data, chunk.data...)
 	if len(r.partial.Data) < r.size {
 		return events
 	}
 	whole := r.partial
-	r.partial, r.size, r.fetching = FetchedReplay{}, 0, r.fetching && chunk.highlight
+	r.partial = FetchedReplay{}
+	r.size = 0
+	r.fetching = r.fetching && chunk.highlight
 	// Another kind of name could lead out of a folder, or keep the file from ever being deleted.
 	if replay.IsRecordedName(chunk.text) {
 		whole.Name = chunk.text

@@ -161,7 +161,9 @@ func (r *roster) newPerson(key uint64, conn *connection, h *hello) (*Player, err
 	isAbsence := func(a absence) bool { return a.Key == key }
 	if i := slices.IndexFunc(r.absent, isAbsence); i >= 0 {
 		was := r.absent[i]
-		p.Memo, p.Team, p.left = was.Memo, was.Team, was.left
+		p.Memo = was.Memo
+		p.Team = was.Team
+		p.left = was.left
 		p.mail = was.mail
 		if was.askedName == h.name {
 			request.Name = was.Name
@@ -174,7 +176,9 @@ func (r *roster) newPerson(key uint64, conn *connection, h *hello) (*Player, err
 		return nil, err
 	}
 	r.absent = slices.DeleteFunc(r.absent, isAbsence)
-	p.Name, p.Info, p.askedName = cmp.Or(protocol.Clean(request.Name, MaxName), "Player"), request.Info, h.name
+	p.Name = cmp.Or(protocol.Clean(request.Name, MaxName), "Player")
+	p.Info = request.Info
+	p.askedName = h.name
 	return p, nil
 }
 

@@ -90,7 +90,9 @@ func (r *rounds) begin(setup []byte, content Content) {
 
 func (r *rounds) setContent(content Content) {
 	if content.hash != r.content.hash {
-		r.content, r.data, r.loading = content, nil, false
+		r.content = content
+		r.data = nil
+		r.loading = false
 	}
 }
 
@@ -106,7 +108,9 @@ func (r *rounds) invite(p *Player) {
 	if conn.feed != nil {
 		conn.stamp = conn.stamp.next()
 	}
-	conn.feed, conn.commands, conn.upload = nil, nil, upload{}
+	conn.feed = nil
+	conn.commands = nil
+	conn.upload = upload{}
 	clock := r.server.clock.told
 	r.server.tell(p, &clock)
 	r.server.tell(p, &roundStart{r.info, conn.stamp})
@@ -211,7 +215,9 @@ func (r *rounds) loaded() bool {
 			data := content.load()
 			return func() {
 				if r.content.hash == content.hash {
-					r.data, r.content.load, r.loading = data, nil, false
+					r.data = data
+					r.content.load = nil
+					r.loading = false
 				}
 			}
 		})

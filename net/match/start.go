@@ -26,7 +26,9 @@ const findWithin = 8 * time.Second
 
 // Solo starts a match for one player, with no network socket.
 func (g Game[P, C]) Solo(opts Options) (*Client[P, C], error) {
-	opts.Socket, opts.NoMigration, opts.Key = new(transport.Memory).Open(), true, session.Key{}
+	opts.Socket = new(transport.Memory).Open()
+	opts.NoMigration = true
+	opts.Key = session.Key{}
 	return g.host(opts, false)
 }
 
@@ -186,7 +188,9 @@ func (g *Game[P, C]) newServer(opts Options, net network, port uint16, origin Or
 	s.roster = roster{server: s, byPeer: map[session.Peer]*Player{}, strangers: map[session.Peer]time.Time{}}
 	s.rounds = rounds{server: s, world: s.registry.NewWorld(int(s.rate), max(opts.FirstTick, 0))}
 	s.clock = gameClock{opts.FirstTick, clockState{snapshotTick: s.rounds.world.Tick(), gameTick: opts.FirstTick}}
-	s.snapshots.server, s.checkpoints.server, s.quorum.server = s, s, s
+	s.snapshots.server = s
+	s.checkpoints.server = s
+	s.quorum.server = s
 	s.quorum.foreign = map[uint64]int64{}
 	if sock := s.WebSockets(); sock != nil && opts.Page != nil {
 		sock.ServeFiles(opts.Page)

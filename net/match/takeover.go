@@ -75,7 +75,9 @@ func (s *Server) restore(from *continuation) error {
 		return errors.New("match: the Rules have no Restore: give Save and Restore")
 	}
 	state, world := &from.public, s.World()
-	s.rounds.info, s.roster.absent, s.tally = state.round, state.absent, state.tally
+	s.rounds.info = state.round
+	s.roster.absent = state.absent
+	s.tally = state.tally
 	if from.content.hash == state.round.Hash && from.content.load != nil {
 		s.rounds.setContent(from.content)
 	}

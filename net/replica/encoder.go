@@ -34,7 +34,10 @@ func (enc *Encoder) prepare(w *World) {
 	for _, start := range enc.filled {
 		*start = 0
 	}
-	enc.world, enc.version, enc.filled, enc.words = w, w.version, enc.filled[:0], append(enc.words[:0], 0)
+	enc.world = w
+	enc.version = w.version
+	enc.filled = enc.filled[:0]
+	enc.words = append(enc.words[:0], 0)
 }
 
 // entry returns an entity's encoding against its state of age ticks ago, or

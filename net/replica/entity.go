@@ -42,7 +42,10 @@ func (e *Entity) Tick() int64 { return e.newest.tick }
 // ticks. Beyond either end of what is known, both are that end.
 func (e *Entity) around(moment float64) (before, after []int32, from, to int64) {
 	at := e.newest
-	before, after, from, to = e.latest, e.latest, at.tick, at.tick
+	before = e.latest
+	after = e.latest
+	from = at.tick
+	to = at.tick
 	for float64(from) > moment {
 		after, to = before, from
 		var known bool

@@ -245,7 +245,11 @@ func (l *Layout) member(p unsafe.Pointer, size uintptr, store storage) member {
 }
 
 func (l *Layout) addNumber(m member, f field, step float64, low, high int32) *Number {
-	m.step, m.bounded, m.low, m.high, m.unsigned32 = step, f.bounded, low, high, f.width == 32 && !f.signed
+	m.step = step
+	m.bounded = f.bounded
+	m.low = low
+	m.high = high
+	m.unsigned32 = f.width == 32 && !f.signed
 	l.members = append(l.members, m)
 	return l.addField(m.name, f, step)
 }

@@ -68,9 +68,9 @@ func (t *Type[T]) mustBelongTo(r *Registry, kinds int) {
 	}
 }
 
-// Round returns v as a client would receive it: rounded, clamped, and with the
+// Quantize returns v as a client would receive it: rounded, clamped, and with the
 // fields that the layout leaves out set to zero.
-func (t *Type[T]) Round(v T) T {
+func (t *Type[T]) Quantize(v T) T {
 	var buffer [maxLayoutFields]int32
 	return t.unpack(sample{before: t.packWrapped(&v, buffer[:])})
 }

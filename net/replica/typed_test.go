@@ -94,8 +94,8 @@ func TestEveryKindOfFieldArrivesRoundedAndWithinItsLimits(t *testing.T) {
 	e := slices.Collect(ships.Newest(p.view))[0]
 	assert.Equal(t, id, e.ID())
 	assert.Equal(t, want, ships.Latest(e))
-	assert.Equal(t, want, ships.Round(sent))
-	assert.Zero(t, ships.Round(ship{X: math.NaN()}))
+	assert.Equal(t, want, ships.Quantize(sent))
+	assert.Zero(t, ships.Quantize(ship{X: math.NaN()}))
 }
 
 func TestUnchangedStringsAndListsCostNextToNothing(t *testing.T) {
@@ -197,7 +197,7 @@ func TestAMirrorJoinsAtAnyTick(t *testing.T) {
 
 func TestASavedWorldComesBackWithItsIDs(t *testing.T) {
 	world, next := sea.NewWorld(60, 0), sea.NewWorld(60, 9)
-	want := ships.Round(ship{X: -3, Hull: -2, Name: "Ark"})
+	want := ships.Quantize(ship{X: -3, Hull: -2, Name: "Ark"})
 	buoys.Add(world, buoy{})
 	id := ships.Add(world, want)
 	saved, _ := world.Save()

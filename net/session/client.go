@@ -107,7 +107,9 @@ func (c *Client) dispatch(d transport.Datagram) {
 		c.receiveHandshake(d.Data)
 	case isData && c.dialler.kind == kindProof:
 		if authentic, _ := c.open(c.conn, d); authentic && c.state == dialling {
-			c.state, c.conn.ID, c.dialler.deadline = admitted, id, c.now+c.cfg.Timeout
+			c.state = admitted
+			c.conn.ID = id
+			c.dialler.deadline = c.now + c.cfg.Timeout
 		}
 	}
 }

@@ -42,7 +42,9 @@ func (c *Client) restart() (err error) {
 	var token [8]byte
 	rand.Read(token[:])
 	d := &c.dialler
-	d.token, d.kind, d.sendAt = binary.BigEndian.Uint64(token[:]), kindHello, c.now
+	d.token = binary.BigEndian.Uint64(token[:])
+	d.kind = kindHello
+	d.sendAt = c.now
 	if d.noise, err = c.newNoise(true, c.cfg.AsAdmin); err == nil {
 		d.body, _, _, err = d.noise.WriteMessage(make([]byte, cookieSize), nil)
 	}
@@ -63,7 +65,9 @@ func (c *Client) receiveHandshake(data []byte) {
 	case f.Kind == kindRefusal && len(f.Body) == refusalSize:
 		c.end(because(Code(f.Body[0]), ""))
 	case f.Kind == kindQueued:
-		d.queued, d.since, d.deadline = true, c.now, max(d.deadline, min(c.now+c.cfg.Timeout, maxQueueWait))
+		d.queued = true
+		d.since = c.now
+		d.deadline = max(d.deadline, min(c.now+c.cfg.Timeout, maxQueueWait))
 		d.sendAt = max(d.sendAt, c.now+3*handshakeRepeat)
 	case d.kind != kindHello:
 	case f.Kind == kindCookie && len(f.Body) == cookieSize && string(f.Body) != string(d.body[:cookieSize]):
@@ -104,7 +108,11 @@ func (c *Client) prove(welcome []byte) error {
 		if err != nil {
 			return err
 		}
-		d.kind, d.body, d.noise, d.sendAt, d.since = kindProof, proof, nil, c.now, c.now
+		d.kind = kindProof
+		d.body = proof
+		d.noise = nil
+		d.sendAt = c.now
+		d.since = c.now
 		c.conn.PeerLimit, d.deadline = readLimit(terms[1:]), max(d.deadline, min(c.now+c.cfg.Timeout/2, maxQueueWait))
 		c.conn.Start(c.now, toServer.UnsafeKey(), fromServer.UnsafeKey())
 	}

@@ -190,7 +190,9 @@ func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, recei
 	if p.admin {
 		s.admins++
 	}
-	s.peers, s.byPeer[p.number], s.byID[p.ID] = append(s.peers, p), p, p
+	s.peers = append(s.peers, p)
+	s.byPeer[p.number] = p
+	s.byID[p.ID] = p
 	s.events = append(s.events, Event{Kind: Joined, Peer: p.number})
 }
 
@@ -352,7 +354,11 @@ func (s *Server) CloseWith(now time.Time, code Code, why string) error {
 			s.sayGoodbye(p, p.farewell, 1)
 		}
 	}
-	s.closed, s.peers, s.leaving, s.byPeer, s.byID = true, nil, nil, nil, nil
+	s.closed = true
+	s.peers = nil
+	s.leaving = nil
+	s.byPeer = nil
+	s.byID = nil
 	var errs []error
 	for _, sock := range s.socks {
 		errs = append(errs, sock.Close())

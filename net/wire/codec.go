@@ -36,7 +36,11 @@ func Unmarshal(b []byte, msg Message) error { return new(Codec).Decode(b, msg) }
 
 // Append appends the encoding of msg to dst. It may overwrite dst's spare capacity.
 func (c *Codec) Append(dst []byte, msg Message) ([]byte, error) {
-	c.w.buf, c.w.pending, c.w.used, c.r.err, c.reading = dst, 0, 0, nil, false
+	c.w.buf = dst
+	c.w.pending = 0
+	c.w.used = 0
+	c.r.err = nil
+	c.reading = false
 	msg.Wire(c)
 	if c.r.err != nil {
 		return dst, c.r.err
@@ -46,7 +50,10 @@ func (c *Codec) Append(dst []byte, msg Message) ([]byte, error) {
 
 // Decode is [Unmarshal] with a reused Codec. msg keeps no reference to b.
 func (c *Codec) Decode(b []byte, msg Message) error {
-	c.r.buf, c.r.pos, c.r.err, c.reading = b, 0, nil, true
+	c.r.buf = b
+	c.r.pos = 0
+	c.r.err = nil
+	c.reading = true
 	msg.Wire(c)
 	if c.r.Left() >= 8 {
 		c.Fail(errTrailing)

@@ -91,5 +91,7 @@ func (w *Writer) wide(v uint64, n int) {
 
 // aligned pads to a byte boundary and appends b.
 func aligned[T string | []byte](w *Writer, b T) {
-	w.buf, w.pending, w.used = append(w.Bytes(), b...), 0, 0
+	w.buf = append(w.Bytes(), b...)
+	w.pending = 0
+	w.used = 0
 }

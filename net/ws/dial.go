@@ -95,7 +95,9 @@ func (s *Socket) sendToTarget(t *target, data []byte) (done bool) {
 	now := time.Now()
 	if t.conn == nil && !now.Before(t.retryAt) && s.recentDials(now) < maxDials {
 		c, address := newConn(t.addr), s.url(t.addr)
-		t.conn, t.sent, t.dialledAt = c, 0, now
+		t.conn = c
+		t.sent = 0
+		t.dialledAt = now
 		// Without UDP nothing else would carry this datagram, and the caller would have to repeat it.
 		if s.udp == nil {
 			c.send(data)
@@ -138,7 +140,9 @@ func (s *Socket) dial(t *target, c *conn, address string) {
 	c.stop()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.conn, t.open, t.retryAt = nil, false, t.dialledAt.Add(t.pause)
+	t.conn = nil
+	t.open = false
+	t.retryAt = t.dialledAt.Add(t.pause)
 	t.pause = min(2*t.pause, longestPause)
 }
 

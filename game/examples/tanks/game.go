@@ -109,7 +109,9 @@ func step(t match.Tick, tank Tank, in Input) Tank {
 			}
 		}
 	}
-	tank.Aim, tank.Reload, tank.Beam = in.Aim, max(tank.Reload-1, 0), max(tank.Beam-1, 0)
+	tank.Aim = in.Aim
+	tank.Reload = max(tank.Reload-1, 0)
+	tank.Beam = max(tank.Beam-1, 0)
 	switch {
 	case tank.Reload > 0:
 	case in.Laser:

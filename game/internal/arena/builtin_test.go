@@ -33,7 +33,7 @@ func standing(pos geom.Vec) entities.Player {
 const second = int(sim.DefaultRate)
 
 // step runs a command with the movers at rest.
-func step(a *arena.Arena, p *entities.Player, cmd entities.Command) sim.Events {
+func step(a *arena.Arena, p *entities.Player, cmd entities.Command) sim.StepEvents {
 	return (&sim.Env{Arena: a, Rate: sim.DefaultRate}).Step(0, p, cmd)
 }
 

@@ -114,7 +114,9 @@ func (l *loader) collect(blocks []mapfile.Entity) (all []*entity) {
 		e := &entity{Entity: b, class: strings.ToLower(b.Keys["classname"])}
 		switch omitted := layers.omit(b.Keys); {
 		case e.class == "worldspawn" && omitted:
-			e.Brushes, e.Patches, e.Meshes = nil, nil, nil
+			e.Brushes = nil
+			e.Patches = nil
+			e.Meshes = nil
 		case e.class == "worldspawn":
 		case omitted, l.Game != Quake3 && l.flag(e, notInDeathmatch):
 			continue

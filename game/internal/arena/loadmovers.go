@@ -140,7 +140,9 @@ func (l *moverLoader) door(e *entity, m *Mover) {
 func (l *moverLoader) secretDoor(e *entity, m *Mover) {
 	openOnce, firstLeft, firstDown, noShoot, alwaysShoot := 1, 2, 4, 8, 16 // spawnflags
 	if l.Game == Quake2 {
-		openOnce, noShoot, alwaysShoot = 0, 0, 1
+		openOnce = 0
+		noShoot = 0
+		alwaysShoot = 1
 	}
 	speed := l.common(e, m, Door, secretDefaults)
 	yaw, _ := l.facing(e)

@@ -173,7 +173,9 @@ func (t *treeBuilder) bestCut(orders hullOrders) (axis, cut int) {
 		box = t.hulls[order[0]].box
 		for i := 1; i <= n-least; i++ {
 			if cost := geom.Mul(surface(box), float64(i)) + t.costs[i]; i >= least && cost < best {
-				best, axis, cut = cost, k, i
+				best = cost
+				axis = k
+				cut = i
 			}
 			box = box.Union(t.hulls[order[i]].box)
 		}

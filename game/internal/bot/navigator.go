@@ -220,7 +220,9 @@ func (n *navigator) dodge(route geom.Vec) (m move) {
 	if n.now < n.noRoomUntil {
 		push = route
 	} else if !n.m.safeAlong(n.node, push, 2) {
-		push, n.clockwise, n.noRoomUntil = route, !n.clockwise, n.now+time.Second/4
+		push = route
+		n.clockwise = !n.clockwise
+		n.noRoomUntil = n.now + time.Second/4
 		n.sidestep = -n.sidestep
 	}
 	m.push = pursue(push.Scale(speed), n.vel)

@@ -150,7 +150,9 @@ func (o *operator) beginErrand(door int) {
 			cost += farSide
 		}
 		if cost < least {
-			best, least, at = i, cost, node
+			best = i
+			least = cost
+			at = node
 		}
 	}
 	e := errand{until: o.now + longest, door: door, button: best, resume: o.nav.route, pickup: o.planner.pickup}

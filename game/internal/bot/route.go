@@ -83,7 +83,9 @@ func (r *route) next(m *Map, from nodeID) (best link, ok bool) {
 		const straightness = 1.5
 		cost := float64(r.costs[l.to]) + float64(l.cost) - straightness*m.nodes[l.to].pos.Sub(here).Unit().Dot(towards)
 		if cost < least {
-			best, least, ok = l, cost, true
+			best = l
+			least = cost
+			ok = true
 		}
 	}
 	return best, ok

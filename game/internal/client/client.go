@@ -127,8 +127,12 @@ func Connect(game proto.Game, opts Options, start func(proto.Game) (*proto.Clien
 		opts.Background = func(job func()) { go job() }
 	}
 	c := &Client{options: opts, roster: roster{me: sim.Nobody}, vote: NoVote, Camera: spectate.NewCamera()}
-	c.party.client, c.watcher.client, c.lesson.client = c, c, c
-	c.loader.client, c.notices.client, c.nextCommand = c, c, c.command
+	c.party.client = c
+	c.watcher.client = c
+	c.lesson.client = c
+	c.loader.client = c
+	c.notices.client = c
+	c.nextCommand = c.command
 	game.Predicted = append(slices.Clip(game.Predicted), match.Unseen(match.PredictIf(entities.Figures, c.couldBlock)))
 	var err error
 	c.Net, err = start(game)

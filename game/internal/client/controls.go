@@ -77,10 +77,14 @@ func (c *Client) Control(now time.Time, in Controls) {
 // command is the next tick's command for player p.
 func (h *inputSampler) command(now time.Time, p *entities.Player) entities.Command {
 	if now.Sub(h.heldAt) > staleAfter {
-		h.held, h.jump, h.fire = Controls{}, false, false
+		h.held = Controls{}
+		h.jump = false
+		h.fire = false
 	}
 	if p.Life != h.life && p.Status == entities.Alive {
-		h.pitch, h.weapon, h.owned = 0, p.Weapon, p.Owned
+		h.pitch = 0
+		h.weapon = p.Weapon
+		h.owned = p.Owned
 	}
 	gained, empty := p.Owned&^h.owned, !p.CanFire(h.weapon)
 	for w := range entities.AllWeapons {

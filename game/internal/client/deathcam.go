@@ -54,5 +54,7 @@ func (d *deathCamera) apply(s *scene.Scene, a *arena.Space, killer int) {
 		}
 	}
 	d.zoom += (zoom - d.zoom) * ease(3)
-	camera.Yaw, camera.Pitch, camera.Zoom = d.yaw, d.pitch, 1+d.zoom
+	camera.Yaw = d.yaw
+	camera.Pitch = d.pitch
+	camera.Zoom = 1 + d.zoom
 }

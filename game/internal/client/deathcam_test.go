@@ -18,7 +18,7 @@ func TestTheDeathCameraShowsAKillerWhoIsInSight(t *testing.T) {
 		var d deathCamera
 		var s scene.Scene
 		for frame := range 90 {
-			s = scene.Scene{Time: float64(frame) / 60, Camera: scene.Camera{Pos: geom.V(0, 0, 48)}, Players: []scene.Player{{ID: killer, Pos: killerAt}}}
+			s = scene.Scene{Time: float64(frame) / 60, Camera: scene.Camera{Pos: geom.V(0, 0, 48)}, Players: []scene.Figure{{ID: killer, Pos: killerAt}}}
 			d.apply(&s, &arena.Space{Arena: a}, killer)
 			assert.False(t, a.Blocked(geom.V(0, 0, 48), s.Camera.Pos, nil), "the camera is in a wall at %v", s.Camera.Pos)
 		}

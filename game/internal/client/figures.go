@@ -54,7 +54,7 @@ func (f *figures) draw(s *scene.Scene, view *replica.View) {
 		}
 		figure.Pos = f.movers.carry(figure.Pos)
 		slot := figure.Slot
-		player := scene.Player{
+		player := scene.Figure{
 			ID: slot, Pos: figure.Pos, Vel: figure.Vel, Yaw: figure.Yaw, Pitch: figure.Pitch,
 			Colour: c.roster.colour(slot), Team: c.roster.teamOf(slot), Weapon: figure.Weapon,
 			OnGround: figure.OnGround, Dead: figure.Dead, Shielded: figure.Shielded, Powered: figure.Powered, Mate: c.roster.isMate(slot),

@@ -75,7 +75,7 @@ type Standings struct {
 	Left            time.Duration
 	// Waiting is set while the warm-up or the end screen is held until the players are ready.
 	Waiting bool
-	Round   Round
+	Round   EliminationRound
 	// TeamPoints and Flags are Orange's, then Blue's.
 	TeamPoints [2]int
 	Flags      [2]sim.Flag
@@ -130,8 +130,13 @@ type Choice struct {
 func (c *Client) Frame(now time.Time) *Frame {
 	f := &c.frame
 	c.Net.Techniques = c.Switches.Techniques
-	f.Stage, f.Err, f.Arena, f.Progress = c.Stage(), c.Err(), c.loader.arena, 0
-	f.ServerName, f.ArenaName, f.Interruption = c.loader.setup.Server, c.loader.setup.Arena, c.notices.interruption
+	f.Stage = c.Stage()
+	f.Err = c.Err()
+	f.Arena = c.loader.arena
+	f.Progress = 0
+	f.ServerName = c.loader.setup.Server
+	f.ArenaName = c.loader.setup.Arena
+	f.Interruption = c.notices.interruption
 	if f.Alone = c.Net.Alone(); f.Alone {
 		f.Interruption = "Nobody else can be reached. Check your Wi-Fi."
 	}
@@ -217,7 +222,7 @@ func (r *round) drawStandings(s *Standings) {
 	left := entities.FullTick(state.Ends, r.tick()) - r.tick()
 	*s = Standings{
 		Mode: r.rules.Mode, ScoreLimit: r.rules.ScoreLimit, Phase: state.Phase, Instagib: r.rules.Instagib, Waiting: state.Waiting,
-		Round: Round{state.Round, state.RoundStage, r.duration(entities.FullTick(state.RoundEnds, r.tick()) - r.tick())},
+		Round: EliminationRound{state.Round, state.RoundStage, r.duration(entities.FullTick(state.RoundEnds, r.tick()) - r.tick())},
 		Timed: state.Timed, Overtime: state.Timed && state.Phase == entities.Playing && left <= 0,
 		TeamPoints: state.Points, Flags: r.flags, Rows: s.Rows[:0], Ballot: s.Ballot[:0], MyVote: c.vote,
 	}

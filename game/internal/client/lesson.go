@@ -62,7 +62,7 @@ type lesson struct {
 type firedShot struct {
 	sim.Shot
 	age     int32
-	targets []scene.Player
+	targets []scene.Figure
 }
 
 // Study starts or stops the server's reports for the Frame's Lesson. A spectator names whose sight to show.
@@ -71,7 +71,9 @@ func (c *Client) Study(on bool, viewer int) { c.lesson.wish = proto.Study{On: on
 // ForgetShots clears the Lesson's shot and hit rates.
 func (c *Client) ForgetShots() {
 	shown := &c.lesson.shown
-	shown.HasShot, shown.On, shown.Off = false, HitRate{}, HitRate{}
+	shown.HasShot = false
+	shown.On = HitRate{}
+	shown.Off = HitRate{}
 }
 
 // SetLink changes how bad the player's own link is made. While the host sets one for the room, that one holds.
@@ -141,11 +143,11 @@ func (l *lesson) noteShot(age int32, shot sim.Shot) {
 		return
 	}
 	aim := geom.Facing(shot.Yaw, shot.Pitch)
-	aside := func(p scene.Player) float64 {
+	aside := func(p scene.Figure) float64 {
 		to := p.Pos.Sub(shot.Eye)
 		return to.Along(aim, -max(to.Dot(aim), 0)).Len()
 	}
-	targets := slices.SortedFunc(slices.Values(l.client.frame.Scene.Players), func(a, b scene.Player) int { return cmp.Compare(aside(a), aside(b)) })
+	targets := slices.SortedFunc(slices.Values(l.client.frame.Scene.Players), func(a, b scene.Figure) int { return cmp.Compare(aside(a), aside(b)) })
 	l.fired = append(l.fired[max(len(l.fired)+1-mostShots, 0):], firedShot{shot, age, targets[:min(len(targets), mostTargets)]})
 }
 
@@ -157,7 +159,7 @@ func (l *lesson) judge(report *proto.ShotReport) {
 	}
 	shot := l.fired[i]
 	l.fired = l.fired[i+1:]
-	at := slices.IndexFunc(shot.targets, func(p scene.Player) bool { return p.ID == report.Target })
+	at := slices.IndexFunc(shot.targets, func(p scene.Figure) bool { return p.ID == report.Target })
 	if at < 0 {
 		return
 	}
@@ -178,7 +180,9 @@ func (l *lesson) judge(report *proto.ShotReport) {
 	if report.Hit {
 		rate.Hits++
 	}
-	l.shown.Shot, l.shown.HasShot, l.shotAt = judged, true, l.client.now
+	l.shown.Shot = judged
+	l.shown.HasShot = true
+	l.shotAt = l.client.now
 }
 
 func (l *lesson) see(report *proto.SightReport) {

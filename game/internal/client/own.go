@@ -79,7 +79,9 @@ func (o *ownPlayer) stairOffset(part float64) float64 {
 // play plays an effect of the player's own doing, when the player sees it happen.
 func (o *ownPlayer) play(p *entities.Player, effect scene.Effect) {
 	c := o.client
-	effect.Player, effect.Own, effect.Colour = c.roster.me, true, c.roster.colour(c.roster.me)
+	effect.Player = c.roster.me
+	effect.Own = true
+	effect.Colour = c.roster.colour(c.roster.me)
 	if !c.Switches.Prediction && len(o.held) < maxEffects {
 		o.held = append(o.held, heldEffect{p.Age, effect})
 	} else {
@@ -88,7 +90,7 @@ func (o *ownPlayer) play(p *entities.Player, effect scene.Effect) {
 }
 
 // predictEffects plays what a fresh command did.
-func (o *ownPlayer) predictEffects(was, p *entities.Player, ev *sim.Events) {
+func (o *ownPlayer) predictEffects(was, p *entities.Player, ev *sim.StepEvents) {
 	c, pos := o.client, sim.Position(p)
 	at := func(happened bool, kind scene.EffectKind, pos geom.Vec) {
 		if happened {

@@ -33,8 +33,8 @@ type Party struct {
 // Paused reports whether the host, a vote or a missing duellist has stopped the match.
 func (p *Party) Paused() bool { return p.Pause != proto.NotPaused }
 
-// Round is the state of a match that is played in rounds. Number is 0 in any other.
-type Round struct {
+// EliminationRound is the state of a match that is played in rounds. Number is 0 in any other.
+type EliminationRound struct {
 	Number int
 	Stage  entities.RoundStage
 	Left   time.Duration

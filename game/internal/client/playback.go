@@ -35,7 +35,9 @@ func Watch(game proto.Game, replay *match.Replay, opts Options) (*Playback, erro
 	if err != nil {
 		return nil, err
 	}
-	p.replaying, p.watcher.active, p.Switches.Prediction = true, true, false
+	p.replaying = true
+	p.watcher.active = true
+	p.Switches.Prediction = false
 	return p, nil
 }
 
@@ -84,7 +86,9 @@ func (p *Playback) handle(ev match.Event) {
 	case c.err != nil:
 		return
 	case ev.Kind == match.Seeked:
-		c.roster, c.notices, c.party = roster{me: sim.Nobody, outsider: true}, notices{client: c}, party{client: c}
+		c.roster = roster{me: sim.Nobody, outsider: true}
+		c.notices = notices{client: c}
+		c.party = party{client: c}
 		c.round = newRound(c, c.loader.arena, c.loader.setup.Rules)
 		// Without a player to follow, the camera starts where one would.
 		p.Control.SetMe(entities.Self{Player: entities.Player{Status: entities.Watching, Pos: sim.Fix(c.round.arena.Spawns[0].Pos, entities.PosScale)}})
@@ -108,7 +112,9 @@ type Replays struct {
 
 // FetchReplay asks the server for the replay of a finished match; see Frame.Replays.
 func (c *Client) FetchReplay(round uint64) {
-	c.replays.Fetching, c.replays.Fetched, c.replays.Err = true, nil, nil
+	c.replays.Fetching = true
+	c.replays.Fetched = nil
+	c.replays.Err = nil
 	c.Net.FetchReplay(round)
 }
 
@@ -116,7 +122,9 @@ func (r *Replays) receive(ev match.Event) {
 	if ev.Kind == match.HighlightArrived {
 		r.LastFrag = ev.Replay
 	} else {
-		r.Fetching, r.Fetched, r.Err = false, ev.Replay, ev.Err
+		r.Fetching = false
+		r.Fetched = ev.Replay
+		r.Err = ev.Err
 	}
 }
 

@@ -51,7 +51,9 @@ func (r *roster) entry(slot int) *rosterEntry {
 func (r *roster) set(m match.Member) {
 	m.Name = proto.CleanName(m.Name)
 	entry := r.entry(m.ID)
-	entry.present, entry.Member, entry.Profile = true, m, proto.ReadProfile(m.Info)
+	entry.present = true
+	entry.Member = m
+	entry.Profile = proto.ReadProfile(m.Info)
 }
 
 func (r *roster) setScore(score entities.Score) {

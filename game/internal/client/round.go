@@ -114,8 +114,13 @@ func (r *round) refresh() {
 func (c *Client) Observe(v *bot.View) {
 	r, view := c.round, c.Net.View()
 	r.refresh()
-	v.Tick, v.Rules, v.Slot, v.Team = c.Net.Timing().Predicted+1, r.rules, c.roster.me, c.roster.myTeam()
-	v.Regrows, v.Flags, v.Movers = r.regrows, r.flags, r.own.level.Movers
+	v.Tick = c.Net.Timing().Predicted + 1
+	v.Rules = r.rules
+	v.Slot = c.roster.me
+	v.Team = c.roster.myTeam()
+	v.Regrows = r.regrows
+	v.Flags = r.flags
+	v.Movers = r.own.level.Movers
 	v.Others, v.Projectiles = v.Others[:0], v.Projectiles[:0]
 	for e := range entities.Projectiles.Newest(view) {
 		if p := entities.Projectiles.Latest(e); !p.Burst {

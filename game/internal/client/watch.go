@@ -58,7 +58,10 @@ func (w *watcher) control(in Controls) {
 		camera.View = spectate.View(in.Select - 1)
 	}
 	s := &w.steering
-	s.Forward, s.Side, s.Turn, s.Tilt = in.Forward, in.Side, s.Turn+in.Turn, s.Tilt+in.Tilt
+	s.Forward = in.Forward
+	s.Side = in.Side
+	s.Turn = s.Turn + in.Turn
+	s.Tilt = s.Tilt + in.Tilt
 }
 
 // apply changes a frame to a watcher's view, if the viewer is one. elapsed is the real time since the last frame.
@@ -70,7 +73,7 @@ func (w *watcher) apply(f *Frame, elapsed time.Duration) {
 	if !w.active {
 		return
 	}
-	players := append([]scene.Player(nil), f.Scene.Players...)
+	players := append([]scene.Figure(nil), f.Scene.Players...)
 	view, slot := c.Camera.Apply(&f.Scene, spectate.Frame{Walls: &r.movers.drawn, Seconds: min(elapsed.Seconds(), 0.1), Steering: w.steering, MatesOnly: out})
 	w.steering = spectate.Steering{}
 	if slot != w.told || w.toldIn != r {
@@ -89,7 +92,7 @@ func (w *watcher) apply(f *Frame, elapsed time.Duration) {
 }
 
 // describe fills in the followed player's HUD, and plays their hits and wounds.
-func (w *watcher) describe(f *Frame, p scene.Player) {
+func (w *watcher) describe(f *Frame, p scene.Figure) {
 	was, followed := w.loadout, &f.Watching.Followed
 	w.loadout.Slot = sim.Nobody
 	for _, loadout := range entities.Loadouts.Drawn(w.client.Net.View()) {

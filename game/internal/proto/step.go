@@ -13,7 +13,7 @@ import (
 type Level struct {
 	sim.Env
 	// Events are those of the latest step, for the client to play.
-	Events sim.Events
+	Events sim.StepEvents
 }
 
 // step predicts one command. The doors and the enemies who are in the way are

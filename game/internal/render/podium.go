@@ -17,7 +17,7 @@ const stageDepth, eyeLevel, stageFOV = 230, 58, 80
 
 // A Winner is one of the players on a podium.
 type Winner struct {
-	// ID chooses the robot, as in [scene.Player]. Rank counts from 0, and may be shared.
+	// ID chooses the robot, as in [scene.Figure]. Rank counts from 0, and may be shared.
 	ID, Rank int
 	Colour   color.RGBA
 	Won      bool
@@ -62,7 +62,7 @@ func (s *Stage) showsRobots() bool {
 		return false
 	}
 	sc := s.Scene(make([]Winner, len(model.StepPlaces)), 0, 0, stageFOV)
-	return !slices.ContainsFunc(sc.Players, func(p scene.Player) bool { return s.arena.Blocked(sc.Camera.Pos, p.Pos, nil) })
+	return !slices.ContainsFunc(sc.Players, func(p scene.Figure) bool { return s.arena.Blocked(sc.Camera.Pos, p.Pos, nil) })
 }
 
 // rate sets the stage's depth, and scores it. A landmark is best seen behind the podium.
@@ -104,7 +104,7 @@ func (s Stage) Scene(winners []Winner, seconds, began float64, fovDegrees float6
 	for i, w := range winners[:sc.Podium.Steps] {
 		rank := max(0, min(w.Rank, len(model.StepHeights)-1))
 		sc.Podium.Ranks[i] = rank
-		robot := scene.Player{
+		robot := scene.Figure{
 			ID: w.ID, Colour: w.Colour, OnGround: true, Mood: scene.Clapping, Yaw: yaw - model.StepPlaces[i].Y/150,
 			Pos: base.Point(model.StepPlaces[i]).Up(model.StepHeights[rank] - arena.PlayerBox.Min.Z),
 		}

@@ -40,7 +40,7 @@ func TestARobotThatIsHitKeepsItsTeamsColour(t *testing.T) {
 	w := builtIn(t, "canyon")
 	sc := quiet(w.arena, 0)
 	pos := sc.Camera.Pos.Along(geom.Facing(geom.Angle(sc.Camera.Yaw), 0), 70).Up(-14)
-	sc.Players = []scene.Player{{Pos: pos, Yaw: sc.Camera.Yaw + 1.5, Team: entities.Blue, Colour: scene.TeamColour(entities.Blue), OnGround: true}}
+	sc.Players = []scene.Figure{{Pos: pos, Yaw: sc.Camera.Yaw + 1.5, Team: entities.Blue, Colour: scene.TeamColour(entities.Blue), OnGround: true}}
 	sc.Effects = []scene.Effect{{Kind: scene.Wound, Own: true}}
 	c := w.composer()
 	c.Compose(sc, 100, 320, 180)

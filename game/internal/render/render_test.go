@@ -154,9 +154,9 @@ func TestEverythingInASceneShows(t *testing.T) {
 	for weapon := entities.Spread; weapon < entities.AllWeapons; weapon++ {
 		differs(weapon, func(sc *scene.Scene) { sc.Gun.Weapon = weapon })
 	}
-	for _, p := range []scene.Player{{}, {OnGround: true}, {ID: 1}, {ID: 2}, {ID: 3}, {Shielded: true}, {Powered: true}, {Weapon: entities.Rocket}, {OnGround: true, Vel: geom.V(320, 0, 0)}} {
+	for _, p := range []scene.Figure{{}, {OnGround: true}, {ID: 1}, {ID: 2}, {ID: 3}, {Shielded: true}, {Powered: true}, {Weapon: entities.Rocket}, {OnGround: true, Vel: geom.V(320, 0, 0)}} {
 		p.Pos, p.Yaw = at, 1
-		differs(p, func(sc *scene.Scene) { sc.Players = []scene.Player{p} })
+		differs(p, func(sc *scene.Scene) { sc.Players = []scene.Figure{p} })
 	}
 	for _, kind := range []scene.EffectKind{scene.Fire, scene.Tracer, scene.Wound, scene.Explosion, scene.Death, scene.Spawn, scene.Teleport, scene.JumpPad, scene.Land, scene.Bounce, scene.Take} {
 		differs(kind, func(sc *scene.Scene) {
@@ -183,7 +183,7 @@ func TestADeadRobotLiesInPiecesForAWhile(t *testing.T) {
 	w := finished(t, cellar().Arena(), "")
 	polygons := func(seconds float64, effects ...scene.Effect) int {
 		s, sc := w.composer(), quiet(w.arena, 0)
-		sc.Effects, sc.Players = effects, []scene.Player{{Pos: geom.V(0, 0, 24), Dead: true}}
+		sc.Effects, sc.Players = effects, []scene.Figure{{Pos: geom.V(0, 0, 24), Dead: true}}
 		for ; sc.Time < seconds; advance(sc, false) {
 			s.Compose(sc, 100, 640, 360)
 		}

@@ -222,7 +222,11 @@ func (r *Renderer) drawWith(p program, dst ebiten.FinalScreen, vertices []ebiten
 }
 
 func (r *Renderer) setUniforms(seconds float64) {
-	set := func(to []float32, v geom.Vec) { to[0], to[1], to[2] = float32(v.X), float32(v.Y), float32(v.Z) }
+	set := func(to []float32, v geom.Vec) {
+		to[0] = float32(v.X)
+		to[1] = float32(v.Y)
+		to[2] = float32(v.Z)
+	}
 	s := r.composer
 	set(r.lens, geom.V(s.Width/2, s.Height/2, 1/s.Focal))
 	set(r.eye, s.Eye.Scale(1.0/1000))

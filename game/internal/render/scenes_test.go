@@ -62,7 +62,7 @@ func crowded(a *arena.Arena, sc *scene.Scene) *scene.Scene {
 			free = free && other.Pos.Dist(drop.End) > 44
 		}
 		if id, yaw := len(sc.Players), 2*math.Pi*random.Float64(); free {
-			sc.Players = append(sc.Players, scene.Player{
+			sc.Players = append(sc.Players, scene.Figure{
 				ID: id, Pos: drop.End, Yaw: yaw, Vel: geom.Facing(geom.Angle(yaw), 0).Scale(200 + 4*float64(id)), OnGround: true,
 				Colour: scene.Paints[id%len(scene.Paints)].Colour, Weapon: entities.Weapon(id % int(entities.AllWeapons)),
 			})

@@ -45,7 +45,7 @@ func TestAnEvening(t *testing.T) {
 		o.Mode, o.Instagib, o.ReadyUp, o.DuelLimit, o.RoundLimit, o.EndPause = entities.Duel, true, true, 2, 3, 3*time.Second
 	})
 	names := []string{"Ada", "Bo", "Cy", "Di"}
-	people, stores := map[string]*lab.Player{}, map[string]results.Store{}
+	people, stores := map[string]*lab.Participant{}, map[string]results.Store{}
 	join := func(p *party, name string, opts client.Options) {
 		store := results.Store{Dir: t.TempDir()}
 		opts.OnResult = func(m *results.Match) { require.NoError(t, store.Save(m)) }

@@ -30,7 +30,7 @@ func FuzzRequests(f *testing.F) {
 		settings.MaxPlayers, settings.FragLimit, settings.WarmUp, settings.TimeLimit, settings.Rotation = 4, 1, time.Second, 3*time.Second, []string{"?"}
 		l := lab.New(server.Options{Settings: settings, Arena: pit})
 		l.Step = l.Rate.Period()
-		var people [4]*lab.Player
+		var people [4]*lab.Participant
 		var commands [4]entities.Command
 		for action := range slices.Chunk(actions[:min(len(actions), 200)&^1], 2) {
 			who, arg := action[0]%4, action[1]

@@ -209,7 +209,7 @@ func TestSpectatingAndJoiningAgainIsADeath(t *testing.T) {
 func TestNoWayInUnbalancesTheTeams(t *testing.T) {
 	for seed := range uint64(4) {
 		p, random := dedicated(t, inTeams), rand.New(rand.NewPCG(seed, 0))
-		people := map[string]*lab.Player{}
+		people := map[string]*lab.Participant{}
 		lead := func() int {
 			n := len(p.on(entities.Orange)) - len(p.on(entities.Blue))
 			return max(n, -n)

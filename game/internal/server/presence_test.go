@@ -19,7 +19,7 @@ import (
 )
 
 // passWith lets time pass while some players touch their controls.
-func (p *party) passWith(d time.Duration, active ...*lab.Player) {
+func (p *party) passWith(d time.Duration, active ...*lab.Participant) {
 	p.Run(d, func() {
 		for _, player := range active {
 			player.NoteInput()

@@ -79,7 +79,7 @@ func (p *publisher) addPlayer(m *member) {
 		stats := m.Stats()
 		return stats.RTT + 2*stats.Jitter + m.InputDelay()
 	}
-	p.filter.Add(visibility.Player{Slot: m.ID, Bot: m.Bot, Figure: m.entities.figure, Noise: m.entities.noise, Vitals: m.entities.vitals, Latency: latency})
+	p.filter.Add(visibility.Subject{Slot: m.ID, Bot: m.Bot, Figure: m.entities.figure, Noise: m.entities.noise, Vitals: m.entities.vitals, Latency: latency})
 	for len(p.rewind.trails) <= m.ID {
 		p.rewind.trails = append(p.rewind.trails, trail{})
 	}

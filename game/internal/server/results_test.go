@@ -23,7 +23,7 @@ import (
 )
 
 // score gives a player some frags, as if they had been made.
-func (p *party) score(player *lab.Player, frags int) {
+func (p *party) score(player *lab.Participant, frags int) {
 	slot := frame(player).Me.Slot
 	p.Server.Inspect(func(w *sim.World) {
 		w.Seats[slot].Points += frags
@@ -32,7 +32,7 @@ func (p *party) score(player *lab.Player, frags int) {
 }
 
 // win ends the match for a player, and waits for its result.
-func (p *party) win(player *lab.Player, frags int) *results.Match {
+func (p *party) win(player *lab.Participant, frags int) *results.Match {
 	p.t.Helper()
 	p.awaitPhase(entities.Playing, 20*time.Second)
 	before := len(p.results())
@@ -152,7 +152,7 @@ func longEvening(matches int) results.Evening {
 	for n := 1; n <= matches; n++ {
 		m := &results.Match{Version: results.Version, ID: results.ID(n), Evening: e.ID, Number: n, Ended: time.Unix(1e9, 0).UTC()}
 		for i := range 16 {
-			m.Players = append(m.Players, results.Player{ID: results.ID(i + 1), Name: "A player with a name", Frags: i})
+			m.Players = append(m.Players, results.Participation{ID: results.ID(i + 1), Name: "A player with a name", Frags: i})
 		}
 		e.Add(m)
 	}
@@ -262,7 +262,7 @@ func TestSomebodyWhoMissesTheNextMatchShowsNeitherOldPointsNorAsADuellist(t *tes
 }
 
 // saving returns a player whose results go into a list.
-func (p *party) saving(name string, saved *[]*results.Match) *lab.Player {
+func (p *party) saving(name string, saved *[]*results.Match) *lab.Participant {
 	return p.try(client.Options{Name: name, OnResult: func(m *results.Match) { *saved = append(*saved, m) }}, identityOf(name))
 }
 

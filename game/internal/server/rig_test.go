@@ -89,19 +89,19 @@ func (p *party) until(what string, limit time.Duration, done func() bool) {
 }
 
 // try returns a player who has got in or been refused.
-func (p *party) try(opts client.Options, identity session.Identity) *lab.Player {
+func (p *party) try(opts client.Options, identity session.Identity) *lab.Participant {
 	p.t.Helper()
 	player := p.Join(opts, netsim.Link{}, identity)
 	p.until(opts.Name, 5*time.Second, func() bool { return player.Stage() >= client.Playing })
 	if player.Stage() == client.Ended {
-		p.Players = slices.DeleteFunc(p.Players, func(other *lab.Player) bool { return other == player })
+		p.Players = slices.DeleteFunc(p.Players, func(other *lab.Participant) bool { return other == player })
 	}
 	p.pass(time.Second / 4)
 	return player
 }
 
 // join adds people who stand still. A name has the same identity every time.
-func (p *party) join(names ...string) (players []*lab.Player) {
+func (p *party) join(names ...string) (players []*lab.Participant) {
 	p.t.Helper()
 	for _, name := range names {
 		player := p.try(client.Options{Name: name}, identityOf(name))
@@ -117,7 +117,7 @@ func identityOf(name string) (id session.Identity) {
 }
 
 // say has a player type a line, and returns what the server then tells them.
-func (p *party) say(player *lab.Player, line string) string {
+func (p *party) say(player *lab.Participant, line string) string {
 	player.TakeLog()
 	player.Say(line, false)
 	p.pass(time.Second / 2)
@@ -139,7 +139,7 @@ func (p *party) command(line string) string {
 // loseHost crashes the host's machine, and waits until the others play on.
 func (p *party) loseHost() {
 	p.t.Helper()
-	i := slices.IndexFunc(p.Players, func(player *lab.Player) bool { return player.Hosted() != nil })
+	i := slices.IndexFunc(p.Players, func(player *lab.Participant) bool { return player.Hosted() != nil })
 	p.Remove(p.Players[i], false)
 	require.True(p.t, p.Unite(15*time.Second))
 	p.pass(time.Second / 2)
@@ -175,7 +175,7 @@ func (p *party) logged(kind proto.LogKind) (lines []string) {
 	return lines
 }
 
-func frame(player *lab.Player) *client.Frame { return player.Frame(player.Now) }
+func frame(player *lab.Participant) *client.Frame { return player.Frame(player.Now) }
 
 // results are those that the servers have announced.
 func (p *party) results() (announced []*results.Match) {

@@ -85,7 +85,7 @@ func TestAnActionByKeyNeverHitsTheNextInThatSlot(t *testing.T) {
 func TestMutesOutlastLeavingAndTheHost(t *testing.T) {
 	p := hosted(t, nil)
 	people := p.join("Ada", "Bo", "Cy", "Pest")
-	heardBy := func(listener, speaker *lab.Player) bool {
+	heardBy := func(listener, speaker *lab.Participant) bool {
 		listener.TakeLog()
 		p.say(speaker, "hello")
 		p.pass(time.Second / 2)

@@ -114,7 +114,7 @@ func (s *scorer) finish(replay string) *results.Match {
 		Version: results.Version, ID: results.ID(s.net.Round().ID),
 		Ended: s.net.Now().UTC().Truncate(time.Second), Seconds: s.wholeSeconds(w.Tick - s.playedFrom),
 		Server: s.settings.Name, Arena: s.arena.name, Mode: w.Rules.Mode.String(), Instagib: w.Rules.Instagib, Solo: s.solo,
-		Players: []results.Player{}, Replay: replay,
+		Players: []results.Participation{}, Replay: replay,
 	}
 	winner, winningTeam := w.Leader()
 	if w.Rules.Mode.HasTeams() {
@@ -151,11 +151,11 @@ func (s *scorer) finish(replay string) *results.Match {
 	return result
 }
 
-func playerResult(p participant) results.Player {
+func playerResult(p participant) results.Participation {
 	var seat sim.Seat
 	setCounts(&seat, p.counts)
 	stats := seat.Stats
-	return results.Player{
+	return results.Participation{
 		ID: results.ID(p.key), Name: p.name, Team: p.team.String(), Colour: int(p.colour),
 		Score: seat.Points, Frags: stats.Frags, Deaths: seat.Deaths, Damage: stats.Damage, Captures: stats.Captures, Medals: stats.Medals, Streak: p.streak,
 		Shots: stats.Shots, Accuracy: math.Round(max(stats.Accuracy(), 0)*results.AccuracySteps) / results.AccuracySteps,

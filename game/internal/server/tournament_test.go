@@ -63,7 +63,7 @@ func TestAWholeEvening(t *testing.T) {
 	})
 	p.Step = p.Rate.Period()
 	players := []string{"Ada", "Bo", "Cy", "Di", "Ed", "Flo"}
-	people, stores := map[string]*lab.Player{}, map[string]results.Store{}
+	people, stores := map[string]*lab.Participant{}, map[string]results.Store{}
 	for _, name := range append(players, "Troll", "Sleeper") {
 		opts, store := p.Piloted(name, bot.Hard), results.Store{Dir: t.TempDir()}
 		if name == "Sleeper" {

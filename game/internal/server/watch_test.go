@@ -41,7 +41,7 @@ func (p *party) put(places ...geom.Vec) {
 }
 
 // view draws a player's frames for a while, and returns the last.
-func (p *party) view(player *lab.Player, d time.Duration, controls client.Controls) (f *client.Frame) {
+func (p *party) view(player *lab.Participant, d time.Duration, controls client.Controls) (f *client.Frame) {
 	p.Frames(d, 30, func() {
 		player.Control(player.Now, controls)
 		f = frame(player)
@@ -63,7 +63,7 @@ func TestANewMatchBeginsWithThePlayerFacingAsTheSpawnDoes(t *testing.T) {
 }
 
 // sent lists the slots of the living figures, and of the loadouts, in a player's newest snapshot.
-func sent(player *lab.Player) (figures, loadouts []int) {
+func sent(player *lab.Participant) (figures, loadouts []int) {
 	view := player.Net.View()
 	for e := range entities.Figures.Newest(view) {
 		if f := entities.Figures.Latest(e); !f.Dead {

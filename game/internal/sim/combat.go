@@ -222,7 +222,9 @@ func (w *World) kill(slot int, h hit) {
 	if h.by == Nobody && s.attacker != Nobody && w.Tick-s.attackedAt < w.env.Rate.Ticks(attackCredit) && !w.Mates(slot, s.attacker) {
 		h.by, h.weapon = s.attacker, w.Seats[s.attacker].Player.Weapon
 	}
-	s.Player.Health, s.Player.PowerUntil, s.diedAt = 0, 0, w.Tick
+	s.Player.Health = 0
+	s.Player.PowerUntil = 0
+	s.diedAt = w.Tick
 	event := Event{Kind: Killed, Slot: h.by, Other: slot, Weapon: h.weapon, Cause: h.cause}
 	if h.by != Nobody {
 		event.Health = w.Seats[h.by].Player.Health

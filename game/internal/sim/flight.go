@@ -70,14 +70,16 @@ func (e *Env) advance(f *entities.Flight, age int32) (from, to geom.Vec, bursts 
 		// A flight with no velocity is at rest, which must not happen on a wall.
 		vel = vel.Add(wall.Normal)
 	}
-	f.From, f.Vel, f.Since = Fix(to, entities.PosScale), Fix(vel, entities.VelScale), age
+	f.From = Fix(to, entities.PosScale)
+	f.Vel = Fix(vel, entities.VelScale)
+	f.Since = age
 	return from, to, expired
 }
 
 // moveFlights moves the player's own rockets and grenades. Their push on the
 // player happens here, which makes rocket jumps predictable; all else that they
 // do is up to the World's projectiles.
-func (e *Env) moveFlights(p *entities.Player, ev *Events) {
+func (e *Env) moveFlights(p *entities.Player, ev *StepEvents) {
 	for i := range p.Rockets {
 		f := &p.Rockets[i]
 		if !f.Active() {

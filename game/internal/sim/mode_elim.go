@@ -15,8 +15,8 @@ const (
 	roundArmour = 100
 )
 
-// Round is the state of a match that is played in rounds.
-type Round struct {
+// EliminationRound is the state of a match that is played in rounds.
+type EliminationRound struct {
 	// Number starts at 1, and is 0 in the warm-up.
 	Number int
 	Stage  entities.RoundStage
@@ -35,7 +35,7 @@ func (elimination) canStart(w *World) bool {
 func (m elimination) entered(w *World) {
 	switch w.Phase {
 	case entities.WarmUp:
-		w.Round = Round{}
+		w.Round = EliminationRound{}
 	case entities.Playing:
 		w.Round.Number = 1
 		m.begin(w, entities.RoundCountdown, roundCountdown)

@@ -62,7 +62,9 @@ func (b *body) walk(cmd entities.Command) (jumped, landed bool) {
 		return false, false
 	}
 	if b.grounded && cmd.Jump {
-		b.vel.Z, b.grounded, jumped = JumpSpeed, false, true
+		b.vel.Z = JumpSpeed
+		b.grounded = false
+		jumped = true
 	}
 	dir, effort := wish(cmd, 0)
 	if b.grounded {
@@ -178,7 +180,9 @@ func (b *body) touchTeleporters() *arena.Teleporter {
 	for i := range b.arena.Teleporters {
 		if t := &b.arena.Teleporters[i]; t.Box.Overlaps(box) && b.space.On(t.Gate) {
 			t = b.arena.Exit(i, b.pos)
-			b.pos, b.vel, b.grounded = t.To, geom.Facing(t.Yaw, 0).Scale(teleportSpeed), false
+			b.pos = t.To
+			b.vel = geom.Facing(t.Yaw, 0).Scale(teleportSpeed)
+			b.grounded = false
 			return t
 		}
 	}

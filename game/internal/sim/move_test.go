@@ -65,7 +65,9 @@ func standingAt(rate Rate, a *arena.Arena, x, y, z float64) *runner {
 	return r
 }
 
-func (r *runner) step(cmd entities.Command) Events { return r.env.Step(int64(r.Age), &r.Player, cmd) }
+func (r *runner) step(cmd entities.Command) StepEvents {
+	return r.env.Step(int64(r.Age), &r.Player, cmd)
+}
 
 func (r *runner) hold(cmd entities.Command, ticks int) {
 	for range ticks {

@@ -88,7 +88,10 @@ func (w *World) Restart() {
 	w.TeamPoints = [2]int{}
 	for i := range w.Seats {
 		s := &w.Seats[i]
-		s.Points, s.Deaths, s.Stats, s.quickFrags = 0, 0, Stats{}, 0
+		s.Points = 0
+		s.Deaths = 0
+		s.Stats = Stats{}
+		s.quickFrags = 0
 	}
 	w.enter(entities.WarmUp)
 }

@@ -59,7 +59,7 @@ func TestRatesOfFireAreTheSameAtEveryRate(t *testing.T) {
 			give(&p, weapon.Item())
 			var fired []int32
 			for len(fired) <= shots {
-				var ev Events
+				var ev StepEvents
 				p.Age++
 				if env.useWeapon(&p, entities.Command{Weapon: weapon, Fire: true}, &ev); ev.Fired {
 					fired = append(fired, p.Age)

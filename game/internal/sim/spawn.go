@@ -38,9 +38,13 @@ func (w *World) spawn(slot int) {
 		Age: p.Age, ReadyAt: rate.after(p, SwitchTime), ShieldedUntil: rate.after(p, shieldTime), Health: FullHealth,
 		Status: p.Status, Life: p.Life, Warps: p.Warps, Rockets: p.Rockets,
 	}
-	s.Yaw, s.Pitch, s.attacker = at.Yaw, 0, Nobody
+	s.Yaw = at.Yaw
+	s.Pitch = 0
+	s.attacker = Nobody
 	if w.Rules.Instagib {
-		p.Weapon, p.Owned, p.Ammo[entities.Precise] = entities.Precise, 1<<entities.Precise, Specs[entities.Precise].MaxAmmo
+		p.Weapon = entities.Precise
+		p.Owned = 1 << entities.Precise
+		p.Ammo[entities.Precise] = Specs[entities.Precise].MaxAmmo
 	} else {
 		p.Owned, p.Ammo[entities.Rapid] = 1<<entities.Rapid|1<<entities.Melee, spawnAmmo
 	}

@@ -42,8 +42,8 @@ type Env struct {
 	space arena.Space
 }
 
-// Events are the things that happened in one Step.
-type Events struct {
+// StepEvents are the things that happened in one Step.
+type StepEvents struct {
 	Jumped, Landed, Launched, Teleported, Switched, Fired bool
 	// Crushed is the damage done by a mover that the player blocked.
 	Crushed int
@@ -58,8 +58,8 @@ type Events struct {
 // Step runs one command, which is meant for the given tick of the server.
 // Weapons go before movement, so that a shot leaves from where the player stood
 // on screen. Flights go after it, as the server's projectiles do.
-func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) Events {
-	var ev Events
+func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) StepEvents {
+	var ev StepEvents
 	p.Age++
 	e.space = e.Space(tick)
 	cmd.Yaw += p.Turn
@@ -75,7 +75,7 @@ func (e *Env) Step(tick int64, p *entities.Player, cmd entities.Command) Events 
 	return ev
 }
 
-func (e *Env) move(p *entities.Player, cmd entities.Command, ev *Events) {
+func (e *Env) move(p *entities.Player, cmd entities.Command, ev *StepEvents) {
 	b := body{
 		arena: e.Arena, space: e.space, dt: e.Rate.Seconds(1), gravity: e.Rate.gravity(p.Age),
 		pos: Position(p), vel: Velocity(p), grounded: p.OnGround,

@@ -128,7 +128,7 @@ func (s Shot) Pellet(i int) geom.Vec {
 	return forward.Along(right, geom.Mul(radius, geom.Cos(angle))).Along(up, geom.Mul(radius, geom.Sin(angle))).Unit()
 }
 
-func (e *Env) useWeapon(p *entities.Player, cmd entities.Command, ev *Events) {
+func (e *Env) useWeapon(p *entities.Player, cmd entities.Command, ev *StepEvents) {
 	if p.Ammo[entities.Rapid] < reserveAmmo && e.Rate.every(reserveTime, p.Age) {
 		p.Ammo[entities.Rapid]++
 	}

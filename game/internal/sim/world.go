@@ -13,7 +13,7 @@ type World struct {
 	Rules Rules
 	Clock
 	// Round is in use if the mode has rounds.
-	Round Round
+	Round EliminationRound
 	// Queue lists, in a duel, the slots of all who want to fight, in their turn.
 	// Set it to the last match's NextQueue before anybody joins.
 	Queue []int

@@ -45,7 +45,9 @@ func (p *addPage) enter(folder string) {
 	if absolute, err := filepath.Abs(folder); err == nil {
 		folder = absolute
 	}
-	p.folder, p.entries, p.list = folder, nil, kit.List{}
+	p.folder = folder
+	p.entries = nil
+	p.list = kit.List{}
 	if above := filepath.Dir(folder); above != folder {
 		p.entries = append(p.entries, folderEntry{"Up one folder", above, true})
 	}

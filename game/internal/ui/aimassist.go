@@ -49,7 +49,9 @@ func nearestEnemy(f *client.Frame) (yaw, pitch, closeness float64) {
 		up := math.Atan2(to.Z, to.Flat().Len()) - camera.Pitch
 		reach := min(math.Atan2(assistRadius, to.Len()), maxAssistAngle)
 		if near := 1 - math.Hypot(left, up)/reach; near > closeness && !hud.Hidden(f, p.Pos) {
-			yaw, pitch, closeness = left, up, near
+			yaw = left
+			pitch = up
+			closeness = near
 		}
 	}
 	return yaw, pitch, closeness

@@ -54,7 +54,11 @@ func (p *changePage) show(a *app) {
 		fillRow(a, a.settingsRow(&right), &p.settings, people)
 	}
 	if now := p.settings; now.Bots != was.Bots || now.Fill != was.Fill || now.Skill != was.Skill {
-		hosted.Configure(func(s *server.Settings) { s.Bots, s.Fill, s.Skill = now.Bots, now.Fill, now.Skill })
+		hosted.Configure(func(s *server.Settings) {
+			s.Bots = now.Bots
+			s.Fill = now.Fill
+			s.Skill = now.Skill
+		})
 	}
 	p.describe(a, right.Inset(12, 14))
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()

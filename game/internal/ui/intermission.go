@@ -25,9 +25,13 @@ func (m *match) showLoading(a *app) {
 	title, doing, progress := "Loading", "Building "+arenaLabel(cmp.Or(m.ArenaName, "the arena")), a.viewport.Progress()
 	switch {
 	case m.Interruption != "":
-		title, doing, progress = "One moment", m.Interruption, 0
+		title = "One moment"
+		doing = m.Interruption
+		progress = 0
 	case m.Stage == client.Connecting && m.address != "":
-		title, doing, progress = "Joining", "Calling "+m.address, 0
+		title = "Joining"
+		doing = "Calling " + m.address
+		progress = 0
 	case m.Stage == client.Downloading:
 		title, progress = "Downloading", m.Progress
 		doing = fmt.Sprintf("%.0f%% of %s", 100*progress, arenaLabel(m.ArenaName))

@@ -45,7 +45,7 @@ func TestOnlyEnemiesTakeTheEnemyColour(t *testing.T) {
 		f.Mode, f.Me.Team = entities.TeamDeathmatch, myTeam
 		for slot, team := range []entities.Team{myTeam, entities.Blue, entities.Orange} {
 			f.Rows = append(f.Rows, client.Row{Slot: slot, Team: team, Me: slot == 0, Colour: own})
-			f.Scene.Players = append(f.Scene.Players, scene.Player{ID: slot, Mate: slot == 1 && team == myTeam, Colour: own})
+			f.Scene.Players = append(f.Scene.Players, scene.Figure{ID: slot, Mate: slot == 1 && team == myTeam, Colour: own})
 			f.Scene.Effects = append(f.Scene.Effects, scene.Effect{Kind: scene.Death, Player: slot, Colour: own})
 		}
 		applyLook(f, settings.Look{EnemyColour: "green"})

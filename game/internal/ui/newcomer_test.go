@@ -157,18 +157,18 @@ func TestMusicPlaysInTheMenuAndAfterAMatch(t *testing.T) {
 func TestAimAssistIsMildAndOnlyForEnemiesInView(t *testing.T) {
 	f := playing(t).match.Frame.Frame
 	f.Scene.Camera = scene.Camera{Pos: geom.V(0, 0, 40)}
-	assisted := func(c client.Controls, p scene.Player) client.Controls {
+	assisted := func(c client.Controls, p scene.Figure) client.Controls {
 		p.ID, f.Scene.Players = 9, nil
 		f.Scene.Players = append(f.Scene.Players, p)
 		assistAim(&c, &f, 0.02)
 		return c
 	}
-	walking, enemy := client.Controls{Side: 1}, scene.Player{Pos: geom.V(400, 20, 40)}
+	walking, enemy := client.Controls{Side: 1}, scene.Figure{Pos: geom.V(400, 20, 40)}
 	assert.InDelta(t, 0.003, assisted(walking, enemy).Turn, 0.002, "a little to the left")
 	assert.InDelta(t, 0.65, assisted(client.Controls{Turn: 1}, enemy).Turn, 0.15, "slower")
 	assert.Zero(t, assisted(client.Controls{}, enemy), "not for one who does nothing")
-	assert.Equal(t, walking, assisted(walking, scene.Player{Pos: enemy.Pos, Mate: true}))
-	assert.Equal(t, walking, assisted(walking, scene.Player{Pos: geom.V(400, 90, 40)}), "too far to the side")
+	assert.Equal(t, walking, assisted(walking, scene.Figure{Pos: enemy.Pos, Mate: true}))
+	assert.Equal(t, walking, assisted(walking, scene.Figure{Pos: geom.V(400, 90, 40)}), "too far to the side")
 	f.Scene.Camera.Pitch = -math.Pi / 4
-	assert.Equal(t, walking, assisted(walking, scene.Player{Pos: geom.V(100, 5, -60)}), "under the floor")
+	assert.Equal(t, walking, assisted(walking, scene.Figure{Pos: geom.V(100, 5, -60)}), "under the floor")
 }

@@ -25,7 +25,7 @@ func crowdedResult(mode entities.Mode, players int) *results.Match {
 	m := &results.Match{Version: results.Version, ID: 1, Ended: time.Now(), Server: widest(0, 40), Arena: widest(1, 40), Mode: mode.String(), Winner: widest(0, proto.MaxName)}
 	for i := range players {
 		n := players - i
-		m.Players = append(m.Players, results.Player{
+		m.Players = append(m.Players, results.Participation{
 			ID: results.ID(n), Name: widest(i, proto.MaxName), Colour: i, Score: 100 + n, Frags: 200, Deaths: 188, Damage: 20000 + n,
 			Shots: 99, Accuracy: 1 / float64(i+1), Captures: n, Streak: n + 3,
 		})
@@ -48,7 +48,7 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 		"ready-up":    func() { m.Phase, m.Waiting, m.Party.ReadyUp = entities.WarmUp, true, true },
 		"a pause":     func() { m.Party.Pause = proto.PausedByHost },
 		"a vote":      func() { m.Party.Poll = poll },
-		"a round":     func() { m.Round = client.Round{Number: 13, Left: time.Second} },
+		"a round":     func() { m.Round = client.EliminationRound{Number: 13, Left: time.Second} },
 		"watching":    watch,
 		"the result":  end,
 		"a last vote": func() { end(); m.Party.Poll = poll },

@@ -28,7 +28,7 @@ type podium struct {
 	stage   render.Stage
 	hasRoom bool
 	// best is empty unless the podium is up, which it has been since beganAt.
-	best    []results.Player
+	best    []results.Participation
 	beganAt float64
 	scene   scene.Scene
 	// toggled is set while the player has swapped the podium and the tables.
@@ -72,12 +72,12 @@ func rgba(c paint.Colour) color.RGBA {
 }
 
 // bestThree are those who go on the podium. Where a team has won, they are its best.
-func bestThree(result *results.Match) []results.Player {
+func bestThree(result *results.Match) []results.Participation {
 	best := slices.Clone(result.Players)
-	if len(result.Teams) > 0 && slices.ContainsFunc(best, func(p results.Player) bool { return p.Won }) {
-		best = slices.DeleteFunc(best, func(p results.Player) bool { return !p.Won })
+	if len(result.Teams) > 0 && slices.ContainsFunc(best, func(p results.Participation) bool { return p.Won }) {
+		best = slices.DeleteFunc(best, func(p results.Participation) bool { return !p.Won })
 		for i := range best {
-			best[i].Place = 1 + slices.IndexFunc(best, func(p results.Player) bool { return p.Score == best[i].Score })
+			best[i].Place = 1 + slices.IndexFunc(best, func(p results.Participation) bool { return p.Score == best[i].Score })
 		}
 	}
 	return best[:min(len(best), 3)]

@@ -34,10 +34,10 @@ func TestTheEndShowsThePodiumWithTheTablesOneKeyAway(t *testing.T) {
 }
 
 func TestTheWinningTeamHasThePodium(t *testing.T) {
-	best := bestThree(&results.Match{Teams: make([]results.Team, 2), Players: []results.Player{
+	best := bestThree(&results.Match{Teams: make([]results.Team, 2), Players: []results.Participation{
 		{Name: "loser", Score: 9, Place: 1}, {Name: "a", Score: 5, Place: 2, Won: true}, {Name: "b", Score: 5, Place: 2, Won: true}, {Name: "c", Score: 1, Place: 4, Won: true},
 	}})
-	assert.Equal(t, []results.Player{{Name: "a", Score: 5, Place: 1, Won: true}, {Name: "b", Score: 5, Place: 1, Won: true}, {Name: "c", Score: 1, Place: 3, Won: true}}, best)
+	assert.Equal(t, []results.Participation{{Name: "a", Score: 5, Place: 1, Won: true}, {Name: "b", Score: 5, Place: 1, Won: true}, {Name: "c", Score: 1, Place: 3, Won: true}}, best)
 }
 
 func TestThePodiumsNamesKeepClearOfTheVerdictOnAPhone(t *testing.T) {

@@ -31,7 +31,7 @@ type replayPage struct {
 	announced bool
 	opening   *job[*replays.Replay]
 	// player is nil until the replay is open, and frame until it can be drawn.
-	player *replays.Player
+	player *replays.Playback
 	frame  *client.Frame
 	hud    hud.HUD
 	bar    replayBar
@@ -152,7 +152,7 @@ func (p *replayPage) findViewer() {
 		p.viewer = ""
 	}
 	for _, row := range p.frame.Rows {
-		inScene := slices.ContainsFunc(p.frame.Scene.Players, func(robot scene.Player) bool { return robot.ID == row.Slot })
+		inScene := slices.ContainsFunc(p.frame.Scene.Players, func(robot scene.Figure) bool { return robot.ID == row.Slot })
 		if p.viewer != "" && row.Name == p.viewer && !row.Bot && inScene {
 			camera.View, camera.Followed = spectate.Eyes, row.Slot
 			p.player.FollowedOnly = true

@@ -74,7 +74,7 @@ func TestAReplayOpensOnTheViewerAndStepsThroughTheirFrags(t *testing.T) {
 	source := replays.Bytes("kept.replay", keptReplay(t))
 	replay, err := source.Open()
 	require.NoError(t, err)
-	people := slices.DeleteFunc(slices.Clone(replay.Result.Players), func(p results.Player) bool { return p.Bot })
+	people := slices.DeleteFunc(slices.Clone(replay.Result.Players), func(p results.Participation) bool { return p.Bot })
 	viewer := people[0].Name
 	d := drive(t, func(o *Options) { o.Play.Player = viewer })
 	p := d.watch(source)

@@ -185,7 +185,7 @@ func playClock(r *replays.Replay, at time.Duration) string {
 	return hud.Clock((at - r.Start).Truncate(time.Second))
 }
 
-func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect) {
+func (b *replayBar) showTimeline(a *app, player *replays.Playback, row paint.Rect) {
 	r := player.Replay
 	a.Text(row.CutLeft(56), kit.Strong.Sized(14).Elided(), playClock(r, player.Position()))
 	a.Text(row.CutRight(56), kit.Note.Sized(14).At(paint.End).Elided(), playClock(r, r.Length))
@@ -238,7 +238,7 @@ func (b *replayBar) showTimeline(a *app, player *replays.Player, row paint.Rect)
 }
 
 // drawMarks draws a line for each frag, brighter for the followed player's, and a flag for each capture.
-func drawMarks(a *app, player *replays.Player, track paint.Rect, xOf func(time.Duration) float64) {
+func drawMarks(a *app, player *replays.Playback, track paint.Rect, xOf func(time.Duration) float64) {
 	// Marks that would fall on the same spot are drawn once.
 	lastFrag, lastOwn, lastCapture := math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for _, mark := range player.Replay.Marks {

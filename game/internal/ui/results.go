@@ -147,7 +147,9 @@ func (p *strikePage) show(a *app) {
 	kit.Choose(&a.UI, a.Row(&box), "Player", &p.player, players, func(id results.ID) string { return names[id] })
 	label, verb, about := "Strike", "strike ", "They leave the standings and win no award. Their matches still count for the others."
 	if slices.Contains(evening.StruckPlayers, p.player) {
-		label, verb, about = "Put back", "unstrike ", "They are struck from the standings."
+		label = "Put back"
+		verb = "unstrike "
+		about = "They are struck from the standings."
 	}
 	a.Paragraph(&box, kit.Note, about)
 	back := a.Button(footer.CutLeft(130), "Back") || a.Back()

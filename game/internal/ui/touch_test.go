@@ -75,7 +75,7 @@ func TestMatchScreensFitAPhone(t *testing.T) {
 	m.party.remote, m.Hosted = m.console(), nil
 	result := &results.Match{Mode: "ctf", Replay: "a.replay", Winner: widest(0, proto.MaxName)}
 	for i := range 20 {
-		result.Players = append(result.Players, results.Player{ID: results.ID(i), Name: widest(i, proto.MaxName), Score: 100 - i, Frags: 100, Damage: 9000})
+		result.Players = append(result.Players, results.Participation{ID: results.ID(i), Name: widest(i, proto.MaxName), Score: 100 - i, Frags: 100, Damage: 9000})
 	}
 	result.Rank()
 	for _, mode := range []entities.Mode{entities.Deathmatch, entities.CaptureTheFlag} {

@@ -32,7 +32,7 @@ import (
 
 // firingRange is a match at 100 ms in which a shooter, in slot 0, faces a
 // victim from within the best range of a weapon, and carries all weapons.
-func firingRange(t *testing.T, w entities.Weapon, shooterOptions func(*lab.Lab) client.Options) (l *lab.Lab, shooter, victim *lab.Player) {
+func firingRange(t *testing.T, w entities.Weapon, shooterOptions func(*lab.Lab) client.Options) (l *lab.Lab, shooter, victim *lab.Participant) {
 	distance := min(sim.Specs[w].Far-10, 300)
 	options := server.Options{Settings: lab.Settings(), Arena: testmap.Room(testmap.Box(-600, -600, 0, 600, 600, 400)).Spawn(0, 0, 0).Arena()}
 	options.WarmUp = time.Hour

@@ -19,7 +19,7 @@ const matchesAPage = 20
 type pastMatch struct {
 	ID                                  results.ID
 	Ended, Arena, Mode, Outcome, Replay string
-	Players                             []results.Player
+	Players                             []results.Participation
 	// More counts the players that Players leaves out.
 	More   int
 	Awards []results.Award

@@ -65,7 +65,7 @@ func newSite(t *testing.T, change func(*Options, *fakeMatch)) (s *Site, folder s
 			{Name: "Ada", Points: 7}, {Name: "Bea", Team: entities.Spectator},
 		}},
 		arena:   testmap.Room(testmap.Box(-200, -200, 0, 200, 200, 200)).Spawn(0, 0, 0).Arena(),
-		results: []*results.Match{{Version: 1, Arena: "hall", Mode: "dm", Winner: "Cy", Replay: "first.replay", Players: []results.Player{{Name: "Cy", Won: true}}}},
+		results: []*results.Match{{Version: 1, Arena: "hall", Mode: "dm", Winner: "Cy", Replay: "first.replay", Players: []results.Participation{{Name: "Cy", Won: true}}}},
 	}
 	m.status.Name = "Party"
 	opts := Options{
@@ -219,7 +219,7 @@ func TestEveryResultCanBeReachedWithItsScoreAndAwards(t *testing.T) {
 		m.results = nil
 		for i := range played {
 			m.results = append(m.results, &results.Match{
-				ID: results.ID(i), Winner: "Cy", Players: []results.Player{{Name: "Cy", Score: 100 + i}, {Score: 7}, {}},
+				ID: results.ID(i), Winner: "Cy", Players: []results.Participation{{Name: "Cy", Score: 100 + i}, {Score: 7}, {}},
 				Awards: []results.Award{{Title: "Sharpshooter"}},
 			})
 		}

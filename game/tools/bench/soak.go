@@ -58,7 +58,9 @@ func soak(r *run) error {
 					err = fmt.Errorf("clients were lost: %v", report.Reasons)
 				}
 				mu.Lock()
-				visits, kills, faults = visits+report.Connected, kills+report.Kills, append(faults, err)
+				visits = visits + report.Connected
+				kills = kills + report.Kills
+				faults = append(faults, err)
 				mu.Unlock()
 			}
 		})

@@ -87,7 +87,9 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 	for i, p := range l.Players {
 		stats := p.Net.Stats()
 		got := float64(stats.BytesIn - before[i].BytesIn)
-		down, worst, up = down+got, max(worst, got), up+float64(stats.BytesOut-before[i].BytesOut)
+		down = down + got
+		worst = max(worst, got)
+		up = up + float64(stats.BytesOut-before[i].BytesOut)
 		snapshots += float64(p.Totals().Snapshots - before[i].Snapshots)
 	}
 	name, per := fmt.Sprintf("%d in %s, %v", players, a.Name, mode), r.length.Seconds()*float64(players)
@@ -194,7 +196,9 @@ func day(r *run) error {
 		return err
 	}
 	opts := server.Options{Settings: settings(), Arena: a}
-	opts.Bots, opts.MaxPlayers, opts.TimeLimit = players, players, 10*time.Minute
+	opts.Bots = players
+	opts.MaxPlayers = players
+	opts.TimeLimit = 10 * time.Minute
 	l := lab.New(opts)
 	l.Step = l.Rate.Period()
 	for range people {

@@ -29,7 +29,7 @@ type pass struct {
 }
 
 // runPast has a runner go along +X past an enemy, who starts at a place and holds some controls.
-func runPast(l *lab.Lab, runner, enemy *lab.Player, at geom.Vec, enemyControls client.Controls) (p pass) {
+func runPast(l *lab.Lab, runner, enemy *lab.Participant, at geom.Vec, enemyControls client.Controls) (p pass) {
 	put(l, runner, geom.V(0, 0, 0))
 	put(l, enemy, at)
 	l.Run(600*time.Millisecond, nil)

@@ -96,7 +96,7 @@ func TestAFastClockGainsAtMostEightTicks(t *testing.T) {
 }
 
 // echo is how long the server takes to show a player its own jump.
-func echo(t *testing.T, l *lab.Lab, p *lab.Player) time.Duration {
+func echo(t *testing.T, l *lab.Lab, p *lab.Participant) time.Duration {
 	t.Helper()
 	p.Switches.Prediction = false
 	began := l.Now
@@ -181,7 +181,7 @@ func TestACrowdThatSpawnsAtOnceSeesItsOwnRoomOnly(t *testing.T) {
 
 func TestTeamMatesAreAlwaysSentWithTheirHealth(t *testing.T) {
 	l := start(twoRooms().Arena(), func(o *server.Options) { o.Mode = entities.TeamDeathmatch })
-	var players []*lab.Player
+	var players []*lab.Participant
 	for range 8 {
 		players = append(players, join(t, l, "Player", perfect))
 	}

@@ -25,7 +25,7 @@ type Lab struct {
 	*matchtest.Network
 	// Server is the dedicated one, or the one that a player has started last.
 	Server  *server.Server
-	Players []*Player
+	Players []*Participant
 	// Rate is the match's tick rate.
 	Rate sim.Rate
 	// OnLog, if set, hears the servers' logs, and OnTick what each tick cost in real time.
@@ -44,15 +44,15 @@ type Lab struct {
 	joined uint64
 }
 
-// Player is one client in a Lab, on a machine of its own.
-type Player struct {
+// Participant is one client in a Lab, on a machine of its own.
+type Participant struct {
 	*client.Client
 	*matchtest.Machine
 	hosted *server.Server
 }
 
 // Hosted returns the server that the player's program runs, or nil.
-func (p *Player) Hosted() *server.Server {
+func (p *Participant) Hosted() *server.Server {
 	if p.Net.Server() == nil {
 		return nil
 	}
@@ -122,13 +122,13 @@ func (k known) Find(hash [32]byte) (*arena.Arena, bool) {
 }
 
 // Join adds a player behind a link. A zero identity is a new one.
-func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Identity) *Player {
+func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Identity) *Participant {
 	l.joined++
 	opts.Background, opts.Impatient = inline, l.dedicated
 	if opts.Arenas == nil {
 		opts.Arenas = l.arenas
 	}
-	p := &Player{Machine: l.Add(link)}
+	p := &Participant{Machine: l.Add(link)}
 	matchOptions := opts.Complete(p.Options(l.shared))
 	matchOptions.Identity = identity
 	game := proto.NewGame("lab", 1)
@@ -162,7 +162,7 @@ func (l *Lab) Join(opts client.Options, link netsim.Link, identity session.Ident
 func (l *Lab) Address() string { return l.host.Address() }
 
 // JoinBot adds a player that a bot flies.
-func (l *Lab) JoinBot(link netsim.Link) *Player {
+func (l *Lab) JoinBot(link netsim.Link) *Participant {
 	return l.Join(l.Piloted(bot.Name(int(l.joined)), bot.Normal), link, session.Identity{})
 }
 
@@ -172,13 +172,13 @@ func (l *Lab) Piloted(name string, skill bot.Skill) client.Options {
 }
 
 // Remove takes a player out. If polite it says goodbye first, or as a host hands over.
-func (l *Lab) Remove(p *Player, polite bool) {
+func (l *Lab) Remove(p *Participant, polite bool) {
 	if !polite {
 		p.Socket.SetLink(netsim.Link{Down: true})
 	}
 	_ = p.Close() // a socket in memory always closes
 	l.Network.Remove(p.Machine)
-	l.Players = slices.DeleteFunc(l.Players, func(other *Player) bool { return other == p })
+	l.Players = slices.DeleteFunc(l.Players, func(other *Participant) bool { return other == p })
 }
 
 // Run lets time pass. each, if not nil, runs after every Step.
@@ -195,7 +195,7 @@ func (l *Lab) Run(d time.Duration, each func()) {
 // that came about.
 func (l *Lab) Settle() bool {
 	playing := l.Until(time.Minute, func() bool {
-		return !slices.ContainsFunc(l.Players, func(p *Player) bool { return p.Stage() != client.Playing })
+		return !slices.ContainsFunc(l.Players, func(p *Participant) bool { return p.Stage() != client.Playing })
 	})
 	l.Run(time.Second, nil)
 	return playing
@@ -206,7 +206,7 @@ func (l *Lab) Unite(limit time.Duration) bool { return l.Until(limit, l.United) 
 
 // United reports whether all who are not stalled play on one host. If so, Server is that host's.
 func (l *Lab) United() bool {
-	var host *Player
+	var host *Participant
 	for _, p := range l.Players {
 		switch {
 		case p.Stalled:

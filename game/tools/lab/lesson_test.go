@@ -23,7 +23,7 @@ import (
 )
 
 // shootTarget fires the Lance at the middle of the practice target whenever that runs at full speed, and returns the judged shots.
-func shootTarget(l *lab.Lab, p *lab.Player, d time.Duration) (shots []client.JudgedShot) {
+func shootTarget(l *lab.Lab, p *lab.Participant, d time.Duration) (shots []client.JudgedShot) {
 	l.Frames(d, 120, func() {
 		f := p.Frame(p.Now)
 		if lesson := f.Network.Lesson; lesson.HasShot && (len(shots) == 0 || shots[len(shots)-1].Age != lesson.Shot.Age) {
@@ -118,7 +118,7 @@ func TestEverybodyInAClassGetsATargetInFrontOfThem(t *testing.T) {
 		})
 		for _, p := range l.Players {
 			f := p.Frame(p.Now)
-			assert.True(t, slices.ContainsFunc(f.Scene.Players, func(other scene.Player) bool {
+			assert.True(t, slices.ContainsFunc(f.Scene.Players, func(other scene.Figure) bool {
 				row, _ := f.Row(other.ID)
 				return row.Bot && !f.Arena.Blocked(f.Scene.Camera.Pos, other.Pos, nil) && math.Abs(lab.LookAt(f.Scene.Camera, other.Pos).Turn) < 0.6
 			}), "%s in %s", p.Name(), name)
@@ -164,7 +164,7 @@ func TestTheHostSetsOneLinkForTheRoom(t *testing.T) {
 	late := join(t, l, "Late", perfect)
 	early.SetLink(own)
 	l.Run(10*time.Second, nil)
-	for _, p := range []*lab.Player{early, late} {
+	for _, p := range []*lab.Participant{early, late} {
 		assert.InDelta(t, proto.MaxLag, p.Net.Stats().RTT, float64(40*time.Millisecond))
 		assert.Contains(t, sentences(p, proto.Info), "The host has set one link for the room: 400 ms of lag, 0 ms of jitter and 0% loss.")
 	}

@@ -49,7 +49,7 @@ func TestEverybodyIsToldOfJoinsLeavesAndTheStop(t *testing.T) {
 	assertEnded(t, stays, session.Stopped)
 }
 
-func assertEnded(t *testing.T, p *lab.Player, code session.Code) {
+func assertEnded(t *testing.T, p *lab.Participant, code session.Code) {
 	t.Helper()
 	var reason session.Reason
 	require.ErrorAs(t, p.Err(), &reason)
@@ -130,7 +130,7 @@ func TestChatHasRateAndLengthLimits(t *testing.T) {
 func TestTeamsStayBalanced(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Mode = entities.TeamDeathmatch })
 	ada, bob := join(t, l, "Ada", perfect), join(t, l, "Bob", perfect)
-	team := func(p *lab.Player) entities.Team {
+	team := func(p *lab.Participant) entities.Team {
 		l.Run(4*time.Second, nil)
 		return p.Frame(p.Now).Me.Team
 	}
@@ -218,7 +218,7 @@ func TestAModeThatTheArenaCannotCarryIsRefused(t *testing.T) {
 func TestScoreAndTeamWaitForTheirOwner(t *testing.T) {
 	l := start(hall().Arena(), func(o *server.Options) { o.Mode = entities.TeamDeathmatch })
 	identity := session.NewIdentity()
-	enter := func(id session.Identity) *lab.Player {
+	enter := func(id session.Identity) *lab.Participant {
 		p := l.Join(client.Options{Name: "Ada"}, perfect, id)
 		require.True(t, l.Settle())
 		return p

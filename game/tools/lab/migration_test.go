@@ -47,7 +47,7 @@ func unite(t *testing.T, l *lab.Lab, limit time.Duration) *server.Server {
 }
 
 // watchInterruptions collects what a player's screen says while it has no server.
-func watchInterruptions(p *lab.Player) *[]string {
+func watchInterruptions(p *lab.Participant) *[]string {
 	saw, program := new([]string), p.Program
 	p.Program = func(now time.Time) {
 		program(now)

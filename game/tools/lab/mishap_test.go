@@ -44,7 +44,7 @@ func TestAMatchIsNeverLost(t *testing.T) {
 
 // A witness is a player, and what the player has been shown.
 type witness struct {
-	*lab.Player
+	*lab.Participant
 	// frags counts, by round and by killer, the frags that were announced.
 	frags      map[uint64]map[string]int
 	fragsShown int
@@ -95,7 +95,7 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 
 	var witnesses []*witness
 	add := func(player client.Options, link netsim.Link) {
-		witnesses = append(witnesses, &witness{Player: l.Join(player, link, session.Identity{}), frags: map[uint64]map[string]int{}})
+		witnesses = append(witnesses, &witness{Participant: l.Join(player, link, session.Identity{}), frags: map[uint64]map[string]int{}})
 	}
 	until := func(limit time.Duration, done func() bool) bool {
 		return l.Until(limit, func() bool {
@@ -137,7 +137,7 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 	host, away := witnesses[0], time.Duration(1+chance.IntN(12))*time.Second
 	switch mishap {
 	case 0, 1:
-		l.Remove(host.Player, mishap == 0)
+		l.Remove(host.Participant, mishap == 0)
 		witnesses = witnesses[1:]
 	case 2:
 		host.Stalled = true

@@ -32,7 +32,7 @@ var doorAcross = testmap.Box(400, -128, 0, 416, 128, 700)
 var lift = testmap.Box(100, -128, 484, 300, 128, 500)
 
 // put moves a player on the server to a place on a floor.
-func put(l *lab.Lab, p *lab.Player, floor geom.Vec) {
+func put(l *lab.Lab, p *lab.Participant, floor geom.Vec) {
 	self, _ := p.Net.Self()
 	l.Server.Inspect(func(w *sim.World) {
 		player := &w.Seats[self.ID].Player
@@ -41,7 +41,7 @@ func put(l *lab.Lab, p *lab.Player, floor geom.Vec) {
 	})
 }
 
-func placeOf(p *lab.Player) geom.Vec {
+func placeOf(p *lab.Participant) geom.Vec {
 	self := p.Self()
 	return sim.Position(&self)
 }
@@ -52,7 +52,7 @@ var slowLinks = map[string]netsim.Link{
 }
 
 // onSlowLinks runs a test on each of slowLinks, at the lowest, the usual and the highest tick rate.
-func onSlowLinks(t *testing.T, m *testmap.Map, test func(*testing.T, *lab.Lab, *lab.Player)) {
+func onSlowLinks(t *testing.T, m *testmap.Map, test func(*testing.T, *lab.Lab, *lab.Participant)) {
 	for name, link := range slowLinks {
 		for _, rate := range []sim.Rate{sim.MinRate, sim.DefaultRate, sim.MaxRate} {
 			t.Run(fmt.Sprintf("%s at %d Hz", name, rate), func(t *testing.T) {
@@ -66,7 +66,7 @@ func onSlowLinks(t *testing.T, m *testmap.Map, test func(*testing.T, *lab.Lab, *
 }
 
 func TestRidingALiftNeedsNoCorrectionAndDoesNotJitter(t *testing.T) {
-	onSlowLinks(t, corridor().Mover("func_plat", lift, "height", "492"), func(t *testing.T, l *lab.Lab, p *lab.Player) {
+	onSlowLinks(t, corridor().Mover("func_plat", lift, "height", "492"), func(t *testing.T, l *lab.Lab, p *lab.Participant) {
 		heard := hold(l, p, 500*time.Millisecond, client.Controls{Forward: 1})
 		lowest, highest := math.Inf(1), math.Inf(-1)
 		l.Frames(400*time.Millisecond, 60, func() { p.Control(p.Now, client.Controls{}); p.Frame(p.Now) })
@@ -89,7 +89,7 @@ func TestRunningThroughDoorsNeedsNoCorrection(t *testing.T) {
 	m := corridor().Mover("func_door", doorAcross, "angle", "-1", "speed", "200", "wait", "1").
 		Mover("func_door", doorAcross.At(geom.V(500, 0, 0)), "angle", "90", "speed", "400", "targetname", "far").
 		Trigger("trigger_multiple", testmap.Box(700, -128, 0, 1100, 128, 64), "target", "far")
-	onSlowLinks(t, m, func(t *testing.T, l *lab.Lab, p *lab.Player) {
+	onSlowLinks(t, m, func(t *testing.T, l *lab.Lab, p *lab.Participant) {
 		for range 2 {
 			hold(l, p, 8*time.Second, client.Controls{Forward: 1})
 			require.Greater(t, placeOf(p).X, 1300.0)
@@ -108,7 +108,7 @@ func ferry() *testmap.Map {
 }
 
 // board puts a player on the deck of the ferry.
-func board(l *lab.Lab, p *lab.Player) {
+func board(l *lab.Lab, p *lab.Participant) {
 	var deck geom.Vec
 	l.Server.Inspect(func(w *sim.World) {
 		space := w.Space()
@@ -119,7 +119,7 @@ func board(l *lab.Lab, p *lab.Player) {
 }
 
 func TestRidingATrainNeedsNoCorrection(t *testing.T) {
-	onSlowLinks(t, ferry(), func(t *testing.T, l *lab.Lab, p *lab.Player) {
+	onSlowLinks(t, ferry(), func(t *testing.T, l *lab.Lab, p *lab.Participant) {
 		board(l, p)
 		before := p.Totals().Corrections
 		hold(l, p, 30*time.Second, client.Controls{})

@@ -29,7 +29,7 @@ func obstacleCourse() *testmap.Map {
 }
 
 // flail plays wildly: it runs, turns, jumps, switches and fires, also at its feet.
-func flail(l *lab.Lab, p *lab.Player, d time.Duration) map[scene.EffectKind]int {
+func flail(l *lab.Lab, p *lab.Participant, d time.Duration) map[scene.EffectKind]int {
 	chance, effects := rand.New(rand.NewPCG(3, 4)), map[scene.EffectKind]int{}
 	for range d / (300 * time.Millisecond) {
 		for kind, n := range hold(l, p, 300*time.Millisecond, client.Controls{
@@ -142,7 +142,7 @@ func runner(c *client.Client) entities.Command {
 }
 
 // steps returns the least and the most that the one other player moves from frame to frame.
-func steps(l *lab.Lab, p *lab.Player, d time.Duration) (least, most float64) {
+func steps(l *lab.Lab, p *lab.Participant, d time.Duration) (least, most float64) {
 	least = 1e9
 	last := p.Frame(p.Now).Scene.Players[0].Pos
 	for range d / (2 * l.Step) {

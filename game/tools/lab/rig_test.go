@@ -47,14 +47,14 @@ func start(a *arena.Arena, change func(*server.Options)) *lab.Lab {
 // armed is a change that gives everybody all weapons, in a warm-up without end.
 func armed(o *server.Options) { o.WarmUp = 1000 * time.Hour }
 
-func join(t *testing.T, l *lab.Lab, name string, link netsim.Link) *lab.Player {
+func join(t *testing.T, l *lab.Lab, name string, link netsim.Link) *lab.Participant {
 	t.Helper()
 	p := l.Join(client.Options{Name: name}, link, session.Identity{})
 	require.True(t, l.Settle(), "%s does not get to play: %v", name, p.Err())
 	return p
 }
 
-func joinPilot(t *testing.T, l *lab.Lab, link netsim.Link, pilot func(*client.Client) entities.Command) *lab.Player {
+func joinPilot(t *testing.T, l *lab.Lab, link netsim.Link, pilot func(*client.Client) entities.Command) *lab.Participant {
 	t.Helper()
 	p := l.Join(client.Options{Name: "Pilot", Pilot: pilot}, link, session.Identity{})
 	require.True(t, l.Settle())
@@ -62,7 +62,7 @@ func joinPilot(t *testing.T, l *lab.Lab, link netsim.Link, pilot func(*client.Cl
 }
 
 // hold plays at 60 frames a second with the same controls, and counts the effects.
-func hold(l *lab.Lab, p *lab.Player, d time.Duration, controls client.Controls) map[scene.EffectKind]int {
+func hold(l *lab.Lab, p *lab.Participant, d time.Duration, controls client.Controls) map[scene.EffectKind]int {
 	effects := map[scene.EffectKind]int{}
 	l.Frames(d, 60, func() {
 		p.Control(p.Now, controls)
@@ -74,7 +74,7 @@ func hold(l *lab.Lab, p *lab.Player, d time.Duration, controls client.Controls) 
 }
 
 // frag has a shooter fire at whoever it sees until its score goes up.
-func frag(t *testing.T, l *lab.Lab, shooter *lab.Player) {
+func frag(t *testing.T, l *lab.Lab, shooter *lab.Participant) {
 	t.Helper()
 	before := points(shooter)
 	require.True(t, l.Until(time.Minute, func() bool {
@@ -91,14 +91,14 @@ func frag(t *testing.T, l *lab.Lab, shooter *lab.Player) {
 	shooter.Control(shooter.Now, client.Controls{})
 }
 
-func points(p *lab.Player) int {
+func points(p *lab.Participant) int {
 	f := p.Frame(p.Now)
 	row, _ := f.Row(f.Me.Slot)
 	return row.Points
 }
 
 // sentences returns a player's unread entries of one kind.
-func sentences(p *lab.Player, kind proto.LogKind) (lines []string) {
+func sentences(p *lab.Participant, kind proto.LogKind) (lines []string) {
 	for _, n := range p.TakeLog() {
 		if n.Kind == kind {
 			lines = append(lines, n.String())

@@ -17,7 +17,7 @@ import (
 )
 
 // fireOnce has a player draw a weapon and fire one shot at a point.
-func fireOnce(l *lab.Lab, p *lab.Player, w entities.Weapon, at geom.Vec) {
+func fireOnce(l *lab.Lab, p *lab.Participant, w entities.Weapon, at geom.Vec) {
 	hold(l, p, time.Second, client.Controls{Select: int(w) + 1})
 	controls := lab.LookAt(p.Frame(p.Now).Scene.Camera, at)
 	controls.Fire = true
@@ -77,7 +77,7 @@ func TestAGrenadeIsHeardToBounceByBothSides(t *testing.T) {
 	fireOnce(l, shooter, entities.Grenade, geom.V(3000, 0, 48))
 	var bounces [2]int
 	l.Frames(3*time.Second, 144, func() {
-		for i, p := range []*lab.Player{shooter, watcher} {
+		for i, p := range []*lab.Participant{shooter, watcher} {
 			for _, effect := range p.Frame(p.Now).Scene.Effects {
 				if effect.Kind == scene.Bounce {
 					bounces[i]++

@@ -106,7 +106,7 @@ func inSight(a *arena.Arena, eye, origin geom.Vec) bool {
 	return !a.Blocked(eye, origin.Up(sim.EyeHeight), nil) || !a.Blocked(eye, origin, nil)
 }
 
-func drawn(players []scene.Player, slot int) bool {
+func drawn(players []scene.Figure, slot int) bool {
 	for _, p := range players {
 		if p.ID == slot {
 			return true

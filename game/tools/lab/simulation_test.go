@@ -62,7 +62,7 @@ type simulation struct {
 
 // A person is a player and their folder of results.
 type person struct {
-	*lab.Player
+	*lab.Participant
 	name   string
 	folder map[results.ID]*results.Match
 	played bool
@@ -154,7 +154,7 @@ func (s *simulation) join() {
 	}
 	lag := time.Duration(s.random.IntN(100)) * time.Millisecond
 	link := netsim.Link{Lag: lag, Jitter: lag / 5, Loss: s.random.Float64() / 20}
-	p.Player = s.Join(opts, link, session.Identity{1, byte(len(s.people))})
+	p.Participant = s.Join(opts, link, session.Identity{1, byte(len(s.people))})
 	s.people = append(s.people, p)
 	s.chaos.Note("%s is at %s", p.name, p.Address())
 }
@@ -164,7 +164,7 @@ func (s *simulation) remove(m *matchtest.Machine, crash bool) {
 	s.mayHaveLost = s.mayHaveLost || p.Hosted() != nil && !s.calmFor(2*time.Second)
 	p.gone = true
 	s.calmSince = time.Time{}
-	s.Remove(p.Player, !crash)
+	s.Remove(p.Participant, !crash)
 }
 
 // command runs a line on the server that a machine hosts, if any. The server may refuse it.

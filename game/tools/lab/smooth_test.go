@@ -17,7 +17,7 @@ import (
 )
 
 // confirmed is the player as the server last reported it.
-func confirmed(p *lab.Player) entities.Player {
+func confirmed(p *lab.Participant) entities.Player {
 	p.Switches.Prediction = false
 	defer func() { p.Switches.Prediction = true }()
 	return p.Frame(p.Now).Me.Player

@@ -115,7 +115,9 @@ func New(limit int) *Conn {
 // Start gives c its keys.
 func (c *Conn) Start(now time.Duration, sendKey, receiveKey [32]byte) {
 	c.cipher = newCipherPair(sendKey, receiveKey)
-	c.HeardAt, c.lastSent, c.meter.since = now, now-keepAlive, now
+	c.HeardAt = now
+	c.lastSent = now - keepAlive
+	c.meter.since = now
 }
 
 // Send queues msg.
@@ -220,7 +222,9 @@ func (c *Conn) Stalled(now time.Duration) time.Duration {
 
 // Release frees the queues of a connection that will only say goodbye from now on.
 func (c *Conn) Release() {
-	c.out[Bulk], c.queued, c.unread = outbox{}, fifo[byte]{}, nil
+	c.out[Bulk] = outbox{}
+	c.queued = fifo[byte]{}
+	c.unread = nil
 	c.in = [2]inbox{}
 	if c.out[Reliable].data.len() > transport.MaxDatagram {
 		c.out[Reliable] = outbox{}

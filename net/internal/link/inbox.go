@@ -104,7 +104,9 @@ func (in *inbox) appendAck(p []byte, ch int) []byte {
 		bit := c.number - in.next - 1
 		bitmap[bit/8] |= 1 << (bit % 8)
 	}
-	in.unacked, in.acksOwed, in.justAcked = 0, in.acksOwed-1, true
+	in.unacked = 0
+	in.acksOwed = in.acksOwed - 1
+	in.justAcked = true
 	return p[:len(p)+size]
 }
 

@@ -76,7 +76,9 @@ func (o *outbox) appendNext(p []byte, now time.Duration, ch Channel, w *window) 
 	if !s.fits(p) {
 		return p
 	}
-	s.resent, s.sentAt, s.copiedAt = s.state == lost, now, now
+	s.resent = s.state == lost
+	s.sentAt = now
+	s.copiedAt = now
 	o.move(s, flying)
 	w.track(s)
 	if ch == Reliable && s.size <= smallSegment {

@@ -41,7 +41,9 @@ func (p *path) writeHeader(now time.Duration, h []byte, loss float64) {
 }
 
 func (p *path) readHeader(at time.Duration, h []byte) (rtt time.Duration, ok bool) {
-	p.stamp, p.arrivedAt, p.heard = binary.BigEndian.Uint16(h), at, true
+	p.stamp = binary.BigEndian.Uint16(h)
+	p.arrivedAt = at
+	p.heard = true
 	p.peerLoss = float64(h[4]) / 255
 	echo := binary.BigEndian.Uint16(h[2:])
 	if echo == noEcho {

@@ -92,7 +92,9 @@ func (w *window) advance(now time.Duration, p *path) {
 		w.calm++
 		w.resize(w.size * min(1+0.03*float64(w.calm), 1.5))
 	}
-	w.roundEnd, w.roundLow, w.limited = now+max(p.rtt, minRound), never, false
+	w.roundEnd = now + max(p.rtt, minRound)
+	w.roundLow = never
+	w.limited = false
 	w.roundAcked, w.roundLost = 0, 0
 	if now >= w.baseEnd {
 		w.base, w.baseEnd = [2]time.Duration{never, w.base[0]}, now+baseSpan

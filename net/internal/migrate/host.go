@@ -98,7 +98,9 @@ type Standing struct {
 // SetStanding brings the host's Standing up to date. Call it in every tick.
 func (h *Host) SetStanding(s Standing) {
 	h.handover.people = uint16(s.Present + s.Missing)
-	h.status.people, h.status.quorum, h.status.lastCommit = uint16(s.Present), s.Quorum, s.LastCommit
+	h.status.people = uint16(s.Present)
+	h.status.quorum = s.Quorum
+	h.status.lastCommit = s.LastCommit
 }
 
 // Generation counts the match's hosts up to this one.

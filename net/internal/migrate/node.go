@@ -99,7 +99,9 @@ func newNode(cfg Config, sock transport.Socket) (*Node, error) {
 
 // dial begins a connection to addr, which may be home. key is that of the player there, if this one holds it.
 func (n *Node) dial(addr netip.AddrPort, expect session.PublicKey, key Key) (err error) {
-	n.sock, n.addr, n.encoded = n.view, addr, nil
+	n.sock = n.view
+	n.addr = addr
+	n.encoded = nil
 	if addr == home {
 		if n.sock, err = n.memory.Listen(playerAddr); err != nil {
 			return err
@@ -342,6 +344,8 @@ func (n *Node) Close(now time.Time) error {
 		_ = n.client.Close(now) // it closes only a view of the socket
 	}
 	n.client, n.joined = nil, false
-	n.ended, n.closed, n.events = true, true, nil
+	n.ended = true
+	n.closed = true
+	n.events = nil
 	return n.view.retire()
 }

@@ -150,7 +150,9 @@ func (b *sharedSocket) isHosting() bool {
 func (b *sharedSocket) setHosting(hosting bool) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.hosting, b.statusAt, b.sightings = hosting, time.Time{}, nil
+	b.hosting = hosting
+	b.statusAt = time.Time{}
+	b.sightings = nil
 	return b.closeIfUnused()
 }
 

@@ -39,7 +39,9 @@ func (c *Clock) local(now time.Time) float64 { return float64(now.Sub(c.epoch)) 
 // Observe notes that the snapshot of a tick arrived now.
 func (c *Clock) Observe(now time.Time, tick int64) {
 	if c.epoch.IsZero() {
-		c.epoch, c.newest, c.offset = now, tick, float64(tick)
+		c.epoch = now
+		c.newest = tick
+		c.offset = float64(tick)
 		c.shown = c.offset - c.delay()
 		return
 	}

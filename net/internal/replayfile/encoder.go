@@ -58,7 +58,10 @@ func (e *Encoder) Begin(tick int64) (key bool) {
 		for i := range e.entities {
 			e.entities[i].Generation = 0
 		}
-		e.keyAt, e.groupBytes, e.values, e.tick = e.frames, 0, 0, -1
+		e.keyAt = e.frames
+		e.groupBytes = 0
+		e.values = 0
+		e.tick = -1
 	}
 	e.block.States = binary.AppendVarint(e.block.States, tick-e.tick-1)
 	e.tick, e.slot = tick, -1

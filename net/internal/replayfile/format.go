@@ -140,9 +140,9 @@ type Event struct {
 	// Frame counts from the start of the block in the file, and from the start of the file elsewhere.
 	Frame int `json:"frame"`
 	// Roster is everybody who was there before a keyframe.
-	Roster []Player `json:"roster,omitzero"`
+	Roster []Member `json:"roster,omitzero"`
 	// Player has joined or changed. Left has left, for the Reason.
-	Player *Player `json:"player,omitempty"`
+	Player *Member `json:"player,omitempty"`
 	Left   *int    `json:"left,omitempty"`
 	Reason string  `json:"reason,omitempty"`
 	// Message is one of the game's, of the named Type.
@@ -150,8 +150,8 @@ type Event struct {
 	Message json.RawMessage `json:"message,omitempty"`
 }
 
-// A Player is a person or a bot.
-type Player struct {
+// A Member is a person or a bot.
+type Member struct {
 	ID   int    `json:"id"`
 	Key  uint64 `json:"key,string"`
 	Name string `json:"name"`

@@ -97,7 +97,9 @@ func (f *File) readPrefix() error {
 
 func (f *File) readEnd(payload []byte) {
 	if len(payload) == endSize-chunkOverhead {
-		f.Frames, f.Ended, f.Finished = int(binary.LittleEndian.Uint32(payload)), true, payload[4] != 0
+		f.Frames = int(binary.LittleEndian.Uint32(payload))
+		f.Ended = true
+		f.Finished = payload[4] != 0
 	}
 }
 

@@ -40,7 +40,9 @@ func New[P comparable, C any](game match.Game[P, C]) *Rig[P, C] {
 func (r *Rig[P, C]) Serve() *match.Server {
 	m := r.Add(netsim.Link{})
 	s := must(r.Game.Serve(m.Options(r.Options)))
-	r.dedicated, r.first, m.Program = s, m, func(time.Time) { s.Update(m.Clock) }
+	r.dedicated = s
+	r.first = m
+	m.Program = func(time.Time) { s.Update(m.Clock) }
 	return s
 }
 

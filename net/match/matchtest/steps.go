@@ -21,7 +21,7 @@ func CheckSteps[P comparable, C any](game match.Game[P, C], fail func(error)) ma
 	if step := game.Step; step != nil {
 		game.Step = func(t match.Tick, player P, cmd C) P {
 			c.check(fmt.Sprintf("Step of %+v with %+v", player, cmd), t, func(t match.Tick) string {
-				return fmt.Sprintf("%+v", game.Player.Round(step(t, player, cmd)))
+				return fmt.Sprintf("%+v", game.Player.Quantize(step(t, player, cmd)))
 			})
 			return step(t, player, cmd)
 		}

@@ -71,7 +71,9 @@ func Decompile(data []byte, scripts func(key string) shader.Shader) (Map, error)
 		return Map{}, d.fault
 	}
 	d.addMeshes(all)
-	world["classname"], world["_game"], world["_compiled"] = "worldspawn", "quake3", "1"
+	world["classname"] = "worldspawn"
+	world["_game"] = "quake3"
+	world["_compiled"] = "1"
 	world["message"] = colourCode.ReplaceAllString(world["message"], "")
 	d.writeWeather(world)
 	d.writeKinds(world)

@@ -58,7 +58,7 @@ func (out *transcript) add(t *testing.T, at string, f *client.Frame) {
 	followed := f.Watching.Followed
 	note("phase", uint8(f.Phase), f.TeamPoints, "followed", followed.Health, followed.Armour, followed.Ammo[entities.Rapid])
 	for _, row := range f.Rows {
-		p := f.Scene.Players[slices.IndexFunc(f.Scene.Players, func(p scene.Player) bool { return p.ID == row.Slot })]
+		p := f.Scene.Players[slices.IndexFunc(f.Scene.Players, func(p scene.Figure) bool { return p.ID == row.Slot })]
 		note(row.Name, row.Team, row.Bot, row.Points, row.Deaths, uint8(p.Weapon), p.Dead)
 		out.Places[at+" "+row.Name] = p.Pos
 		out.Places[at+" "+row.Name+" aims"] = geom.Facing(geom.Angle(p.Yaw), int16(geom.Angle(p.Pitch))).Scale(50)

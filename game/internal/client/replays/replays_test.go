@@ -51,7 +51,7 @@ type standing struct {
 // A recorded is a match of bots, one person and a spectator, with what the server had in each tick and what it printed.
 type recorded struct {
 	*lab.Lab
-	person *lab.Player
+	person *lab.Participant
 	truth  map[int64]map[int]standing
 	lifts  map[int64]geom.Vec
 	log    []proto.LogEntry
@@ -114,7 +114,7 @@ func open(t *testing.T, source replays.Source) *replays.Replay {
 
 // A viewer plays a replay in virtual time, with no arena but the one in the file.
 type viewer struct {
-	*replays.Player
+	*replays.Playback
 	now time.Time
 }
 
@@ -194,7 +194,7 @@ func TestAReplayEqualsTheLiveMatch(t *testing.T) {
 func moment(f *client.Frame) any {
 	s := f.Scene
 	players, rockets := slices.Clone(s.Players), slices.Clone(s.Rockets)
-	slices.SortFunc(players, func(a, b scene.Player) int { return a.ID - b.ID })
+	slices.SortFunc(players, func(a, b scene.Figure) int { return a.ID - b.ID })
 	slices.SortFunc(rockets, func(a, b scene.Rocket) int { return int(math.Copysign(1, a.Pos.Len()-b.Pos.Len())) })
 	var feed []string
 	for _, kill := range f.Kills {
@@ -250,7 +250,7 @@ func TestTheLastFragIsShownAgainAndAGuestFetchesTheMatch(t *testing.T) {
 	last, err := replays.PlayLastFrag(live.Replays.LastFrag.Data, live.Arena)
 	require.NoError(t, err)
 	assert.Equal(t, r.log[len(r.log)-2].String(), last.String())
-	v, deaths := &viewer{last.Player, time.Unix(1e9, 0)}, 0
+	v, deaths := &viewer{last.Playback, time.Unix(1e9, 0)}, 0
 	for frames := 0; !last.Done(); frames++ {
 		require.Less(t, frames, 1000)
 		f := v.pass(20 * time.Millisecond)

@@ -58,7 +58,7 @@ type Frame struct {
 // A Camera remembers whom it follows and where it stands. Make one with NewCamera.
 type Camera struct {
 	View View
-	// Followed is a scene.Player's ID, or sim.Nobody.
+	// Followed is a scene.Figure's ID, or sim.Nobody.
 	Followed int
 
 	// steps is how many players on the next frame moves.
@@ -114,8 +114,8 @@ func (c *Camera) Apply(s *scene.Scene, f Frame) (used View, followed int) {
 }
 
 // choose picks whom to follow in this frame.
-func (c *Camera) choose(s *scene.Scene, f Frame, view View) (scene.Player, bool) {
-	var players []scene.Player
+func (c *Camera) choose(s *scene.Scene, f Frame, view View) (scene.Figure, bool) {
+	var players []scene.Figure
 	for _, p := range s.Players {
 		if !f.MatesOnly || p.Mate && !p.Dead {
 			players = append(players, p)
@@ -124,11 +124,11 @@ func (c *Camera) choose(s *scene.Scene, f Frame, view View) (scene.Player, bool)
 	steps := c.steps
 	c.steps = 0
 	if len(players) == 0 {
-		return scene.Player{}, false
+		return scene.Figure{}, false
 	}
-	slices.SortFunc(players, func(a, b scene.Player) int { return a.ID - b.ID })
+	slices.SortFunc(players, func(a, b scene.Figure) int { return a.ID - b.ID })
 	c.director.observe(s)
-	at, present := slices.BinarySearchFunc(players, c.Followed, func(p scene.Player, id int) int { return p.ID - id })
+	at, present := slices.BinarySearchFunc(players, c.Followed, func(p scene.Figure, id int) int { return p.ID - id })
 	// At the start of a match the players come into the scene one after another.
 	const patience = 1
 	c.missing += f.Seconds
@@ -136,7 +136,7 @@ func (c *Camera) choose(s *scene.Scene, f Frame, view View) (scene.Player, bool)
 	case view == Automatic:
 		at = c.director.pick(players, s.Flags, c.Followed)
 	case !present && steps == 0 && c.Followed != sim.Nobody && !f.MatesOnly && c.missing < patience:
-		return scene.Player{}, false
+		return scene.Figure{}, false
 	case !present && steps > 0:
 		at += steps - 1
 	default:
@@ -148,8 +148,8 @@ func (c *Camera) choose(s *scene.Scene, f Frame, view View) (scene.Player, bool)
 }
 
 // becomePlayer shows the scene as a player sees it: their gun in place of their robot.
-func becomePlayer(s *scene.Scene, p scene.Player) {
-	s.Players = slices.DeleteFunc(s.Players, func(other scene.Player) bool { return other.ID == p.ID })
+func becomePlayer(s *scene.Scene, p scene.Figure) {
+	s.Players = slices.DeleteFunc(s.Players, func(other scene.Figure) bool { return other.ID == p.ID })
 	s.Gun = scene.Gun{Shown: true, Weapon: p.Weapon, Colour: p.Colour, Powered: p.Powered}
 	if p.OnGround {
 		s.Gun.Speed = p.Vel.Len()
@@ -171,7 +171,7 @@ func becomePlayer(s *scene.Scene, p scene.Player) {
 const wallMargin = 12
 
 // chase stands behind a player and turns more slowly than they do, which is easier to watch.
-func (c *Camera) chase(p scene.Player, f Frame) {
+func (c *Camera) chase(p scene.Figure, f Frame) {
 	const behind, above, lookDown, turnRate, returnRate = 130, 40, 0.2, 5, 3
 	ease := func(rate float64) float64 { return 1 - math.Exp(-rate*f.Seconds) }
 	yaw, pitch := p.Yaw, math.Remainder(p.Pitch, 2*math.Pi)/2-lookDown
@@ -191,7 +191,9 @@ func (c *Camera) chase(p scene.Player, f Frame) {
 func (c *Camera) fly(f Frame) {
 	const speed, maxPitch = 600, 1.55
 	eye := &c.last
-	eye.Yaw, eye.Pitch, eye.Zoom = eye.Yaw+f.Turn, min(max(eye.Pitch+f.Tilt, -maxPitch), maxPitch), 0
+	eye.Yaw = eye.Yaw + f.Turn
+	eye.Pitch = min(max(eye.Pitch+f.Tilt, -maxPitch), maxPitch)
+	eye.Zoom = 0
 	move := facing(eye.Yaw, eye.Pitch).Scale(f.Forward).Along(facing(eye.Yaw-math.Pi/2, 0), f.Side).Scale(speed * f.Seconds)
 	for _, part := range []geom.Vec{{X: move.X}, {Y: move.Y}, {Z: move.Z}} {
 		if length := part.Len(); length > 0 {

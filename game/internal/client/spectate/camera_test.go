@@ -19,14 +19,14 @@ var room = testmap.Room(testmap.Box(-500, -500, 0, 500, 500, 300)).Spawn(0, 0, 0
 type viewer struct {
 	spectate.Camera
 	spectate.Frame
-	players []scene.Player
+	players []scene.Figure
 	scene   scene.Scene
 }
 
 func newViewer() *viewer {
 	return &viewer{
 		Camera: spectate.NewCamera(), Frame: spectate.Frame{Walls: room, Seconds: 0.1},
-		players: []scene.Player{
+		players: []scene.Figure{
 			{ID: 7, Pos: geom.V(-470, 0, 24)}, {ID: 2, Pos: geom.V(0, 100, 24), Weapon: entities.Rocket, Mate: true}, {ID: 4, Pos: geom.V(0, 200, 24), Mate: true},
 		},
 	}
@@ -37,7 +37,7 @@ func (v *viewer) watch(seconds float64, effects ...scene.Effect) (followed int) 
 	for range max(int(seconds*10), 1) {
 		v.scene = scene.Scene{
 			Time: v.scene.Time + 0.1, Camera: scene.Camera{Pos: geom.V(0, 0, 50)},
-			Players: append([]scene.Player(nil), v.players...), Effects: append([]scene.Effect(nil), effects...),
+			Players: append([]scene.Figure(nil), v.players...), Effects: append([]scene.Effect(nil), effects...),
 		}
 		_, followed = v.Apply(&v.scene, v.Frame)
 	}

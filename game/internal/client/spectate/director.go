@@ -46,7 +46,7 @@ func (d *director) observe(s *scene.Scene) {
 }
 
 // interest is how much a player is worth watching.
-func (d *director) interest(p scene.Player, flags []scene.Flag) float64 {
+func (d *director) interest(p scene.Figure, flags []scene.Flag) float64 {
 	if p.Dead {
 		return -1
 	}
@@ -61,8 +61,8 @@ func (d *director) interest(p scene.Player, flags []scene.Flag) float64 {
 }
 
 // pick returns the index of the player to follow.
-func (d *director) pick(players []scene.Player, flags []scene.Flag, followed int) int {
-	present := slices.IndexFunc(players, func(p scene.Player) bool { return p.ID == followed })
+func (d *director) pick(players []scene.Figure, flags []scene.Flag, followed int) int {
+	present := slices.IndexFunc(players, func(p scene.Figure) bool { return p.ID == followed })
 	toBeat := math.Inf(-1)
 	if present >= 0 {
 		// Another must be clearly better, or the picture would cut back and forth.

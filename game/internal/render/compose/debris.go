@@ -27,7 +27,7 @@ type piece struct {
 }
 
 // breakApart scatters the parts of a robot that died at pos.
-func (e *effects) breakApart(p *scene.Player, pos, colour geom.Vec) {
+func (e *effects) breakApart(p *scene.Figure, pos, colour geom.Vec) {
 	body, facing := bodyOf(p.ID), model.At(pos).Yaw(p.Yaw)
 	for _, part := range [...]struct {
 		mesh model.Mesh

@@ -106,7 +106,9 @@ func (c *canvas) assemble(l light.Probe) {
 			}
 			for n, corner := range face.Corners {
 				point := &points[n]
-				point.Pos, point.U, point.V = corners[corner.Index], corner.U, corner.V
+				point.Pos = corners[corner.Index]
+				point.U = corner.U
+				point.V = corner.V
 			}
 			normal := p.pose.Dir(face.Plane.Normal).Scale(shrink)
 			lit := colour.Scale(0.92 + 0.1*normal.Dot(c.Up.Sub(c.Forward)))

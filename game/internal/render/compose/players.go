@@ -36,7 +36,7 @@ type actor struct {
 	// twist is how far the legs are turned from the view, towards the way of travel.
 	twist float64
 	// last is the player as last drawn, at the time seen.
-	last       scene.Player
+	last       scene.Figure
 	seen       float64
 	shot, hurt lifetime
 	light      light.Probe
@@ -54,7 +54,7 @@ func (pl *players) actor(id int) *actor {
 	return a
 }
 
-func (pl *players) animate(a *actor, p *scene.Player) {
+func (pl *players) animate(a *actor, p *scene.Figure) {
 	speed, heading := p.Vel.Flat().Len(), 0.0
 	if speed > 20 {
 		heading = math.Remainder(math.Atan2(p.Vel.Y, p.Vel.X)-p.Yaw, 2*math.Pi)
@@ -78,17 +78,17 @@ func (pl *players) animate(a *actor, p *scene.Player) {
 }
 
 // lastSeen is a player as last drawn, or one at rest if that was a while ago.
-func (pl *players) lastSeen(id int) *scene.Player {
+func (pl *players) lastSeen(id int) *scene.Figure {
 	if a := pl.actor(id); pl.now-a.seen < 0.5 {
 		return &a.last
 	}
-	return &scene.Player{ID: id}
+	return &scene.Figure{ID: id}
 }
 
 // bodyOf is the robot that a player appears as.
 func bodyOf(id int) *model.Body { return &model.Bodies[uint(id)%uint(len(model.Bodies))] }
 
-func (pl *players) draw(p *scene.Player) {
+func (pl *players) draw(p *scene.Figure) {
 	if p.Dead {
 		return
 	}
@@ -131,7 +131,7 @@ func (pl *players) draw(p *scene.Player) {
 
 // standOut is the light on a player, made brighter by a hit and by distance. Both
 // also put a glow behind the robot, and neither changes its colour, which tells its team.
-func (pl *players) standOut(p *scene.Player, a *actor, colour geom.Vec) light.Probe {
+func (pl *players) standOut(p *scene.Figure, a *actor, colour geom.Vec) light.Probe {
 	l, far := a.light, clamp(pl.enlargement(p.Pos)-1.25)
 	l.Soft = l.Soft.Lerp(white.Scale(1.25), far)
 	if spent, ok := a.hurt.spent(pl.now); ok {
@@ -144,7 +144,7 @@ func (pl *players) standOut(p *scene.Player, a *actor, colour geom.Vec) light.Pr
 }
 
 // putFreeArms adds the arms of a robot on the podium: the winner's are raised, and the others clap.
-func (pl *players) putFreeArms(p *scene.Player, torso model.Pose, colour geom.Vec) {
+func (pl *players) putFreeArms(p *scene.Figure, torso model.Pose, colour geom.Vec) {
 	beat := wave(1.6*pl.now + 0.3*float64(p.ID))
 	for _, side := range [...]float64{1, -1} {
 		shoulder := torso.Move(model.Shoulders.Add(geom.V(0, side*11, 0)))
@@ -171,7 +171,7 @@ func (pl *players) putLegs(a *actor, body *model.Body, hips model.Pose, run floa
 	}
 }
 
-func (pl *players) drawAuras(p *scene.Player) {
+func (pl *players) drawAuras(p *scene.Figure) {
 	if p.Shielded {
 		pl.addHalo(p.Pos.Up(4), 42, shine(material.Ring, geom.V(0.45, 0.7, 0.85).Scale(0.7+0.2*wave(3*pl.now))))
 	}

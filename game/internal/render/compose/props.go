@@ -79,7 +79,7 @@ func (pr *props) drawRegrowth(floor geom.Vec, share float64, colour geom.Vec) {
 	}
 }
 
-func (pr *props) drawFlag(f scene.Flag, players []scene.Player) {
+func (pr *props) drawFlag(f scene.Flag, players []scene.Figure) {
 	colour := vec(scene.TeamColour(f.Team))
 	pr.addFlare(f.Pos.Up(16), colour.Scale(0.3), 170)
 	if f.Mine || !pr.Sees(f.Pos.Up(30), 72) {

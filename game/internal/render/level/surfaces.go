@@ -182,7 +182,9 @@ func join(surfaces []Surface) []Surface {
 				continue
 			}
 			if both := union(s.Polygon, k, surfaces[j].Polygon, s.Plane.Normal); both != nil {
-				s.Polygon, surfaces[j].Polygon, k = both, nil, -1
+				s.Polygon = both
+				surfaces[j].Polygon = nil
+				k = -1
 			}
 		}
 		for k, p := range s.Polygon {

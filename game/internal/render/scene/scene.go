@@ -15,7 +15,7 @@ type Scene struct {
 	Time    float64
 	Camera  Camera
 	Gun     Gun
-	Players []Player
+	Players []Figure
 	Rockets []Rocket
 	Pickups []Pickup
 	Flags   []Flag
@@ -50,8 +50,8 @@ type Gun struct {
 	Powered bool
 }
 
-// Player is a robot to draw. A dead one is not drawn: its Death effect breaks it apart.
-type Player struct {
+// Figure is a robot to draw. A dead one is not drawn: its Death effect breaks it apart.
+type Figure struct {
 	ID int
 	// Pos is the origin, 24 units above the feet.
 	Pos, Vel   geom.Vec

@@ -63,8 +63,8 @@ func New(world *sim.World, geometry *Geometry, background Background) *Filter {
 	return &Filter{world: world, geometry: geometry, rate: world.Rules.Rate(), background: background}
 }
 
-// A Player is a person or a bot with a seat in the match.
-type Player struct {
+// A Subject is a person or a bot with a seat in the match.
+type Subject struct {
 	Slot int
 	Bot  bool
 	// These are the entities that others are sent of the player.
@@ -73,9 +73,9 @@ type Player struct {
 	Latency func() time.Duration
 }
 
-// A player is where a Player is and could soon be, and whom they are sent.
+// A player is where a Subject is and could soon be, and whom they are sent.
 type player struct {
-	Player
+	Subject
 	feed      *replica.Feed
 	following int
 
@@ -104,13 +104,13 @@ type summary struct {
 }
 
 // Add makes a player known.
-func (f *Filter) Add(p Player) {
+func (f *Filter) Add(p Subject) {
 	f.Remove(p.Slot)
 	for len(f.players) <= p.Slot {
 		f.players = append(f.players, nil)
 		f.summaries = append(f.summaries, summary{})
 	}
-	f.players[p.Slot] = &player{Player: p, following: sim.Nobody, fullRate: noHorizon, sent: noHorizon}
+	f.players[p.Slot] = &player{Subject: p, following: sim.Nobody, fullRate: noHorizon, sent: noHorizon}
 	f.summaries[p.Slot] = summary{bot: p.Bot}
 	f.count++
 	if !p.Bot {

@@ -9,7 +9,7 @@ import (
 func EveningAsMatch(evening *results.Evening) *results.Match {
 	whole := &results.Match{Awards: evening.Awards()}
 	for _, s := range evening.Standings() {
-		whole.Players = append(whole.Players, results.Player{ID: s.ID, Name: s.Name, Colour: s.Colour, Place: s.Place, Team: entities.Free.String()})
+		whole.Players = append(whole.Players, results.Participation{ID: s.ID, Name: s.Name, Colour: s.Colour, Place: s.Place, Team: entities.Free.String()})
 	}
 	return whole
 }

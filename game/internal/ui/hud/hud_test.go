@@ -40,7 +40,7 @@ func TestOnlyTeamMatesAreNamedThroughWalls(t *testing.T) {
 	buried := here.Up(-200)
 	f := &client.Frame{Arena: a}
 	f.Scene.Camera.Pos = here
-	f.Scene.Players = []scene.Player{{ID: 0, Pos: here}, {ID: 1, Pos: buried}, {ID: 2, Pos: buried, Mate: true}, {ID: 3, Pos: here, Dead: true}}
+	f.Scene.Players = []scene.Figure{{ID: 0, Pos: here}, {ID: 1, Pos: buried}, {ID: 2, Pos: buried, Mate: true}, {ID: 3, Pos: here, Dead: true}}
 	for slot, name := range []string{"In sight", "Hidden", "Mate", "Dead"} {
 		f.Rows = append(f.Rows, client.Row{Slot: slot, Name: name})
 	}

@@ -26,7 +26,7 @@ type Results struct {
 }
 
 // Colour is that of a player's robot: their team's, or else their own.
-func (r Results) Colour(p results.Player) paint.Colour { return r.colour(p.Team, p.Colour) }
+func (r Results) Colour(p results.Participation) paint.Colour { return r.colour(p.Team, p.Colour) }
 
 func (r Results) colour(team string, colour int) paint.Colour {
 	for _, side := range sides {

@@ -116,7 +116,9 @@ func drawShotDiagram(u *kit.UI, box paint.Rect, s *client.JudgedShot, views [3]t
 	for i, v := range views {
 		to := arena.PlayerBox.At(v.pos).Centre().Sub(s.Eye)
 		body := paint.Pt(to.Dot(right), -to.Dot(up)).Around(width, size.Z)
-		bodies[i], low, high = body, paint.Pt(min(low.X, body.X), min(low.Y, body.Y)), paint.Pt(max(high.X, body.Right()), max(high.Y, body.Bottom()))
+		bodies[i] = body
+		low = paint.Pt(min(low.X, body.X), min(low.Y, body.Y))
+		high = paint.Pt(max(high.X, body.Right()), max(high.Y, body.Bottom()))
 	}
 	scale := min((box.W-12)/(high.X-low.X), (box.H-10)/(high.Y-low.Y))
 	shot := box.Centre().Plus(-scale*(low.X+high.X)/2, -scale*(low.Y+high.Y)/2)

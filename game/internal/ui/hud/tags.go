@@ -32,7 +32,7 @@ func drawTags(u *kit.UI, f *client.Frame, project func(geom.Vec) (paint.Point, b
 		}
 	}
 	players := slices.Clone(f.Scene.Players)
-	slices.SortFunc(players, func(a, b scene.Player) int { return cmp.Compare(a.Pos.Dist(eye), b.Pos.Dist(eye)) })
+	slices.SortFunc(players, func(a, b scene.Figure) int { return cmp.Compare(a.Pos.Dist(eye), b.Pos.Dist(eye)) })
 	var named []paint.Rect
 	for _, p := range players {
 		at, ok := project(p.Pos.Up(overHead))

@@ -40,7 +40,13 @@ type State struct {
 }
 
 // Consume forgets what happened in this frame, and keeps what is still held.
-func (s *State) Consume() { s.Pressed, s.Typed, s.Erased, s.Shortcut, s.Wheel = nil, nil, 0, 0, 0 }
+func (s *State) Consume() {
+	s.Pressed = nil
+	s.Typed = nil
+	s.Erased = 0
+	s.Shortcut = 0
+	s.Wheel = 0
+}
 
 // Holds reports whether any of the controls is down.
 func (s *State) Holds(controls ...Control) bool { return anyIn(s.Held, controls) }

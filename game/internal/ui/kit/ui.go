@@ -136,7 +136,9 @@ func (u *UI) End() {
 // Focus gives a widget of this page the focus.
 func (u *UI) Focus(id string) {
 	if u.focus[u.page] != id {
-		u.focus[u.page], u.typing, u.editor = id, false, editor{}
+		u.focus[u.page] = id
+		u.typing = false
+		u.editor = editor{}
 	}
 }
 

@@ -25,24 +25,24 @@ var awardKinds = []struct {
 	title, detail string
 	// least is the lowest figure that earns the award.
 	least  int
-	figure func(*Player) int
+	figure func(*Participation) int
 }{
-	{"Flag runner", "%d captured", 1, func(p *Player) int { return p.Captures }},
-	{"Sharpshooter", "%d%% accuracy", 1, func(p *Player) int {
+	{"Flag runner", "%d captured", 1, func(p *Participation) int { return p.Captures }},
+	{"Sharpshooter", "%d%% accuracy", 1, func(p *Participation) int {
 		if p.Shots < minShots {
 			return 0
 		}
 		return Percent(p.Accuracy)
 	}},
-	{"Heavy hitter", "%d damage", 1, func(p *Player) int { return p.Damage }},
-	{"On a roll", "%d in a row", 3, func(p *Player) int { return p.Streak }},
-	{"Show-off", "%d medals", 2, func(p *Player) int { return p.Medals }},
+	{"Heavy hitter", "%d damage", 1, func(p *Participation) int { return p.Damage }},
+	{"On a roll", "%d in a row", 3, func(p *Participation) int { return p.Streak }},
+	{"Show-off", "%d medals", 2, func(p *Participation) int { return p.Medals }},
 }
 
 // awards gives none for a figure that two players share.
-func awards(players []Player) (given []Award) {
+func awards(players []Participation) (given []Award) {
 	for _, kind := range awardKinds {
-		var best *Player
+		var best *Participation
 		most := kind.least - 1
 		for i := range players {
 			switch figure := kind.figure(&players[i]); {

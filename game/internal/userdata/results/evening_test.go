@@ -41,9 +41,9 @@ func stored(t *testing.T, store results.Store, evenings ...results.Evening) resu
 
 func TestStandingsRankByWhatAPersonContributed(t *testing.T) {
 	e := eveningOf(1, session.Key{},
-		played(0, results.Player{ID: 1, Name: "Ada", Frags: 12, Deaths: 9}, results.Player{ID: 3, Name: "Idle", Won: true},
-			results.Player{ID: 4, Name: "Runner", Won: true, Captures: 1}, results.Player{ID: 9, Name: "Rivet", Bot: true, Won: true, Frags: 50}),
-		played(time.Minute, results.Player{ID: 1, Name: "Countess", Frags: 2}, results.Player{ID: 2, Name: "Ada", Damage: 40, Deaths: 3}),
+		played(0, results.Participation{ID: 1, Name: "Ada", Frags: 12, Deaths: 9}, results.Participation{ID: 3, Name: "Idle", Won: true},
+			results.Participation{ID: 4, Name: "Runner", Won: true, Captures: 1}, results.Participation{ID: 9, Name: "Rivet", Bot: true, Won: true, Frags: 50}),
+		played(time.Minute, results.Participation{ID: 1, Name: "Countess", Frags: 2}, results.Participation{ID: 2, Name: "Ada", Damage: 40, Deaths: 3}),
 	)
 	var got [][]any
 	for _, s := range e.Standings() {

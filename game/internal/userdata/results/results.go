@@ -60,8 +60,8 @@ type Match struct {
 	// Teams is empty unless the mode has teams.
 	Teams []Team `json:"teams,omitempty"`
 	// Players are those who played, best first.
-	Players []Player `json:"players"`
-	Awards  []Award  `json:"awards,omitempty"`
+	Players []Participation `json:"players"`
+	Awards  []Award         `json:"awards,omitempty"`
 	// Replay is the name, with no folder, of the server's recording, if it made one.
 	Replay string `json:"replay,omitempty"`
 }
@@ -72,8 +72,8 @@ type Team struct {
 	Score int    `json:"score"`
 }
 
-// A Player is one player's part in a Match.
-type Player struct {
+// A Participation is one player's part in a Match.
+type Participation struct {
 	// ID comes from a person's identity or a bot's name, so it is the same in
 	// every match whatever the person is called.
 	ID   ID     `json:"id"`
@@ -102,7 +102,7 @@ type Player struct {
 
 // Rank puts the Players in order, and gives them their places and the Awards.
 func (m *Match) Rank() {
-	slices.SortStableFunc(m.Players, func(a, b Player) int {
+	slices.SortStableFunc(m.Players, func(a, b Participation) int {
 		return cmp.Or(falseFirst(a.Left, b.Left), b.Score-a.Score, a.Deaths-b.Deaths, b.Damage-a.Damage)
 	})
 	for i := range m.Players {
@@ -116,11 +116,11 @@ func (m *Match) Rank() {
 }
 
 // Player returns the part that one player had.
-func (m *Match) Player(id ID) (Player, bool) {
-	if i := slices.IndexFunc(m.Players, func(p Player) bool { return p.ID == id }); i >= 0 {
+func (m *Match) Player(id ID) (Participation, bool) {
+	if i := slices.IndexFunc(m.Players, func(p Participation) bool { return p.ID == id }); i >= 0 {
 		return m.Players[i], true
 	}
-	return Player{}, false
+	return Participation{}, false
 }
 
 // CleanText makes every text in the match safe to print.

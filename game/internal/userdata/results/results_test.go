@@ -18,7 +18,7 @@ import (
 
 var eight = time.Date(2026, 3, 7, 20, 0, 0, 0, time.UTC)
 
-func played(after time.Duration, players ...results.Player) *results.Match {
+func played(after time.Duration, players ...results.Participation) *results.Match {
 	m := &results.Match{Version: results.Version, ID: results.ID(after) + 1, Ended: eight.Add(after), Mode: "dm", Players: players}
 	m.Rank()
 	return m
@@ -50,10 +50,10 @@ func TestAResultCrossesTheWireWhole(t *testing.T) {
 
 func TestRankSharesPlacesAndGivesOnlyUndisputedAwards(t *testing.T) {
 	m := played(0,
-		results.Player{Name: "Quitter", Score: 9, Left: true},
-		results.Player{Name: "Lucky", Score: 1, Shots: 1, Accuracy: 1},
-		results.Player{Name: "Bo", Score: 5, Deaths: 4, Damage: 700, Streak: 4},
-		results.Player{Name: "Ada", Score: 5, Deaths: 2, Damage: 700, Shots: 50, Accuracy: 0.414},
+		results.Participation{Name: "Quitter", Score: 9, Left: true},
+		results.Participation{Name: "Lucky", Score: 1, Shots: 1, Accuracy: 1},
+		results.Participation{Name: "Bo", Score: 5, Deaths: 4, Damage: 700, Streak: 4},
+		results.Participation{Name: "Ada", Score: 5, Deaths: 2, Damage: 700, Shots: 50, Accuracy: 0.414},
 	)
 	var names []string
 	var places []int
@@ -66,7 +66,7 @@ func TestRankSharesPlacesAndGivesOnlyUndisputedAwards(t *testing.T) {
 }
 
 func TestBadFilesCostOnlyThemselves(t *testing.T) {
-	store, good := results.Store{Dir: filepath.Join(t.TempDir(), "results")}, played(0, results.Player{ID: 1, Name: "Ada"})
+	store, good := results.Store{Dir: filepath.Join(t.TempDir(), "results")}, played(0, results.Participation{ID: 1, Name: "Ada"})
 	require.NoError(t, store.Save(good))
 	require.NoError(t, store.Save(good))
 	for name, content := range map[string]string{
@@ -135,7 +135,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzWire(f *testing.F) {
-	seed, err := wire.Marshal(played(0, results.Player{ID: 1, Name: "Ada"}))
+	seed, err := wire.Marshal(played(0, results.Participation{ID: 1, Name: "Ada"}))
 	require.NoError(f, err)
 	f.Add(seed)
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -64,7 +64,7 @@ func (e *Evening) Standings() []Standing {
 // counted yields the players' parts that count. Bots count where they are the only
 // rivals, and in an evening that is ranked ByWins. What they played among themselves
 // counts only if people played nothing.
-func (e *Evening) counted(yield func(Player) bool) {
+func (e *Evening) counted(yield func(Participation) bool) {
 	peoplePlayed := slices.ContainsFunc(e.Matches, (*Match).HasPeople)
 	for _, m := range e.Matches {
 		if slices.Contains(e.StruckMatches, m.ID) || peoplePlayed && !m.HasPeople() {
@@ -79,7 +79,7 @@ func (e *Evening) counted(yield func(Player) bool) {
 	}
 }
 
-func (s *Standing) add(p Player) {
+func (s *Standing) add(p Participation) {
 	s.Name, s.Colour = p.Name, p.Colour
 	points := p.Frags + capturePoints*p.Captures
 	if p.Won {
@@ -96,12 +96,12 @@ func (s *Standing) add(p Player) {
 
 // Awards are those of a match, given for the whole evening.
 func (e *Evening) Awards() []Award {
-	var totals []Player
+	var totals []Participation
 	index := map[ID]int{}
 	for p := range e.counted {
 		if _, known := index[p.ID]; !known {
 			index[p.ID] = len(totals)
-			totals = append(totals, Player{ID: p.ID})
+			totals = append(totals, Participation{ID: p.ID})
 		}
 		total := &totals[index[p.ID]]
 		hits := total.Accuracy*float64(total.Shots) + p.Accuracy*float64(p.Shots)

@@ -9,7 +9,7 @@ import (
 
 // HasPeople reports whether anybody but bots played.
 func (m *Match) HasPeople() bool {
-	return slices.ContainsFunc(m.Players, func(p Player) bool { return !p.Bot })
+	return slices.ContainsFunc(m.Players, func(p Participation) bool { return !p.Bot })
 }
 
 // Outcome says who won, and by how much if two sides played.
@@ -40,7 +40,7 @@ func (m *Match) String() string {
 		mode += " instagib"
 	}
 	heading := fmt.Sprintf("%s  %s in %s: %s", m.Ended.Local().Format("2006-01-02 15:04"), mode, m.Arena, m.Outcome())
-	return table(heading, "#\tTEAM\tSCORE\tFRAGS\tDEATHS\tDAMAGE\tACCURACY\tCAPTURES\tNAME", m.Players, func(p Player) string {
+	return table(heading, "#\tTEAM\tSCORE\tFRAGS\tDEATHS\tDAMAGE\tACCURACY\tCAPTURES\tNAME", m.Players, func(p Participation) string {
 		return fmt.Sprintf("%d\t%s\t%d\t%d\t%d\t%d\t%d%%\t%d\t%s", p.Place, p.Team, p.Score, p.Frags, p.Deaths, p.Damage, Percent(p.Accuracy), p.Captures, label(p.Name, p.Bot, p.Left))
 	})
 }

@@ -49,7 +49,7 @@ func (m *Match) Wire(c *wire.Codec) {
 	}
 }
 
-func wirePlayer(c *wire.Codec, p *Player) {
+func wirePlayer(c *wire.Codec, p *Participation) {
 	wire.Bits(c, &p.ID, 64)
 	c.String(&p.Name, maxText)
 	c.String(&p.Team, maxText)

@@ -92,7 +92,10 @@ func (m *delayMeter) result(bytes int64, runErr, closeErr error) (Delay, error) 
 	slices.Sort(m.delays)
 	if n := len(m.delays); n > 0 {
 		at := func(i int) float64 { return m.delays[i].Seconds() * 1000 }
-		result.Delivered, result.P50Millis, result.P99Millis, result.MaxMillis = n, at(n/2), at(n*99/100), at(n-1)
+		result.Delivered = n
+		result.P50Millis = at(n / 2)
+		result.P99Millis = at(n * 99 / 100)
+		result.MaxMillis = at(n - 1)
 	}
 	return result, errors.Join(runErr, closeErr)
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/proto"
 )
 
-// Speeds are those that a Player steps through.
+// Speeds are those that a Playback steps through.
 var Speeds = []float64{0.25, 0.5, 1, 2, 4}
 
 // MarkLead is how long before a mark a jump to it lands, so that the viewer sees it coming.
 const MarkLead = 2500 * time.Millisecond
 
-// A Player plays a Replay. It belongs to one goroutine.
-type Player struct {
+// A Playback plays a Replay. It belongs to one goroutine.
+type Playback struct {
 	*client.Playback
 	Replay *Replay
 	// FollowedOnly makes NextMark and PreviousMark pass over those of other players than the one followed.
@@ -27,20 +27,20 @@ type Player struct {
 }
 
 // Play starts a replay at the end of its warm-up. Of the Options only those about arenas count.
-func (r *Replay) Play(opts client.Options) (*Player, error) {
+func (r *Replay) Play(opts client.Options) (*Playback, error) {
 	playback, err := client.Watch(game, r.stored, opts)
 	if err != nil {
 		return nil, err
 	}
 	playback.Control.Seek(r.Start)
-	return &Player{Playback: playback, Replay: r}, nil
+	return &Playback{Playback: playback, Replay: r}, nil
 }
 
 // Position is the time being shown.
-func (p *Player) Position() time.Duration { return p.Control.Position() }
+func (p *Playback) Position() time.Duration { return p.Control.Position() }
 
 // TogglePause pauses or plays on. At the end it starts over.
-func (p *Player) TogglePause() {
+func (p *Playback) TogglePause() {
 	if p.AtEnd() {
 		p.Control.Seek(p.Replay.Start)
 		p.Control.Paused = true
@@ -49,18 +49,18 @@ func (p *Player) TogglePause() {
 }
 
 // ChangeSpeed goes up or down the Speeds.
-func (p *Player) ChangeSpeed(steps int) {
+func (p *Playback) ChangeSpeed(steps int) {
 	p.Control.Speed = Speeds[min(max(slices.Index(Speeds, p.Control.Speed)+steps, 0), len(Speeds)-1)]
 }
 
 // NextMark goes to just before the next frag or capture, and reports whether there is one.
-func (p *Player) NextMark() bool {
+func (p *Playback) NextMark() bool {
 	// A mark that is about to be shown counts as reached.
 	return p.showMarkFrom(p.firstMarkAfter(p.Position()+MarkLead+time.Millisecond), 1)
 }
 
 // PreviousMark goes to just before the last frag or capture that has been shown.
-func (p *Player) PreviousMark() bool {
+func (p *Playback) PreviousMark() bool {
 	// Within a moment of a jump it goes to the one before, as a music player's button does.
 	grace := time.Duration(p.Control.Speed * float64(time.Second))
 	if p.Control.Paused {
@@ -69,7 +69,7 @@ func (p *Player) PreviousMark() bool {
 	return p.showMarkFrom(p.firstMarkAfter(p.Position()+MarkLead-grace)-1, -1)
 }
 
-func (p *Player) showMarkFrom(i, step int) bool {
+func (p *Playback) showMarkFrom(i, step int) bool {
 	marks := p.Replay.Marks
 	for p.FollowedOnly && i >= 0 && i < len(marks) && marks[i].Slot != p.Camera.Followed {
 		i += step
@@ -77,13 +77,13 @@ func (p *Player) showMarkFrom(i, step int) bool {
 	return p.ShowMark(i)
 }
 
-func (p *Player) firstMarkAfter(at time.Duration) int {
+func (p *Playback) firstMarkAfter(at time.Duration) int {
 	marks := p.Replay.Marks
 	return sort.Search(len(marks), func(i int) bool { return marks[i].At > at })
 }
 
 // ShowMark goes to just before a mark, and follows the player who did it. It reports whether there is such a mark.
-func (p *Player) ShowMark(i int) bool {
+func (p *Playback) ShowMark(i int) bool {
 	if i < 0 || i >= len(p.Replay.Marks) {
 		return false
 	}
@@ -106,7 +106,7 @@ const (
 
 // A LastFrag shows the last frag of a match again, slowly, through the eyes of who made it.
 type LastFrag struct {
-	*Player
+	*Playback
 	Mark
 }
 
@@ -126,7 +126,9 @@ func PlayLastFrag(highlight []byte, in *arena.Arena) (*LastFrag, error) {
 	}
 	last := &LastFrag{player, frags[len(frags)-1]}
 	last.Control.Seek(last.At - lastFragLead)
-	last.Control.Speed, last.Camera.View, last.Camera.Followed = lastFragSpeed, spectate.Eyes, last.Slot
+	last.Control.Speed = lastFragSpeed
+	last.Camera.View = spectate.Eyes
+	last.Camera.Followed = last.Slot
 	return last, nil
 }
 
