@@ -21,6 +21,8 @@ type Encoder struct {
 
 	order  priorityOrder
 	chosen bitset
+	// bodies holds, by index, where each chosen entry lies in words.
+	bodies []int32
 	plan   []plannedEntry
 }
 
@@ -28,6 +30,9 @@ const wordBits = 56
 
 // prepare drops the entries of an earlier state of the World.
 func (enc *Encoder) prepare(w *World) {
+	if len(enc.bodies) < len(w.ids) {
+		enc.bodies = make([]int32, cap(w.ids))
+	}
 	if enc.world == w && enc.version == w.version {
 		return
 	}
@@ -40,9 +45,9 @@ func (enc *Encoder) prepare(w *World) {
 	enc.words = append(enc.words[:0], 0)
 }
 
-// entry returns an entity's encoding against its state of age ticks ago, or
-// whole for age 0: its length in bits, and then its words.
-func (enc *Encoder) entry(index, age int, masked bool) []uint64 {
+// entry returns where in words an entity is encoded against its state of age ticks ago, or
+// whole for age 0.
+func (enc *Encoder) entry(index, age int, masked bool) int32 {
 	starts := &enc.starts[age]
 	if masked {
 		starts = &enc.starts[maxHistory+age]
@@ -55,7 +60,7 @@ func (enc *Encoder) entry(index, age int, masked bool) []uint64 {
 		*start, enc.filled = int32(len(enc.words)), append(enc.filled, start)
 		enc.encode(index, int64(age), masked)
 	}
-	return enc.words[*start:]
+	return *start
 }
 
 func (enc *Encoder) encode(index int, age int64, masked bool) {
@@ -104,7 +109,7 @@ func (enc *Encoder) writeTiming(e *entity, age int64) {
 
 // removalEntry returns, as entry does, what follows the start of an entry for an
 // entity that left the view ago ticks back. gone is nil if it is only hidden.
-func (enc *Encoder) removalEntry(ago int64, gone *removal) []uint64 {
+func (enc *Encoder) removalEntry(ago int64, gone *removal) int32 {
 	out, start := &enc.scratch, len(enc.words)
 	out.Reset()
 	out.Uint(uint64(min(max(ago, 0), enc.world.history-1)))
@@ -118,7 +123,7 @@ func (enc *Encoder) removalEntry(ago int64, gone *removal) []uint64 {
 		writeWhole(out, enc.world.kinds[gone.kind].fields, gone.state)
 	}
 	enc.keepScratch()
-	return enc.words[start:]
+	return int32(start)
 }
 
 // keepScratch appends what has been written to the words.

@@ -33,7 +33,7 @@ func (f *Feed) SnapshotWith(enc *Encoder, limit int) []byte {
 	room := limit*8 - f.out.Len() - endBits - backlogBits
 	reserved := f.choose(enc, room)
 	f.plan(enc, room, reserved)
-	f.write(enc.plan)
+	f.write(enc)
 	writeGolomb(&f.out, 0, gapOrder)
 	f.out.Uint(uint64(f.backlog(enc.chosen)))
 	f.written = w.tick
@@ -95,8 +95,8 @@ func (f *Feed) age(d *delivery) int {
 	return int(age)
 }
 
-// entry returns what follows the start of a slot's entry; see Encoder.entry.
-func (f *Feed) entry(enc *Encoder, index int, d *delivery) []uint64 {
+// entry encodes what follows the start of a slot's entry; see Encoder.entry.
+func (f *Feed) entry(enc *Encoder, index int, d *delivery) int32 {
 	switch {
 	case d.flags&removing != 0:
 		return enc.removalEntry(f.world.tick-f.removals[index].tick, f.removals[index])
@@ -125,7 +125,8 @@ func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 	misfits := 0
 	for _, index := range f.byPriority(&enc.order) {
 		d := f.delivery(int(index))
-		size := int(f.entry(enc, int(index), d)[0])
+		body := f.entry(enc, int(index), d)
+		size := int(enc.words[body])
 		if size+f.entryHeader > room {
 			f.full = true
 			misfits++
@@ -136,6 +137,7 @@ func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 		}
 		room -= size + f.entryHeader
 		enc.chosen.set(int(index))
+		enc.bodies[index] = body
 		if d.weight == Always {
 			reserved += size + maxEntryHeader
 		}
@@ -147,8 +149,8 @@ func (f *Feed) choose(enc *Encoder, room int) (reserved int) {
 type plannedEntry struct {
 	gap              uint16
 	start, startBits uint16
-	// body is as from Encoder.entry.
-	body []uint64
+	// body is where the rest lies in the Encoder's words.
+	body int32
 }
 
 // The starts of entries, whose lowest bit comes first.
@@ -162,8 +164,8 @@ const (
 )
 
 // startOf returns how a slot's entry starts.
-func (f *Feed) startOf(d *delivery, ages recentAges) (start, width int) {
-	switch age := f.age(d); {
+func (f *Feed) startOf(d *delivery, age int, ages recentAges) (start, width int) {
+	switch {
 	case d.isRemoval():
 		return startRemoval, 5
 	case age == 0:
@@ -189,9 +191,9 @@ func (f *Feed) plan(enc *Encoder, room, reserved int) {
 	var headerBits, run int
 	for index := range enc.chosen.all {
 		d, gap := f.delivery(index), index-lastIndex
-		body := f.entry(enc, index, d)
-		size := int(body[0])
-		start, startBits := f.startOf(d, ages)
+		body, age := enc.bodies[index], f.age(d)
+		size := int(enc.words[body])
+		start, startBits := f.startOf(d, age, ages)
 		header, longerRun := golombSize(uint64(gap), gapOrder)+startBits, 0
 		if start == startLastAge && gap == 1 && run > 0 {
 			header, longerRun = runSize(run+1)-runSize(run), run+1
@@ -213,7 +215,7 @@ func (f *Feed) plan(enc *Encoder, room, reserved int) {
 		headerBits += header
 		if d.isRemoval() {
 			enc.chosen.unset(index)
-		} else if age := f.age(d); age != 0 {
+		} else if age != 0 {
 			ages.use(age)
 		}
 		lastIndex, run = index, longerRun
@@ -234,8 +236,9 @@ func runSize(n int) int {
 	return n + (n-1)*golombSize(1, gapOrder)
 }
 
-func (f *Feed) write(plan []plannedEntry) {
-	out := &f.out
+// write writes the entries of enc.plan.
+func (f *Feed) write(enc *Encoder) {
+	out, plan := &f.out, enc.plan
 	for len(plan) > 0 {
 		first, run := &plan[0], 1
 		for first.start == startLastAge && run < len(plan) && plan[run].start == startLastAge && plan[run].gap == 1 {
@@ -250,7 +253,7 @@ func (f *Feed) write(plan []plannedEntry) {
 			run = 1
 		}
 		for i := range run {
-			copyEntry(out, plan[i].body)
+			copyEntry(out, enc.words[plan[i].body:])
 		}
 		plan = plan[run:]
 	}
