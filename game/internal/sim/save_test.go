@@ -98,7 +98,7 @@ func TestARestoredWorldPlaysOnIdentically(t *testing.T) {
 }
 
 // notSaved lists what Restore is given, works out, or has no use for.
-var notSaved = strings.Fields(`.Arena .Event .PastBounds .OnRays .Missing .env .mode .spawnChoices .bodies .targets.pos .Seats.target
+var notSaved = strings.Fields(`.Arena .Events .PastBounds .OnRays .Missing .env .mode .spawnChoices .bodies .targets.pos .Seats.target
 	.Projectiles.Weapon .Projectiles.Fired .Projectiles.Pos .Projectiles.Vel
 	.Projectiles.flight.Yaw .Projectiles.flight.Pitch .Projectiles.flight.Range
 	.Seats.Player.Rockets.Yaw .Seats.Player.Rockets.Pitch .Seats.Player.Rockets.Range`)

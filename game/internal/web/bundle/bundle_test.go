@@ -72,7 +72,7 @@ func TestAReleasesBuildServesOnlyItsOwnSource(t *testing.T) {
 func TestPackageMainEmbedsTheRoots(t *testing.T) {
 	text, err := os.ReadFile("../../../../main.go")
 	require.NoError(t, err)
-	assert.Contains(t, string(text), "//go:embed "+strings.Join(roots, " "))
+	assert.Contains(t, string(text), " "+strings.Join(roots, " ")+"\nvar source embed.FS")
 }
 
 func FuzzUnpack(f *testing.F) {

@@ -20,7 +20,7 @@ const mainPackage = "./game/internal/web/browser"
 const extension = ".web"
 
 // roots are the parts of the module that package main embeds.
-var roots = []string{"LICENSE", "go.mod", "go.sum", "assets", "entities", "game/internal", "net"}
+var roots = []string{"go.mod", "go.sum", "assets", "entities", "game/internal", "net"}
 
 // A Source is the files that the game for browsers is compiled from.
 type Source struct {
