@@ -106,7 +106,7 @@ const tickBits = 15
 
 func (m *serverEnvelope) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.tick, tickBits)
-	m.letter.wire(c, (*wire.Codec).Rest)
+	m.wire(c, (*wire.Codec).Rest)
 }
 
 // A letter is what a server keeps of a message until the client has it.

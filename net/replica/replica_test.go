@@ -370,9 +370,10 @@ func TestRemovedShowsTheLastStateAndTellsGoneFromHidden(t *testing.T) {
 	for _, id := range []replica.ID{frozen, gone, hidden} {
 		r.world.Advance()
 		movers.Set(r.world, id, thing{Wide: 7})
-		if id == gone {
+		switch id {
+		case gone:
 			r.world.Remove(gone)
-		} else if id == hidden {
+		case hidden:
 			r.feed.Hide(hidden)
 		}
 		r.feed.Snapshot(100) // it is lost

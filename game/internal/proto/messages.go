@@ -168,7 +168,7 @@ type Offer struct {
 // Wire lays the message out.
 func (m *Ballot) Wire(c *wire.Codec) {
 	wire.Slice(c, &m.Offers, entities.MaxBallot, func(c *wire.Codec, o *Offer) {
-		o.Card.Wire(c)
+		o.Wire(c)
 		WireMode(c, &o.Mode)
 		c.Bool(&o.Stay)
 	})
