@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
@@ -13,6 +15,10 @@ import (
 
 func TestADedicatedServerIsFoundPlayedOnAndStopped(t *testing.T) {
 	t.Parallel()
+	// Under nohup the server would inherit that SIGHUP is ignored. A signal that is handled is not inherited.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	users := newLAN(t, 2)
 	admin, guest := users[0], users[1]
 	server := admin.serve("-name", "Friday \x1b[31mnight", "-map", admin.pit(), "-max-players", "3", "-bots", "1")
