@@ -56,6 +56,10 @@ func (c recordedCase) measure(r *run) error {
 		}
 		l.Settle()
 		l.Run(settling, nil)
+	} else {
+		// A match with no person leaves no replay, so a client takes one bot's place.
+		l.JoinBot(netsim.Link{})
+		l.Settle()
 	}
 	var rest, recording durations
 	l.OnTick = func(cost match.TickCost) {
