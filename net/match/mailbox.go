@@ -75,7 +75,7 @@ func (s *Server) Broadcast(msg wire.Message) error {
 	}
 	s.recorder.note(msg)
 	for p := range s.roster.all {
-		s.keep(p, letter{data: data})
+		s.storeLetter(p, letter{data: data})
 	}
 	s.network.tell(s.envelope(letter{data: data}), s.roster.peers...)
 	return nil
@@ -93,14 +93,14 @@ func (s *Server) SendUnreliable(to *Player, msg wire.Message) error {
 }
 
 func (s *Server) post(to *Player, l letter) {
-	s.keep(to, l)
+	s.storeLetter(to, l)
 	if to.conn != nil {
 		s.tell(to, s.envelope(l))
 	}
 }
 
-// keep holds a letter until its receipt comes, and notes that the client will wait for this tick's snapshot.
-func (s *Server) keep(to *Player, l letter) {
+// storeLetter holds a letter until its receipt comes, and notes that the client will wait for this tick's snapshot.
+func (s *Server) storeLetter(to *Player, l letter) {
 	if to.Bot || to.leaving {
 		return
 	}

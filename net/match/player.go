@@ -65,7 +65,8 @@ type Player struct {
 	// heldUntil is the snapshot at which a Dropped player leaves, for the reason dropReason.
 	heldUntil  int64
 	dropReason session.Reason
-	// breaksTies marks the host before this one, or who stands for them, until they are back.
+	// breaksTies marks the person whose side counts if the network splits evenly: the
+	// previous host, or the first voter after a hand-over. It is cleared when they connect.
 	breaksTies bool
 	franchise  franchise
 	mail       mailbox

@@ -27,8 +27,9 @@ type Folder struct {
 }
 
 // Prune deletes the files that were modified longest ago until the rest are
-// within the limits. Those dated over a day ahead count as the oldest. A file that cannot be deleted, such as an open one on
-// Windows, is reported, and the next oldest goes in its place.
+// within the limits. Those dated over a day ahead count as the oldest. A file that
+// cannot be deleted, such as an open one on Windows, is reported,
+// and the next oldest goes in its place.
 func (f Folder) Prune() error {
 	entries, err := os.ReadDir(f.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -47,15 +48,15 @@ func (f Folder) Prune() error {
 		}
 	}
 	tomorrow := time.Now().Add(24 * time.Hour)
-	slices.SortFunc(files, func(a, b fs.FileInfo) int {
-		// A file dated in the future was written under another clock, and so before those of today.
-		if future := a.ModTime().After(tomorrow); future != b.ModTime().After(tomorrow) {
-			if future {
-				return -1
-			}
-			return 1
+	// A file dated in the future was written under another clock, and so before those of today.
+	rank := func(file fs.FileInfo) int {
+		if file.ModTime().After(tomorrow) {
+			return 0
 		}
-		return cmp.Or(a.ModTime().Compare(b.ModTime()), cmp.Compare(a.Name(), b.Name()))
+		return 1
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.ModTime().Compare(b.ModTime()), cmp.Compare(a.Name(), b.Name()))
 	})
 	count := len(files)
 	for _, file := range files {

@@ -93,7 +93,7 @@ func (enc *Encoder) writeTiming(e *entity, age int64) {
 		age = w.history
 	}
 	jumpedAgo, restedAgo := w.tick-e.jumpedAt, w.tick-e.restUntil
-	// A jump in this very tick needs no word: the client draws it there anyway.
+	// A jump in this tick is not marked, because the client draws it at this tick anyway.
 	jumped := jumpedAgo > 0 && jumpedAgo < age && e.jumpedAt >= e.restFrom
 	out.Bool(jumped || restedAgo < age)
 	switch {

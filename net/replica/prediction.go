@@ -46,8 +46,8 @@ func (p *Prediction) World() *World { return p.world }
 // Empty reports whether the World has held no entity since the last RollBack began.
 func (p *Prediction) Empty() bool { return p.world.predicted == 0 }
 
-// AtRest reports, right after RollBack, whether the entities that the View draws
-// as predicted are just as they were predicted to be some ticks later.
+// AtRest reports whether no entity that the View draws as predicted has changed
+// between the newest snapshot and the latest predicted tick. Call it right after RollBack.
 func (p *Prediction) AtRest() bool {
 	drawn := p.drawn
 	for _, e := range p.loaded {

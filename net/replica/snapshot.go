@@ -188,23 +188,24 @@ func (f *Feed) plan(enc *Encoder, room, reserved int) {
 	*sent = sentSnapshot{tick: w.tick, indexes: sent.indexes[:0]}
 	enc.plan = enc.plan[:0]
 	lastIndex, ages := -1, newRecentAges()
+	// run counts the consecutive entries of the last age up to here.
 	var headerBits, run int
 	for index := range enc.chosen.all {
 		d, gap := f.delivery(index), index-lastIndex
 		body, age := enc.bodies[index], f.age(d)
 		size := int(enc.words[body])
 		start, startBits := f.startOf(d, age, ages)
-		header, longerRun := golombSize(uint64(gap), gapOrder)+startBits, 0
+		header, nextRun := golombSize(uint64(gap), gapOrder)+startBits, 0
 		if start == startLastAge && gap == 1 && run > 0 {
-			header, longerRun = runSize(run+1)-runSize(run), run+1
+			header, nextRun = runSize(run+1)-runSize(run), run+1
 		} else if start == startLastAge {
-			longerRun = 1
+			nextRun = 1
 		}
-		mustLeave := reserved
+		keptFree := reserved
 		if d.weight == Always {
-			mustLeave, reserved = 0, reserved-size-maxEntryHeader
+			keptFree, reserved = 0, reserved-size-maxEntryHeader
 		}
-		if room-header-size < mustLeave {
+		if room-header-size < keptFree {
 			f.full = true
 			enc.chosen.unset(index)
 			continue
@@ -218,7 +219,7 @@ func (f *Feed) plan(enc *Encoder, room, reserved int) {
 		} else if age != 0 {
 			ages.use(age)
 		}
-		lastIndex, run = index, longerRun
+		lastIndex, run = index, nextRun
 		d.priority = 0
 		f.unsent.unset(index)
 		sent.indexes = append(sent.indexes, uint16(index))

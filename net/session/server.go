@@ -242,8 +242,8 @@ func (s *Server) Broadcast(ch Channel, msg wire.Message) error {
 	return first
 }
 
-// Postpone leaves a peer out of the next Flush. A server that will soon send it a
-// packet anyway can so have what is queued share that packet.
+// Postpone leaves a peer out of the next Flush. Use it when a packet will soon go
+// to that peer anyway, so that what is queued shares that packet.
 func (s *Server) Postpone(who Peer) {
 	if p := s.byPeer[who]; p != nil {
 		p.postponed = true

@@ -60,8 +60,8 @@ func (w *watcher) control(in Controls) {
 	s := &w.steering
 	s.Forward = in.Forward
 	s.Side = in.Side
-	s.Turn = s.Turn + in.Turn
-	s.Tilt = s.Tilt + in.Tilt
+	s.Turn += in.Turn
+	s.Tilt += in.Tilt
 }
 
 // apply changes a frame to a watcher's view, if the viewer is one. elapsed is the real time since the last frame.

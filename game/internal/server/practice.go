@@ -108,11 +108,11 @@ func (p *practice) place(person, target *member) {
 	if found {
 		seat.Player.Pos = sim.Fix(l.stand, entities.PosScale)
 		seat.Player.Vel = entities.Fixed{}
-		seat.Player.Turn = seat.Player.Turn + l.yaw - seat.Yaw
+		seat.Player.Turn += l.yaw - seat.Yaw
 		bot.Pos, bot.Vel = sim.Fix(l.centre, entities.PosScale), entities.Fixed{}
 		seat.Yaw = l.yaw
-		seat.Player.Warps = seat.Player.Warps + 1
-		bot.Warps = bot.Warps + 1
+		seat.Player.Warps++
+		bot.Warps++
 	} else {
 		// In an arena with no room at all the target strafes where it stands.
 		l = lane{centre: sim.Position(bot), half: 64}

@@ -58,8 +58,8 @@ func soak(r *run) error {
 					err = fmt.Errorf("clients were lost: %v", report.Reasons)
 				}
 				mu.Lock()
-				visits = visits + report.Connected
-				kills = kills + report.Kills
+				visits += report.Connected
+				kills += report.Kills
 				faults = append(faults, err)
 				mu.Unlock()
 			}

@@ -87,9 +87,9 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 	for i, p := range l.Players {
 		stats := p.Net.Stats()
 		got := float64(stats.BytesIn - before[i].BytesIn)
-		down = down + got
+		down += got
 		worst = max(worst, got)
-		up = up + float64(stats.BytesOut-before[i].BytesOut)
+		up += float64(stats.BytesOut - before[i].BytesOut)
 		snapshots += float64(p.Totals().Snapshots - before[i].Snapshots)
 	}
 	name, per := fmt.Sprintf("%d in %s, %v", players, a.Name, mode), r.length.Seconds()*float64(players)

@@ -105,7 +105,7 @@ func (in *inbox) appendAck(p []byte, ch int) []byte {
 		bitmap[bit/8] |= 1 << (bit % 8)
 	}
 	in.unacked = 0
-	in.acksOwed = in.acksOwed - 1
+	in.acksOwed--
 	in.justAcked = true
 	return p[:len(p)+size]
 }

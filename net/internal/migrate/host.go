@@ -336,17 +336,17 @@ func (h *Host) HandOver(now time.Time) error {
 	}
 	h.TrustHeirs()
 	h.publish(now)
-	if _, ok := h.Heir(); !ok && !h.hasReturner() {
+	if _, ok := h.Heir(); !ok && (h.off || !h.hasReturningPlayer()) {
 		return h.Close(now)
 	}
 	return h.CloseWith(now, session.Moved, "")
 }
 
-// hasReturner reports whether a peer has yet to say who it is, or is Waiting. It
+// hasReturningPlayer reports whether a peer has yet to say who it is, or is Waiting. It
 // may be a player on their way back, who can take the match over in a moment.
-func (h *Host) hasReturner() bool {
+func (h *Host) hasReturningPlayer() bool {
 	for peer := range h.Peers() {
-		if i := h.member(peer); !h.off && (i < 0 || h.members[i].readiness == Waiting && !h.Local(peer)) {
+		if i := h.member(peer); i < 0 || h.members[i].readiness == Waiting && !h.Local(peer) {
 			return true
 		}
 	}

@@ -38,14 +38,15 @@ type Node struct {
 	ended   bool
 	closed  bool
 
-	handover          *handover // the latest; nil until a Host has sent one
-	handoverFrom      netip.AddrPort
-	encoded           []byte // the latest on this connection
-	referral          netip.AddrPort
-	heardAt           time.Time // when the host was last heard
-	keys              []heirKey // oldest first
-	readiness         Readiness
-	commits, progress uint32
+	handover     *handover // the latest; nil until a Host has sent one
+	handoverFrom netip.AddrPort
+	encoded      []byte // the latest on this connection
+	referral     netip.AddrPort
+	heardAt      time.Time // when the host was last heard
+	keys         []heirKey // oldest first
+	readiness    Readiness
+	commits      uint32 // see SetCommits
+	progress     uint32 // see SetProgress, in milliseconds
 	// lookedAt is the time of the last Poll.
 	lookedAt time.Time
 	// candidate is this player's Host while it waits for somebody to join it.

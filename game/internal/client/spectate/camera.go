@@ -191,7 +191,7 @@ func (c *Camera) chase(p scene.Figure, f Frame) {
 func (c *Camera) fly(f Frame) {
 	const speed, maxPitch = 600, 1.55
 	eye := &c.last
-	eye.Yaw = eye.Yaw + f.Turn
+	eye.Yaw += f.Turn
 	eye.Pitch = min(max(eye.Pitch+f.Tilt, -maxPitch), maxPitch)
 	eye.Zoom = 0
 	move := facing(eye.Yaw, eye.Pitch).Scale(f.Forward).Along(facing(eye.Yaw-math.Pi/2, 0), f.Side).Scale(speed * f.Seconds)
