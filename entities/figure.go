@@ -33,8 +33,6 @@ var Figures = replica.Define(&schema, func(l *replica.Layout, f *Figure) {
 		replica.Bits(l, &f.Shots, 3).Typical(1)
 		replica.Bits(l, &f.Wounds, 3).Typical(1)
 		l.Bool(&f.OnGround)
-	})
-	l.Rarely(func() {
 		slot(l, &f.Slot)
 		weapon(l, &f.Weapon)
 		l.Bool(&f.Dead)

@@ -53,8 +53,8 @@ var Selves = replica.Define(&schema, func(l *replica.Layout, s *Self) {
 		replica.Bits(l, &s.Life, 8).Cut()
 		replica.Bits(l, &s.Warps, 8).Cut()
 	})
-	for i := range s.Rockets {
-		l.Rarely(func() {
+	l.Rarely(func() {
+		for i := range s.Rockets {
 			f := &s.Rockets[i]
 			weapon(l, &f.Weapon)
 			for axis := range f.From {
@@ -63,6 +63,6 @@ var Selves = replica.Define(&schema, func(l *replica.Layout, s *Self) {
 			}
 			replica.Bits(l, &f.Fired, 32).Typical(14)
 			replica.Bits(l, &f.Since, 32).Typical(14)
-		})
-	}
+		}
+	})
 })

@@ -121,7 +121,10 @@ func (m *input[C]) Wire(c *wire.Codec) {
 type snapshotPacket struct {
 	stamp stamp
 	queueState
-	data []byte
+	// inStep stands in for queueState.last when that has advanced by one in each
+	// tick since the newest snapshot that the client has acknowledged.
+	inStep bool
+	data   []byte
 }
 
 // queueState is the state of a player's queue of commands; see predict.Queue.
@@ -135,7 +138,10 @@ type queueState struct {
 
 func (m *snapshotPacket) Wire(c *wire.Codec) {
 	wire.Bits(c, &m.stamp, stampBits)
-	wireSeq(c, &m.last)
+	c.Bool(&m.inStep)
+	if !m.inStep {
+		wireSeq(c, &m.last)
+	}
 	// Usually nothing is late and at most three commands wait, which takes three bits.
 	const leadBits = 2
 	usual := m.late == 0 && !m.missing && m.lead >= 0 && m.lead < 1<<leadBits

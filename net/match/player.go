@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 )
@@ -98,6 +99,9 @@ type connection struct {
 	snapshot                      []byte
 	lastSnapshot, awaitedSnapshot int64
 	partSerial                    uint8
+	// commandOffset is the snapshots' tick less the last command that was run. It has been so since the tick offsetSince.
+	commandOffset predict.Seq
+	offsetSince   int64
 }
 
 // Connected reports whether the player is a person with a connection.

@@ -55,6 +55,8 @@ type prediction[P comparable, C any] struct {
 	queue        queueState
 	anchor       int64
 	carefulUntil time.Time
+	// commandOffset is the newest snapshot's tick less its last command; see snapshotPacket.inStep.
+	commandOffset predict.Seq
 
 	// These are kept here so that using them does not allocate.
 	codec  wire.Codec
@@ -217,6 +219,10 @@ func (p *prediction[P, C]) readSnapshot(packet *snapshotPacket) error {
 	p.clock.Observe(c.now, p.mirror.Tick())
 	c.inbox.markReady(c.now, p.mirror.Tick(), p.mirror.Complete())
 	if c.game.hasAvatars() {
+		if packet.inStep {
+			packet.last = predict.Seq(p.mirror.Tick()) - p.commandOffset
+		}
+		p.commandOffset = predict.Seq(p.mirror.Tick()) - packet.last
 		if !p.findOwn() {
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
@@ -102,9 +103,10 @@ func (w *snapshotter) hasNews(conn *connection) bool {
 // transmit queues a connection's snapshot. One that cannot be queued is a lost one, which the feed copes with.
 func (w *snapshotter) transmit(conn *connection) {
 	network := &w.server.network
-	w.packet = snapshotPacket{stamp: conn.stamp, data: conn.snapshot}
+	w.packet = snapshotPacket{stamp: conn.stamp, inStep: true, data: conn.snapshot}
 	if conn.commands != nil {
 		w.packet.queueState = conn.commands.state()
+		w.packet.inStep = conn.noteOffset(w.server.World().Tick(), w.packet.last)
 	}
 	if len(conn.snapshot) <= packetSize {
 		conn.budget.spend(len(conn.snapshot) + packetOverhead)
@@ -119,6 +121,15 @@ func (w *snapshotter) transmit(conn *connection) {
 		_ = network.Send(conn.peer, session.Unreliable, &snapshotPart{conn.partSerial, uint8(i), uint8(parts - 1), data})
 	}
 	conn.budget.spend(len(w.encoded) + parts*packetOverhead)
+}
+
+// noteOffset takes the last command that was run by a snapshot's tick, and reports whether the client can work it out.
+func (conn *connection) noteOffset(tick int64, last predict.Seq) (inStep bool) {
+	if offset := predict.Seq(tick) - last; offset != conn.commandOffset {
+		conn.commandOffset, conn.offsetSince = offset, tick
+	}
+	confirmed, newest := conn.feed.Confirmed()
+	return confirmed > 0 && newest >= conn.offsetSince
 }
 
 // encode writes the due snapshots, on several cores if there are many.

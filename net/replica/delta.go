@@ -153,6 +153,3 @@ func readGolomb(r *wire.Reader, order int) uint64 {
 	high := r.Uint()
 	return high<<order | r.Bits(order)
 }
-
-// golombSize is the bits that writeGolomb takes.
-func golombSize(v uint64, order int) int { return 2*bits.Len64(v>>order+1) - 1 + order }

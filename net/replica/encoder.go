@@ -19,19 +19,20 @@ type Encoder struct {
 	scratch wire.Writer
 	masked  [2][maxLayoutFields]int32
 
-	order  priorityOrder
-	chosen bitset
-	// bodies holds, by index, where each chosen entry lies in words.
-	bodies []int32
-	plan   []plannedEntry
+	// The rest describes the snapshot being written. entries is by slot.
+	entries []entry
+	order   priorityOrder
+	// chosen lists the slots that go into it, the most urgent first.
+	chosen                       []uint16
+	isChosen, unwritten, inChain bitset
 }
 
 const wordBits = 56
 
 // prepare drops the entries of an earlier state of the World.
 func (enc *Encoder) prepare(w *World) {
-	if len(enc.bodies) < len(w.ids) {
-		enc.bodies = make([]int32, cap(w.ids))
+	if len(enc.entries) < len(w.ids) {
+		enc.entries = make([]entry, cap(w.ids))
 	}
 	if enc.world == w && enc.version == w.version {
 		return
@@ -45,9 +46,9 @@ func (enc *Encoder) prepare(w *World) {
 	enc.words = append(enc.words[:0], 0)
 }
 
-// entry returns where in words an entity is encoded against its state of age ticks ago, or
+// body returns where in words an entity is encoded against its state of age ticks ago, or
 // whole for age 0.
-func (enc *Encoder) entry(index, age int, masked bool) int32 {
+func (enc *Encoder) body(index, age int, masked bool) int32 {
 	starts := &enc.starts[age]
 	if masked {
 		starts = &enc.starts[maxHistory+age]
@@ -107,9 +108,9 @@ func (enc *Encoder) writeTiming(e *entity, age int64) {
 	}
 }
 
-// removalEntry returns, as entry does, what follows the start of an entry for an
+// removalBody returns, as body does, what follows the start of an entry for an
 // entity that left the view ago ticks back. gone is nil if it is only hidden.
-func (enc *Encoder) removalEntry(ago int64, gone *removal) int32 {
+func (enc *Encoder) removalBody(ago int64, gone *removal) int32 {
 	out, start := &enc.scratch, len(enc.words)
 	out.Reset()
 	out.Uint(uint64(min(max(ago, 0), enc.world.history-1)))
@@ -137,8 +138,12 @@ func (enc *Encoder) keepScratch() {
 	}
 }
 
-func copyEntry(out *wire.Writer, entry []uint64) {
-	for i, left := 1, int(entry[0]); left > 0; i, left = i+1, left-wordBits {
-		out.Bits(entry[i], min(left, wordBits))
+// bodySize is the bits of the body of a slot's entry.
+func (enc *Encoder) bodySize(index uint16) int { return int(enc.words[enc.entries[index].body]) }
+
+func (enc *Encoder) copyBody(out *wire.Writer, index uint16) {
+	body := enc.words[enc.entries[index].body:]
+	for i, left := 1, int(body[0]); left > 0; i, left = i+1, left-wordBits {
+		out.Bits(body[i], min(left, wordBits))
 	}
 }

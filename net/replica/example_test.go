@@ -35,8 +35,8 @@ func Example() {
 	}
 	// Output:
 	// 8 bytes
-	// 4 bytes
-	// 4 bytes
+	// 3 bytes
+	// 3 bytes
 	// drawn at 7.5
 }
 

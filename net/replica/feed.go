@@ -51,9 +51,14 @@ type Feed struct {
 	// newlyAcked lists the confirmed snapshots whose entries have yet to be looked at.
 	newlyAcked []int64
 	out        wire.Writer
-	// full and entryHeader describe the last snapshot. The latter is the mean bits before an entry.
+	// full and bitsBetween describe the last snapshot. The latter is the mean bits between two entries' bodies.
 	full        bool
-	entryHeader int
+	bitsBetween int
+	// chainStart is the tick of the first snapshot in the last one's chain; see reference.go.
+	chainStart int64
+	// confirmedInARow counts the snapshots up to the one of confirmedSerial, back to the last that was lost.
+	confirmedInARow int
+	confirmedSerial uint
 }
 
 // A delivery is what a Feed knows of one slot in the World. Its ticks are cut
@@ -81,7 +86,7 @@ const (
 // NewFeed returns a Feed that shows only the entities that are neither filtered nor owned.
 func (w *World) NewFeed() *Feed {
 	return &Feed{
-		world: w, began: w.tick, written: w.tick - 1, collected: w.tick - 1, entryHeader: firstEntryHeader,
+		world: w, began: w.tick, written: w.tick - 1, collected: w.tick - 1, bitsBetween: firstBitsBetween,
 		sent: make([]sentSnapshot, w.history), pending: slices.Clone(w.public), removals: map[int]*removal{},
 	}
 }
@@ -301,11 +306,16 @@ func (f *Feed) remove(index int, gone *removal) {
 // Confirm takes the client's word for which snapshots it has read.
 func (f *Feed) Confirm(ack Ack) {
 	newest := nearest(ack.tick, f.written)
-	for back := range int64(earlierBits) {
+	for back := int64(earlierBits - 1); back >= 0; back-- {
 		sent := &f.sent[f.world.ring(newest-back)]
-		if ack.seen&(1<<back) == 0 || sent.tick != newest-back || sent.confirmed {
+		if ack.seen&(1<<back) == 0 || sent.serial == 0 || sent.tick != newest-back || sent.confirmed {
 			continue
 		}
+		if sent.serial != f.confirmedSerial+1 {
+			f.confirmedInARow = 0
+		}
+		f.confirmedInARow++
+		f.confirmedSerial = max(f.confirmedSerial, sent.serial)
 		sent.confirmed = true
 		f.confirmed++
 		f.acked = max(f.acked, sent.tick)

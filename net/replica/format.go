@@ -6,18 +6,19 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// A snapshot, in bits. Entries are in the order of their indexes.
+// A snapshot, in bits.
 //
-//	snapshot:  ( 0 tick:16 | 1 tick:int )  { gap entry }  end  backlog:uint
+//	snapshot:  ( 0 tick:16 | 1 tick:int )  reference  { gap entry }  end  backlog:uint
+//	reference: 0 1                                none
+//	           ( 1 | 0 age:uint ) runs { change }   the snapshot of 1 or of age ticks ago
+//	runs:      { length:uint }
 //	gap:       how far the index lies past the one before, in a Golomb code of order 1
 //	end:       a gap of 0
 //	entry:     1 change                the baseline is as old as the last one (at first: 1 tick)
 //	           0 1 change              it has the last age that differed from that (at first: 2)
 //	           0 0 1 age change        it is age ticks old
 //	           0 0 0 1 generation:16 kind:6 timing fields
-//	           0 0 0 0 1 ago:uint why  the entity left the view ago ticks back
-//	           0 0 0 0 0 more:uint { change }    a run of minRun+more entities at consecutive indexes,
-//	                                             whose baselines are as old as the last one
+//	           0 0 0 0 ago:uint why    the entity left the view ago ticks back
 //	change:    timing delta
 //	why:       1                       it is hidden
 //	           0 0                     it is removed, and the client has its last state
@@ -26,20 +27,39 @@ import (
 //	           1 0 ago:uint length:uint    it stayed as it was for length ticks, until ago ticks back
 //	           1 1 ago:uint                a Cut number changed ago ticks back
 //
+// Most entities were in the reference too, so they need no index. The runs divide the
+// reference's entries, in their order, by turns into those that continue with a change and
+// those that do not. A length of 0 is all the rest, and the first is written plus one,
+// because it may be empty. The other entries follow in the order of their indexes.
+//
 // The whole tick is sent until the client has acknowledged a snapshot. The timing
 // keeps a client from drawing an entity moving while it rested, or at its old
 // place after a jump. It is left out for an age of 1, and for a kind with nothing
 // to interpolate. Whatever was shown up to backlog ticks ago is in this snapshot
-// or in an acknowledged one; maxBacklog stands for any longer time.
+// or in one that the client is sure to have; maxBacklog stands for any longer time.
 const (
 	maxBacklog     = 62
-	minRun         = 4
 	tickBits       = 16
 	gapOrder       = 1
 	generationBits = 16
 	kindBits       = 6
 	earlierBits    = 4
 )
+
+// writeReferenceAge takes 0 for no reference.
+func writeReferenceAge(w *wire.Writer, age int64) {
+	w.Bool(age == 1)
+	if age != 1 {
+		w.Uint(uint64(age))
+	}
+}
+
+func readReferenceAge(r *wire.Reader) int64 {
+	if r.Bool() {
+		return 1
+	}
+	return int64(min(r.Uint(), maxHistory))
+}
 
 // recentAges are the two ages of baselines that a snapshot can name in few bits.
 type recentAges struct{ last, other int }

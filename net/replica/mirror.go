@@ -9,8 +9,8 @@ import (
 	"github.com/lanfall-game/lanfall/net/wire"
 )
 
-// ErrStale reports a snapshot that is no newer than one already read. Links
-// repeat and reorder packets, so it is no fault.
+// ErrStale reports a snapshot that is no newer than one already read, or that builds on
+// one that has not come. Links lose, repeat and reorder packets, so it is no fault.
 var ErrStale = errors.New("replica: the snapshot is out of date")
 
 // maxTick bounds the tick that a snapshot may claim, so that a float64 holds it exactly.
@@ -26,9 +26,17 @@ type Mirror struct {
 	// blocks holds the present entities by index. A block with none may be nil.
 	blocks  []*[blockSize]*Entity
 	pages   pages
+	read    []readSnapshot // by ring(tick)
 	view    *View
 	fault   error
 	scratch []int32
+}
+
+// A readSnapshot lists the slots of a snapshot's entries, for later ones that refer to it.
+type readSnapshot struct {
+	exists  bool
+	tick    int64
+	indexes []uint16
 }
 
 // Tick returns the tick of the newest snapshot read.
@@ -87,10 +95,11 @@ func (m *Mirror) Read(snapshot []byte) error {
 	} else {
 		tick = nearest(uint16(r.Bits(tickBits)), m.tick)
 	}
-	if r.Err() == nil && tick <= m.tick {
+	age := readReferenceAge(&r)
+	if r.Err() == nil && (tick <= m.tick || age != 0 && !m.hasRead(tick, age)) {
 		return ErrStale
 	}
-	err := m.readEntries(&r, tick)
+	err := m.readEntries(&r, tick, age)
 	backlog := r.Uint()
 	if err = cmp.Or(err, r.Err()); err != nil {
 		m.fault = fmt.Errorf("replica: bad snapshot: %w", cmp.Or(r.Err(), err))
@@ -104,21 +113,63 @@ func (m *Mirror) Read(snapshot []byte) error {
 	return nil
 }
 
-func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
+// hasRead reports whether the Mirror has read the snapshot of age ticks before a tick.
+func (m *Mirror) hasRead(tick, age int64) bool {
+	earlier := &m.read[m.ring(tick-age)]
+	return age < m.history && earlier.exists && earlier.tick == tick-age
+}
+
+func (m *Mirror) readEntries(r *wire.Reader, tick, referenceAge int64) error {
 	if r.Err() != nil {
 		return r.Err()
 	}
 	m.pages.begin(tick)
-	index, ages := -1, newRecentAges()
+	read := &m.read[m.ring(tick)]
+	*read = readSnapshot{exists: true, tick: tick, indexes: read.indexes[:0]}
+	if referenceAge != 0 {
+		if err := m.readContinued(r, read, referenceAge); err != nil {
+			return err
+		}
+	}
+	return m.readOthers(r, read)
+}
+
+// readContinued reads the entries whose baseline is the reference.
+func (m *Mirror) readContinued(r *wire.Reader, read *readSnapshot, age int64) error {
+	rest := m.read[m.ring(read.tick-age)].indexes
+	for continued, shortest := true, uint64(0); len(rest) > 0; continued, shortest = !continued, 1 {
+		run := uint64(len(rest))
+		if length := r.Uint(); length > run {
+			return wire.ErrRange
+		} else if length > 0 {
+			run = length - 1 + shortest
+		}
+		if continued {
+			read.indexes = append(read.indexes, rest[:run]...)
+		}
+		rest = rest[run:]
+	}
+	for _, index := range read.indexes {
+		if err := cmp.Or(m.readChange(r, int(index), read.tick, age), r.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readOthers reads the entries that name their slots.
+func (m *Mirror) readOthers(r *wire.Reader, read *readSnapshot) (err error) {
+	index, tick, ages := -1, read.tick, newRecentAges()
 	for err == nil && r.Err() == nil {
 		gap := readGolomb(r, gapOrder)
 		if gap == 0 {
 			break
 		}
-		if gap > MaxEntities || index+int(gap) >= MaxEntities {
+		if gap > MaxEntities || index+int(gap) >= MaxEntities || len(read.indexes) == MaxEntities {
 			return wire.ErrRange
 		}
 		index += int(gap)
+		read.indexes = append(read.indexes, uint16(index))
 		switch {
 		case r.Bool():
 			err = m.readChange(r, index, tick, ages.use(ages.last))
@@ -128,22 +179,11 @@ func (m *Mirror) readEntries(r *wire.Reader, tick int64) (err error) {
 			err = m.readChange(r, index, tick, ages.use(int(r.Bits(m.ageBits()))))
 		case r.Bool():
 			err = m.readWhole(r, index, tick)
-		case r.Bool():
-			err = m.readRemoval(r, index, tick)
 		default:
-			index, err = m.readRun(r, index, tick, int64(ages.last))
+			err = m.readRemoval(r, index, tick)
 		}
 	}
 	return err
-}
-
-// readRun returns the index of the run's last entity.
-func (m *Mirror) readRun(r *wire.Reader, first int, tick, age int64) (last int, err error) {
-	last = first + minRun - 1 + int(min(r.Uint(), MaxEntities))
-	for index := first; index <= last && err == nil && r.Err() == nil; index++ {
-		err = m.readChange(r, index, tick, age)
-	}
-	return last, err
 }
 
 func (m *Mirror) readChange(r *wire.Reader, index int, tick, age int64) error {

@@ -42,14 +42,17 @@ func (r *Registry) NewWorld(rate int, tick int64) *World { return newWorld(r, r.
 // NewMirror returns an empty Mirror for a World of rate ticks a second.
 func (r *Registry) NewMirror(rate int) *Mirror {
 	f := r.format(rate)
-	return &Mirror{format: f, registry: r, tick: -1, complete: never, pages: make(pages, f.history), scratch: make([]int32, maxLayoutFields)}
+	return &Mirror{
+		format: f, registry: r, tick: -1, complete: never, pages: make(pages, f.history), read: make([]readSnapshot, f.history),
+		scratch: make([]int32, maxLayoutFields),
+	}
 }
 
 func (r *Registry) format(rate int) format {
 	if rate < 1 {
 		panic(fmt.Sprintf("replica: a rate of %d ticks a second: give the game's tick rate", rate))
 	}
-	made := format{kinds: make([]kindInfo, len(r.layouts)), history: minHistory}
+	made := format{kinds: make([]kindInfo, len(r.layouts)), history: minHistory, chainTicks: int64(rate / chainsPerSecond)}
 	if rate > 2*minHistory {
 		made.history = maxHistory
 	}

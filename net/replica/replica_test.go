@@ -171,8 +171,7 @@ func (r *rig) churn() {
 	}
 }
 
-// exchange sends one snapshot, and delivers some of what is under way, in any order.
-func (r *rig) exchange(limit int, loss float64) {
+func (r *rig) recordTruth() {
 	tick := r.world.Tick()
 	r.truth[tick] = map[int32]thing{}
 	for name, id := range r.ids {
@@ -180,6 +179,11 @@ func (r *rig) exchange(limit int, loss float64) {
 			r.truth[tick][name] = v
 		}
 	}
+}
+
+// exchange sends one snapshot, and delivers some of what is under way, in any order.
+func (r *rig) exchange(limit int, loss float64) {
+	r.recordTruth()
 	snapshot := r.feed.Snapshot(limit)
 	require.LessOrEqual(r.t, len(snapshot), limit)
 	for _, snapshot := range deliver(r.chance, &r.snapshots, slices.Clone(snapshot), loss) {
@@ -216,6 +220,22 @@ func (r *rig) checkMirror() {
 	}
 }
 
+// requireUpToDate checks that the Mirror has just what it may have, as it is now.
+func (r *rig) requireUpToDate() {
+	want, got := map[int32]thing{}, map[int32]thing{}
+	for name, id := range r.ids {
+		kind, _ := r.get(id)
+		if v, allowed := r.allowed(id); allowed && (kind != movers || r.feed.Shows(id)) {
+			want[name] = v
+		}
+	}
+	for name, e := range r.mirrored() {
+		got[name] = latest(e)
+	}
+	require.NotEmpty(r.t, want)
+	require.Equal(r.t, want, got, "nothing starves or lingers at tick %d", r.world.Tick())
+}
+
 func deliver[T any](chance *rand.Rand, link *[]T, sent T, loss float64) (arrived []T) {
 	for range 1 + chance.IntN(10)/9 {
 		if chance.Float64() >= loss {
@@ -248,18 +268,7 @@ func TestMirrorEqualsTheWorldUnderLossReorderingReuseAndWrapAround(t *testing.T)
 			r.exchange(120, 0.3)
 		}
 
-		want, got := map[int32]thing{}, map[int32]thing{}
-		for name, id := range r.ids {
-			kind, _ := r.get(id)
-			if v, allowed := r.allowed(id); allowed && (kind != movers || r.feed.Shows(id)) {
-				want[name] = v
-			}
-		}
-		for name, e := range r.mirrored() {
-			got[name] = latest(e)
-		}
-		require.NotEmpty(t, want)
-		require.Equal(t, want, got, "seed %d: nothing starves or lingers", seed)
+		r.requireUpToDate()
 		assert.Greater(t, r.gone, 50, "removed entities are seen in their last state")
 		assert.Equal(t, r.mirror.Tick(), r.mirror.Complete())
 		r.world.Advance()
@@ -438,9 +447,14 @@ func FuzzMirror(f *testing.F) {
 	world := schema.NewWorld(60, 0)
 	feed, id := world.NewFeed(), signs.Add(world, thing{Name: 1, Pos: 2, Speed: 3, Trail: []int16{1, 2}})
 	first := slices.Clone(feed.Snapshot(100))
+	mirror := schema.NewMirror(60)
+	require.NoError(f, mirror.Read(first))
+	feed.Confirm(mirror.Ack())
+	world.Advance()
+	signs.Set(world, id, thing{Name: 1, Pos: 9})
+	f.Add(slices.Clone(feed.Snapshot(100)), []byte{1, 0, 0x30, 0xff})
 	world.Advance()
 	world.Remove(id)
-	f.Add(first, []byte{1, 0, 0x30, 0xff})
 	f.Add(slices.Clone(feed.Snapshot(100)), []byte{})
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		mirror := schema.NewMirror(60)

@@ -10,8 +10,8 @@
 // them through a [View], which interpolates and reports what appears and
 // disappears.
 //
-// An entity is sent only when it has changed, as the difference from the last
-// state that the client acknowledged, carried forward by its velocity. When not
+// An entity is sent only when it has changed, as the difference from an earlier
+// state that the client has, carried forward by its velocity. When not
 // everything fits, entities take turns by accumulated priority. Snapshots may
 // be lost, repeated or reordered.
 //
@@ -90,6 +90,8 @@ type kindInfo struct {
 type format struct {
 	kinds   []kindInfo
 	history int64
+	// chainTicks is the most ticks from the first snapshot of a chain to its last.
+	chainTicks int64
 }
 
 func (f *format) ageBits() int { return bits.Len64(uint64(f.history - 1)) }

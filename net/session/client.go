@@ -45,7 +45,7 @@ func Dial(cfg Config, sock transport.Socket, addr netip.AddrPort) (*Client, erro
 	if err := c.init(cfg); err != nil {
 		return nil, err
 	}
-	c.conn = link.New(c.cfg.MaxMessage)
+	c.conn = link.New(link.Client, c.cfg.MaxMessage)
 	if err := c.restart(); err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (c *Client) nextEvent() (Event, bool) {
 }
 
 func (c *Client) dispatch(d transport.Datagram) {
-	id, isData := link.PacketID(d.Data)
+	id, isData := link.PacketID(d.Data, link.Server)
 	switch {
 	case !isData && c.state == dialling:
 		c.receiveHandshake(d.Data)

@@ -51,7 +51,7 @@ func TestRoundTripLeavesOutTheWaitForAPoll(t *testing.T) {
 	}
 }
 
-func TestATickCostsOnePacketOfSeventeenBytesMoreAndEveryFourthOfTwentyFour(t *testing.T) {
+func TestATickCostsOnePacketWithAShortHeaderAndEveryFourthWithAFullOne(t *testing.T) {
 	r := newRig(t, config())
 	p := r.join(perfect)
 	r.run(time.Second)
@@ -65,7 +65,7 @@ func TestATickCostsOnePacketOfSeventeenBytesMoreAndEveryFourthOfTwentyFour(t *te
 		return sizes
 	}
 	assert.ElementsMatch(t, []int{17, 17, 17, 24}, overheads(*up, 17))
-	assert.ElementsMatch(t, []int{17, 17, 17, 24}, overheads(*down, 1100))
+	assert.ElementsMatch(t, []int{15, 15, 15, 24}, overheads(*down, 1100))
 	for range 10 {
 		r.converse(p)
 	}

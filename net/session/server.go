@@ -140,7 +140,7 @@ func (s *Server) readDatagram() bool {
 }
 
 func (s *Server) dispatch(sock transport.Socket, d transport.Datagram) {
-	id, isData := link.PacketID(d.Data)
+	id, isData := link.PacketID(d.Data, link.Client)
 	if !isData {
 		s.handshake(sock, d)
 		return
@@ -178,7 +178,7 @@ func (s *Server) expire() {
 
 func (s *Server) admit(a *attempt, identity PublicKey, limit int, sendKey, receiveKey [32]byte) {
 	s.last++
-	p := &peer{Conn: link.New(s.cfg.MaxMessage), number: s.last, sock: a.sock, addr: a.addr, identity: identity, admin: a.admin}
+	p := &peer{Conn: link.New(link.Server, s.cfg.MaxMessage), number: s.last, sock: a.sock, addr: a.addr, identity: identity, admin: a.admin}
 	p.Start(s.now, sendKey, receiveKey)
 	p.PeerLimit = limit
 	for p.ID == 0 || s.byID[p.ID] != nil {

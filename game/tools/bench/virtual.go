@@ -52,25 +52,29 @@ func botMatch(a *arena.Arena, mode entities.Mode, players int, link netsim.Link)
 
 // bandwidth measures UDP payload in virtual time.
 func bandwidth(r *run) error {
+	var lan netsim.Link
 	if r.arena != nil {
 		// These are the counts at which OpenArena is measured. It has 64 slots, and its measured client takes one.
-		return errors.Join(bandwidthCase(r, r.arena, entities.Deathmatch, 16, 0), bandwidthCase(r, r.arena, entities.Deathmatch, 63, 0))
+		return errors.Join(bandwidthCase(r, r.arena, entities.Deathmatch, 16, lan), bandwidthCase(r, r.arena, entities.Deathmatch, 63, lan))
 	}
 	usual := true
 	return r.eachArena(func(a *arena.Arena) error {
 		err := errors.Join(
-			bandwidthCase(r, a, entities.Deathmatch, 16, 0), bandwidthCase(r, a, entities.Deathmatch, 64, 0),
-			bandwidthCase(r, a, entities.Deathmatch, 256, 0))
+			bandwidthCase(r, a, entities.Deathmatch, 16, lan), bandwidthCase(r, a, entities.Deathmatch, 64, lan),
+			bandwidthCase(r, a, entities.Deathmatch, 256, lan))
 		if usual {
 			usual = false
-			err = errors.Join(err, bandwidthCase(r, a, entities.CaptureTheFlag, 16, 0), bandwidthCase(r, a, entities.Deathmatch, 16, 100*time.Millisecond))
+			err = errors.Join(err, bandwidthCase(r, a, entities.CaptureTheFlag, 16, lan))
+			for _, loss := range []float64{0, 0.005, 0.05} {
+				err = errors.Join(err, bandwidthCase(r, a, entities.Deathmatch, 16, netsim.Link{Lag: 100 * time.Millisecond, Loss: loss}))
+			}
 		}
 		return err
 	})
 }
 
-func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag time.Duration) error {
-	l, err := botMatch(a, mode, players, netsim.Link{Lag: lag})
+func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, link netsim.Link) error {
+	l, err := botMatch(a, mode, players, link)
 	if err != nil {
 		return err
 	}
@@ -93,8 +97,11 @@ func bandwidthCase(r *run, a *arena.Arena, mode entities.Mode, players int, lag 
 		snapshots += float64(p.Totals().Snapshots - before[i].Snapshots)
 	}
 	name, per := fmt.Sprintf("%d in %s, %v", players, a.Name, mode), r.length.Seconds()*float64(players)
-	if lag > 0 {
-		name += ", " + lag.String()
+	if link.Lag > 0 {
+		name += ", " + link.Lag.String()
+	}
+	if link.Loss > 0 {
+		name += fmt.Sprintf(", %v%% loss", 100*link.Loss)
 	}
 	r.put(name, "down, mean", down/per, "B/s")
 	r.put(name, "down, worst client", worst/r.length.Seconds(), "B/s")

@@ -42,6 +42,8 @@ func TestAMatchIsNeverLost(t *testing.T) {
 	}
 }
 
+const mishapTimeLimit = 30 * time.Second
+
 // A witness is a player, and what the player has been shown.
 type witness struct {
 	*lab.Participant
@@ -71,8 +73,10 @@ func (w *witness) look(t *testing.T) {
 		require.Failf(t, "the clock ran backwards", "for %s in phase %v, from %v to %v", w.Name(), f.Phase, w.left, f.Left)
 	}
 	w.round, w.phase, w.left = round, f.Phase, f.Left
+	// A frag in the last ticks of the warm-up does not count, but is announced after the match has begun.
+	counts := same && f.Phase == entities.Playing && f.Left < mishapTimeLimit-time.Second/2
 	for _, n := range entries {
-		if n.Kind == proto.Kill && n.Player != "" && n.Player != n.Victim && same && f.Phase == entities.Playing {
+		if n.Kind == proto.Kill && n.Player != "" && n.Player != n.Victim && counts {
 			if w.frags[round] == nil {
 				w.frags[round] = map[string]int{}
 			}
@@ -88,7 +92,7 @@ func playWithMishap(t *testing.T, a *arena.Arena, seed uint64) {
 	mishap, phase, lastTicks := seed%4, entities.Phase(seed/4%3), seed/12%2 == 0
 	opts := server.Options{Settings: lab.Settings(), Arena: a, Seed: seed}
 	opts.Bots, opts.Skill, opts.Rotation = 2, bot.Hard, []string{"none"}
-	opts.WarmUp, opts.TimeLimit, opts.EndPause = 5*time.Second, 30*time.Second, 4*time.Second
+	opts.WarmUp, opts.TimeLimit, opts.EndPause = 5*time.Second, mishapTimeLimit, 4*time.Second
 	l := lab.NewHosted(opts)
 	l.Seed, l.Step = seed, l.Rate.Period()
 	link := netsim.Link{Lag: time.Duration(chance.IntN(100)) * time.Millisecond, Loss: chance.Float64() / 10}

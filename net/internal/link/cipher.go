@@ -8,7 +8,7 @@ import (
 )
 
 // A cipherPair encrypts each direction under its own key. The nonce is a
-// 64-bit packet counter, of which only the low 16 bits travel.
+// 64-bit packet counter, of which only the low bits travel.
 type cipherPair struct {
 	send, receive cipher.AEAD
 	counter       uint64 // of the next packet to send
@@ -32,22 +32,20 @@ func newGCM(key [32]byte) cipher.AEAD {
 	return gcm
 }
 
-// seal fills in the clear header of p and encrypts the rest in place.
-func (c *cipherPair) seal(p []byte, id uint16) []byte {
-	binary.BigEndian.PutUint16(p, id)
-	binary.BigEndian.PutUint16(p[2:], uint16(c.counter))
+// seal encrypts p in place, except for its first bytes, which must hold the counter's low bits.
+func (c *cipherPair) seal(p []byte, inClear int) []byte {
 	binary.BigEndian.PutUint64(c.nonce[4:], c.counter)
 	c.counter++
-	return c.send.Seal(p[:clearSize], c.nonce[:], p[clearSize:], p[:clearSize])
+	return c.send.Seal(p[:inClear], c.nonce[:], p[inClear:], p[:inClear])
 }
 
-func (c *cipherPair) open(dst, packet []byte) (plain []byte, newest, ok bool) {
-	counter := c.seen.expand(binary.BigEndian.Uint16(packet[2:]))
+func (c *cipherPair) open(dst, packet []byte, h header) (plain []byte, newest, ok bool) {
+	counter := c.seen.expand(h.counter, h.counterMask)
 	if c.receive == nil || c.seen.has(counter) {
 		return nil, false, false
 	}
 	binary.BigEndian.PutUint64(c.nonce[4:], counter)
-	plain, err := c.receive.Open(dst, c.nonce[:], packet[clearSize:], packet[:clearSize])
+	plain, err := c.receive.Open(dst, c.nonce[:], packet[h.size:], packet[:h.size])
 	if err != nil {
 		return nil, false, false
 	}
@@ -68,10 +66,10 @@ type replayWindow struct {
 	blocks [replayBlocks]uint64
 }
 
-// expand returns the first counter inside or after the window that ends in low.
-func (w *replayWindow) expand(low uint16) uint64 {
+// expand returns the first counter inside or after the window that ends in low, within a mask.
+func (w *replayWindow) expand(low, mask uint16) uint64 {
 	oldest := w.next - min(w.next, replaySpan)
-	return oldest + uint64(low-uint16(oldest))
+	return oldest + uint64((low-uint16(oldest))&mask)
 }
 
 func (w *replayWindow) has(counter uint64) bool {

@@ -6,9 +6,10 @@
 //	     clear      |             encrypted              |
 //
 // and a frame is 5 bits of kind, 11 bits of length, and that many bytes. A short
-// packet, marked by a bit of the id, holds one unreliable message and nothing else:
+// packet, marked by a bit of its first byte, holds one unreliable message and nothing else:
 //
-//	id:2  counter:2 | message | tag:12
+//	id:2  counter:2 | message | tag:12    from a client
+//	      counter:2 | message | tag:12    from a server
 //
 // docs/protocol.md has the details.
 package link
@@ -39,11 +40,7 @@ const (
 	frameHeaderSize = 2
 	packetRoom      = transport.MaxDatagram - tagSize
 
-	// MaxID is the largest connection id. A first byte with its top bit set marks a handshake.
-	MaxID = shortFlag - 1
-	// shortFlag marks a short packet. At most maxShortRun of them follow each
-	// other, because only full packets measure the link.
-	shortFlag   = 1 << 14
+	// At most maxShortRun short packets follow each other, because only full ones measure the link.
 	maxShortRun = 3
 
 	keepAlive = 125 * time.Millisecond
@@ -73,7 +70,8 @@ var errMalformed = errors.New("a malformed packet")
 
 // A Conn is one end of a connection. Its times count from any fixed moment and never run backwards.
 type Conn struct {
-	ID uint16
+	ID   uint16
+	side Side
 
 	cipher cipherPair
 	out    [2]outbox
@@ -103,9 +101,9 @@ type Conn struct {
 	Fault error
 }
 
-// New returns a Conn that queues messages until Start, and that accepts none over limit bytes.
-func New(limit int) *Conn {
-	c := &Conn{window: newWindow()}
+// New returns one side's Conn, which queues messages until Start, and accepts none over limit bytes.
+func New(side Side, limit int) *Conn {
+	c := &Conn{side: side, window: newWindow()}
 	for ch := range c.in {
 		c.in[ch].limit = min(limit, maxMessage[ch]-1) + 1
 	}
@@ -143,29 +141,18 @@ func (c *Conn) Send(ch Channel, msg []byte) error {
 	return nil
 }
 
-// PacketID returns the connection id of what may be a data packet.
-func PacketID(packet []byte) (uint16, bool) {
-	if len(packet) <= clearSize+tagSize || len(packet) > transport.MaxDatagram {
-		return 0, false
-	}
-	id := binary.BigEndian.Uint16(packet)
-	if id&shortFlag == 0 && len(packet) < headerSize+tagSize {
-		return 0, false
-	}
-	return id & MaxID, id < 2*shortFlag
-}
-
 // Receive takes a packet that has passed PacketID and that arrived at the
 // given time. It changes nothing unless the packet is authentic and new. The
 // packet's messages stay in scratch until Next has returned them.
 func (c *Conn) Receive(now, at time.Duration, packet, scratch []byte) (authentic, newest bool) {
-	plain, newest, ok := c.cipher.open(scratch[frameHeaderSize:frameHeaderSize], packet)
+	h, _ := parseHeader(packet, c.side.other())
+	plain, newest, ok := c.cipher.open(scratch[frameHeaderSize:frameHeaderSize], packet, h)
 	if !ok {
 		return false, false
 	}
 	c.HeardAt = now
 	c.meter.in.add(len(packet))
-	if binary.BigEndian.Uint16(packet)&shortFlag != 0 {
+	if h.short {
 		c.unread = appendFrameHeader(scratch[:0], frameUnreliable, len(plain))[:frameHeaderSize+len(plain)]
 	} else {
 		if rtt, ok := c.path.readHeader(at, plain); ok {

@@ -118,11 +118,13 @@ func (c *Conn) seal(now time.Duration, p []byte) []byte {
 	const settled = 8
 	if kind == frameUnreliable && len(rest) == 0 && c.shortRun < maxShortRun && c.path.samples > settled && c.Stalled(now) == 0 {
 		c.shortRun++
-		p = c.cipher.seal(append(p[:clearSize], message...), c.ID|shortFlag)
+		header := appendHeader(p[:0], c.side, true, c.ID, c.cipher.counter)
+		p = c.cipher.seal(append(header, message...), len(header))
 	} else {
 		c.shortRun = 0
 		c.path.writeHeader(now, p[clearSize:], c.cipher.seen.recentLoss())
-		p = c.cipher.seal(p, c.ID)
+		header := appendHeader(p[:0], c.side, false, c.ID, c.cipher.counter)
+		p = c.cipher.seal(p, len(header))
 	}
 	c.lastSent = now
 	c.in[Reliable].justAcked, c.in[Bulk].justAcked = false, false

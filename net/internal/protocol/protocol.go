@@ -21,7 +21,7 @@ func ID(name string, version uint32) uint32 {
 }
 
 // Revision numbers this module's wire format. Two revisions cannot play together.
-const Revision = 3
+const Revision = 4
 
 // A frame carries the game's version plus this, so that a program of revision 1,
 // which knows of no revisions, reports that the versions differ.
