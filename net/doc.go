@@ -17,6 +17,7 @@
 //   - wire: the bit codec for messages
 //   - netsim: a bad link on demand
 //   - spatial: finding what is near a point
+//   - workers: one tick's work, shared among the cores
 //   - replay: a folder of replays
 //
 // Package config reads a settings file, and package prune keeps a folder within a size.

@@ -99,6 +99,11 @@ func (c *Client[P, C]) nodeConfig() migrate.Config {
 // input is asked for one command in each tick. Call Update every frame, and by
 // [Client.Next] at the latest. It returns what has happened, which the caller may keep or ignore.
 func (c *Client[P, C]) Update(now time.Time, input func() C) iter.Seq[Event] {
+	// The caller may keep the events, so their memory is never reused. One allocation serves many calls.
+	const eventsAtOnce = 32
+	if cap(c.events) < eventsAtOnce/4 {
+		c.events = slices.Grow(c.events, eventsAtOnce)
+	}
 	switch {
 	case c.stage == Ended:
 	case c.playback != nil:
@@ -110,7 +115,7 @@ func (c *Client[P, C]) Update(now time.Time, input func() C) iter.Seq[Event] {
 		}
 	}
 	events := c.events
-	c.events = nil
+	c.events = events[len(events):]
 	return slices.Values(events)
 }
 

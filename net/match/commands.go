@@ -18,8 +18,8 @@ const (
 
 // A commandQueue holds one connection's commands, whatever their type.
 type commandQueue interface {
-	// receive takes an inputPacket's data.
-	receive(conn *connection, data []byte) error
+	// receive takes an inputPacket's data. Each worker may call it for another connection at the same time.
+	receive(conn *connection, data []byte, worker int) error
 	// run runs the commands that are due, and reports whether they have been missing for long.
 	run(p *Player) (absent bool)
 	state() queueState
@@ -30,9 +30,9 @@ type commandQueue interface {
 }
 
 // takeInput takes an inputPacket's data. In a game of None that only acknowledges snapshots.
-func (conn *connection) takeInput(data []byte) error {
+func (conn *connection) takeInput(data []byte, worker int) error {
 	if conn.commands != nil {
-		return conn.commands.receive(conn, data)
+		return conn.commands.receive(conn, data, worker)
 	}
 	var in input[None]
 	err := wire.Unmarshal(data, &in)
@@ -48,6 +48,13 @@ type timedCommand[C any] struct {
 	seen    seenAt
 }
 
+// An inputDecoder is one worker's memory for reading inputs without allocating.
+type inputDecoder[C any] struct {
+	codec wire.Codec
+	input input[C]
+	timed []timedCommand[C]
+}
+
 type typedQueue[P comparable, C any] struct {
 	rules *typedRules[P, C]
 	queue predict.Queue[timedCommand[C]]
@@ -60,9 +67,10 @@ type typedQueue[P comparable, C any] struct {
 	claimed, believable float64
 }
 
-func (q *typedQueue[P, C]) receive(conn *connection, data []byte) error {
-	in, timed := &q.rules.input, q.rules.timed[:0]
-	if err := q.rules.codec.Decode(data, in); err != nil {
+func (q *typedQueue[P, C]) receive(conn *connection, data []byte, worker int) error {
+	decoder := &q.rules.decoders[worker]
+	in, timed := &decoder.input, decoder.timed[:0]
+	if err := decoder.codec.Decode(data, in); err != nil {
 		return err
 	}
 	if in.stamp != conn.stamp {
@@ -83,7 +91,7 @@ func (q *typedQueue[P, C]) receive(conn *connection, data []byte) error {
 		timed = append(timed, timedCommand[C]{cmd, in.seen[i]})
 	}
 	q.queue.Put(first, timed)
-	q.rules.timed, q.started = timed, true
+	decoder.timed, q.started = timed, true
 	return nil
 }
 

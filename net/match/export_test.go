@@ -84,3 +84,6 @@ func (s *Server) Discovery() Discovery { return s.options.Discovery }
 
 // AwaitsRoster reports whether the client has a new connection, on which it has not been admitted yet.
 func (c *Client[P, C]) AwaitsRoster() bool { return c.members.self < 0 && c.node.Stats().PacketsIn > 0 }
+
+// UnreadableInput returns an input that ends too soon.
+func UnreadableInput() wire.Message { return &inputPacket{[]byte{0}} }

@@ -83,7 +83,7 @@ type Game[P comparable, C any] struct {
 	// Projectiles lists what Step may launch. They are predicted and moved without being in Predicted.
 	Projectiles []ProjectileType
 	// Aims reports whether a command is a shot. Such a command carries the moment
-	// that was on the player's screen, for [Server.SeenBy].
+	// that was on the player's screen, for [Server.SeenBy]. Several goroutines may call it at once.
 	Aims func(cmd C) bool
 	// Messages registers the game's own messages, such as chat, and its calls.
 	Messages func(types *session.Types)

@@ -44,6 +44,36 @@ func TestOnABadLinkEveryCommandRunsOnceWithNoCorrection(t *testing.T) {
 	})
 }
 
+// With so many, the server reads inputs and writes snapshots on several goroutines.
+func TestInACrowdEveryCommandRunsOnceAndOnlyAnUnreadableClientIsKicked(t *testing.T) {
+	r := newRig(func(_ *match.Server, r *rules) { r.SightRange = 1 })
+	r.Options.MaxPeople, r.Step = 300, time.Second/60
+	s := r.Serve()
+	var crowd []*player
+	for range r.Options.MaxPeople {
+		crowd = append(crowd, r.Join(netsim.Link{Lag: 20 * ms, Jitter: 20 * ms}))
+	}
+	require.True(t, r.Settle(10*time.Second))
+	given := make([]int, len(crowd))
+	for i, p := range crowd {
+		place(s, p, 0, float64(i)*100)
+		p.Input = func() order { given[i]++; return order{DX: int8(i%2*2 - 1)} }
+	}
+	crowd[0].Tell(match.UnreadableInput())
+	r.Run(time.Second / 2)
+	for _, p := range crowd {
+		p.Input = nil
+	}
+	r.Run(time.Second / 4)
+
+	assert.ErrorContains(t, crowd[0].Err(), "its commands cannot be read")
+	for i := 1; i < len(crowd); i++ {
+		got := onServer(s, crowd[i])
+		require.EqualValues(t, given[i], got.Moves)
+		require.InDelta(t, float64(given[i]*(i%2*2-1)*speed)/60, got.X, 0.1)
+	}
+}
+
 func TestACommandShowsAtOnceOnlyWithPrediction(t *testing.T) {
 	for _, predicts := range []bool{true, false} {
 		r := newRig(nil)

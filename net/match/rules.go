@@ -10,6 +10,7 @@ import (
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
+	"github.com/lanfall-game/lanfall/net/workers"
 )
 
 // serverRules are a game's Rules as the Server uses them: without their type
@@ -52,15 +53,15 @@ type typedRules[P comparable, C any] struct {
 	game   *Game[P, C]
 	rules  Rules[P, C]
 
-	// These are kept here so that using them does not allocate.
-	codec wire.Codec
-	input input[C]
-	timed []timedCommand[C]
+	decoders [workers.Max]inputDecoder[C]
 }
 
 // openRules asks the game for a server's Rules, and sets them.
 func (g *Game[P, C]) openRules(s *Server) error {
-	t := &typedRules[P, C]{server: s, game: g, input: input[C]{layout: g.Command, aims: g.Aims}}
+	t := &typedRules[P, C]{server: s, game: g}
+	for i := range t.decoders {
+		t.decoders[i].input = input[C]{layout: g.Command, aims: g.Aims}
+	}
 	if g.Rules != nil {
 		t.rules = g.Rules(s)
 	}

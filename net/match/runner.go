@@ -19,6 +19,7 @@ const announceInterval = 100 * time.Millisecond
 type runner struct {
 	server *Server
 	port   uint16
+	inputs inputBatch
 
 	// driving is held by whoever ticks or stops the server.
 	driving sync.Mutex

@@ -1,15 +1,13 @@
 package match
 
 import (
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/lanfall-game/lanfall/net/internal/predict"
 	"github.com/lanfall-game/lanfall/net/replica"
 	"github.com/lanfall-game/lanfall/net/session"
 	"github.com/lanfall-game/lanfall/net/wire"
+	"github.com/lanfall-game/lanfall/net/workers"
 )
 
 const (
@@ -30,14 +28,13 @@ const (
 	minSnapshotRate = 20
 	// snapshotsPerWorker is how many snapshots in one tick are worth another goroutine.
 	snapshotsPerWorker = 48
-	maxWorkers         = 8
 )
 
 // A snapshotter writes the clients' snapshots.
 type snapshotter struct {
 	server   *Server
 	due      []*connection
-	encoders [maxWorkers]replica.Encoder
+	encoders [workers.Max]replica.Encoder
 	packet   snapshotPacket
 	codec    wire.Codec
 	encoded  []byte
@@ -84,7 +81,7 @@ func (w *snapshotter) send() int {
 			w.due = append(w.due, conn)
 		}
 	}
-	w.encode()
+	workers.Each(len(w.due), snapshotsPerWorker, func(worker, i int) { w.encode(w.due[i], &w.encoders[worker]) })
 	for _, conn := range w.due {
 		conn.lastSnapshot = tick
 		w.transmit(conn)
@@ -132,30 +129,7 @@ func (conn *connection) noteOffset(tick int64, last predict.Seq) (inStep bool) {
 	return confirmed > 0 && newest >= conn.offsetSince
 }
 
-// encode writes the due snapshots, on several cores if there are many.
-func (w *snapshotter) encode() {
-	workers := min(len(w.due)/snapshotsPerWorker, runtime.GOMAXPROCS(0), maxWorkers)
-	if workers <= 1 {
-		for _, conn := range w.due {
-			w.encodeOne(conn, &w.encoders[0])
-		}
-		return
-	}
-	var next atomic.Int64
-	work := func(enc *replica.Encoder) {
-		for i := next.Add(1) - 1; i < int64(len(w.due)); i = next.Add(1) - 1 {
-			w.encodeOne(w.due[i], enc)
-		}
-	}
-	var others sync.WaitGroup
-	for i := 1; i < workers; i++ {
-		others.Go(func() { work(&w.encoders[i]) })
-	}
-	work(&w.encoders[0])
-	others.Wait()
-}
-
-func (w *snapshotter) encodeOne(conn *connection, enc *replica.Encoder) {
+func (w *snapshotter) encode(conn *connection, enc *replica.Encoder) {
 	most := packetSize * conn.budget.packets(w.server.rate, conn.stats.Loss)
 	limit := min(max(int(conn.budget.credit)-packetOverhead, w.server.rules.minSnapshot), most)
 	conn.snapshot = conn.feed.SnapshotWith(enc, limit)

@@ -23,7 +23,11 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 	goesOn = true
 	for ev := range s.network.poll(now) {
 		goesOn = goesOn && ev.Kind != migrate.Deposed
-		r.locked(func() { r.handle(ev) })
+		if input, ok := ev.Message.(*inputPacket); ok {
+			r.inputs.add(ev.Peer, input.data)
+		} else {
+			r.locked(func() { r.handle(ev) })
+		}
 	}
 	if !goesOn {
 		return false
@@ -32,6 +36,7 @@ func (r *runner) tick(clock func() time.Time) (goesOn bool) {
 	var sent int
 	var recording time.Duration
 	r.locked(func() {
+		r.inputs.apply(s)
 		r.measure()
 		r.step()
 		if s.options.OnTick != nil {
@@ -109,10 +114,6 @@ func (r *runner) handle(ev migrate.Event) {
 func (r *runner) receive(p *Player, ev session.Event) {
 	s := r.server
 	switch msg := ev.Message.(type) {
-	case *inputPacket:
-		if p.conn.feed != nil && p.conn.takeInput(msg.data) != nil {
-			s.Kick(p, "its commands cannot be read")
-		}
 	case *clientEnvelope:
 		s.openEnvelope(p, msg)
 	case *unreliableEnvelope:

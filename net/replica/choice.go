@@ -25,20 +25,19 @@ const (
 // firstBitsBetween is about how many bits lie between two entries of a first snapshot.
 const firstBitsBetween = 10
 
-// due yields the pending entities whose turn it is. Each block has its turn in
+// appendDue appends the pending entities whose turn it is. Each block has its turn in
 // another snapshot, which keeps the snapshots about equally large.
-func (f *Feed) due(yield func(int) bool) {
+func (f *Feed) appendDue(indexes []uint16) []uint16 {
 	for block, due := range f.pending {
 		step := bits.TrailingZeros(f.count + uint(block))
 		if step < intervalSteps && block < len(f.slower[step]) {
 			due &^= f.slower[step][block] &^ f.unsent[block]
 		}
 		for due &^= f.frozen[block]; due != 0; due &= due - 1 {
-			if !yield(block*blockSize + bits.TrailingZeros64(due)) {
-				return
-			}
+			indexes = append(indexes, uint16(block*blockSize+bits.TrailingZeros64(due)))
 		}
 	}
+	return indexes
 }
 
 // byPriority raises the priority of all that is due, and lists it with the
@@ -46,7 +45,10 @@ func (f *Feed) due(yield func(int) bool) {
 func (f *Feed) byPriority(enc *Encoder) []uint16 {
 	w, order := f.world, &enc.order
 	order.reset()
-	for index := range f.due {
+	enc.due = f.appendDue(enc.due[:0])
+	f.prefetch(enc.due)
+	for _, slot := range enc.due {
+		index := int(slot)
 		d := f.delivery(index)
 		switch id := w.ids[index]; {
 		case d.id == id:
@@ -65,7 +67,7 @@ func (f *Feed) byPriority(enc *Encoder) []uint16 {
 		} else {
 			d.priority = min(d.priority+uint16(d.weight), math.MaxUint16/2)
 		}
-		order.add(uint16(index), d.priority)
+		order.add(slot, d.priority)
 	}
 	return order.sorted()
 }

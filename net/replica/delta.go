@@ -145,6 +145,13 @@ func readDelta(r *wire.Reader, fields []field, base, state []int32, age int32) {
 }
 
 func writeGolomb(w *wire.Writer, v uint64, order int) {
+	high := v>>order + 1
+	width := bits.Len64(high) - 1
+	if size := 2*width + 1; size+order <= wire.MaxBits {
+		// These are the same bits as below, in one write.
+		w.Bits((high<<1|1)<<width&(1<<size-1)|v<<size, size+order)
+		return
+	}
 	w.Uint(v >> order)
 	w.Bits(v, order)
 }

@@ -21,6 +21,7 @@ type Encoder struct {
 
 	// The rest describes the snapshot being written. entries is by slot.
 	entries []entry
+	due     []uint16
 	order   priorityOrder
 	// chosen lists the slots that go into it, the most urgent first.
 	chosen                       []uint16

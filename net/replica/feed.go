@@ -36,7 +36,7 @@ type Feed struct {
 	slower [intervalSteps]bitset
 	unsent bitset
 	// blocks holds what is known of each slot. A block that was never shown is nil.
-	blocks []*[blockSize]delivery
+	blocks [][]delivery
 	// removals holds, by slot, the removed entities of which the client has yet to hear.
 	removals map[int]*removal
 
@@ -59,6 +59,8 @@ type Feed struct {
 	// confirmedInARow counts the snapshots up to the one of confirmedSerial, back to the last that was lost.
 	confirmedInARow int
 	confirmedSerial uint
+	// prefetched only keeps the compiler from dropping the loop in prefetch.
+	prefetched deliveryFlags
 }
 
 // A delivery is what a Feed knows of one slot in the World. Its ticks are cut
@@ -92,14 +94,27 @@ func (w *World) NewFeed() *Feed {
 }
 
 func (f *Feed) delivery(index int) *delivery {
-	for len(f.blocks) <= index/blockSize {
+	block := uint(index) / blockSize
+	for uint(len(f.blocks)) <= block {
 		f.blocks = append(f.blocks, nil)
 	}
-	block := &f.blocks[index/blockSize]
-	if *block == nil {
-		*block = new([blockSize]delivery)
+	if f.blocks[block] == nil {
+		f.blocks[block] = make([]delivery, blockSize)
 	}
-	return &(*block)[index%blockSize]
+	return &f.blocks[block][uint(index)%blockSize]
+}
+
+// prefetch brings the deliveries of some slots into the processor's cache. A large match
+// holds far more of them than that does. A loop with no branch on what it reads waits
+// for many at once, where the loops that use them would wait for each in turn.
+func (f *Feed) prefetch(indexes []uint16) {
+	var flags deliveryFlags
+	for _, index := range indexes {
+		if block := int(index / blockSize); block < len(f.blocks) && f.blocks[block] != nil {
+			flags |= f.blocks[block][index%blockSize].flags
+		}
+	}
+	f.prefetched = flags
 }
 
 // SetKeys says which owners the client counts as; see [Layout.Owner]. Zero is none.
@@ -327,7 +342,9 @@ func (f *Feed) Confirm(ack Ack) {
 // which needs the same deliveries and may be written on another core.
 func (f *Feed) settleAcks() {
 	for _, tick := range f.newlyAcked {
-		for _, index := range f.sent[f.world.ring(tick)].indexes {
+		indexes := f.sent[f.world.ring(tick)].indexes
+		f.prefetch(indexes)
+		for _, index := range indexes {
 			f.confirmEntry(int(index), tick)
 		}
 	}

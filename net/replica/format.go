@@ -112,18 +112,20 @@ func (b *bitset) grow(words int) {
 }
 
 func (b *bitset) set(i int) {
-	b.grow(i/blockSize + 1)
-	(*b)[i/blockSize] |= 1 << (i % blockSize)
+	word := uint(i) / blockSize
+	b.grow(int(word) + 1)
+	(*b)[word] |= 1 << (uint(i) % blockSize)
 }
 
 func (b bitset) unset(i int) {
-	if i/blockSize < len(b) {
-		b[i/blockSize] &^= 1 << (i % blockSize)
+	if word := uint(i) / blockSize; word < uint(len(b)) {
+		b[word] &^= 1 << (uint(i) % blockSize)
 	}
 }
 
 func (b bitset) has(i int) bool {
-	return i/blockSize < len(b) && b[i/blockSize]&(1<<(i%blockSize)) != 0
+	word := uint(i) / blockSize
+	return word < uint(len(b)) && b[word]&(1<<(uint(i)%blockSize)) != 0
 }
 
 // all yields the indexes in rising order.

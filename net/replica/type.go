@@ -71,8 +71,9 @@ func (t *Type[T]) mustBelongTo(r *Registry, kinds int) {
 // Quantize returns v as a client would receive it: rounded, clamped, and with the
 // fields that the layout leaves out set to zero.
 func (t *Type[T]) Quantize(v T) T {
-	var buffer [maxLayoutFields]int32
-	return t.unpack(sample{before: t.packWrapped(&v, buffer[:])})
+	buffers := stateBuffers.Get().(*[3][maxLayoutFields]int32)
+	defer stateBuffers.Put(buffers)
+	return t.unpack(sample{before: t.packWrapped(&v, buffers[0][:])})
 }
 
 // Add creates an entity. It returns the zero ID when the World already holds MaxEntities.
@@ -163,15 +164,15 @@ func (t *Type[T]) Latest(e *Entity) T {
 	return t.unpack(sample{before: e.latest})
 }
 
-// runBuffers holds the working memory of WireRun.
-var runBuffers = sync.Pool{New: func() any { return new([3][maxLayoutFields]int32) }}
+// stateBuffers holds the working memory of Quantize and WireRun.
+var stateBuffers = sync.Pool{New: func() any { return new([3][maxLayoutFields]int32) }}
 
 // WireRun carries at most limit values that follow each other in time, such as
 // a player's commands. Each after the first costs only what differs from the
 // one before, and a Smooth number is expected to go on changing as it did.
 func (t *Type[T]) WireRun(c *wire.Codec, run *[]T, limit int) {
-	buffers := runBuffers.Get().(*[3][maxLayoutFields]int32)
-	defer runBuffers.Put(buffers)
+	buffers := stateBuffers.Get().(*[3][maxLayoutFields]int32)
+	defer stateBuffers.Put(buffers)
 	width, first := len(t.fields), true
 	previous, expected, state := buffers[0][:width], buffers[1][:width], buffers[2][:width]
 	wire.Slice(c, run, limit, func(c *wire.Codec, v *T) {

@@ -130,9 +130,11 @@ func (w *World) set(index int, state []int32) {
 	e := &w.entities[index]
 	fields, now := w.kinds[e.kind].fields, w.state(e, w.tick)
 	changed := false
-	for i := range fields {
-		v := fields[i].wrap(state[i])
+	for i, v := range state[:len(now)] {
 		if v == now[i] {
+			continue
+		}
+		if v = fields[i].wrap(v); v == now[i] {
 			continue
 		}
 		changed, now[i] = true, v

@@ -14,6 +14,8 @@ type Level struct {
 	sim.Env
 	// Events are those of the latest step, for the client to play.
 	Events sim.StepEvents
+	// moverIDs is working memory: the entity of each mover that has one.
+	moverIDs [entities.MaxMovers]replica.ID
 }
 
 // step predicts one command. The doors and the enemies who are in the way are
@@ -28,7 +30,8 @@ func step(t match.Tick, self entities.Self, cmd entities.Command) entities.Self 
 		level.Others = append(level.Others, figure.Pos)
 	}
 	clear(level.Movers)
-	var ids [entities.MaxMovers]replica.ID
+	ids := level.moverIDs[:len(level.Movers)]
+	clear(ids)
 	for id, mover := range entities.Movers.All(t.World) {
 		if mover.Index < len(level.Movers) {
 			level.Movers[mover.Index], ids[mover.Index] = mover.MoverState, id

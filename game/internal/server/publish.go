@@ -151,7 +151,7 @@ func (p *publisher) publishPlayer(m *member) {
 	}
 
 	p.filter.Track(m.ID, visibility.State{Feed: m.Feed(), Following: m.watcher.following, ShotAt: e.shotAt, Jumped: jumped})
-	p.rewind.trails[m.ID].extend(sim.Position(player), tick%p.rate.Ticks(maxRewind) == 0)
+	p.rewind.trails[m.ID].extend(sim.Position(player), reborn, tick%p.rate.Ticks(maxRewind) == 0)
 
 	line := entities.Score{Slot: m.ID, Team: seat.Team, Points: seat.Points, Deaths: seat.Deaths, Ping: e.line.Ping, Queued: slices.Index(p.world.Queue, m.ID) + 1}
 	line.Ready = m.ready && p.world.Phase != entities.Playing

@@ -61,7 +61,11 @@ type trail struct {
 	longest [2]float64
 }
 
-func (t *trail) extend(pos geom.Vec, newStretch bool) {
+// extend starts the trail anew for a player who is reborn, since no shot is judged against an earlier life.
+func (t *trail) extend(pos geom.Vec, reborn, newStretch bool) {
+	if reborn {
+		*t = trail{pos: pos}
+	}
 	if newStretch {
 		t.longest = [2]float64{0, t.longest[0]}
 	}

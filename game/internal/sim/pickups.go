@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"time"
 
 	"github.com/lanfall-game/lanfall/entities"
@@ -17,12 +18,10 @@ const (
 	PowerTime = 20 * time.Second
 )
 
-// touchBox is where a player's origin must be, relative to a pickup or a flag.
-var touchBox = geom.Box{Min: geom.V(-34, -34, -48), Max: geom.V(34, 34, 48)}
-
+// touches reports whether a player's origin is close enough to a pickup or a flag.
 func touches(player, thing geom.Vec) bool {
-	offset := player.Sub(thing)
-	return touchBox.Overlaps(geom.Box{Min: offset, Max: offset})
+	const across, upright = 34, 48
+	return math.Abs(player.X-thing.X) <= across && math.Abs(player.Y-thing.Y) <= across && math.Abs(player.Z-thing.Z) <= upright
 }
 
 // RegrowTime is how long an item stays away once taken.
@@ -90,7 +89,8 @@ func topUp(v *uint8, amount, limit uint8) bool {
 func (w *World) touchPickups(slot int) {
 	p := &w.Seats[slot].Player
 	pos := Position(p)
-	for i, pickup := range w.Arena.Pickups {
+	for i := range w.Arena.Pickups {
+		pickup := &w.Arena.Pickups[i]
 		if touches(pos, pickup.Pos) && w.Regrows[i] == 0 && w.Rules.Offers(pickup.Item) && w.env.space.On(pickup.Gate) && w.env.Give(p, pickup.Item) {
 			w.Regrows[i] = w.Tick + w.env.Rate.Ticks(RegrowTime(pickup.Item))
 			next := w.env.space.PassOn(i, w.random.below)

@@ -76,8 +76,8 @@ func (t *cellTable) cellsOf(v *player, before cellSet) (now cellSet) {
 	return now
 }
 
-// cellAt returns the nearest cell that holds a place, which it makes if need be.
-func (t *cellTable) cellAt(pos geom.Vec) (found cell) {
+// nearestCell returns the nearest cell that holds a place, or none.
+func (t *cellTable) nearestCell(pos geom.Vec) (found cell) {
 	nearest := math.Inf(1)
 	for c := range t.byPlace.Near(pos.X, pos.Y, t.radius) {
 		centre := t.centres[c-1]
@@ -85,6 +85,12 @@ func (t *cellTable) cellAt(pos geom.Vec) (found cell) {
 			found, nearest = c, d
 		}
 	}
+	return found
+}
+
+// cellAt is nearestCell, but makes a cell if need be.
+func (t *cellTable) cellAt(pos geom.Vec) cell {
+	found := t.nearestCell(pos)
 	if found == 0 && len(t.centres) < maxCells && !t.arena.Sweep(pos, pos).StartSolid {
 		t.centres = append(t.centres, pos)
 		found = cell(len(t.centres))

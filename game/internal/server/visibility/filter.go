@@ -3,7 +3,7 @@
 //
 // In each tick the server calls [Filter.Track] for every player, and then
 // [Filter.Review]. A small match tests lines between each two players (lines.go).
-// A crowd asks a table of which cells of the arena see which (cells.go).
+// A crowd asks a table of which cells of the arena see which (crowd.go and cells.go).
 package visibility
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
 	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/workers"
 )
 
 // Background runs slow work in another goroutine, and then the function that
@@ -55,7 +56,8 @@ type Filter struct {
 	// due lists the viewers whose turn it is.
 	due []*player
 	// rows holds, for each worker, the cellTable's verdict on each cell for the viewer being reviewed.
-	rows [8][]chance
+	rows     [workers.Max][]chance
+	arrivals []arrival
 }
 
 // New returns the Filter of a match that has no players yet.
@@ -98,6 +100,7 @@ type summary struct {
 	pos    geom.Vec
 	shotAt int64
 	cells  cellSet
+	yaw    uint16
 	team   entities.Team
 	// playing is set for a player who is in the arena.
 	playing, bot bool
@@ -165,7 +168,7 @@ func (f *Filter) Track(slot int, state State) {
 	p.following = state.Following
 	p.pos = sim.Position(&seat.Player)
 	s := &f.summaries[slot]
-	*s = summary{pos: p.pos, shotAt: state.ShotAt, cells: s.cells, team: seat.Team, playing: seat.Playing() && !seat.Away, bot: p.Bot}
+	*s = summary{pos: p.pos, shotAt: state.ShotAt, cells: s.cells, yaw: seat.Yaw, team: seat.Team, playing: seat.Playing() && !seat.Away, bot: p.Bot}
 }
 
 // CanExplain reports whether Explain works for a viewer. A crowd has no tests for bots to be put to.
@@ -197,6 +200,9 @@ func (f *Filter) at(slot int) *player {
 func (f *Filter) seesAll(viewer *player) bool {
 	return f.ShowAll || f.summaries[viewer.Slot].team == entities.Spectator
 }
+
+// looksForItself reports whether a player is sent just what can be seen from their own place, so that sight is mutual.
+func (f *Filter) looksForItself(p *player) bool { return f.eyesOf(p) == p && !f.seesAll(p) }
 
 // eyesOf returns the player from whose place a viewer is sent what can be seen.
 // Somebody who is out looks only from a living team-mate, and so learns nothing

@@ -21,6 +21,8 @@ type Object struct {
 	Origin     geom.Vec
 	// wall is what last hid it from somebody.
 	wall arena.Wall
+	// cell is that of a pickup, once a crowd has needed it.
+	cell cell
 }
 
 func (o *Object) weight() uint8 {
@@ -74,6 +76,11 @@ func (f *Filter) notices(v *player, o *Object) bool {
 	if f.people > manyPeople && o.Projectile {
 		return !secret && distanceToSegment(v.pos, o.Pos, o.End) < passing
 	}
+	if f.crowded && !o.Projectile {
+		if odds := f.oddsOfPickup(v, o); odds != possible {
+			return odds == likely || o.Pos.Dist(v.pos) < nearby
+		}
+	}
 	for _, point := range points {
 		if !secret && point.Dist(v.pos) < nearby {
 			return true
@@ -85,6 +92,18 @@ func (f *Filter) notices(v *player, o *Object) bool {
 		v.wall = o.wall
 	}
 	return false
+}
+
+// oddsOfPickup asks the cellTable whether a player in a crowd could see a pickup's place.
+func (f *Filter) oddsOfPickup(v *player, o *Object) chance {
+	table := f.geometry.cells
+	if o.cell == 0 {
+		o.cell = table.nearestCell(o.Pos)
+	}
+	if o.cell == 0 || int(o.cell) > len(table.rows) {
+		return possible
+	}
+	return f.summaries[v.Slot].cells.best(table.rows[o.cell-1])
 }
 
 func distanceToSegment(point, from, to geom.Vec) float64 {

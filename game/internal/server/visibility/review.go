@@ -1,19 +1,11 @@
 package visibility
 
 import (
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/lanfall-game/lanfall/entities"
-	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/sim"
-	"github.com/lanfall-game/lanfall/net/replica"
 )
-
-// The weights decide what waits when a snapshot is full.
-const noiseWeight = 3
 
 const (
 	// linger keeps a player in view who was a moment ago, which saves both tests
@@ -32,34 +24,6 @@ const (
 // with many lines. A match with more is a crowd, and only asks the cellTable.
 const maxTestedPairs = 24 * 24
 
-// A horizon is the square of a distance, which follows the crowd round a viewer.
-type horizon float64
-
-const noHorizon horizon = 1 << 26
-
-// adjust moves the horizon so that about as many players as are wanted lie within it.
-func (h *horizon) adjust(within, wanted int) {
-	if within > wanted {
-		*h *= horizon(max(float64(wanted)/float64(within), 0.25))
-	} else if within < wanted*3/4 {
-		*h = min(*h*1.5, noHorizon)
-	}
-}
-
-// A subscription is what a viewer is sent of another player.
-type subscription struct {
-	// interval is the snapshots between two updates of the figure, or 0 if that is hidden.
-	interval, weight uint8
-	heard, vitals    bool
-}
-
-func (v *player) subscriptionTo(slot int) subscription {
-	if slot >= len(v.subscriptions) {
-		return subscription{}
-	}
-	return v.subscriptions[slot]
-}
-
 // Review decides anew what some of the clients are sent. Call it once a tick,
 // after Track. The tick is that of the snapshots.
 func (f *Filter) Review(tick int64, objects []*Object) {
@@ -74,7 +38,17 @@ func (f *Filter) Review(tick int64, objects []*Object) {
 		f.geometry.cells.complete(f.background)
 	}
 	f.shutDoors()
-	f.reviewMoved()
+	moved := f.takeMoved()
+	for _, p := range moved {
+		f.summaries[p.Slot].cells = cellSet{}
+		f.locate(p)
+	}
+	for _, p := range moved {
+		if !f.crowded {
+			f.reviewPairs(p, true)
+		}
+		f.reviewObjects(p)
+	}
 	f.due = f.due[:0]
 	for slot := f.tick % f.every; slot < int64(len(f.players)); slot += f.every {
 		if p := f.players[slot]; p != nil {
@@ -83,28 +57,13 @@ func (f *Filter) Review(tick int64, objects []*Object) {
 			f.reviewObjects(p)
 		}
 	}
-	f.reviewDue()
-}
-
-// reviewDue reviews whom the due viewers are sent. In a crowd a review changes
-// only its own viewer, so the work can be shared among the cores.
-func (f *Filter) reviewDue() {
-	const pairsPerWorker = 8000
-	workers := 1
 	if f.crowded {
-		workers = min(len(f.due)*len(f.players)/pairsPerWorker+1, runtime.GOMAXPROCS(0), len(f.rows))
+		f.reviewCrowd(moved)
+		return
 	}
-	work := func(worker int) {
-		for i := worker; i < len(f.due); i += workers {
-			f.reviewPlayers(f.due[i], false, &f.rows[worker])
-		}
+	for _, p := range f.due {
+		f.reviewPairs(p, false)
 	}
-	var others sync.WaitGroup
-	for worker := 1; worker < workers; worker++ {
-		others.Go(func() { work(worker) })
-	}
-	work(0)
-	others.Wait()
 }
 
 // shutDoors finds the doors that hide players in this tick. A client predicts the
@@ -123,73 +82,38 @@ func (f *Filter) locate(p *player) {
 	}
 }
 
-// reviewMoved deals out of turn with those who have spawned or teleported,
-// because the new place must not be given away by the old one's being in view.
+// takeMoved returns those who have spawned or teleported. They are reviewed out of
+// turn, because the new place must not be given away by the old one's being in view.
 // When hundreds spawn at once, the usual reviews reach the last of them first.
-func (f *Filter) reviewMoved() {
+func (f *Filter) takeMoved() []*player {
 	f.moved = slices.DeleteFunc(f.moved, func(p *player) bool { return f.players[p.Slot] != p })
 	limit := max(movesPerTick, 4096/max(len(f.players), 1))
-	served := f.moved[:min(len(f.moved), limit)]
-	for _, p := range served {
-		f.summaries[p.Slot].cells = cellSet{}
-		f.locate(p)
-	}
-	for _, p := range served {
-		f.reviewPlayers(p, true, &f.rows[0])
-		f.reviewObjects(p)
-	}
-	f.moved = slices.Delete(f.moved, 0, len(served))
+	taken := slices.Clone(f.moved[:min(len(f.moved), limit)])
+	f.moved = slices.Delete(f.moved, 0, len(taken))
 	f.moved = f.moved[:min(len(f.moved), limit*int(f.every))]
+	return taken
 }
 
-// reviewPlayers decides whom a viewer is sent. If the viewer has just moved, that
-// also decides who is sent the viewer. row is working memory.
-func (f *Filter) reviewPlayers(viewer *player, moved bool, row *[]chance) {
+// reviewPairs decides whom a viewer in a small match is sent. If the viewer has
+// just moved, that also decides who is sent the viewer.
+func (f *Filter) reviewPairs(viewer *player, moved bool) {
 	if viewer.Bot && !moved {
 		return
 	}
-	eyes, all := f.eyesOf(viewer), f.seesAll(viewer)
-	var sent, inFullRate int
-	if f.crowded {
-		*row = f.geometry.cells.seenFrom(*row, f.summaries[eyes.Slot].cells)
-	}
-	facing := geom.Facing(f.world.Seats[eyes.Slot].Yaw, 0)
+	view, eyes, all := f.viewOf(viewer), f.eyesOf(viewer), f.seesAll(viewer)
 	for slot := range f.summaries {
-		if slot == viewer.Slot || viewer.Bot && f.summaries[slot].bot {
+		other := &f.summaries[slot]
+		if slot == viewer.Slot || viewer.Bot && other.bot {
 			continue
 		}
 		odds, arrived := likely, false
-		switch other := &f.summaries[slot]; {
-		case all || slot == eyes.Slot || !other.playing:
-		case f.crowded:
-			odds = other.cells.best(*row)
-		default:
+		if !all && slot != eyes.Slot && other.playing {
 			odds, arrived = f.testSight(eyes, slot, moved && eyes == viewer)
 		}
-		interval := f.subscribe(viewer, eyes, facing, slot, odds).interval
-		if interval > 0 {
-			sent++
-		}
-		if interval == 1 {
-			inFullRate++
-		}
-		if (moved || arrived) && !all && eyes == viewer {
-			// The new place is sent at once, or the figure would linger at the old one.
-			if odds == possible {
-				odds = likely
-			}
+		f.subscribe(&view, slot, odds)
+		if (moved || arrived) && f.looksForItself(viewer) {
 			f.subscribeInReturn(slot, viewer, odds)
 		}
-	}
-	viewer.fullRate.adjust(inFullRate, fullRatePlayers)
-	viewer.sent.adjust(sent, mostPlayers)
-}
-
-// subscribeInReturn applies what was found for one player to the one in a slot.
-func (f *Filter) subscribeInReturn(slot int, p *player, odds chance) {
-	other := f.players[slot]
-	if other != nil && !other.Bot && f.eyesOf(other) == other && !f.seesAll(other) {
-		f.subscribe(other, other, geom.Facing(f.world.Seats[slot].Yaw, 0), p.Slot, odds)
 	}
 }
 
@@ -214,101 +138,4 @@ func (f *Filter) testSight(viewer *player, slot int, afresh bool) (odds chance, 
 		return likely, arrived
 	}
 	return none, false
-}
-
-// subscribe tells a viewer's feed what to send of the player in a slot.
-func (f *Filter) subscribe(viewer, eyes *player, facing geom.Vec, slot int, odds chance) (s subscription) {
-	if viewer.feed == nil {
-		return s
-	}
-	other := &f.summaries[slot]
-	was := viewer.subscriptionTo(slot)
-	toOther := other.pos.Sub(eyes.pos)
-	distance, limit := toOther.Dot(toOther), float64(viewer.sent)
-	if was.interval > 0 {
-		limit *= 1.3 // so that somebody near the horizon does not come and go
-	}
-	if other.playing && (distance < limit || !f.crowded) {
-		team := f.summaries[viewer.Slot].team
-		mate := team == other.team && team != entities.Free
-		s.vitals = mate || team == entities.Spectator && f.world.Rules.Spec().Queue
-		s.interval = f.intervalFor(odds, mate, distance/float64(viewer.fullRate))
-		s.heard = s.interval == 0 && f.hears(other, eyes.pos)
-	}
-	if s.interval > 0 {
-		s.weight = figureWeight(distance, toOther.Dot(facing) > 0)
-	}
-	if s == was {
-		return s
-	}
-	for len(viewer.subscriptions) <= slot {
-		viewer.subscriptions = append(viewer.subscriptions, subscription{})
-	}
-	viewer.subscriptions[slot] = s
-	subject := f.players[slot]
-	showEvery(viewer.feed, subject.Figure, s.interval > 0, s.weight, int(s.interval))
-	if s.vitals != was.vitals {
-		showEvery(viewer.feed, subject.Vitals, s.vitals, f.vitalsWeight(), 1)
-	}
-	if s.heard != was.heard {
-		showEvery(viewer.feed, subject.Noise, s.heard, noiseWeight, 1)
-	}
-	return s
-}
-
-// hears reports whether a player has just fired within earshot of a place.
-func (f *Filter) hears(other *summary, from geom.Vec) bool {
-	return other.shotAt > f.tick-f.every-int64(f.rate)/2 && other.pos.Dist(from) < earshot
-}
-
-// intervalFor is the snapshots between two updates of a player, or 0 for none at
-// all. remoteness is 1 at the distance up to which players are sent at the full rate.
-func (f *Filter) intervalFor(odds chance, mate bool, remoteness float64) uint8 {
-	if f.count <= mostPlayers {
-		remoteness = 0
-	}
-	switch {
-	case odds == none && !mate:
-		return 0
-	case !f.crowded:
-		return 1
-	case odds < likely && (mate || remoteness <= 1):
-		return 4
-	case odds < likely:
-		return 8
-	case remoteness <= 1:
-		return 1
-	case remoteness <= 2:
-		return 2
-	}
-	return 4
-}
-
-func showEvery(feed *replica.Feed, id replica.ID, shown bool, weight uint8, interval int) {
-	if shown {
-		feed.ShowEvery(id, weight, interval)
-	} else {
-		feed.Hide(id)
-	}
-}
-
-// vitalsWeight is high in a duel, whose spectators watch the health as it drops.
-func (f *Filter) vitalsWeight() uint8 {
-	if f.world.Rules.Spec().Queue {
-		return 24
-	}
-	return 1
-}
-
-// figureWeight favours who is near and in front. It takes the square of the distance.
-func figureWeight(distance float64, inFront bool) uint8 {
-	const near = 500
-	weight := uint8(4)
-	if inFront {
-		weight *= 2
-	}
-	if distance < near*near {
-		weight *= 2
-	}
-	return weight
 }
