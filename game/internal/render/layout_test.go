@@ -19,6 +19,6 @@ func TestTexturesAndLightFitAPhone(t *testing.T) {
 	}
 	for _, name := range builtIns {
 		w := builtIn(t, name)
-		assert.Equal(t, w.atlas.Cells(), newLayout(w.atlas.Cells(), 3*w.light.Image().Rect.Dy(), leastTextureSide).cells, name)
+		assert.Equal(t, w.atlas.Cells(), newLayout(w.atlas.Cells(), w.light.Image().Rect.Dy(), leastTextureSide).cells, name)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/render/compose"
 	"github.com/lanfall-game/lanfall/game/internal/render/frame"
-	"github.com/lanfall-game/lanfall/game/internal/render/light"
 	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
@@ -54,7 +53,7 @@ func New(w *World) *Renderer { return newRenderer(w, max(ebiten.MaxImageSize(), 
 func newRenderer(w *World, maxSide int) *Renderer {
 	r := &Renderer{world: w, composer: compose.New(w.arena, w.faces, w.light), lens: make([]float32, 4), drift: make([]float32, 1), eye: make([]float32, 3)}
 	r.flareAt, r.flareColour = make([]float32, 4*len(r.composer.Flares)), make([]float32, 3*len(r.composer.Flares))
-	r.layout = newLayout(w.atlas.Cells(), 3*w.light.Image().Rect.Dy(), maxSide)
+	r.layout = newLayout(w.atlas.Cells(), w.light.Image().Rect.Dy(), maxSide)
 	for cell := r.layout.cells; cell < w.atlas.Cells(); cell++ {
 		r.standIns = append(r.standIns, float32(w.atlas.StandIn(cell, r.layout.cells)))
 	}
@@ -87,8 +86,8 @@ func (r *Renderer) uploadLight() {
 		r.uploaded, r.lightRows = img, 0
 	}
 	if end := min(r.lightRows+band, img.Rect.Dy()); end > r.lightRows {
-		rows := light.Neighbourhoods(img, r.lightRows, end)
-		r.upload(rows.Pix, rows.Rect.Add(r.layout.light))
+		rows := image.Rect(0, r.lightRows, img.Rect.Dx(), end)
+		r.upload(img.Pix[img.PixOffset(0, r.lightRows):], rows.Add(r.layout.light))
 		r.lightRows = end
 	}
 }

@@ -20,7 +20,7 @@ const (
 	// budget is how many luxels a map gets before they are spread further apart.
 	budget     = 1 << 20
 	atlasWidth = 2048
-	// maxHeight lets the three colours' rows fit the 4,096 of a phone's textures.
+	// maxHeight leaves most of a phone's largest texture to the materials.
 	maxHeight = 4096 / 3
 	// unlitSide is the size of the patch in the lightmap's corner that is always 1.
 	unlitSide = 4

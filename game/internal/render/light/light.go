@@ -7,7 +7,6 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -141,33 +140,4 @@ func (m *Map) Save(dir string) error {
 	_, _ = w.Write(m.Image().Pix)
 	_ = w.Close()
 	return cache(dir).Put(m.key(), packed.Bytes())
-}
-
-// Neighbourhoods lays a lightmap out so that a shader can filter it with three
-// fetches instead of four. Each row becomes three, for red, green and blue, and
-// each pixel holds that colour of a luxel, the next, and the two below them.
-// It does so for the rows from first up to end.
-func Neighbourhoods(lightmap *image.RGBA, first, end int) *image.RGBA {
-	width, height := lightmap.Rect.Dx(), lightmap.Rect.Dy()
-	out := image.NewRGBA(image.Rect(0, 3*first, width, 3*end))
-	for y := first; y < end; y++ {
-		row, below := lightmap.Pix[y*lightmap.Stride:], lightmap.Pix[min(y+1, height-1)*lightmap.Stride:]
-		for colour := range 3 {
-			gatherNeighbours(out.Pix[out.PixOffset(0, 3*y+colour):][:4*width], row[colour:], below[colour:])
-		}
-	}
-	return out
-}
-
-// gatherNeighbours is a function of its own because a browser optimises a function only from its next call on.
-func gatherNeighbours(to, row, below []byte) {
-	column := uint32(row[0]) | uint32(below[0])<<16
-	for x := 0; x < len(to); x += 4 {
-		next := column
-		if x+4 < len(to) {
-			next = uint32(row[x+4]) | uint32(below[x+4])<<16
-		}
-		binary.LittleEndian.PutUint32(to[x:], column|next<<8)
-		column = next
-	}
 }
