@@ -31,12 +31,12 @@ func painted(f *frame.Frame) (last, nearest *depths) {
 		last[i] = -1
 	}
 	for _, p := range f.Polygons {
-		polygon := f.Vertices[p.First:][:p.Count]
-		if p.Sky || p.Count > 0 && polygon[0].ColorA == 1 {
+		polygon := f.Corners(p)
+		if p.Kind == frame.Sky || p.Count > 0 && polygon[0].ColorA == 1 {
 			raster.Scan(polygon, depthWidth, depthHeight, func(x, y int, here, _ *frame.Vertex) {
 				i := y*depthWidth + x
 				last[i] = here.Custom2
-				if p.Sky {
+				if p.Kind == frame.Sky {
 					last[i] = 0
 				}
 				nearest[i] = max(nearest[i], last[i])

@@ -15,6 +15,12 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/render/scene"
 )
 
+const (
+	// settledFrame is the first frame that may compile more shaders than a picture needs.
+	settledFrame = 3
+	inBrowser    = runtime.GOOS == "js"
+)
+
 // Renderer draws scenes in one world, and keeps the particles and animation
 // that carry over between them. Use it from Ebitengine's goroutine.
 type Renderer struct {
@@ -39,6 +45,7 @@ type Renderer struct {
 	lens, flareAt, flareColour, drift, eye []float32
 
 	corner   image.Point
+	batches  []batch
 	vertices []ebiten.Vertex
 	indices  []uint32
 }
@@ -123,7 +130,7 @@ func (r *Renderer) Compose(bounds image.Rectangle, sc *scene.Scene, fovDegrees f
 	r.uploadLight()
 	r.corner = bounds.Min
 	// The first frames need every core, to compile shaders.
-	if r.frames++; r.frames == 4 {
+	if r.frames++; r.frames == settledFrame+1 {
 		go r.world.finishLight()
 	}
 	r.quality.frame(time.Now())
@@ -145,22 +152,22 @@ func (r *Renderer) present(dst ebiten.FinalScreen, rowsUpwards bool) {
 	if rowsUpwards && !r.quality.fine {
 		r.lens[3] = -r.lens[2]
 	}
-	// The sky's shader would otherwise be compiled during play, when the sky first comes into view.
-	if r.frames == 1 {
-		r.drawWith(sky, dst, make([]ebiten.Vertex, 1), make([]uint32, 3))
-	}
+	// A driver compiles a shader on first use, which had better not be when the sky comes into view, or at the first shot.
 	switch {
-	case r.quality.fine:
-		r.drawFine(dst)
-	// A browser stands still while it compiles a shader, so a slow one goes without the moving light.
-	case runtime.GOOS == "js":
-		r.paint(dst, plain)
-	// A driver compiles a shader on first use, which had better not be the first shot.
-	case r.composer.Flares[0].Bright() || r.frames == 3:
-		r.paint(dst, flared)
-	default:
-		r.paint(dst, plain)
+	case r.frames == 1:
+		r.precompile(sky, dst)
+	case r.frames == settledFrame && !inBrowser:
+		r.precompile(flared, dst)
 	}
+	if r.quality.fine {
+		r.drawFine(dst)
+	} else {
+		r.paint(dst)
+	}
+}
+
+func (r *Renderer) precompile(p program, dst ebiten.FinalScreen) {
+	r.drawWith(p, dst, make([]ebiten.Vertex, 1), make([]uint32, 3))
 }
 
 func (r *Renderer) drawFine(dst ebiten.FinalScreen) {
@@ -171,50 +178,54 @@ func (r *Renderer) drawFine(dst ebiten.FinalScreen) {
 		}
 		r.rough = unmanaged(size)
 	}
-	r.paint(r.rough, fine)
+	r.paint(r.rough)
 	options := ebiten.DrawRectShaderOptions{Images: [4]*ebiten.Image{r.rough}, Blend: ebiten.BlendCopy}
 	options.GeoM.Translate(float64(r.corner.X), float64(r.corner.Y))
 	dst.DrawRectShader(size.X, size.Y, r.shader(smooth), &options)
 }
 
-// paint draws the frame's polygons, in one call for each stretch that has one shader.
-func (r *Renderer) paint(dst ebiten.FinalScreen, surfaces program) {
-	polygons, corner := r.composer.Polygons, dst.Bounds().Min
-	for i, p := range polygons {
-		first := uint32(len(r.vertices))
-		for k, v := range r.composer.Vertices[p.First:][:p.Count] {
-			v.DstX, v.DstY = v.DstX+float32(corner.X), v.DstY+float32(corner.Y)
-			if past := int(v.Custom3) - r.layout.cells; past >= 0 {
-				v.Custom3 = r.standIns[past]
-			}
-			r.vertices = append(r.vertices, ebiten.Vertex(v))
-			if k >= 2 {
-				r.indices = append(r.indices, first, first+uint32(k)-1, first+uint32(k))
-			}
-		}
-		use := programFor(p, surfaces)
-		if i+1 < len(polygons) && programFor(polygons[i+1], surfaces) == use {
-			continue
-		}
-		r.drawWith(use, dst, r.vertices, r.indices)
+// paint draws the frame's polygons, in one call for each batch.
+func (r *Renderer) paint(dst ebiten.FinalScreen) {
+	corner := dst.Bounds().Min
+	r.batches = appendBatches(r.batches[:0], r.composer.Frame, r.shading())
+	for _, b := range r.batches {
 		r.vertices, r.indices = r.vertices[:0], r.indices[:0]
+		for _, p := range r.composer.Polygons[b.first:b.end] {
+			r.addPolygon(p, corner)
+		}
+		r.drawWith(b.program, dst, r.vertices, r.indices)
 	}
 }
 
-func programFor(p frame.Polygon, surfaces program) program {
-	switch {
-	case p.Sky:
-		return sky
-	case p.Held && surfaces != fine:
-		return held
+// shading is what this frame is drawn with. The first frames, and a browser, which
+// stands still while it compiles a shader, do without the solid and flared programs.
+func (r *Renderer) shading() shading {
+	s := shading{fine: r.quality.fine}
+	if r.frames < settledFrame || inBrowser {
+		return s
 	}
-	return surfaces
+	s.solid = true
+	if flare := &r.composer.Flares[0]; flare.Bright() {
+		s.flare = flare
+	}
+	return s
+}
+
+func (r *Renderer) addPolygon(p frame.Polygon, corner image.Point) {
+	r.indices = r.composer.AppendTriangles(r.indices, p, uint32(len(r.vertices)))
+	for _, v := range r.composer.Corners(p) {
+		v.DstX, v.DstY = v.DstX+float32(corner.X), v.DstY+float32(corner.Y)
+		if past := int(v.Custom3) - r.layout.cells; past >= 0 {
+			v.Custom3 = r.standIns[past]
+		}
+		r.vertices = append(r.vertices, ebiten.Vertex(v))
+	}
 }
 
 func (r *Renderer) drawWith(p program, dst ebiten.FinalScreen, vertices []ebiten.Vertex, indices []uint32) {
 	r.options.Blend = ebiten.BlendSourceOver
 	// These are opaque, and without a graphics card blending takes time.
-	if p == sky || p == held {
+	if p == sky || p == held || p == solid {
 		r.options.Blend = ebiten.BlendCopy
 	}
 	dst.DrawTrianglesShader32(vertices, indices, r.shader(p), &r.options)
@@ -231,8 +242,7 @@ func (r *Renderer) setUniforms(seconds float64) {
 	set(r.eye, s.Eye.Scale(1.0/1000))
 	r.drift[0] = float32(math.Mod(seconds/500, 1))
 	for i, f := range s.Flares {
-		offset := f.Pos.Sub(s.Eye)
-		set(r.flareAt[4*i:], geom.V(offset.Dot(s.Right), -offset.Dot(s.Up), offset.Dot(s.Forward)))
+		set(r.flareAt[4*i:], s.CameraSpace(f.Pos))
 		r.flareAt[4*i+3] = float32(1 / max(f.Radius*f.Radius, 1))
 		set(r.flareColour[3*i:], f.Colour)
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -29,8 +30,10 @@ const cloudsBelow = 1400
 type program int
 
 const (
-	// plain and flared draw surfaces on slow machines: without a moving light, and with one.
-	plain program = iota
+	// solid, plain and flared draw surfaces on slow machines. Each can do what the one before does,
+	// and costs more: plain adds the tint and blending, and flared a moving light.
+	solid program = iota
+	plain
 	flared
 	// fine draws surfaces with sharper textures and every moving light.
 	fine
@@ -47,9 +50,10 @@ const (
 // which is zero in an unmanaged image.
 func (w *World) source(p program, l layout) []byte {
 	var text strings.Builder
-	text.WriteString([programs]string{surfaceSource, surfaceSource, surfaceSource, skySource, heldSource, smoothSource}[p])
+	text.WriteString(cmp.Or([programs]string{sky: skySource, held: heldSource, smooth: smoothSource}[p], surfaceSource))
 	weather := &w.arena.Sky
-	fmt.Fprintf(&text, "const taps, flares = %d, %d\n", [programs]int{1, 1, 4}[p], [programs]int{0, 1, 3}[p])
+	taps, flares := [programs]int{solid: 1, plain: 1, flared: 1, fine: 4}, [programs]int{flared: 1, fine: 3}
+	fmt.Fprintf(&text, "const taps, flares, solid = %d, %d, %t\n", taps[p], flares[p], p == solid)
 	fmt.Fprintf(&text, "const lightLeft, lightTop, cloudCell = %d, %d, %d\n", l.light.X, l.light.Y, material.Cloud)
 	fmt.Fprintf(&text, "const cells, columnCells, firstSurface = %d, %d, %d\n", l.cells, l.firstColumn, material.Sprites)
 	fmt.Fprintf(&text, "const fog, stars = %.8f, %.8f\n", weather.Fog/1000, weather.Stars)

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanfall-game/lanfall/entities/geom"
 	"github.com/lanfall-game/lanfall/game/internal/arena/convex"
@@ -188,11 +189,23 @@ func (f *Frame) Hold(fovDegrees float64) {
 }
 
 // HoldModel is Hold for a body that is opaque, grey but for its paint, and lit already.
+// It empties the polygons that others of the body hide, which are over a third of a weapon's.
 func (f *Frame) HoldModel(fovDegrees float64) {
 	first := len(f.loose)
 	f.Hold(fovDegrees)
-	for i := first; i < len(f.loose); i++ {
-		f.loose[i].Held = true
+	// Begin has finished with the level's coverage.
+	f.cover.reset(int(f.Width), int(f.Height))
+	for i := len(f.loose) - 1; i >= first; i-- {
+		p := &f.loose[i]
+		p.Kind = Held
+		vertices := f.Corners(*p)
+		if Area(vertices) < 0 {
+			// The first vertex stays, because the triangles fan out from it.
+			slices.Reverse(vertices[1:])
+		}
+		if _, free := f.cover.claim(vertices, true); free.area() == 0 {
+			p.Count = 0
+		}
 	}
 }
 

@@ -90,6 +90,16 @@ func (c *coverage) outline(polygon []Vertex) {
 	}
 }
 
+// claim returns the bounds of a polygon's pixels, and of those that were still free.
+// It covers them if the polygon is opaque.
+func (c *coverage) claim(polygon []Vertex, opaque bool) (whole, free rect) {
+	whole = c.bounds(polygon)
+	if whole.area() == 0 || c.hides(whole) {
+		return whole, rect{}
+	}
+	return whole, c.take(polygon, whole, opaque)
+}
+
 // take returns the bounds of a polygon's pixels that were still free, which
 // is empty if there were none, and covers them if the polygon is opaque.
 func (c *coverage) take(polygon []Vertex, within rect, opaque bool) (free rect) {

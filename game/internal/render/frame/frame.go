@@ -30,9 +30,22 @@ type Vertex struct {
 // Polygon is a convex run of a frame's vertices.
 type Polygon struct {
 	First, Count int32
-	// Sky is set for the sky, and Held for a model that the viewer holds.
-	Sky, Held bool
+	Kind         Kind
 }
+
+// Kind says what a polygon needs of its shader.
+type Kind uint8
+
+// The kinds of polygon.
+const (
+	// Blended may have any paint, and may show what is behind it.
+	Blended Kind = iota
+	// Solid is an opaque face of the level, whose paint is white.
+	Solid
+	// Held is part of a model that the viewer holds.
+	Held
+	Sky
+)
 
 // Frame is one picture that is being built. Call Begin, add bodies, and call End.
 type Frame struct {
@@ -86,6 +99,9 @@ func (f *Frame) Begin(camera scene.Camera, fovDegrees float64, width, height int
 	f.backdrop()
 }
 
+// Corners is the vertices of one of the frame's polygons.
+func (f *Frame) Corners(p Polygon) []Vertex { return f.Vertices[p.First:][:p.Count] }
+
 // End puts the polygons in order.
 func (f *Frame) End() {
 	slices.SortFunc(f.runs, func(a, b run) int {
@@ -113,7 +129,7 @@ func (f *Frame) backdrop() {
 			f.Vertices = append(f.Vertices, Vertex{DstX: float32(corner[0]), DstY: float32(corner[1])})
 		}
 		f.aimAtSky(f.Vertices[first:])
-		f.Polygons = append(f.Polygons, Polygon{First: int32(first), Count: 4, Sky: true})
+		f.Polygons = append(f.Polygons, Polygon{First: int32(first), Count: 4, Kind: Sky})
 	})
 }
 

@@ -40,6 +40,27 @@ func (v *View) zoom(fovDegrees float64) {
 // Depth is how far ahead of the eye p is.
 func (v *View) Depth(p geom.Vec) float64 { return p.Sub(v.Eye).Dot(v.Forward) }
 
+// CameraSpace is how far p is to the right of the eye, below it and ahead of it.
+func (v *View) CameraSpace(p geom.Vec) geom.Vec {
+	offset := p.Sub(v.Eye)
+	return geom.V(offset.Dot(v.Right), -offset.Dot(v.Up), offset.Dot(v.Forward))
+}
+
+// Touches reports whether a polygon on the screen may reach into a sphere.
+func (v *View) Touches(polygon []Vertex, centre geom.Vec, radius float64) bool {
+	var bounds geom.Box
+	for i := range polygon {
+		corner := &polygon[i]
+		p := geom.V((float64(corner.DstX)-v.Width/2)/v.Focal, (float64(corner.DstY)-v.Height/2)/v.Focal, 1).Scale(1 / float64(corner.Custom2))
+		if i == 0 {
+			bounds = geom.Box{Min: p, Max: p}
+		}
+		bounds = bounds.Union(geom.Box{Min: p, Max: p})
+	}
+	centre = v.CameraSpace(centre)
+	return len(polygon) > 0 && bounds.Nearest(centre).Dist(centre) < radius
+}
+
 // Project is p's pixel, which may be off the picture. It fails behind the eye.
 func (v *View) Project(p geom.Vec) (x, y float64, ok bool) {
 	c := v.clipSpace(p.Sub(v.Eye))

@@ -99,11 +99,7 @@ func (f *Frame) show(index int32) {
 	if p.Count == 0 {
 		return
 	}
-	var free rect
-	whole := f.cover.bounds(f.Vertices[p.First:])
-	if whole.area() > 0 && !f.cover.hides(whole) {
-		free = f.cover.take(f.Vertices[p.First:], whole, face.opaque)
-	}
+	whole, free := f.cover.claim(f.Vertices[p.First:], face.opaque)
 	if free.area() == 0 {
 		f.Vertices = f.Vertices[:p.First]
 		return
@@ -111,8 +107,12 @@ func (f *Frame) show(index int32) {
 	if whole.area()-free.area() > worthCropping {
 		p = f.crop(p, rect{free.left - 1, free.top - 1, free.right + 1, free.bottom + 1})
 	}
-	if p.Sky = face.sky; p.Sky {
+	switch {
+	case face.sky:
+		p.Kind = Sky
 		f.aimAtSky(f.Vertices[p.First:])
+	case face.opaque:
+		p.Kind = Solid
 	}
 	f.slots = append(f.slots, p)
 	f.faceSlot[index] = int32(len(f.slots))

@@ -52,9 +52,9 @@ func Scan(polygon []frame.Vertex, width, height int, visit func(x, y int, here, 
 func Paint(f *frame.Frame, atlas *material.Atlas, lightmap *image.RGBA, sky *arena.Sky) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, int(f.Width), int(f.Height)))
 	for _, p := range f.Polygons {
-		Scan(f.Vertices[p.First:][:p.Count], img.Rect.Dx(), img.Rect.Dy(), func(x, y int, here, next *frame.Vertex) {
+		Scan(f.Corners(p), img.Rect.Dx(), img.Rect.Dy(), func(x, y int, here, next *frame.Vertex) {
 			var colour geom.Vec
-			if p.Sky {
+			if p.Kind == frame.Sky {
 				up := geom.V(float64(here.Custom0), float64(here.Custom1), float64(here.Custom2)).Unit().Z
 				low := 1 - max(up, 0)
 				colour = sky.Zenith.Lerp(sky.Horizon, low*low*low).Lerp(sky.FogColour, max(0, min(-10*up, 1)))
