@@ -14,6 +14,7 @@ type baker struct {
 	*Map
 	target     *image.RGBA
 	soft, hard grid
+	row        gridRow
 	found      []int
 	lamps      []lamp
 	sunny      []bool
@@ -55,8 +56,9 @@ func (b *baker) sketch(c *chart) {
 	})
 	b.hard.step = b.step
 	for y := c.luxels.Min.Y; y < c.luxels.Max.Y; y++ {
+		b.row.cut(&b.soft, b.hard.point(0, y).Y)
 		for x := c.luxels.Min.X; x < c.luxels.Max.X; x++ {
-			b.put(c, x, y, b.soft.blend(b.hard.point(x, y), 1))
+			b.put(c, x, y, b.row.blend(b.hard.point(x, y).X))
 		}
 	}
 }
@@ -121,9 +123,10 @@ func weathering(p geom.Vec) float64 {
 }
 
 func (b *baker) put(c *chart, x, y int, light geom.Vec) {
-	level := func(v float64) uint8 { return uint8(min(v*unit+0.5, 255)) }
+	level := func(v float64) uint8 { return uint8(min(int(v*unit+0.5), 255)) }
 	// Past full brightness light grows ever more slowly, so that textures do not wash out.
-	if most := max(light.X, light.Y, light.Z); most > 1 {
+	if light.X > 1 || light.Y > 1 || light.Z > 1 {
+		most := max(light.X, light.Y, light.Z)
 		light = light.Scale((1 + (most-1)/(1+0.7*(most-1))) / most)
 	}
 	at := c.at.Add(image.Pt(x, y).Sub(c.luxels.Min))

@@ -105,3 +105,49 @@ func (g *grid) blend(p geom.Vec, reach float64) geom.Vec {
 	}
 	return sum.Scale(1 / total)
 }
+
+// gridRow is a grid's light along one level line. It gives what blend does with
+// a reach of one, and shares the work between the points of the line.
+type gridRow struct {
+	grid *grid
+	// columns has one entry more than the grid, with no weight.
+	columns []weightedLight
+}
+
+type weightedLight struct {
+	sum    geom.Vec
+	weight float64
+}
+
+// cut takes the line of g that has a flat y.
+func (r *gridRow) cut(g *grid, y float64) {
+	r.grid = g
+	r.columns = slices.Grow(r.columns[:0], g.Dx()+1)[:g.Dx()+1]
+	clear(r.columns)
+	above, down := between(y/g.step-0.5-float64(g.Min.Y), g.Dy())
+	for k, weight := range [...]float64{1 - down, down} {
+		for i := 0; weight > 0 && i < g.Dx(); i++ {
+			if s, c := &g.samples[(above+k)*g.Dx()+i], &r.columns[i]; s.used {
+				c.sum, c.weight = c.sum.Along(s.light, weight), c.weight+weight
+			}
+		}
+	}
+}
+
+// blend is the light at a flat x.
+func (r *gridRow) blend(x float64) geom.Vec {
+	left, across := between(x/r.grid.step-0.5-float64(r.grid.Min.X), r.grid.Dx())
+	a, b := &r.columns[left], &r.columns[left+1]
+	return a.sum.Lerp(b.sum, across).Scale(1 / (a.weight + (b.weight-a.weight)*across + 1e-9))
+}
+
+// between is the last of count samples at or before a place, and the share of the way to the next.
+func between(place float64, count int) (first int, share float64) {
+	switch {
+	case place <= 0:
+		return 0, 0
+	case place >= float64(count-1):
+		return count - 1, 0
+	}
+	return int(place), place - float64(int(place))
+}

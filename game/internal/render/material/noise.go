@@ -51,18 +51,35 @@ var (
 func broad(u, v float64) float64 { return broadField().at(u, v) }
 func fine(u, v float64) float64  { return fineField().at(u, v) }
 
+// A site is the scattered point of one square of a grid: its place in the square, and a number that is its own.
+type site struct{ x, y, variant float64 }
+
+// sites holds those of the largest grid that cell allows.
+var sites = func() (grid [16][16]site) {
+	for j := range grid {
+		for i := range grid[j] {
+			r := hash2(i, j)
+			grid[j][i] = site{0.15 + 0.7*r, 0.15 + 0.7*fract(r*97), fract(r * 1013)}
+		}
+	}
+	return grid
+}()
+
 // cell finds the nearest of some scattered points that repeat with the
 // texture. It returns a number for that point, and about how far the edge of
 // its territory is, in cells.
 func cell(u, v float64, across, down int) (variant, edge float64) {
 	x, y := (u+1)*float64(across), (v+1)*float64(down)
+	left, top := int(x)-1, int(y)-1
+	columns := [...]int{left % across, (left + 1) % across, (left + 2) % across}
 	nearest, second := 9.0, 9.0
-	for j := int(y) - 1; j <= int(y)+1; j++ {
-		for i := int(x) - 1; i <= int(x)+1; i++ {
-			r := hash2(i%across, j%down)
-			dx, dy := float64(i)+0.15+0.7*r-x, float64(j)+0.15+0.7*fract(r*97)-y
+	for j := top; j < top+3; j++ {
+		row := &sites[j%down]
+		for i, column := range columns {
+			s := &row[column]
+			dx, dy := float64(left+i)+s.x-x, float64(j)+s.y-y
 			if d := dx*dx + dy*dy; d < nearest {
-				nearest, second, variant = d, nearest, fract(r*1013)
+				nearest, second, variant = d, nearest, s.variant
 			} else if d < second {
 				second = d
 			}
