@@ -125,6 +125,17 @@ func (a *app) startAsCommanded() {
 		a.begin(play.Join(a.playOptions(), opts.Address), cmp.Or(opts.Address, anyServer))
 	}
 	a.match.commanded = true
+	if a.opts.Start != Join && startsInABuiltIn(&a.opts.Play) {
+		a.match.expected = a.openArena(a.opts.Play.Arena)
+	}
+}
+
+// startsInABuiltIn reports whether a match will begin in a built-in arena, which costs nothing to open a second time.
+func startsInABuiltIn(opts *play.Options) bool {
+	if opts.Arena == "" {
+		return len(opts.Rotation) == 0
+	}
+	return slices.Contains(arena.Library{}.Names(), opts.Arena)
 }
 
 // easeFirstMatch gives a newcomer easy bots in place of the usual ones.

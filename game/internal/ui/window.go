@@ -116,6 +116,7 @@ func (w *window) followApp() {
 }
 
 func (w *window) Update() error {
+	first := !w.opened
 	if w.opened {
 		w.app.presented()
 		if inBrowser {
@@ -139,7 +140,8 @@ func (w *window) Update() error {
 	}
 	w.app.setFocused(ebiten.IsFocused())
 	if pacesFrames {
-		if w.app.match != nil {
+		// The first frame starts the graphics driver, which can happen while the arena is built.
+		if w.app.match != nil && !first {
 			w.app.viewport.AwaitFirst(loadingFrame)
 		}
 		time.Sleep(w.limiter.delay(time.Since(w.began), w.app.prefs.MaxFPS))
