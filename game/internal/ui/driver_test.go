@@ -2,6 +2,7 @@ package ui
 
 import (
 	"image"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/lanfall-game/lanfall/game/internal/arena"
 	"github.com/lanfall-game/lanfall/game/internal/play"
 	"github.com/lanfall-game/lanfall/game/internal/play/conf"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
 	"github.com/lanfall-game/lanfall/game/internal/ui/input"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint"
 	"github.com/lanfall-game/lanfall/game/internal/ui/paint/painttest"
@@ -35,6 +37,24 @@ const floor = `{ "classname" "worldspawn"
 { "classname" "info_player_start" "origin" "0 0 32" }
 `
 
+// sharedCache holds the floor's textures, which every test would otherwise paint again.
+var sharedCache string
+
+func TestMain(m *testing.M) {
+	a, err := arena.Parse("floor", []byte(floor))
+	if err != nil {
+		log.Fatal(err)
+	}
+	sharedCache, err = os.MkdirTemp("", "lanfall-cache")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(sharedCache)
+	_, save := material.CachedAtlas(sharedCache, material.Used(a))
+	save()
+	m.Run()
+}
+
 // A driver is a player at an app that has no window. Every frame's layout is checked.
 type driver struct {
 	*app
@@ -50,7 +70,7 @@ func drive(t *testing.T, change func(*Options)) *driver {
 	t.Helper()
 	home := t.TempDir()
 	require.NoError(t, settings.WriteFile(filepath.Join(home, "settings.json"), []byte(`{"version": 1}`)))
-	return driveIn(t, settings.Dirs{Config: home, Arenas: filepath.Join(home, "arenas")}, change)
+	return driveIn(t, settings.Dirs{Config: home, Cache: sharedCache, Arenas: filepath.Join(home, "arenas")}, change)
 }
 
 func driveIn(t *testing.T, dirs settings.Dirs, change func(*Options)) *driver {

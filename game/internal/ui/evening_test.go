@@ -58,6 +58,7 @@ func (d *driver) clickStill(texts ...string) {
 }
 
 func TestABanNamesThePersonWhoWasSelectedThoughTheyHaveLeft(t *testing.T) {
+	t.Parallel()
 	d := guest(t)
 	given := d.logIn()
 	d.openPlayers()
@@ -69,6 +70,7 @@ func TestABanNamesThePersonWhoWasSelectedThoughTheyHaveLeft(t *testing.T) {
 }
 
 func TestTheHostsButtonsKeepTheirPlacesAndARestartAsksFirst(t *testing.T) {
+	t.Parallel()
 	d := guest(t)
 	m, given := d.match, d.logIn()
 	d.openMatchMenu()
@@ -88,6 +90,7 @@ func TestTheHostsButtonsKeepTheirPlacesAndARestartAsksFirst(t *testing.T) {
 }
 
 func TestAGuestsMenuOffersOnlyWhatAppliesAndIsTrueInAPause(t *testing.T) {
+	t.Parallel()
 	d := guest(t)
 	d.openMatchMenu()
 	d.placeOf("The match goes on")
@@ -107,6 +110,7 @@ func TestAnAdminsSlashCommandGoesToTheConsole(t *testing.T) {
 }
 
 func TestReadyAndYesShareNoKey(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	for _, key := range slices.Concat(d.keys[input.Ready], d.keys[input.NotReady]) {
 		assert.NotContains(t, slices.Concat(d.keys[input.Yes], d.keys[input.No]), key)
@@ -114,6 +118,7 @@ func TestReadyAndYesShareNoKey(t *testing.T) {
 }
 
 func TestTheCleanViewHidesTheChatAndTheHintsInEveryPhase(t *testing.T) {
+	t.Parallel()
 	d := guest(t)
 	m := d.match
 	m.Me.Team, m.Rows[0].Team = entities.Spectator, entities.Spectator
@@ -130,6 +135,7 @@ func TestTheCleanViewHidesTheChatAndTheHintsInEveryPhase(t *testing.T) {
 }
 
 func TestTheHostFormIsRememberedUntilConfigTxtChanges(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.openSetup(true)
 	d.opts.Play.FragLimit, d.opts.Play.Password = 35, "secret"

@@ -22,6 +22,7 @@ import (
 )
 
 func TestTwoClicksLeadIntoAMatchAndTwoOut(t *testing.T) {
+	t.Parallel()
 	ready := 0
 	d := drive(t, func(o *Options) { o.Ready = func() { ready++ } })
 	d.click("Play", "Start")
@@ -37,6 +38,7 @@ func TestTwoClicksLeadIntoAMatchAndTwoOut(t *testing.T) {
 }
 
 func TestGamepadAloneReachesAMatchAndItsMenu(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.press(input.PadA, input.PadA)
 	d.await("Repeater")
@@ -50,6 +52,7 @@ func TestGamepadAloneReachesAMatchAndItsMenu(t *testing.T) {
 }
 
 func TestTheClickThatResumesDoesNotFire(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.press(input.Escape)
 	d.pop()
@@ -64,6 +67,7 @@ func TestTheClickThatResumesDoesNotFire(t *testing.T) {
 }
 
 func TestTurningAwayPausesASoloMatch(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.setFocused(true)
 	d.setFocused(false)
@@ -72,6 +76,7 @@ func TestTurningAwayPausesASoloMatch(t *testing.T) {
 }
 
 func TestChatTakesTheKeysAndComesBack(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.press(input.Key(ebiten.KeyT))
 	d.write("¡hola, 世界!")
@@ -83,6 +88,7 @@ func TestChatTakesTheKeysAndComesBack(t *testing.T) {
 }
 
 func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Start, o.Play.Bots = Solo, 1 })
 	d.until("the bot", func() bool { return d.aiming() && len(d.match.Rows) == 2 })
 	d.press(input.Escape)
@@ -100,6 +106,7 @@ func TestHostChangesTheMatchAndKicksABot(t *testing.T) {
 }
 
 func TestNetworkPanelReachesTheLinkAndBothEnds(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.press(input.Key(ebiten.KeyF3))
 	d.click("Link", "Lag")
@@ -112,6 +119,7 @@ func TestNetworkPanelReachesTheLinkAndBothEnds(t *testing.T) {
 }
 
 func TestSettingsLastButFlagsDoNot(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.prefs.Name, d.prefs.Fullscreen = "Saved", true
 	d.click("Settings", "Invert up and down", "Controls", "Jump")
@@ -142,6 +150,7 @@ func silence(t *testing.T) string {
 }
 
 func TestJoiningCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Start, o.Address, o.Play.Timeout = Join, silence(t), time.Hour })
 	d.await("Calling 127.0.0.1")
 	d.click("Cancel")
@@ -150,6 +159,7 @@ func TestJoiningCanBeCancelled(t *testing.T) {
 }
 
 func TestFailureReturnsToTheMenuOrToTheTerminal(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Play.Timeout = 300 * time.Millisecond })
 	d.join(silence(t), "")
 	d.await("Cannot join No answer")
@@ -162,6 +172,7 @@ func TestFailureReturnsToTheMenuOrToTheTerminal(t *testing.T) {
 }
 
 func TestAWrongPasswordIsNamedAndAskedAgain(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Play.Timeout = time.Hour })
 	refused := session.Reason{Code: session.WrongPassword, Text: "wrong password"}
 	d.join(silence(t), "")
@@ -174,6 +185,7 @@ func TestAWrongPasswordIsNamedAndAskedAgain(t *testing.T) {
 }
 
 func TestStartingProblemsAreShown(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Problem = errors.New("config.txt:3:9: not a port") })
 	assert.True(t, d.shows("config.txt:3:9: not a port"))
 	d.click("OK")
@@ -198,6 +210,7 @@ func TestNoDisplayNamesServe(t *testing.T) {
 }
 
 func TestDroppedMapIsKeptAndOffered(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.drops.add(saved(t, "my yard.map", floor+"// mine\n"), saved(t, "notes.map", "{ nonsense"))
 	d.await("Cannot add that arena notes")
@@ -221,6 +234,7 @@ func saved(t *testing.T, name, text string) string {
 }
 
 func TestAnArenaIsAddedFromTheMenu(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.openSetup(false)
 	d.click("Add arena")

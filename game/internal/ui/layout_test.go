@@ -50,6 +50,7 @@ func (f fakeList) Hint() string               { return f.hint }
 func (fakeList) Close() error                 { return nil }
 
 func TestMenusHoldTheLongestText(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) {
 		o.Play.Player, o.Play.Name, o.Play.Password = widest(0, proto.MaxName), widest(1, proto.MaxServerName), widest(2, passwordLimit)
 	})
@@ -74,6 +75,7 @@ func TestMenusHoldTheLongestText(t *testing.T) {
 }
 
 func TestBrowser(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	p := new(browserPage)
 	d.lan.source = fakeList{hint: "The network may be dropping broadcasts."}
@@ -139,6 +141,7 @@ func crowd(f *play.Frame, mode entities.Mode, players int) {
 }
 
 func TestMatchScreensHoldACrowd(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	m.addresses = []string{"192.168.100.200:61720", "192.168.101.200:61720"}

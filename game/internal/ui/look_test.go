@@ -17,6 +17,7 @@ import (
 )
 
 func TestLookSettingsReachTheMatchAndLast(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	area := func(text string) paint.Rect {
 		return d.Labels[slices.IndexFunc(d.Labels, func(l paint.Label) bool { return l.Text == text })].Area

@@ -27,6 +27,7 @@ func newHome(t *testing.T) settings.Dirs {
 }
 
 func TestTheMainMenuLeadsWithTheBusiestMatchThatHasRoom(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	assert.False(t, d.shows("Join now"))
 	play := d.place("Play")
@@ -46,6 +47,7 @@ func TestTheMainMenuLeadsWithTheBusiestMatchThatHasRoom(t *testing.T) {
 }
 
 func TestOnlyTheFirstMatchHasEasyBots(t *testing.T) {
+	t.Parallel()
 	solo := func(o *Options) { o.Start, o.Play.Player = Solo, "Ada" }
 	chosen := driveIn(t, newHome(t), func(o *Options) { solo(o); o.SkillChosen = true })
 	assert.Equal(t, bot.Normal, chosen.opts.Play.Skill)
@@ -59,6 +61,7 @@ func TestOnlyTheFirstMatchHasEasyBots(t *testing.T) {
 }
 
 func TestJoinAsksForANameAtTheFirstStart(t *testing.T) {
+	t.Parallel()
 	d := driveIn(t, newHome(t), func(o *Options) { o.Start, o.Address = Join, "127.0.0.1:9" })
 	require.True(t, d.shows("call you?"))
 	assert.Nil(t, d.match)
@@ -69,6 +72,7 @@ func TestJoinAsksForANameAtTheFirstStart(t *testing.T) {
 }
 
 func TestARenamedPlayerIsTheSameOne(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Play.Player = "Bob" })
 	before := d.playOptions()
 	d.click("Bob")
@@ -78,6 +82,7 @@ func TestARenamedPlayerIsTheSameOne(t *testing.T) {
 }
 
 func TestHowToPlayHasEveryWeaponAndThePlayersOwnKeys(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.keys.Bind(input.Jump, input.PageUp)
 	d.click("How to play")
@@ -90,6 +95,7 @@ func TestHowToPlayHasEveryWeaponAndThePlayersOwnKeys(t *testing.T) {
 }
 
 func TestAJoinerIsToldTheObjectiveAndEachItemOnce(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	require.True(t, d.shows(hud.Objective(&m.Frame.Frame)))
@@ -109,6 +115,7 @@ func TestAJoinerIsToldTheObjectiveAndEachItemOnce(t *testing.T) {
 }
 
 func TestInstagibShowsOnlyTheLance(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Start, o.Play.Player, o.Play.Instagib = Solo, "Ada", true })
 	d.await("Lance")
 	assert.NotContains(t, d.texts(), "100", "health")
@@ -116,6 +123,7 @@ func TestInstagibShowsOnlyTheLance(t *testing.T) {
 }
 
 func TestEnterOnTheKeyForBackAsksForAKey(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	p := &settingsPage{tab: controlsTab}
 	d.push(p)
@@ -128,6 +136,7 @@ func TestEnterOnTheKeyForBackAsksForAKey(t *testing.T) {
 }
 
 func TestAnInterruptionShowsOverTheChatLine(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.push(&chatPage{text: "half a line"})
 	d.match.Interruption = "Reconnecting"
@@ -139,6 +148,7 @@ func TestAnInterruptionShowsOverTheChatLine(t *testing.T) {
 }
 
 func TestAPlayerWhoReachesNobodyGetsThePointerAndAChoice(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.match.Interruption, d.match.Alone = "Nobody else can be reached.", true
 	d.look("alone")
@@ -147,6 +157,7 @@ func TestAPlayerWhoReachesNobodyGetsThePointerAndAChoice(t *testing.T) {
 }
 
 func TestMusicPlaysInTheMenuAndAfterAMatch(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, sound.MenuTune, drive(t, nil).tune())
 	d := playing(t)
 	assert.Equal(t, sound.NoTune, d.tune())
@@ -155,6 +166,7 @@ func TestMusicPlaysInTheMenuAndAfterAMatch(t *testing.T) {
 }
 
 func TestAimAssistIsMildAndOnlyForEnemiesInView(t *testing.T) {
+	t.Parallel()
 	f := playing(t).match.Frame.Frame
 	f.Scene.Camera = scene.Camera{Pos: geom.V(0, 0, 40)}
 	assisted := func(c client.Controls, p scene.Figure) client.Controls {

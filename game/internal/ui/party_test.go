@@ -35,6 +35,7 @@ func crowdedResult(mode entities.Mode, players int) *results.Match {
 }
 
 func TestPartyScreensHoldACrowd(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	poll := proto.Poll{Caller: widest(0, proto.MaxName), Subject: "play Team deathmatch in " + widest(1, 40), Yes: 100, No: 100, Needed: 129, SecondsLeft: 30}
@@ -95,6 +96,7 @@ func TestPartyScreensHoldACrowd(t *testing.T) {
 }
 
 func TestReadyUpAndARenameReachTheServerAtOnce(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Start, o.Play.Player, o.Play.ReadyUp = Solo, "Ada", true })
 	d.await("Waiting for you")
 	d.press(input.Escape)
@@ -107,6 +109,7 @@ func TestReadyUpAndARenameReachTheServerAtOnce(t *testing.T) {
 }
 
 func TestTheEndScreenSaysWhoIsAwaitedAndOffersReady(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) {
 		o.Start, o.Play.Player, o.Play.ReadyUp = Solo, "Ada", true
 		o.Play.Bots, o.Play.Skill, o.Play.Instagib = 2, bot.Hard, true
@@ -122,6 +125,7 @@ func TestTheEndScreenSaysWhoIsAwaitedAndOffersReady(t *testing.T) {
 }
 
 func TestAPasswordTypedInChatIsNeitherSentNorShown(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.press(input.Key(ebiten.KeyT))
 	d.write("/login hunter2")
@@ -134,6 +138,7 @@ func TestAPasswordTypedInChatIsNeitherSentNorShown(t *testing.T) {
 }
 
 func TestTheMainMenuShowsSavedResults(t *testing.T) {
+	t.Parallel()
 	store := results.Store{Dir: t.TempDir()}
 	d := drive(t, func(o *Options) { o.Play.Results = store })
 	d.click("Results")
@@ -144,6 +149,7 @@ func TestTheMainMenuShowsSavedResults(t *testing.T) {
 }
 
 func TestEachEndScreenStartsAtItsBallot(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	end := func(ballot ...client.Choice) {
 		m := d.match

@@ -15,6 +15,7 @@ import (
 )
 
 func TestTheEndShowsThePodiumWithTheTablesOneKeyAway(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	m.Phase, m.Party.Result = entities.Over, crowdedResult(entities.Deathmatch, 5)
@@ -41,6 +42,7 @@ func TestTheWinningTeamHasThePodium(t *testing.T) {
 }
 
 func TestThePodiumsNamesKeepClearOfTheVerdictOnAPhone(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.touching, d.size = true, image.Pt(640, 360)
 	d.frame(input.State{})
@@ -53,6 +55,7 @@ func TestThePodiumsNamesKeepClearOfTheVerdictOnAPhone(t *testing.T) {
 }
 
 func TestTheLastDuelOfATournamentNamesItsChampion(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	drawn, err := tournament.New(tournament.Knockout, []tournament.Entrant{{Key: 1, Name: "Ada"}, {Key: 2, Name: "Bo"}, {Key: 3, Name: "Cy"}})

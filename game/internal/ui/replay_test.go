@@ -30,6 +30,7 @@ func keptReplay(t *testing.T) []byte {
 }
 
 func TestADroppedReplayIsSteeredByKeysAndPointer(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.drops.take(fstest.MapFS{"notes.txt": {Data: []byte("no")}, "final (1).bin": {Data: keptReplay(t)}})
 	d.await("Leave")
@@ -71,6 +72,7 @@ func TestADroppedReplayIsSteeredByKeysAndPointer(t *testing.T) {
 }
 
 func TestAReplayOpensOnTheViewerAndStepsThroughTheirFrags(t *testing.T) {
+	t.Parallel()
 	source := replays.Bytes("kept.replay", keptReplay(t))
 	replay, err := source.Open()
 	require.NoError(t, err)
@@ -108,6 +110,7 @@ func TestAReplayOpensOnTheViewerAndStepsThroughTheirFrags(t *testing.T) {
 }
 
 func TestReplaysAreListedKeptAndDeleted(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	d := drive(t, func(o *Options) { o.Play.Replays = folder })
 	d.click("Replays")
@@ -133,6 +136,7 @@ func TestReplaysAreListedKeptAndDeleted(t *testing.T) {
 }
 
 func TestAMatchEndsWithItsLastFragAndCanBeWatchedFromItsResult(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	d := drive(t, func(o *Options) {
 		o.Start, o.Play.Player, o.Play.Replays = Solo, "Ada", folder
@@ -159,6 +163,7 @@ func TestAMatchEndsWithItsLastFragAndCanBeWatchedFromItsResult(t *testing.T) {
 }
 
 func TestALessonIsOneClickAndIsUndone(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	d.press(d.keys[input.NetPanel][0])
@@ -179,6 +184,7 @@ func TestALessonIsOneClickAndIsUndone(t *testing.T) {
 }
 
 func TestTheNetworkPanelFitsAndLeavesTheMiddleFree(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	crowd(m.Frame, entities.Deathmatch, 256)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestASettingThatCannotBeSavedIsAlwaysReported(t *testing.T) {
+	t.Parallel()
 	const warning = "Settings could not be saved"
 	rename := func(d *driver) {
 		d.click("Name")
@@ -43,6 +44,7 @@ func TestASettingThatCannotBeSavedIsAlwaysReported(t *testing.T) {
 }
 
 func TestTheWarningDoesNotComeBackDuringPlay(t *testing.T) {
+	t.Parallel()
 	const warning = "Settings could not be saved"
 	d := playing(t)
 	file := filepath.Join(d.dirs.Config, "settings.json")

@@ -55,6 +55,7 @@ func (d *driver) tourOnPhones(what string) {
 }
 
 func TestMenusFitAPhone(t *testing.T) {
+	t.Parallel()
 	d := drive(t, func(o *Options) { o.Play.Player = widest(0, proto.MaxName) })
 	for name, p := range map[string]page{
 		"welcome": welcomePage{}, "how to play": howToPlayPage{}, "a full match": fullPage{},
@@ -69,6 +70,7 @@ func TestMenusFitAPhone(t *testing.T) {
 }
 
 func TestMatchScreensFitAPhone(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	m := d.match
 	// A browser never hosts, but may log in to the console.
@@ -134,6 +136,7 @@ func (d *driver) tap(texts ...string) {
 }
 
 func TestNoScreenTrapsAFinger(t *testing.T) {
+	t.Parallel()
 	d := playing(t)
 	d.opts.Page.Host = stillHost{}
 	d.usePhone(phones[1])
@@ -157,6 +160,7 @@ func TestNoScreenTrapsAFinger(t *testing.T) {
 }
 
 func TestASwipeScrollsAndPressesNothing(t *testing.T) {
+	t.Parallel()
 	d := drive(t, nil)
 	d.opts.Page.Host = stillHost{}
 	d.push(new(settingsPage))

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheFirstStartAsksForANameOnce(t *testing.T) {
+	t.Parallel()
 	dirs := settings.Dirs{Config: t.TempDir(), Arenas: t.TempDir()}
 	named := driveIn(t, dirs, func(o *Options) { o.Play.Player = "Flag" })
 	assert.True(t, named.shows("Quit"), "a name from the command line is not asked for")
@@ -30,6 +31,7 @@ func TestTheFirstStartAsksForANameOnce(t *testing.T) {
 }
 
 func TestAGamepadAcceptsTheDefaultName(t *testing.T) {
+	t.Parallel()
 	d := driveIn(t, settings.Dirs{Config: t.TempDir(), Arenas: t.TempDir()}, nil)
 	d.tour("the welcome")
 	d.Focus("Name")
