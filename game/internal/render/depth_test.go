@@ -144,6 +144,7 @@ func TestMoversAndBodiesHideEachOtherExactly(t *testing.T) {
 // The reference draws every face of every brush, so this covers compiling,
 // culling and ordering alike. Cubes cut into walls and floors stand in for models.
 func TestFramesMatchAZBuffer(t *testing.T) {
+	t.Parallel()
 	cameras := 34
 	if testing.Short() {
 		cameras = 2

@@ -150,6 +150,7 @@ func inWindow(t testing.TB, j job) (r result) {
 }
 
 func TestShadersDrawWhatTheSoftwareRasteriserDoes(t *testing.T) {
+	t.Parallel()
 	for _, fine := range []bool{false, true} {
 		r := inWindow(t, job{Arena: "foundry", Width: 320, Height: 180, Frames: 1, Fine: fine})
 		t.Logf("fine %v: the mean difference is %.1f", fine, r.Difference)

@@ -21,7 +21,7 @@ func Scan(polygon []frame.Vertex, width, height int, visit func(x, y int, here, 
 	for _, v := range polygon {
 		top, bottom = min(top, first(v.DstY, height)), max(bottom, first(v.DstY, height))
 	}
-	var here, next frame.Vertex
+	here, next := new(frame.Vertex), new(frame.Vertex)
 	for y := top; y < bottom; y++ {
 		middle := float32(y) + 0.5
 		left, right := frame.Vertex{DstX: math.MaxFloat32}, frame.Vertex{DstX: -1}
@@ -41,9 +41,12 @@ func Scan(polygon []frame.Vertex, width, height int, visit func(x, y int, here, 
 			}
 		}
 		at := func(x int) frame.Vertex { return left.Lerp(&right, (float32(x)+0.5-left.DstX)/(right.DstX-left.DstX)) }
-		for x, end := first(left.DstX, width), first(right.DstX, width); x < end; x++ {
-			here, next = at(x), at(x+1)
-			visit(x, y, &here, &next)
+		start, end := first(left.DstX, width), first(right.DstX, width)
+		*next = at(start)
+		for x := start; x < end; x++ {
+			here, next = next, here
+			*next = at(x + 1)
+			visit(x, y, here, next)
 		}
 	}
 }
