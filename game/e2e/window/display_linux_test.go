@@ -1,6 +1,7 @@
 package window
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -9,12 +10,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
+	"github.com/lanfall-game/lanfall/game/internal/arena"
+	"github.com/lanfall-game/lanfall/game/internal/render/baked"
+	"github.com/lanfall-game/lanfall/game/internal/render/material"
 )
 
 // A display is an Xvfb of its own, with a home folder for what runs on it.
@@ -34,11 +39,26 @@ func newDisplay(t testing.TB, size image.Point) *display {
 // sharedCache is a folder that lasts for the whole run.
 var sharedCache string
 
+// fillSharedCache makes the default arena's textures and light. Each window would otherwise
+// start on them, and most close before they have finished.
+var fillSharedCache = sync.OnceValue(func() error {
+	a, err := arena.Library{}.Open("")
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(sharedCache, "lanfall")
+	_, save := material.CachedAtlas(dir, material.Used(a))
+	save()
+	_, err = baked.Make(context.Background(), a, baked.FinishedLight, dir)
+	return err
+})
+
 // newTestDisplay runs its test beside the others. They share their caches, so that the light is baked and each shader compiled once.
 func newTestDisplay(t *testing.T, size image.Point) *display {
 	t.Helper()
 	t.Parallel()
 	d := newDisplay(t, size)
+	require.NoError(t, fillSharedCache())
 	d.env = append(d.env, "XDG_CACHE_HOME="+sharedCache)
 	return d
 }

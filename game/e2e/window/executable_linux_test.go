@@ -49,7 +49,9 @@ func (d *display) differs(a, b picture) float64 {
 }
 
 func TestExecutableGoesFromTheMenuIntoAMatch(t *testing.T) {
-	d := newTestDisplay(t, image.Pt(640, 360))
+	t.Parallel()
+	// Its caches are its own, so this is a first start.
+	d := newDisplay(t, image.Pt(640, 360))
 	executable := build(t)
 	require.NoError(t, os.WriteFile(filepath.Join(d.folder, "config.txt"), []byte("BOTS = 0\n"), 0o600))
 

@@ -108,10 +108,20 @@ func (w *walker) awaitFrames() {
 // seeEverybody holds the scores key until all names show.
 func (w *walker) seeEverybody() {
 	w.t.Helper()
-	w.do("keydown Tab")
+	hold := func() {
+		w.do("keydown Tab")
+		w.awaitFrames()
+	}
+	hold()
 	defer w.do("keyup Tab")
 	w.find("all 64 names", func(s *screen) bool {
 		text := s.text()
+		// A podium that came up after the key went down gives way only to a new press.
+		if strings.Contains(text, "Scores (Tab)") {
+			w.do("keyup Tab")
+			w.awaitFrames()
+			hold()
+		}
 		for i := range partySize {
 			if !strings.Contains(text, longName(i)) {
 				return false

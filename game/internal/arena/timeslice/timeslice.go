@@ -1,9 +1,9 @@
-// Package timeslice keeps long work from freezing a browser's page. Go has one
-// thread there, and the page can draw and read the network only while every
+// Package timeslice keeps long work from holding up the window. In a browser
+// Go has one thread, and the page can draw and read the network only while every
 // goroutine is blocked.
 package timeslice
 
-// Yield lets the page run, if the work has gone on for long enough. Call it
+// Yield lets the window run, if the work has gone on for long enough. Call it
 // every few milliseconds in a long loop, but never with a lock held that a frame
-// needs, nor inside a callback from JavaScript. Outside a browser it does nothing.
+// needs, nor inside a callback from JavaScript.
 func Yield() { yield() }

@@ -3,6 +3,7 @@ package material
 import (
 	"encoding/binary"
 	"image"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -17,10 +18,7 @@ const Side = 256
 // CellWidth and CellHeight are the pixels of the atlas that a texture and its smaller copies take.
 const CellWidth, CellHeight = 8 * Side, Side * 3 / 8
 
-const (
-	levels   = 7
-	painters = 4
-)
+const levels = 7
 
 // Atlas holds textures in a form that a shader can filter cheaply, although it
 // can fetch only the nearest pixel. Each texel takes two pixels. The first has
@@ -76,6 +74,8 @@ func (a *Atlas) StandIn(cell, first int) (best int) {
 
 func (a *Atlas) paint() {
 	a.Image = image.NewRGBA(a.bounds())
+	// The other cores compile the level and open the window.
+	painters := min(max(runtime.GOMAXPROCS(0)/2, 1), 4)
 	var all sync.WaitGroup
 	for first := range painters {
 		all.Go(func() {
@@ -153,6 +153,9 @@ func (c *canvas) paint(m *Material) {
 	for i := range c.colours {
 		t := m.paint((float64(i%Side)+0.5)/Side, (float64(i/Side)+0.5)/Side)
 		c.colours[i], c.heights[i] = t.colour, t.height
+		if i%(16*Side) == 0 {
+			timeslice.Yield()
+		}
 	}
 	height := func(x, y int) float64 { return c.heights[(y&(Side-1))*Side+x&(Side-1)] }
 	for i := range c.colours {
