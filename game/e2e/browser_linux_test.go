@@ -122,9 +122,19 @@ func browserGivesAPasswordAndWatchesAReplay(t *testing.T) {
 	laptop.Key("Escape", true)
 	laptop.Await(`location.pathname == "/"`)
 
+	const stalled = `(document.getAnimations().forEach((delay) => delay.finish()), document.body.innerText.includes("has not arrived"))`
+	laptop.Do("Network.enable", nil, nil)
+	for _, lost := range []string{"unlock.js", "devices.js", "play.js"} {
+		laptop.Do("Network.setBlockedURLs", rig.Params{"urls": []string{"*/" + lost}}, nil)
+		laptop.Open("http://" + address + "/play")
+		laptop.Await(`document.readyState == "complete" && ` + stalled)
+	}
+	laptop.Do("Network.setBlockedURLs", rig.Params{"urls": []string{}}, nil)
+
 	laptop.Do("Page.addScriptToEvaluateOnNewDocument", rig.Params{"source": "HTMLCanvasElement.prototype.getContext = () => null"}, nil)
 	laptop.Open("http://" + address + "/play")
 	laptop.Await(`document.body.innerText.includes("no WebGL 2")`)
+	assert.Equal(t, false, laptop.Eval(stalled))
 
 	browser.Errors()
 	phone := browser.NewTab(300, 180)

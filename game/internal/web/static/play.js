@@ -134,6 +134,7 @@ function warmUp(gl) {
 }
 
 async function start() {
+  document.getElementById("stalled").remove();
   if (!window.WebAssembly?.instantiateStreaming) {
     return fail("This browser has no WebAssembly, which the game needs. Try another browser, or download the game.");
   }
