@@ -13,6 +13,7 @@ import (
 )
 
 func TestAHostAndTwoJoinersOnALAN(t *testing.T) {
+	t.Parallel()
 	users := newLAN(t, 3)
 	users[0].write("config.txt", "HOST_MIGRATION = off\nWARM_UP = 0\nFRAG_LIMIT = 0")
 	host := users[0].play("host", "Ada", "-bots", "0", "-map", users[0].pit())
@@ -41,6 +42,7 @@ func TestAHostAndTwoJoinersOnALAN(t *testing.T) {
 }
 
 func TestTheMatchOutlivesAKilledHost(t *testing.T) {
+	t.Parallel()
 	users := newLAN(t, 3)
 	users[0].write("config.txt", "WARM_UP = 0\nFRAG_LIMIT = 4")
 	host := users[0].play("host", "Ada", "-bots", "0", "-map", users[0].pit(), "-name", "Friday", "-password", "pizza")
@@ -64,6 +66,7 @@ func TestTheMatchOutlivesAKilledHost(t *testing.T) {
 }
 
 func TestAGuestReturnsWhenADedicatedServerDoes(t *testing.T) {
+	t.Parallel()
 	users := newLAN(t, 2)
 	server := users[0].serve("-map", users[0].pit())
 	guest := users[1].play("join", "Bob", users[0].machine.Addr)
@@ -75,6 +78,7 @@ func TestAGuestReturnsWhenADedicatedServerDoes(t *testing.T) {
 }
 
 func TestSoloOpensNoNetworkSocket(t *testing.T) {
+	t.Parallel()
 	u := newLAN(t, 1)[0]
 	solo := u.play("solo", "Ada", "-map", u.pit(), "-lag", "50ms", "-loss", "5")
 	solo.await(object{"msg": "kill"})

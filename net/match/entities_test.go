@@ -97,6 +97,7 @@ func busyWorld(s *match.Server, r *rules) {
 }
 
 func TestSnapshotsFollowWhatTheLinkCarries(t *testing.T) {
+	t.Parallel()
 	atEachRate(t, busyWorld, func(t *testing.T, r *rig, s *match.Server, _ int) {
 		p := join(t, r, perfect)
 		p.Input = pacing(20)

@@ -267,6 +267,7 @@ func TestWhatHasAnOwnerIsLeftOutOfReplays(t *testing.T) {
 }
 
 func TestThePageIsServedBesideTheMatchHoweverSlowlyItIsRead(t *testing.T) {
+	t.Parallel()
 	udp, err := transport.ListenUDP("127.0.0.1:0")
 	require.NoError(t, err)
 	sock := ws.New(udp)

@@ -276,6 +276,7 @@ func horde(count int) func(*match.Server, *rules) {
 }
 
 func TestALargeWorldIsCarriedWholeWithinAnHeirsBudget(t *testing.T) {
+	t.Parallel()
 	for _, crash := range []bool{false, true} {
 		r := newRig(horde(2000))
 		r.Options.TickRate, r.Step = 30, 8*ms

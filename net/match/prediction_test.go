@@ -46,6 +46,7 @@ func TestOnABadLinkEveryCommandRunsOnceWithNoCorrection(t *testing.T) {
 
 // With so many, the server reads inputs and writes snapshots on several goroutines.
 func TestInACrowdEveryCommandRunsOnceAndOnlyAnUnreadableClientIsKicked(t *testing.T) {
+	t.Parallel()
 	r := newRig(func(_ *match.Server, r *rules) { r.SightRange = 1 })
 	r.Options.MaxPeople, r.Step = 300, time.Second/60
 	s := r.Serve()

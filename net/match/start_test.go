@@ -61,6 +61,7 @@ func TestSoloPlaysWithNoPort(t *testing.T) {
 }
 
 func TestAHostIsJoinedAndHandsOver(t *testing.T) {
+	t.Parallel()
 	rig, _ := migratingRig(nil)
 	host := closing(t)(rig.Game.Host(loopback(t)))
 	address := fmt.Sprint("127.0.0.1:", host.Server().Port())

@@ -118,6 +118,7 @@ func TestCloseSendsWhatIsQueued(t *testing.T) {
 }
 
 func TestAReaderThatStallsIsSentABoundedAmount(t *testing.T) {
+	t.Parallel()
 	server, _ := listening(t)
 	conn, _ := dial(t, server, "", "")
 	require.NoError(t, conn.Write(t.Context(), websocket.MessageBinary, []byte{0, 0, 'x'}))

@@ -126,6 +126,7 @@ func (r *running) quit() {
 }
 
 func TestBuildsInAModuleOfItsOwnAndPlays(t *testing.T) {
+	t.Parallel()
 	solo := prepare(t, buildTutorial(t), "solo")
 	require.NoError(t, solo.cmd.Start())
 	solo.pressUntil("", "..$..")

@@ -23,7 +23,8 @@ import (
 
 const (
 	players = 15
-	length  = time.Minute
+	// The course takes a minute to try everything. The other arenas only add their geometry.
+	courseLength, otherLength = time.Minute, 15 * time.Second
 )
 
 func main() {
@@ -40,16 +41,14 @@ func main() {
 }
 
 func report(out io.Writer, others []assets.Arena) error {
-	arenas := []*arena.Arena{course()}
+	own := course()
+	fmt.Fprintln(out, own.Name, replay(own, courseLength, func(*sim.World) {}))
 	for _, other := range others {
 		a, err := arena.Parse(other.Name, other.Source)
 		if err != nil {
 			return err
 		}
-		arenas = append(arenas, a)
-	}
-	for _, a := range arenas {
-		fmt.Fprintln(out, a.Name, replay(a, func(*sim.World) {}))
+		fmt.Fprintln(out, a.Name, replay(a, otherLength, func(*sim.World) {}))
 	}
 	return nil
 }
@@ -73,7 +72,7 @@ func course() *arena.Arena {
 }
 
 // replay calls watch after each tick, and returns the hash.
-func replay(a *arena.Arena, watch func(*sim.World)) string {
+func replay(a *arena.Arena, length time.Duration, watch func(*sim.World)) string {
 	// A warm-up hands out every weapon; the match after it has pickups and scores.
 	w := sim.NewWorld(a, sim.Rules{Mode: entities.CaptureTheFlag, Blocking: true, WarmUp: length * 2 / 3}, 0, 1)
 	w.Join(0, entities.Spectator)

@@ -22,7 +22,7 @@ const courseHash = "6093f1624b77aac4c6ff4617"
 func TestTheCourseGivesTheKnownHash(t *testing.T) {
 	a, seen := course(), map[string]bool{}
 	var dealt [players]uint16
-	hash := replay(a, func(w *sim.World) {
+	hash := replay(a, courseLength, func(w *sim.World) {
 		for _, n := range w.Events {
 			seen["pickup"] = seen["pickup"] || n.Kind == sim.Took
 			seen["flag"] = seen["flag"] || n.Kind == sim.FlagDropped

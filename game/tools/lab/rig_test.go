@@ -115,10 +115,11 @@ func trim(d time.Duration) time.Duration {
 	return d
 }
 
-// long skips a test in short runs, which are those under the race detector.
+// long runs a test beside the others, or skips it in short runs, which are those under the race detector.
 func long(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("minutes of virtual time, all on one goroutine")
 	}
+	t.Parallel()
 }

@@ -29,7 +29,8 @@ func LAN(t testing.TB, n int) (machines []Machine) {
 		m := newMachine(t)
 		m.Addr = fmt.Sprint("10.77.0.", i+1)
 		hub.configure(t, fmt.Sprintf("link add port%d type veth peer name eth0 netns %s", i, m.pid), fmt.Sprintf("link set port%d master br0 up", i))
-		m.configure(t, "addr add "+m.Addr+"/24 brd + dev eth0", "link set eth0 up", "link set lo up")
+		// An IPv6 address would appear a second later, and Chromium drops its requests when the addresses change.
+		m.configure(t, "link set eth0 addrgenmode none", "addr add "+m.Addr+"/24 brd + dev eth0", "link set eth0 up", "link set lo up")
 		machines = append(machines, m)
 	}
 	return machines

@@ -17,6 +17,7 @@ func TestThroughputDeliversEveryMessageInBatches(t *testing.T) {
 }
 
 func TestDelayIncludesTheRelay(t *testing.T) {
+	t.Parallel()
 	result, err := MeasureDelay(10, 0, 500*time.Millisecond, 1)
 	require.NoError(t, err)
 	assert.Equal(t, 30, result.Delivered)
@@ -52,6 +53,7 @@ func BenchmarkDelay(b *testing.B) {
 }
 
 func TestAMatchCarriesMessagesInOrder(t *testing.T) {
+	t.Parallel()
 	perSecond, err := MeasureMatchThroughput(500 * time.Millisecond)
 	require.NoError(t, err)
 	assert.Positive(t, perSecond)
