@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanfall-game/lanfall/game/internal/testsource"
 )
 
 const module = "github.com/lanfall-game/lanfall"
@@ -18,7 +20,7 @@ const module = "github.com/lanfall-game/lanfall"
 var layers = [][]string{
 	{"net"},
 	{"entities", "game/examples"},
-	{"assets", "game/internal/arena/timeslice", "game/internal/ui/lettering", "game/internal/userdata"},
+	{"assets", "game/internal/testsource", "game/internal/arena/timeslice", "game/internal/ui/lettering", "game/internal/userdata"},
 	{"game/internal/arena", "game/internal/render/scene"},
 	{"game/internal/sim", "game/internal/render", "game/internal/sound"},
 	{"game/internal/bot", "game/internal/proto"},
@@ -50,6 +52,7 @@ func place(path string) (layer int, folder string) {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
+	testsource.Track(t)
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...").Output()
 	require.NoError(t, err)
 	packages := 0

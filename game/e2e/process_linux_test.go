@@ -19,6 +19,7 @@ import (
 
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
 	"github.com/lanfall-game/lanfall/game/internal/sim/testmap"
+	"github.com/lanfall-game/lanfall/game/internal/testsource"
 )
 
 var executable string
@@ -49,6 +50,7 @@ type user struct {
 }
 
 func newUser(t testing.TB) *user {
+	testsource.Track(t)
 	home := t.TempDir()
 	return &user{t: t, home: home, env: rig.Home(home)}
 }

@@ -12,10 +12,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/game/e2e/internal/rig"
+	"github.com/lanfall-game/lanfall/game/internal/testsource"
 )
 
 func build(t testing.TB) string {
 	t.Helper()
+	testsource.Track(t)
 	executable, err := rig.Build(t.TempDir())
 	require.NoError(t, err)
 	return executable
