@@ -107,7 +107,9 @@ func (p *pair) dial(addr netip.AddrPort) (err error) {
 func (p *pair) send() error {
 	p.next.sentAt = time.Since(p.start)
 	err := p.client.Send(session.Reliable, &p.next)
-	p.next.number++
+	if err == nil {
+		p.next.number++
+	}
 	return err
 }
 

@@ -16,6 +16,16 @@ func TestThroughputDeliversEveryMessageInBatches(t *testing.T) {
 	assert.Greater(t, result.MessagesPerDatagram, 4.0)
 }
 
+func TestThroughputWaitsWhileTheSendersQueueIsFull(t *testing.T) {
+	const moreThanTheQueueHolds = 20_000
+	p, err := listen(func(*pair, *message) {})
+	require.NoError(t, err)
+	require.NoError(t, p.dial(p.address))
+	assert.NoError(t, p.flood(moreThanTheQueueHolds, moreThanTheQueueHolds))
+	require.NoError(t, p.close(), "every message came once, and in order")
+	assert.EqualValues(t, moreThanTheQueueHolds, p.received.Load())
+}
+
 func TestDelayIncludesTheRelay(t *testing.T) {
 	t.Parallel()
 	result, err := MeasureDelay(10, 0, 500*time.Millisecond, 1)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"runtime"
 	"time"
+
+	"github.com/lanfall-game/lanfall/net/session"
 )
 
 // window is how many messages the sender may be ahead of the receiver.
@@ -48,7 +50,10 @@ func (p *pair) flood(total int64, batch int) error {
 	for p.received.Load() < total {
 		waiting := blocked()
 		for i := 0; !waiting && i < batch && p.next.number < total; i++ {
-			if err := p.send(); err != nil {
+			// A receiver that is busy reading may not have acknowledged what it has, and that stays in the queue.
+			if err := p.send(); errors.Is(err, session.ErrQueueFull) {
+				break
+			} else if err != nil {
 				return err
 			}
 		}
