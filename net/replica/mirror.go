@@ -165,10 +165,13 @@ func (m *Mirror) readOthers(r *wire.Reader, read *readSnapshot) (err error) {
 		if gap == 0 {
 			break
 		}
-		if gap > MaxEntities || index+int(gap) >= MaxEntities || len(read.indexes) == MaxEntities {
+		if gap > MaxEntities || index+int(gap) >= MaxEntities {
 			return wire.ErrRange
 		}
 		index += int(gap)
+		if e := m.at(index); e != nil && e.newest.tick == tick {
+			return fmt.Errorf("it holds entity %d twice", index)
+		}
 		read.indexes = append(read.indexes, uint16(index))
 		switch {
 		case r.Bool():

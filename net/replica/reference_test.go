@@ -2,12 +2,14 @@ package replica_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanfall-game/lanfall/net/replica"
+	"github.com/lanfall-game/lanfall/net/wire"
 )
 
 // A longLink delivers in order, with a round trip of some ticks.
@@ -129,4 +131,38 @@ func TestAnEntityThatWasInTheLastSnapshotNeedsNoIndex(t *testing.T) {
 		return last
 	}
 	assert.Equal(t, size(0), size(100))
+}
+
+func TestASnapshotThatHoldsAnEntityTwiceIsRefused(t *testing.T) {
+	var registry replica.Registry
+	dots := replica.Define(&registry, func(l *replica.Layout, x *int16) { replica.Bits(l, x, 16).Typical(0).Smooth() })
+	world := registry.NewWorld(60, 0)
+	dots.Add(world, 7)
+	first := world.NewFeed().Snapshot(100)
+
+	// read gives a Mirror the first snapshot, and one in which the dot continues unchanged and then has this entry too.
+	read := func(entry string) error {
+		const gapOfOne, end, noBacklog = "11", "10", "1"
+		var w wire.Writer
+		w.Bool(false)
+		w.Bits(uint64(world.Tick()+1), 16)
+		bits := "1 1 0" // the reference is one tick old, all of it continues, and the dot is as expected
+		if entry != "" {
+			bits += gapOfOne + entry
+		}
+		for _, bit := range strings.ReplaceAll(bits+end+noBacklog, " ", "") {
+			w.Bool(bit == '1')
+		}
+		mirror := registry.NewMirror(60)
+		require.NoError(t, mirror.Read(first))
+		return mirror.Read(w.Bytes())
+	}
+	require.NoError(t, read(""))
+	for name, entry := range map[string]string{
+		"a change":                 "1 0",
+		"a change of its own tick": "001 00000 0 1 1",
+		"a removal":                "0000 1 1",
+	} {
+		assert.ErrorContains(t, read(entry), "twice", name)
+	}
 }
