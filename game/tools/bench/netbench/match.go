@@ -81,14 +81,7 @@ func (p *matchPair) dial(addr netip.AddrPort) error {
 	return err
 }
 
-func (p *matchPair) send() error {
-	p.next.sentAt = time.Since(p.start)
-	err := p.guest.Send(&p.next)
-	if err == nil {
-		p.next.number++
-	}
-	return err
-}
+func (p *matchPair) send() error { return p.sendNext(p.guest.Send) }
 
 func (p *matchPair) close() error {
 	err := p.pair.close()

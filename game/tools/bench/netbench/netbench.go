@@ -105,8 +105,13 @@ func (p *pair) dial(addr netip.AddrPort) (err error) {
 }
 
 func (p *pair) send() error {
+	return p.sendNext(func(m wire.Message) error { return p.client.Send(session.Reliable, m) })
+}
+
+// sendNext passes the next message to send. One that is refused keeps its number for the next try.
+func (p *pair) sendNext(send func(wire.Message) error) error {
 	p.next.sentAt = time.Since(p.start)
-	err := p.client.Send(session.Reliable, &p.next)
+	err := send(&p.next)
 	if err == nil {
 		p.next.number++
 	}
