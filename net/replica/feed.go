@@ -104,9 +104,9 @@ func (f *Feed) delivery(index int) *delivery {
 	return &f.blocks[block][uint(index)%blockSize]
 }
 
-// prefetch brings the deliveries of some slots into the processor's cache. A large match
-// holds far more of them than that does. A loop with no branch on what it reads waits
-// for many at once, where the loops that use them would wait for each in turn.
+// prefetch loads the deliveries of some slots into the processor's cache, because a large
+// match has too many to stay there. This loop does not branch on what it reads, so its
+// cache misses overlap. The loops that use the deliveries would wait for each miss in turn.
 func (f *Feed) prefetch(indexes []uint16) {
 	var flags deliveryFlags
 	for _, index := range indexes {

@@ -136,14 +136,14 @@ func (f *field) wrap(v int32) int32 {
 	if f.signed {
 		return f.shortest(v)
 	}
-	return int32(uint32(v) << f.spare() >> f.spare())
+	return int32(uint32(v) << f.unusedBits() >> f.unusedBits())
 }
 
 // shortest is the difference nearest to zero that equals d in the field's width.
-func (f *field) shortest(d int32) int32 { return d << f.spare() >> f.spare() }
+func (f *field) shortest(d int32) int32 { return d << f.unusedBits() >> f.unusedBits() }
 
-// spare is the bits of an int32 that the field does not use. The mask saves each shift a check of its range.
-func (f *field) spare() uint { return uint(32-f.width) & 31 }
+// unusedBits counts the bits of an int32 that the field does not use. The mask lets the compiler leave out a range check at each shift.
+func (f *field) unusedBits() uint { return uint(32-f.width) & 31 }
 
 // distance is how far the field goes from a to b. An angle goes the short way round.
 func (f *field) distance(a, b int32) float64 {

@@ -44,8 +44,8 @@ type batch struct {
 	pixels     float64
 }
 
-// takes reports whether b should also draw the batch after it.
-func (b *batch) takes(next *batch) bool {
+// absorbs reports whether b should also draw the batch after it.
+func (b *batch) absorbs(next *batch) bool {
 	return b.program == next.program || next.program < b.program && b.program <= flared && next.pixels < worthACall
 }
 
@@ -67,7 +67,7 @@ func appendBatches(batches []batch, f *frame.Frame, s shading) []batch {
 func joinBatches(batches []batch) []batch {
 	joined := batches[:0]
 	for _, b := range batches {
-		if last := len(joined) - 1; last >= 0 && joined[last].takes(&b) {
+		if last := len(joined) - 1; last >= 0 && joined[last].absorbs(&b) {
 			joined[last].end = b.end
 			continue
 		}

@@ -126,7 +126,7 @@ func (a *app) startAsCommanded() {
 	}
 	a.match.commanded = true
 	if a.opts.Start != Join && startsInABuiltIn(&a.opts.Play) {
-		a.match.expected = a.openArena(a.opts.Play.Arena)
+		a.match.firstArena = a.openArena(a.opts.Play.Arena)
 	}
 }
 

@@ -30,8 +30,8 @@ type match struct {
 	// menu is where a failure to get in returns to.
 	menu []page
 
-	// expected opens the first arena, so that its picture can be built while the server starts. It may be nil.
-	expected *job[*arena.Arena]
+	// firstArena opens the arena in which the match will begin, so that its picture can be built while the server starts. It may be nil.
+	firstArena *job[*arena.Arena]
 	// seen is the arena of the latest frame in play, or nil before the first.
 	seen      *arena.Arena
 	announced bool
@@ -136,11 +136,11 @@ func (m *match) advance(a *app) {
 	applyLook(&m.Frame.Frame, a.prefs.Look)
 	m.zoom.apply(&m.Frame.Frame, a.seconds)
 	m.shake.apply(&m.Scene, a.seconds)
-	if expected, ok := m.expected.success(); ok && m.Arena == nil {
-		_, _ = a.viewport.Show(expected) // an error comes again once the match names the arena
+	if first, ok := m.firstArena.success(); ok && m.Arena == nil {
+		_, _ = a.viewport.Show(first) // an error comes again once the match names the arena
 	}
 	if m.Arena != nil {
-		m.expected = nil
+		m.firstArena = nil
 		prepared, err := a.viewport.Show(m.Arena)
 		if err != nil {
 			m.link.Fail(err)

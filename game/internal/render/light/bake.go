@@ -56,7 +56,7 @@ func (b *baker) sketch(c *chart) {
 	})
 	b.hard.step = b.step
 	for y := c.luxels.Min.Y; y < c.luxels.Max.Y; y++ {
-		b.row.cut(&b.soft, b.hard.point(0, y).Y)
+		b.row.load(&b.soft, b.hard.point(0, y).Y)
 		for x := c.luxels.Min.X; x < c.luxels.Max.X; x++ {
 			b.put(c, x, y, b.row.blend(b.hard.point(x, y).X))
 		}
@@ -81,7 +81,7 @@ func (b *baker) finish(c *chart) {
 	b.hard.each(func(x, y int, s *sample) {
 		// Blending takes the steps out of the lamps' shadows.
 		p := b.hard.point(x, y)
-		light := b.soft.blend(p, 2).Add(b.hard.blend(p, 2)).Along(b.sunlight(c.normalAt(s.pos)), b.sunshare(c, x, y))
+		light := b.soft.blend(p).Add(b.hard.blend(p)).Along(b.sunlight(c.normalAt(s.pos)), b.sunshare(c, x, y))
 		b.put(c, x, y, light.Scale(weathering(s.pos)))
 	})
 }

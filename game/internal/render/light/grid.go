@@ -89,8 +89,9 @@ func nearest(polygon convex.Polygon, p geom.Vec) (on geom.Vec, gap float64) {
 	return on, gap
 }
 
-// blend is the light at a flat point, from the used samples within reach steps of it.
-func (g *grid) blend(p geom.Vec, reach float64) geom.Vec {
+// blend is the light at a flat point, from the used samples within two steps of it.
+func (g *grid) blend(p geom.Vec) geom.Vec {
+	const reach = 2
 	u := max(float64(g.Min.X), min(p.X/g.step-0.5, float64(g.Max.X-1)))
 	v := max(float64(g.Min.Y), min(p.Y/g.step-0.5, float64(g.Max.Y-1)))
 	var sum geom.Vec
@@ -106,8 +107,8 @@ func (g *grid) blend(p geom.Vec, reach float64) geom.Vec {
 	return sum.Scale(1 / total)
 }
 
-// gridRow is a grid's light along one level line. It gives what blend does with
-// a reach of one, and shares the work between the points of the line.
+// gridRow interpolates a grid's light bilinearly along one horizontal line. That is
+// rougher than grid.blend, and the points of the line share the vertical half of the work.
 type gridRow struct {
 	grid *grid
 	// columns has one entry more than the grid, with no weight.
@@ -119,12 +120,12 @@ type weightedLight struct {
 	weight float64
 }
 
-// cut takes the line of g that has a flat y.
-func (r *gridRow) cut(g *grid, y float64) {
+// load prepares the line of g at a flat y.
+func (r *gridRow) load(g *grid, y float64) {
 	r.grid = g
 	r.columns = slices.Grow(r.columns[:0], g.Dx()+1)[:g.Dx()+1]
 	clear(r.columns)
-	above, down := between(y/g.step-0.5-float64(g.Min.Y), g.Dy())
+	above, down := sampleBefore(y/g.step-0.5-float64(g.Min.Y), g.Dy())
 	for k, weight := range [...]float64{1 - down, down} {
 		for i := 0; weight > 0 && i < g.Dx(); i++ {
 			if s, c := &g.samples[(above+k)*g.Dx()+i], &r.columns[i]; s.used {
@@ -136,13 +137,13 @@ func (r *gridRow) cut(g *grid, y float64) {
 
 // blend is the light at a flat x.
 func (r *gridRow) blend(x float64) geom.Vec {
-	left, across := between(x/r.grid.step-0.5-float64(r.grid.Min.X), r.grid.Dx())
+	left, across := sampleBefore(x/r.grid.step-0.5-float64(r.grid.Min.X), r.grid.Dx())
 	a, b := &r.columns[left], &r.columns[left+1]
 	return a.sum.Lerp(b.sum, across).Scale(1 / (a.weight + (b.weight-a.weight)*across + 1e-9))
 }
 
-// between is the last of count samples at or before a place, and the share of the way to the next.
-func between(place float64, count int) (first int, share float64) {
+// sampleBefore is the last of count samples at or before a place, and the share of the way to the next.
+func sampleBefore(place float64, count int) (first int, share float64) {
 	switch {
 	case place <= 0:
 		return 0, 0

@@ -53,7 +53,7 @@ func (f *Filter) reviewInCrowd(viewer *player, row *[]chance) {
 	for slot := range f.summaries {
 		other := &f.summaries[slot]
 		// Most of a large crowd was out of range before, and still is.
-		if slot == viewer.Slot || view.distanceTo(other) >= float64(viewer.sent) && viewer.subscriptionTo(slot) == (subscription{}) {
+		if slot == viewer.Slot || view.squaredDistanceTo(other) >= float64(viewer.sent) && viewer.subscriptionTo(slot) == (subscription{}) {
 			continue
 		}
 		odds := likely

@@ -51,8 +51,7 @@ func (f *Filter) viewOf(viewer *player) view {
 	return view{viewer: viewer, eyes: eyes, pos: s.pos, facing: geom.Facing(s.yaw, 0)}
 }
 
-// distanceTo returns the square of the distance.
-func (v *view) distanceTo(other *summary) float64 {
+func (v *view) squaredDistanceTo(other *summary) float64 {
 	to := other.pos.Sub(v.pos)
 	return to.Dot(to)
 }
@@ -79,7 +78,7 @@ func (f *Filter) subscribe(view *view, slot int, odds chance) (s subscription) {
 	}
 	other := &f.summaries[slot]
 	was := viewer.subscriptionTo(slot)
-	distance, limit := view.distanceTo(other), float64(viewer.sent)
+	distance, limit := view.squaredDistanceTo(other), float64(viewer.sent)
 	if was.interval > 0 {
 		limit *= 1.3 // so that somebody near the horizon does not come and go
 	}

@@ -160,7 +160,7 @@ func (s *Viewport) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 	s.brightness.percent = v.Brightness
 	if s.shown == nil {
 		s.picture = image.Rectangle{}
-		touch(frame)
+		markDrawn(frame)
 		return
 	}
 	if v.Percent == 0 {
@@ -172,14 +172,14 @@ func (s *Viewport) Draw(frame *ebiten.Image, sc *scene.Scene, v View) {
 	s.picture = image.Rect(0, 0, max(size.X*v.Percent/100, 1), max(size.Y*v.Percent/100, 1))
 	if s.direct = s.picture == s.screen; s.direct {
 		s.shown.renderer.Compose(s.picture, sc, float64(v.FieldOfView))
-		touch(frame)
+		markDrawn(frame)
 		return
 	}
 	s.shown.renderer.Draw(frame.SubImage(s.picture).(*ebiten.Image), sc, float64(v.FieldOfView))
 }
 
-// touch draws on one pixel of the frame, because Ebitengine shows nothing new unless the frame was drawn on.
-func touch(frame *ebiten.Image) { frame.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear() }
+// markDrawn draws on one pixel of the frame, because Ebitengine shows nothing new unless the frame was drawn on.
+func markDrawn(frame *ebiten.Image) { frame.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear() }
 
 // Automatic is the render scale that the frame rate has led to, in percent.
 func (s *Viewport) Automatic() int { return s.governor.percent() }
